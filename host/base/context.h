@@ -1,0 +1,63 @@
+/* What every layer shares: the options, the failure message, the memory budget and the threads. */
+#ifndef NDLIFE_BASE_CONTEXT_H
+#define NDLIFE_BASE_CONTEXT_H
+
+#include "ndlife.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+enum kernel_shape { SHAPE_BY_DEVICE, SHAPE_CPU, SHAPE_GPU };
+
+/* Lowered by tests, so that small inputs take the paths of huge ones. 0 leaves a limit alone. */
+struct test_limits {
+    size_t range_keys;   /* emitted keys in one key range of a cell engine */
+    size_t buffer_bytes; /* one OpenCL buffer */
+    size_t group_size;   /* work-items in a group */
+};
+
+struct ndlife_context {
+    char engine_name[16];
+    char device_name[128]; /* empty when none is named */
+    enum kernel_shape shape;
+    unsigned threads;
+    bool threads_are_capped, memory_is_capped; /* by the caller, not by the defaults */
+    struct test_limits limits;
+
+    size_t memory_cap;
+    atomic_size_t memory_used;
+
+    struct pool *pool;     /* started on first use */
+    struct device *device; /* opened on first use */
+
+    ndlife_progress_fn *progress;
+    ndlife_cancel_fn *cancelled;
+    ndlife_warning_fn *warning;
+    void *progress_user, *cancel_user, *warning_user;
+
+    pthread_mutex_t message_lock;
+    char message[1024];
+};
+
+/* Replaces the message; the arguments may include the old one. Safe on any thread. */
+__attribute__((format(printf, 2, 3))) void context_set_message(ndlife_context *context, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void context_warn(ndlife_context *context, const char *format, ...);
+/* NDLIFE_CANCELLED if the caller wants long work to end. Not for pool tasks. */
+ndlife_status context_check_cancel(ndlife_context *context);
+
+/* Sets the message and evaluates to the status: `return FAIL(context, NDLIFE_BAD_INPUT, "...")`. */
+#define FAIL(context, status, ...) (context_set_message(context, __VA_ARGS__), status)
+
+/* Passes a failure up. */
+#define TRY(call)                                                                                                      \
+    do {                                                                                                               \
+        ndlife_status try_status = (call);                                                                             \
+        if (try_status) return try_status;                                                                             \
+    } while (0)
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
+
+#endif

@@ -1,0 +1,15 @@
+/* The context's worker threads. */
+#ifndef NDLIFE_BASE_POOL_H
+#define NDLIFE_BASE_POOL_H
+
+#include "base/context.h"
+
+/* `worker` is below context->threads, and no two tasks with the same one run at once. */
+typedef void pool_task_fn(void *job, size_t task, unsigned worker);
+
+/* Runs tasks 0 to count - 1, started in that order, and returns when all have ended. The caller works too, and a
+ * single task starts no thread. Tasks must not call it. */
+void pool_run(ndlife_context *context, size_t count, pool_task_fn *run, void *job);
+void pool_stop(ndlife_context *context);
+
+#endif

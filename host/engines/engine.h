@@ -1,0 +1,51 @@
+/* The interface between the core and the engines. An engine holds a set of live cells and advances it.
+ *
+ * The core sees to it that:
+ * - the rule outlives the engine, and `refusal` has accepted it;
+ * - `prepare` comes between an `add` or `clear` and the next call of any other kind;
+ * - nothing changes the cells while a cursor is open;
+ * - an extinct world is not stepped;
+ * - no cell is born outside int64. Live cells may lie on its very edge, and the lattice does not wrap there. */
+#ifndef NDLIFE_ENGINES_ENGINE_H
+#define NDLIFE_ENGINES_ENGINE_H
+
+#include "base/cells.h"
+#include "base/rule.h"
+
+enum { ENGINE_MAX_DIMS = 12 };
+
+/* The first member of each engine's own state. */
+struct engine {
+    const struct engine_type *type;
+    ndlife_context *context;
+    const struct rule *rule;
+};
+
+struct engine_type {
+    const char *name;
+    bool uses_opencl;
+    /* Why the engine cannot run the rule, as "it runs only ..."; null if it can. */
+    const char *(*refusal)(const struct rule *rule);
+    ndlife_status (*create)(ndlife_context *context, const struct rule *rule, struct engine **engine);
+    void (*destroy)(struct engine *engine);
+
+    /* Takes cells in any order, with repeats. Sorting and packing can wait for `prepare`. */
+    ndlife_status (*add)(struct engine *engine, const int64_t *cells, size_t count);
+    ndlife_status (*clear)(struct engine *engine, const struct box *box);
+    /* Takes in what was added. `horizon` is how many generations the caller means to step; above 0, the engine also
+     * builds kernels and uploads. It is a hint: `step` may go past it. Cheap when there is nothing to do. */
+    ndlife_status (*prepare)(struct engine *engine, uint64_t horizon);
+    /* Advances and waits for the device. `done` counts the finished generations, also after a failure or a
+     * cancellation, and the cells are then those of the last finished one. Success means all of them, even if the
+     * world died on the way. */
+    ndlife_status (*step)(struct engine *engine, uint64_t generations, uint64_t *done);
+
+    /* Asked after every slice of a long step, so it should cost little beside a generation. */
+    ndlife_status (*population)(struct engine *engine, uint64_t *population);
+    ndlife_status (*summarise)(struct engine *engine, struct summary *summary);
+    ndlife_status (*read)(struct engine *engine, const struct box *box, ndlife_cursor **cursor);
+};
+
+extern const struct engine_type cpu_hash_engine, cl_sort_engine;
+
+#endif

@@ -1,0 +1,47 @@
+/* The live cells of a cell engine, on the host: a sorted array of packed keys.
+ *
+ * A key is an unsigned integer of 4 bytes, or of one or more 64-bit words with the least significant first. Each axis
+ * has a bit field, x lowest, so key order is output order. Around every cell each axis keeps a margin of free values,
+ * so a neighbour is `key + offset` modulo the key's width, and adding an offset keeps live keys in order. Empty gaps
+ * on an axis shrink to twice the margin, which keeps far-flung patterns' keys short. */
+#ifndef NDLIFE_ENGINES_KEYS_KEY_SET_H
+#define NDLIFE_ENGINES_KEYS_KEY_SET_H
+
+#include "base/stage.h"
+#include "engines/engine.h"
+
+enum { KEY_MAX_WORDS = ENGINE_MAX_DIMS };
+
+struct key_set {
+    ndlife_context *context;
+    const struct rule *rule;
+    struct stage added;        /* not yet among the keys */
+    struct key_layout *layout; /* how keys map to coordinates */
+
+    size_t key_bytes;  /* 4, or a multiple of 8 */
+    unsigned key_bits; /* every key and every neighbour's key is below 2^key_bits */
+    /* Generations that the margins allow before the next key_set_pack. The engine counts it down. */
+    uint64_t generations_left;
+
+    /* Ascending and distinct, from memory_new. An engine replaces them as it steps, and may free them while it holds
+     * the cells elsewhere, provided that it puts them back before it calls a function below that reads them. */
+    void *keys;
+    size_t count;
+};
+
+struct key_set key_set_empty(ndlife_context *context, const struct rule *rule);
+void key_set_free(struct key_set *set);
+
+/* Takes in the added cells and lays out the keys anew, with margins for up to `horizon` generations, and at least
+ * one. A failure leaves the set as it was. */
+ndlife_status key_set_pack(struct key_set *set, uint64_t horizon);
+/* The offsets of the neighbours and of the cell itself (zero) under the present layout: rule_neighbours + 1 keys in
+ * two's complement, ascending as signed numbers, so zero is the middle one. The caller frees them with memory_free. */
+ndlife_status key_set_offsets(const struct key_set *set, void **offsets, size_t *count);
+
+/* Covers the added cells too. */
+ndlife_status key_set_clear(struct key_set *set, const struct box *box);
+ndlife_status key_set_summarise(const struct key_set *set, struct summary *summary);
+ndlife_status key_set_read(const struct key_set *set, const struct box *box, ndlife_cursor **cursor);
+
+#endif

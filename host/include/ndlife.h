@@ -1,0 +1,199 @@
+/* ndlife: Life-like automata on an unbounded N-dimensional lattice.
+ *
+ * A context holds the options, the memory budget, the threads and the OpenCL device. A world lives in a context and
+ * holds a rule, a generation and the live cells:
+ *
+ *     ndlife_context *context = ndlife_context_new();
+ *     ndlife_world *world = NULL;
+ *     uint64_t population;
+ *     if (ndlife_world_load(context, "glider.txt", NULL, 4, "B3/S23", &world) || ndlife_world_step(world, 6) ||
+ *         ndlife_world_population(world, &population))
+ *         fprintf(stderr, "%s\n", ndlife_message(context));
+ *     ndlife_world_free(world);
+ *     ndlife_context_free(context);
+ *
+ * Cells are int64 coordinates, x first; an array of n cells holds n * dims numbers. A box is two arrays of dims
+ * numbers, `min` and `max`, both inclusive; two null pointers mean the whole lattice.
+ *
+ * The library never prints and never exits. One thread at a time may use a context and what was made from it;
+ * separate contexts are independent. Every function named _free accepts a null pointer. */
+#ifndef NDLIFE_H
+#define NDLIFE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define NDLIFE_API __attribute__((visibility("default")))
+#else
+#define NDLIFE_API
+#endif
+
+#define NDLIFE_VERSION "0.1.0"
+
+/* An array of this many numbers holds a cell of any world. The engines run 1 to 12 dimensions. */
+#define NDLIFE_MAX_DIMS 64
+
+/* The version of the library that is linked in. */
+NDLIFE_API const char *ndlife_version(void);
+
+typedef enum {
+    NDLIFE_OK = 0,
+    NDLIFE_BAD_INPUT,      /* a malformed file, rule or option, or a request that cannot be met as it is put */
+    NDLIFE_OUT_OF_MEMORY,  /* the budget, the host or the device is full */
+    NDLIFE_DEVICE_FAILURE, /* OpenCL is missing, or failed */
+    NDLIFE_IO_FAILURE,     /* reading or writing failed, or the disk is full */
+    NDLIFE_OUT_OF_RANGE,   /* a coordinate or a count would pass 64 bits */
+    NDLIFE_CANCELLED,      /* the cancel function asked to stop */
+    NDLIFE_PIPE_CLOSED,    /* the reader of an output went away */
+} ndlife_status;
+
+/* ---- Contexts ---- */
+
+typedef struct ndlife_context ndlife_context;
+
+/* Null if memory is exhausted. Starts neither threads nor OpenCL. */
+NDLIFE_API ndlife_context *ndlife_context_new(void);
+/* Free the context's worlds, cursors and outputs first. */
+NDLIFE_API void ndlife_context_free(ndlife_context *context);
+/* One line on the latest failure; valid until the next call that uses the context. */
+NDLIFE_API const char *ndlife_message(const ndlife_context *context);
+
+/* Set these options before the context's first world is made. */
+
+/* "auto" (the default), an engine's name, or "opencl" or "cpu" for the best of that kind. A named engine runs or
+ * refuses; it never hands over to another. */
+NDLIFE_API ndlife_status ndlife_set_engine(ndlife_context *context, const char *name);
+/* An index from ndlife_list_devices, "gpu", "cpu", or part of a name. A named device is used or the run fails. */
+NDLIFE_API ndlife_status ndlife_set_device(ndlife_context *context, const char *device);
+/* "cpu" or "gpu" forces that shape of kernel on any device. */
+NDLIFE_API ndlife_status ndlife_set_kernel_shape(ndlife_context *context, const char *shape);
+/* The default is the CPU affinity. */
+NDLIFE_API ndlife_status ndlife_set_threads(ndlife_context *context, unsigned threads);
+/* Host and device each get this cap, and share it when their memory is one. The default is 80% of what is free. */
+NDLIFE_API ndlife_status ndlife_set_memory(ndlife_context *context, uint64_t bytes);
+
+/* Called several times a second during a step, on the stepping thread. It must not use the context. */
+typedef void ndlife_progress_fn(void *user, uint64_t generation, uint64_t population);
+NDLIFE_API void ndlife_set_progress(ndlife_context *context, ndlife_progress_fn *progress, void *user);
+
+/* Asked often during long work of any kind (reading, stepping, writing), on the calling thread, so it must be cheap.
+ * Returning true ends that work with NDLIFE_CANCELLED. */
+typedef bool ndlife_cancel_fn(void *user);
+NDLIFE_API void ndlife_set_cancel(ndlife_context *context, ndlife_cancel_fn *cancelled, void *user);
+
+/* Receives one line for each thing that the user should know of but that is no failure. */
+typedef void ndlife_warning_fn(void *user, const char *message);
+NDLIFE_API void ndlife_set_warning(ndlife_context *context, ndlife_warning_fn *warning, void *user);
+
+/* ---- Devices ---- */
+
+/* Made only by the library, so fields may be added at the end. */
+typedef struct {
+    unsigned index;
+    const char *name, *platform, *driver, *version;
+    const char *type; /* "gpu", "cpu" or "accelerator" */
+    unsigned compute_units;
+    uint64_t memory_bytes, max_buffer_bytes;
+    bool is_default; /* the one that an OpenCL engine takes when none is named */
+} ndlife_device_info;
+
+/* Calls `visit` for each OpenCL device; the info lasts for that call. A machine without any is no failure. */
+typedef void ndlife_device_fn(void *user, const ndlife_device_info *device);
+NDLIFE_API ndlife_status ndlife_list_devices(ndlife_context *context, ndlife_device_fn *visit, void *user);
+
+/* ---- Worlds ---- */
+
+typedef struct ndlife_world ndlife_world;
+
+/* An empty world at generation 0. A null rule is B3/S23. */
+NDLIFE_API ndlife_status ndlife_world_new(ndlife_context *context, unsigned dims, const char *rule,
+                                          ndlife_world **world);
+/* Reads a pattern file; "-" is standard input. A null format is detected from the content. `dims` pads the file's
+ * cells with zeros, and 0 keeps its own. A rule that is not null overrides the file's. */
+NDLIFE_API ndlife_status ndlife_world_load(ndlife_context *context, const char *path, const char *format, unsigned dims,
+                                           const char *rule, ndlife_world **world);
+/* An independent world with the same rule, generation and cells, in the same context. */
+NDLIFE_API ndlife_status ndlife_world_copy(ndlife_world *world, ndlife_world **copy);
+NDLIFE_API void ndlife_world_free(ndlife_world *world);
+
+/* Brings cells to life. They may come in any order and may repeat. After a failure some of them may be alive. */
+NDLIFE_API ndlife_status ndlife_world_add(ndlife_world *world, const int64_t *cells, size_t count);
+/* Adds the cells of a random soup that lie in the box. The soup is `copies` blocks of the given size, on the first
+ * `axes` axes, with corners in [0, spread); a spread of 0 puts each at the origin. */
+NDLIFE_API ndlife_status ndlife_world_add_soup(ndlife_world *world, const uint64_t *size, unsigned axes, double density,
+                                               uint64_t seed, uint64_t copies, uint64_t spread, const int64_t *min,
+                                               const int64_t *max);
+/* Kills the cells in the box. */
+NDLIFE_API ndlife_status ndlife_world_clear(ndlife_world *world, const int64_t *min, const int64_t *max);
+
+/* Does ahead of time what a step of this many generations would do first: picks the engine, builds its kernels and
+ * uploads the cells. Optional; it lets a caller time set-up apart from stepping. */
+NDLIFE_API ndlife_status ndlife_world_prepare(ndlife_world *world, uint64_t generations);
+/* Advances the world and waits for the device. After a failure the world is whole, at the last finished generation,
+ * unless the device was lost. */
+NDLIFE_API ndlife_status ndlife_world_step(ndlife_world *world, uint64_t generations);
+
+NDLIFE_API unsigned ndlife_world_dims(const ndlife_world *world);
+NDLIFE_API uint64_t ndlife_world_generation(const ndlife_world *world);
+NDLIFE_API void ndlife_world_set_generation(ndlife_world *world, uint64_t generation);
+/* The rule as "B3/S23", and as "born on 3; survives on 2, 3; 26 neighbours". Both last as long as the world. */
+NDLIFE_API const char *ndlife_world_rule(const ndlife_world *world);
+NDLIFE_API const char *ndlife_world_rule_in_words(const ndlife_world *world);
+/* The engine that holds the cells, and the name and type ("gpu", "cpu" or "accelerator") of what it runs on. They
+ * last until the world next changes. */
+NDLIFE_API const char *ndlife_world_engine(const ndlife_world *world);
+NDLIFE_API const char *ndlife_world_device(const ndlife_world *world);
+NDLIFE_API const char *ndlife_world_device_type(const ndlife_world *world);
+
+NDLIFE_API ndlife_status ndlife_world_population(ndlife_world *world, uint64_t *population);
+/* The population in decimal, exact at any size. It lasts until the world next changes. */
+NDLIFE_API ndlife_status ndlife_world_population_text(ndlife_world *world, const char **decimal);
+/* The smallest box that holds the cells. In an extinct world each min is above its max. */
+NDLIFE_API ndlife_status ndlife_world_bounds(ndlife_world *world, int64_t *min, int64_t *max);
+/* A sum of hashes of the cells, so it is the same on every engine, and the digests of parts add up. */
+NDLIFE_API ndlife_status ndlife_world_digest(ndlife_world *world, uint64_t *digest);
+/* counts[i] becomes the number of cells whose coordinate on the axis lies in [first + i * width, first + (i + 1) *
+ * width), for i below `bins`. */
+NDLIFE_API ndlife_status ndlife_world_count_along(ndlife_world *world, unsigned axis, int64_t first, uint64_t width,
+                                                  size_t bins, uint64_t *counts);
+
+/* ---- Reading cells ---- */
+
+typedef struct ndlife_cursor ndlife_cursor;
+
+/* Opens a cursor over the cells in the box, in output order: sorted by last axis first. A world refuses to change
+ * while it has an open cursor. */
+NDLIFE_API ndlife_status ndlife_world_read(ndlife_world *world, const int64_t *min, const int64_t *max,
+                                           ndlife_cursor **cursor);
+/* Stores up to `capacity` cells, which must be at least 1. A count of 0 is the end. */
+NDLIFE_API ndlife_status ndlife_cursor_next(ndlife_cursor *cursor, int64_t *cells, size_t capacity, size_t *count);
+NDLIFE_API void ndlife_cursor_free(ndlife_cursor *cursor);
+
+/* ---- Writing files ---- */
+
+typedef struct ndlife_output ndlife_output;
+
+/* Checks that the path can be written and that the format can hold `dims` dimensions, so call it before a long run.
+ * The format comes from the path's extension, else from `format`, which may be null. "-" is standard output. */
+NDLIFE_API ndlife_status ndlife_output_open(ndlife_context *context, const char *path, const char *format,
+                                            unsigned dims, ndlife_output **output);
+/* Writes the cells in the box, once. A file is written under a temporary name; pipes and devices are written in
+ * place. */
+NDLIFE_API ndlife_status ndlife_output_write(ndlife_output *output, ndlife_world *world, const int64_t *min,
+                                             const int64_t *max);
+/* Gives the written file its name, replacing any other atomically. */
+NDLIFE_API ndlife_status ndlife_output_commit(ndlife_output *output);
+/* Removes whatever was not committed. */
+NDLIFE_API void ndlife_output_free(ndlife_output *output);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

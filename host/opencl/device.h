@@ -1,0 +1,71 @@
+/* The context's OpenCL device: buffers, programs and launches on one in-order queue. Limits, budgets and driver
+ * workarounds live behind these functions, and nothing above this folder calls OpenCL. */
+#ifndef NDLIFE_OPENCL_DEVICE_H
+#define NDLIFE_OPENCL_DEVICE_H
+
+#include "base/context.h"
+
+struct device {
+    ndlife_context *context;
+    char name[256];
+    const char *type; /* "gpu", "cpu" or "accelerator" */
+    bool gpu_shape;   /* which shape of kernel to run */
+    bool shares_host_memory;
+    unsigned compute_units;
+    size_t max_group_size; /* a power of two, at most 256 */
+    size_t local_bytes;    /* what a kernel may take of local memory */
+    size_t max_buffer_bytes;
+    struct driver *driver; /* OpenCL's own objects */
+};
+
+/* Opens the named or default device once, and keeps it in the context. */
+ndlife_status device_open(ndlife_context *context, struct device **device);
+void device_close(ndlife_context *context);
+/* Whether the default device is a GPU. Starts OpenCL only if the machine may have one. */
+bool device_default_is_gpu(ndlife_context *context);
+/* Bytes that buffers may still take. */
+size_t device_available(const struct device *device);
+/* Waits for all that is queued. */
+ndlife_status device_finish(struct device *device);
+
+/* A zeroed struct is no buffer. */
+struct buffer {
+    struct _cl_mem *memory;
+    size_t bytes;
+};
+
+/* The contents are undefined, but the memory is really there. Any size from 0 up. */
+ndlife_status buffer_create(struct device *device, size_t bytes, struct buffer *buffer);
+/* Leaves no buffer; accepts one that is none. */
+void buffer_release(struct device *device, struct buffer *buffer);
+/* Reads and writes wait; copies and fills are queued. All accept 0 bytes. */
+ndlife_status buffer_write(struct device *device, struct buffer buffer, size_t offset, size_t bytes, const void *from);
+ndlife_status buffer_read(struct device *device, struct buffer buffer, size_t offset, size_t bytes, void *to);
+ndlife_status buffer_copy(struct device *device, struct buffer from, size_t from_offset, struct buffer to,
+                          size_t to_offset, size_t bytes);
+ndlife_status buffer_fill(struct device *device, struct buffer buffer, size_t offset, size_t bytes, uint32_t word);
+
+/* Builds `prelude` (#define lines or generated code) followed by `source`, an embedded file from kernel_sources.h.
+ * Ahead of both it defines GPU_SHAPE (0 or 1) and GROUP_SIZE: 1 in the CPU shape, else the largest power of two up to
+ * `group_size` with which every kernel fits the device. Programs are cached, and last as long as the device. */
+struct program;
+ndlife_status program_build(struct device *device, const char *prelude, const char *source, size_t group_size,
+                            struct program **program);
+size_t program_group_size(const struct program *program);
+
+struct argument {
+    size_t bytes;
+    const void *value;
+};
+#define ARG_BUFFER(buffer) ((struct argument){sizeof(struct _cl_mem *), &(buffer).memory})
+#define ARG_U32(number) ((struct argument){sizeof(uint32_t), &(uint32_t){number}})
+#define ARG_U64(number) ((struct argument){sizeof(uint64_t), &(uint64_t){number}})
+
+/* Queues `groups` work-groups (at least 1, and under 2^31 items in all) of the program's group size. */
+ndlife_status program_launch(struct program *program, const char *kernel, size_t groups,
+                             const struct argument *arguments, size_t count);
+#define LAUNCH(program, kernel, groups, ...)                                                                           \
+    program_launch(program, kernel, groups, (struct argument[]){__VA_ARGS__},                                          \
+                   sizeof((struct argument[]){__VA_ARGS__}) / sizeof(struct argument))
+
+#endif
