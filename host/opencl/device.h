@@ -32,13 +32,14 @@ ndlife_status device_finish(struct device *device);
 struct buffer {
     struct _cl_mem *memory;
     size_t bytes;
+    void *host_block; /* what holds the contents on a CPU device */
 };
 
 /* The contents are undefined, but the memory is really there. Any size from 0 up. */
 ndlife_status buffer_create(struct device *device, size_t bytes, struct buffer *buffer);
-/* Leaves no buffer; accepts one that is none. */
+/* Waits for the queue and leaves no buffer; accepts one that is none. */
 void buffer_release(struct device *device, struct buffer *buffer);
-/* Reads and writes wait; copies and fills are queued. All accept 0 bytes. */
+/* Reads and writes wait; copies and fills are queued. All accept 0 bytes. A fill takes whole 32-bit words. */
 ndlife_status buffer_write(struct device *device, struct buffer buffer, size_t offset, size_t bytes, const void *from);
 ndlife_status buffer_read(struct device *device, struct buffer buffer, size_t offset, size_t bytes, void *to);
 ndlife_status buffer_copy(struct device *device, struct buffer from, size_t from_offset, struct buffer to,

@@ -1,0 +1,27 @@
+# Script: writes OUTPUT, a C file that defines NAME as the text of PROGRAM with its #include "..." lines inlined from
+# ROOT. Drivers get one joined source because their caches have missed edits to included files.
+cmake_minimum_required(VERSION 3.16)
+
+function(read_joined path result)
+  file(READ ${path} text)
+  string(REGEX MATCHALL "#include \"[^\"]+\"" directives "${text}")
+  list(REMOVE_DUPLICATES directives)
+  list(APPEND open_files ${path})
+  foreach(directive ${directives})
+    string(REGEX REPLACE "#include \"(.+)\"" "${ROOT}/\\1" part_path "${directive}")
+    if(part_path IN_LIST open_files)
+      message(FATAL_ERROR "${part_path} includes itself")
+    endif()
+    read_joined(${part_path} part)
+    string(REPLACE "${directive}" "${part}" text "${text}")
+  endforeach()
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+read_joined(${PROGRAM} joined)
+get_filename_component(folder ${OUTPUT} DIRECTORY)
+file(WRITE ${folder}/${NAME}.cl "${joined}")
+file(READ ${folder}/${NAME}.cl hex HEX)
+string(REGEX REPLACE "(................................)" "\\1\n" hex "${hex}")
+string(REGEX REPLACE "([0-9a-f][0-9a-f])" "'\\\\x\\1'," characters "${hex}")
+file(WRITE ${OUTPUT} "#include \"kernel_sources.h\"\nconst char ${NAME}[] = {\n${characters}0};\n")

@@ -1,0 +1,107 @@
+/* Opening and closing the context's device. */
+#include "base/memory.h"
+#include "opencl/driver.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Larger groups and more local memory are where drivers begin to differ. */
+enum { LARGEST_GROUP = 256, MOST_LOCAL_BYTES = 32 * 1024 };
+
+static size_t lowered(uint64_t value, size_t limit) {
+    return (size_t)(limit ? MIN(value, limit) : value);
+}
+
+/* Runs on a part of a CPU device. One that cannot be divided stays whole, with a warning. */
+static void cap_threads(struct device *device) {
+    struct driver *driver = device->driver;
+    unsigned threads = device->context->threads;
+    if (threads >= device_number(driver->id, CL_DEVICE_MAX_COMPUTE_UNITS)) return;
+    cl_device_partition_property counts[] = {CL_DEVICE_PARTITION_BY_COUNTS, threads,
+                                             CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
+    cl_device_id part;
+    driver->is_sub_device = !clCreateSubDevices(driver->id, counts, 1, &part, NULL);
+    if (driver->is_sub_device)
+        driver->id = part;
+    else
+        context_warn(device->context, "%s cannot be limited to %u threads", device->name, threads);
+}
+
+static void read_limits(struct device *device) {
+    const ndlife_context *context = device->context;
+    struct driver *driver = device->driver;
+    cl_device_id id = driver->id;
+    device->gpu_shape = context->shape == SHAPE_BY_DEVICE ? !driver->is_cpu : context->shape == SHAPE_GPU;
+    device->shares_host_memory = driver->is_cpu || device_number(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    device->compute_units = (unsigned)MAX(device_number(id, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
+    device->local_bytes = lowered(device_number(id, CL_DEVICE_LOCAL_MEM_SIZE), MOST_LOCAL_BYTES);
+    device->max_buffer_bytes = lowered(device_number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE), context->limits.buffer_bytes);
+
+    size_t largest_group = lowered(device_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE), context->limits.group_size);
+    device->max_group_size = LARGEST_GROUP;
+    while (device->max_group_size > MAX(largest_group, 1)) device->max_group_size /= 2;
+
+    driver->alignment = (size_t)MAX(device_number(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1);
+    size_t memory = (size_t)device_number(id, CL_DEVICE_GLOBAL_MEM_SIZE);
+    driver->memory_cap = context->memory_is_capped ? MIN(context->memory_cap, memory) : memory / 5 * 4;
+    if (driver->is_cpu) driver->memory_cap = SIZE_MAX; /* its buffers are the host's memory, under the host's cap */
+}
+
+static ndlife_status start(struct device *device, const struct candidate *candidate) {
+    struct driver *driver = device->driver;
+    memcpy(device->name, candidate->name, sizeof device->name);
+    device->type = candidate->type;
+    driver->id = candidate->id;
+    driver->is_cpu = !strcmp(candidate->type, "cpu");
+    if (driver->is_cpu && device->context->threads_are_capped) cap_threads(device);
+    read_limits(device);
+
+    /* NVIDIA needs the platform named. */
+    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)candidate->platform, 0};
+    cl_int result;
+    driver->context = clCreateContext(properties, 1, &driver->id, NULL, NULL, &result);
+    TRY(driver_check(device, result, "create a context"));
+    driver->queue = clCreateCommandQueue(driver->context, driver->id, 0, &result);
+    return driver_check(device, result, "create a queue");
+}
+
+ndlife_status device_open(ndlife_context *context, struct device **device) {
+    *device = context->device;
+    if (*device) return NDLIFE_OK;
+    struct candidate candidate;
+    TRY(candidate_choose(context, &candidate));
+    struct {
+        struct device device;
+        struct driver driver;
+    } *both = calloc(1, sizeof *both);
+    if (!both) return FAIL(context, NDLIFE_OUT_OF_MEMORY, "out of memory while opening %s", candidate.name);
+    both->device = (struct device){.context = context, .driver = &both->driver};
+    context->device = &both->device;
+    ndlife_status status = start(context->device, &candidate);
+    if (status) device_close(context);
+    *device = context->device;
+    return status;
+}
+
+void device_close(ndlife_context *context) {
+    if (!context->device) return;
+    struct driver *driver = context->device->driver;
+    if (driver->queue) {
+        clFinish(driver->queue);
+        clReleaseCommandQueue(driver->queue);
+    }
+    programs_free(driver->programs);
+    if (driver->context) clReleaseContext(driver->context);
+    if (driver->is_sub_device) clReleaseDevice(driver->id);
+    free(context->device);
+    context->device = NULL;
+}
+
+size_t device_available(const struct device *device) {
+    size_t own = device->driver->memory_cap - device->driver->memory_used;
+    return device->shares_host_memory ? MIN(own, memory_available(device->context)) : own;
+}
+
+ndlife_status device_finish(struct device *device) {
+    return driver_check(device, clFinish(device->driver->queue), "finish its work");
+}

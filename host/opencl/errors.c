@@ -1,0 +1,50 @@
+/* OpenCL's error codes, as statuses and messages. */
+#include "opencl/driver.h"
+
+#define NAMED(code)                                                                                                    \
+    case code: return #code
+
+static const char *error_name(cl_int error) {
+    switch (error) {
+        NAMED(CL_DEVICE_NOT_FOUND);
+        NAMED(CL_DEVICE_NOT_AVAILABLE);
+        NAMED(CL_COMPILER_NOT_AVAILABLE);
+        NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE);
+        NAMED(CL_OUT_OF_RESOURCES);
+        NAMED(CL_OUT_OF_HOST_MEMORY);
+        NAMED(CL_MEM_COPY_OVERLAP);
+        NAMED(CL_BUILD_PROGRAM_FAILURE);
+        NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+        NAMED(CL_DEVICE_PARTITION_FAILED);
+        NAMED(CL_INVALID_VALUE);
+        NAMED(CL_INVALID_PLATFORM);
+        NAMED(CL_INVALID_DEVICE);
+        NAMED(CL_INVALID_CONTEXT);
+        NAMED(CL_INVALID_COMMAND_QUEUE);
+        NAMED(CL_INVALID_HOST_PTR);
+        NAMED(CL_INVALID_MEM_OBJECT);
+        NAMED(CL_INVALID_BUILD_OPTIONS);
+        NAMED(CL_INVALID_PROGRAM);
+        NAMED(CL_INVALID_PROGRAM_EXECUTABLE);
+        NAMED(CL_INVALID_KERNEL_NAME);
+        NAMED(CL_INVALID_KERNEL);
+        NAMED(CL_INVALID_ARG_INDEX);
+        NAMED(CL_INVALID_ARG_VALUE);
+        NAMED(CL_INVALID_ARG_SIZE);
+        NAMED(CL_INVALID_KERNEL_ARGS);
+        NAMED(CL_INVALID_WORK_GROUP_SIZE);
+        NAMED(CL_INVALID_WORK_ITEM_SIZE);
+        NAMED(CL_INVALID_OPERATION);
+        NAMED(CL_INVALID_BUFFER_SIZE);
+        NAMED(CL_INVALID_GLOBAL_WORK_SIZE);
+    default: return "error";
+    }
+}
+
+ndlife_status driver_check(const struct device *device, cl_int result, const char *action) {
+    if (result == CL_SUCCESS) return NDLIFE_OK;
+    bool is_full = result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_HOST_MEMORY;
+    return FAIL(device->context, is_full ? NDLIFE_OUT_OF_MEMORY : NDLIFE_DEVICE_FAILURE,
+                "%sOpenCL failed to %s on %s: %s (%d)", is_full ? "out of memory: " : "", action, device->name,
+                error_name(result), result);
+}

@@ -1,0 +1,155 @@
+/* Building programs and launching their kernels. */
+#include "opencl/driver.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_KERNELS = 32, SMALLEST_RETRY_AFTER_ERROR = 32 };
+
+struct program {
+    struct program *next;
+    struct device *device;
+    const char *source;
+    size_t wanted_group_size, group_size;
+    cl_program handle;
+    cl_uint kernel_count;
+    cl_kernel kernels[MAX_KERNELS];
+    char kernel_names[MAX_KERNELS][64];
+    char prelude[];
+};
+
+static void release_handles(struct program *program) {
+    while (program->kernel_count) clReleaseKernel(program->kernels[--program->kernel_count]);
+    if (program->handle) clReleaseProgram(program->handle);
+    program->handle = NULL;
+}
+
+void programs_free(struct program *programs) {
+    while (programs) {
+        struct program *next = programs->next;
+        release_handles(programs);
+        free(programs);
+        programs = next;
+    }
+}
+
+/* Adds the compiler's first error to the message. */
+static void quote_build_log(const struct program *program) {
+    cl_device_id id = program->device->driver->id;
+    size_t bytes = 0;
+    if (clGetProgramBuildInfo(program->handle, id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes)) return;
+    char *log = calloc(bytes + 1, 1);
+    if (log && !clGetProgramBuildInfo(program->handle, id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL)) {
+        const char *error = strstr(log, "error"), *line = error ? error : log + strspn(log, "\r\n");
+        ndlife_context *context = program->device->context;
+        if (*line) context_set_message(context, "%s: %.*s", context->message, (int)strcspn(line, "\r\n"), line);
+    }
+    free(log);
+}
+
+static ndlife_status create_kernels(struct program *program) {
+    cl_uint count = 0;
+    cl_int result = clCreateKernelsInProgram(program->handle, MAX_KERNELS, program->kernels, &count);
+    if (!result) program->kernel_count = count;
+    for (cl_uint i = 0; i < count && !result; i++)
+        result = clGetKernelInfo(program->kernels[i], CL_KERNEL_FUNCTION_NAME, sizeof *program->kernel_names,
+                                 program->kernel_names[i], NULL);
+    return driver_check(program->device, result, "create kernels");
+}
+
+static ndlife_status compile(struct program *program) {
+    struct device *device = program->device;
+    char shape[64];
+    (void)snprintf(shape, sizeof shape, "#define GPU_SHAPE %d\n#define GROUP_SIZE %zu\n", device->gpu_shape,
+                   program->group_size);
+    const char *parts[] = {shape, program->prelude, "\n", program->source};
+    cl_int result;
+    program->handle = clCreateProgramWithSource(device->driver->context, COUNT_OF(parts), parts, NULL, &result);
+    TRY(driver_check(device, result, "create a program"));
+    result = clBuildProgram(program->handle, 0, NULL, "-cl-std=CL1.2 -w", NULL, NULL);
+    ndlife_status status = driver_check(device, result, "build kernels");
+    if (!status) return create_kernels(program);
+    quote_build_log(program);
+    return status;
+}
+
+static bool kernels_fit(const struct program *program) {
+    cl_device_id id = program->device->driver->id;
+    for (cl_uint i = 0; i < program->kernel_count; i++) {
+        size_t items = 0;
+        cl_ulong local_bytes = 0;
+        clGetKernelWorkGroupInfo(program->kernels[i], id, CL_KERNEL_WORK_GROUP_SIZE, sizeof items, &items, NULL);
+        clGetKernelWorkGroupInfo(program->kernels[i], id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes,
+                                 NULL);
+        if (items < program->group_size || local_bytes > program->device->local_bytes) return false;
+    }
+    return true;
+}
+
+/* Halves the group until the kernels fit. Some compilers report too much local memory as a failed build. */
+static ndlife_status compile_to_fit(struct program *program) {
+    struct device *device = program->device;
+    size_t largest = device->gpu_shape ? MIN(program->wanted_group_size, device->max_group_size) : 1;
+    program->group_size = 1;
+    while (program->group_size * 2 <= largest) program->group_size *= 2;
+    for (; program->group_size; program->group_size /= 2) {
+        ndlife_status status = compile(program);
+        if (!status && kernels_fit(program)) return NDLIFE_OK;
+        release_handles(program);
+        TRY(context_check_cancel(device->context));
+        if (status && program->group_size <= SMALLEST_RETRY_AFTER_ERROR) return status;
+    }
+    return FAIL(device->context, NDLIFE_DEVICE_FAILURE, "the kernels do not fit %s at any group size", device->name);
+}
+
+ndlife_status program_build(struct device *device, const char *prelude, const char *source, size_t group_size,
+                            struct program **program) {
+    for (*program = device->driver->programs; *program; *program = (*program)->next)
+        if ((*program)->source == source && (*program)->wanted_group_size == group_size &&
+            !strcmp((*program)->prelude, prelude))
+            return NDLIFE_OK;
+
+    size_t prelude_bytes = strlen(prelude) + 1;
+    struct program *built = malloc(sizeof *built + prelude_bytes);
+    if (!built) return FAIL(device->context, NDLIFE_OUT_OF_MEMORY, "out of memory while building kernels");
+    *built = (struct program){.device = device, .source = source, .wanted_group_size = group_size};
+    memcpy(built->prelude, prelude, prelude_bytes);
+    ndlife_status status = compile_to_fit(built);
+    if (status) {
+        free(built);
+        return status;
+    }
+    built->next = device->driver->programs;
+    *program = device->driver->programs = built;
+    return NDLIFE_OK;
+}
+
+size_t program_group_size(const struct program *program) {
+    return program->group_size;
+}
+
+static cl_int enqueue(struct program *program, const char *name, size_t groups, const struct argument *arguments,
+                      size_t count) {
+    /* Drivers differ on empty launches, and some drop huge ones in silence. */
+    if (!groups || groups > INT32_MAX / program->group_size) return CL_INVALID_GLOBAL_WORK_SIZE;
+    cl_uint index = 0;
+    while (index < program->kernel_count && strcmp(program->kernel_names[index], name) != 0) index++;
+    if (index == program->kernel_count) return CL_INVALID_KERNEL_NAME;
+    for (cl_uint i = 0; i < count; i++) {
+        cl_int result = clSetKernelArg(program->kernels[index], i, arguments[i].bytes, arguments[i].value);
+        if (result) return result;
+    }
+    size_t items = groups * program->group_size;
+    return clEnqueueNDRangeKernel(program->device->driver->queue, program->kernels[index], 1, NULL, &items,
+                                  &program->group_size, 0, NULL, NULL);
+}
+
+ndlife_status program_launch(struct program *program, const char *kernel, size_t groups,
+                             const struct argument *arguments, size_t count) {
+    cl_int result = enqueue(program, kernel, groups, arguments, count);
+    if (!result) return NDLIFE_OK;
+    char action[96];
+    (void)snprintf(action, sizeof action, "launch %s", kernel);
+    return driver_check(program->device, result, action);
+}
