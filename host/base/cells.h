@@ -20,6 +20,8 @@ struct box {
 
 /* Null pointers give the whole lattice. */
 struct box box_between(unsigned dims, const int64_t *min, const int64_t *max);
+/* Grows the box to hold the cells. */
+void box_extend(struct box *box, unsigned dims, const int64_t *cells, size_t count);
 
 static inline bool box_holds(const struct box *box, unsigned dims, const int64_t *cell) {
     for (unsigned axis = 0; axis < dims; axis++)
@@ -42,6 +44,9 @@ struct ndlife_cursor {
     ndlife_status (*next)(ndlife_cursor *cursor, int64_t *cells, size_t capacity, size_t *count);
     void (*free)(ndlife_cursor *cursor);
 };
+
+/* A batch of this many coordinates fits the stack and the first-level cache. */
+enum { BATCH_NUMBERS = 3072 };
 
 /* Receives cells a batch at a time. */
 typedef ndlife_status batch_fn(void *user, const int64_t *cells, size_t count);

@@ -24,6 +24,7 @@ struct ndlife_context {
     bool threads_are_capped, memory_is_capped; /* by the caller, not by the defaults */
     struct test_limits limits;
 
+    uint64_t device_memory_cap; /* as asked for, when capped */
     size_t memory_cap;
     atomic_size_t memory_used;
 

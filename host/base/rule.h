@@ -11,7 +11,7 @@ struct count_set {
     size_t length;
     struct interval {
         uint64_t low, high;
-    } *intervals;
+    } * intervals;
 };
 
 /* Counts never include the cell itself, and birth never holds 0. */

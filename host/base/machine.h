@@ -1,0 +1,12 @@
+/* What the machine lets this process have. */
+#ifndef NDLIFE_BASE_MACHINE_H
+#define NDLIFE_BASE_MACHINE_H
+
+#include <stddef.h>
+
+/* The CPUs in the affinity mask. */
+unsigned machine_threads(void);
+/* The least of the system's free memory and what the process's cgroups and rlimits leave it. */
+size_t machine_free_memory(void);
+
+#endif

@@ -1,0 +1,178 @@
+/* Questions about a world, none of which changes its cells. */
+#include "base/memory.h"
+#include "core/world.h"
+#include "opencl/device.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+unsigned ndlife_world_dims(const ndlife_world *world) {
+    return world->rule.dims;
+}
+
+uint64_t ndlife_world_generation(const ndlife_world *world) {
+    return world->generation;
+}
+
+const char *ndlife_world_rule(const ndlife_world *world) {
+    return world->notation;
+}
+
+const char *ndlife_world_rule_in_words(const ndlife_world *world) {
+    return world->words;
+}
+
+const char *ndlife_world_engine(const ndlife_world *world) {
+    return world->engine ? world->engine->type->name : world->context->engine_name;
+}
+
+static const struct device *device_of(const ndlife_world *world) {
+    return world->engine && world->engine->type->uses_opencl ? world->context->device : NULL;
+}
+
+const char *ndlife_world_device(const ndlife_world *world) {
+    return device_of(world) ? device_of(world)->name : "host";
+}
+
+const char *ndlife_world_device_type(const ndlife_world *world) {
+    return device_of(world) ? device_of(world)->type : "cpu";
+}
+
+ndlife_status ndlife_world_population(ndlife_world *world, uint64_t *population) {
+    TRY(world_settle(world, 0));
+    return world->engine->type->population(world->engine, population);
+}
+
+ndlife_status ndlife_world_population_text(ndlife_world *world, const char **decimal) {
+    uint64_t population;
+    TRY(ndlife_world_population(world, &population));
+    snprintf(world->population_text, sizeof world->population_text, "%" PRIu64, population);
+    *decimal = world->population_text;
+    return NDLIFE_OK;
+}
+
+ndlife_status world_update_summary(ndlife_world *world) {
+    if (world->summary_is_current) return NDLIFE_OK;
+    TRY(world_settle(world, 0));
+    TRY(world->engine->type->summarise(world->engine, &world->summary));
+    world->reach = world->summary.bounds;
+    world->summary_is_current = true;
+    return NDLIFE_OK;
+}
+
+ndlife_status ndlife_world_bounds(ndlife_world *world, int64_t *min, int64_t *max) {
+    TRY(world_update_summary(world));
+    memcpy(min, world->summary.bounds.min, world->rule.dims * sizeof *min);
+    memcpy(max, world->summary.bounds.max, world->rule.dims * sizeof *max);
+    return NDLIFE_OK;
+}
+
+ndlife_status ndlife_world_digest(ndlife_world *world, uint64_t *digest) {
+    TRY(world_update_summary(world));
+    *digest = world->summary.digest;
+    return NDLIFE_OK;
+}
+
+/* An engine's cursor, counted so that the world stays still under it. */
+struct world_cursor {
+    ndlife_cursor cursor;
+    ndlife_cursor *inner;
+    ndlife_world *world;
+};
+
+static ndlife_status next_of_world(ndlife_cursor *cursor, int64_t *cells, size_t capacity, size_t *count) {
+    struct world_cursor *self = (struct world_cursor *)cursor;
+    if (!capacity) return FAIL(self->world->context, NDLIFE_BAD_INPUT, "a cursor needs room for at least one cell");
+    return self->inner->next(self->inner, cells, capacity, count);
+}
+
+static void free_of_world(ndlife_cursor *cursor) {
+    struct world_cursor *self = (struct world_cursor *)cursor;
+    self->inner->free(self->inner);
+    self->world->open_cursors--;
+    memory_free(self->world->context, self);
+}
+
+ndlife_status ndlife_world_read(ndlife_world *world, const int64_t *min, const int64_t *max, ndlife_cursor **cursor) {
+    *cursor = NULL;
+    TRY(world_settle(world, 0));
+    struct box box = box_between(world->rule.dims, min, max);
+    ndlife_cursor *inner;
+    TRY(world->engine->type->read(world->engine, &box, &inner));
+    struct world_cursor *self = memory_new(world->context, 1, sizeof *self);
+    if (!self) {
+        inner->free(inner);
+        return NDLIFE_OUT_OF_MEMORY;
+    }
+    *self = (struct world_cursor){{next_of_world, free_of_world}, inner, world};
+    world->open_cursors++;
+    *cursor = &self->cursor;
+    return NDLIFE_OK;
+}
+
+ndlife_status ndlife_cursor_next(ndlife_cursor *cursor, int64_t *cells, size_t capacity, size_t *count) {
+    return cursor->next(cursor, cells, capacity, count);
+}
+
+void ndlife_cursor_free(ndlife_cursor *cursor) {
+    if (cursor) cursor->free(cursor);
+}
+
+ndlife_status world_drain(ndlife_world *world, const struct box *box, batch_fn *take, void *user) {
+    ndlife_cursor *cursor;
+    TRY(ndlife_world_read(world, box->min, box->max, &cursor));
+    ndlife_status status = cursor_drain(world->context, cursor, world->rule.dims, take, user);
+    ndlife_cursor_free(cursor);
+    return status;
+}
+
+struct summing {
+    struct summary *summary;
+    unsigned dims;
+};
+
+static ndlife_status add_to_summary(void *user, const int64_t *cells, size_t count) {
+    struct summing *summing = user;
+    summary_add(summing->summary, summing->dims, cells, count);
+    return NDLIFE_OK;
+}
+
+ndlife_status world_summarise(ndlife_world *world, const struct box *box, struct summary *summary) {
+    unsigned dims = world->rule.dims;
+    if (box_holds(box, dims, world->reach.min) && box_holds(box, dims, world->reach.max)) {
+        TRY(world_update_summary(world));
+        *summary = world->summary;
+        return NDLIFE_OK;
+    }
+    *summary = summary_of_nothing();
+    return world_drain(world, box, add_to_summary, &(struct summing){summary, dims});
+}
+
+struct histogram {
+    unsigned dims, axis;
+    uint64_t first, width;
+    size_t bins;
+    uint64_t *counts;
+};
+
+static ndlife_status add_to_histogram(void *user, const int64_t *cells, size_t count) {
+    struct histogram *histogram = user;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bin = ((uint64_t)cells[i * histogram->dims + histogram->axis] - histogram->first) / histogram->width;
+        if (bin < histogram->bins) histogram->counts[bin]++;
+    }
+    return NDLIFE_OK;
+}
+
+ndlife_status ndlife_world_count_along(ndlife_world *world, unsigned axis, int64_t first, uint64_t width, size_t bins,
+                                       uint64_t *counts) {
+    unsigned dims = world->rule.dims;
+    if (axis >= dims) return FAIL(world->context, NDLIFE_BAD_INPUT, "a %uD world has no axis %u", dims, axis);
+    if (!width) return FAIL(world->context, NDLIFE_BAD_INPUT, "a bin must be at least 1 wide");
+    memset(counts, 0, bins * sizeof *counts);
+    struct box box = box_between(0, NULL, NULL);
+    box.min[axis] = first;
+    return world_drain(world, &box, add_to_histogram,
+                       &(struct histogram){dims, axis, (uint64_t)first, width, bins, counts});
+}

@@ -1,0 +1,85 @@
+/* Making worlds, and changing their cells. */
+#include "core/world.h"
+
+#include "base/memory.h"
+#include "core/choice.h"
+#include "core/rule_text.h"
+
+static ndlife_status set_up(ndlife_world *world, unsigned dims, const char *rule) {
+    ndlife_context *context = world->context;
+    TRY(rule_parse(context, rule, dims, &world->rule));
+    world->notation = rule_notation(context, &world->rule);
+    world->words = rule_in_words(context, &world->rule);
+    if (!world->notation || !world->words) return NDLIFE_OUT_OF_MEMORY;
+    TRY(check_engine_request(context, &world->rule));
+    const struct engine_type *named = named_engine(context);
+    return named ? named->create(context, &world->rule, &world->engine) : NDLIFE_OK;
+}
+
+/* Hands over a world that was made, or frees one that was not. */
+static ndlife_status deliver(ndlife_status status, ndlife_world *made, ndlife_world **world) {
+    if (status) ndlife_world_free(made);
+    *world = status ? NULL : made;
+    return status;
+}
+
+ndlife_status ndlife_world_new(ndlife_context *context, unsigned dims, const char *rule, ndlife_world **world) {
+    *world = NULL;
+    if (dims < 1 || dims > ENGINE_MAX_DIMS)
+        return FAIL(context, NDLIFE_BAD_INPUT, "a world has 1 to %d dimensions, not %u", ENGINE_MAX_DIMS, dims);
+    ndlife_world *made = memory_new(context, 1, sizeof *made);
+    if (!made) return NDLIFE_OUT_OF_MEMORY;
+    made->context = context;
+    made->stage = (struct stage){.context = context, .dims = dims};
+    made->reach = summary_of_nothing().bounds;
+    return deliver(set_up(made, dims, rule ? rule : "B3/S23"), made, world);
+}
+
+static ndlife_status add_to_world(void *world, const int64_t *cells, size_t count) {
+    return ndlife_world_add(world, cells, count);
+}
+
+ndlife_status ndlife_world_copy(ndlife_world *world, ndlife_world **copy) {
+    TRY(ndlife_world_new(world->context, world->rule.dims, world->notation, copy));
+    (*copy)->generation = world->generation;
+    struct box everything = box_between(0, NULL, NULL);
+    return deliver(world_drain(world, &everything, add_to_world, *copy), *copy, copy);
+}
+
+void ndlife_world_free(ndlife_world *world) {
+    if (!world) return;
+    if (world->engine) world->engine->type->destroy(world->engine);
+    stage_empty(&world->stage);
+    rule_free(world->context, &world->rule);
+    memory_free(world->context, world->notation);
+    memory_free(world->context, world->words);
+    memory_free(world->context, world);
+}
+
+ndlife_status world_begin_change(ndlife_world *world) {
+    if (world->open_cursors)
+        return FAIL(world->context, NDLIFE_BAD_INPUT, "a world cannot change while a cursor reads it");
+    world->summary_is_current = false;
+    return NDLIFE_OK;
+}
+
+ndlife_status ndlife_world_add(ndlife_world *world, const int64_t *cells, size_t count) {
+    TRY(world_begin_change(world));
+    if (!count) return NDLIFE_OK;
+    box_extend(&world->reach, world->rule.dims, cells, count);
+    world->engine_is_prepared = false;
+    return world->engine ? world->engine->type->add(world->engine, cells, count)
+                         : stage_add(&world->stage, cells, count);
+}
+
+ndlife_status ndlife_world_clear(ndlife_world *world, const int64_t *min, const int64_t *max) {
+    TRY(world_begin_change(world));
+    TRY(world_settle(world, 0));
+    world->engine_is_prepared = false;
+    struct box box = box_between(world->rule.dims, min, max);
+    return world->engine->type->clear(world->engine, &box);
+}
+
+void ndlife_world_set_generation(ndlife_world *world, uint64_t generation) {
+    world->generation = generation;
+}

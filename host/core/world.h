@@ -1,0 +1,38 @@
+/* A world: a rule, a generation, and cells that wait in a stage until an engine is chosen to hold them. */
+#ifndef NDLIFE_CORE_WORLD_H
+#define NDLIFE_CORE_WORLD_H
+
+#include "base/stage.h"
+#include "engines/engine.h"
+
+struct ndlife_world {
+    ndlife_context *context;
+    struct rule rule;
+    char *notation, *words;
+    uint64_t generation;
+
+    struct stage stage;
+    struct engine *engine;
+    bool engine_is_prepared; /* nothing was added or cleared since */
+    unsigned open_cursors;
+
+    struct box reach; /* holds every live cell, not always tightly */
+    bool summary_is_current;
+    struct summary summary;
+    char population_text[24];
+};
+
+/* The population, bounds and digest of the cells in the box. */
+ndlife_status world_summarise(ndlife_world *world, const struct box *box, struct summary *summary);
+/* Hands the cells in the box to `take`, in output order. */
+ndlife_status world_drain(ndlife_world *world, const struct box *box, batch_fn *take, void *user);
+
+/* For the core's own files. */
+
+/* Call before changing the cells. */
+ndlife_status world_begin_change(ndlife_world *world);
+/* Leaves the cells in a prepared engine: for a horizon above 0, the best one for that many generations. */
+ndlife_status world_settle(ndlife_world *world, uint64_t horizon);
+ndlife_status world_update_summary(ndlife_world *world);
+
+#endif
