@@ -32,8 +32,8 @@ struct key_set {
 struct key_set key_set_empty(ndlife_context *context, const struct rule *rule);
 void key_set_free(struct key_set *set);
 
-/* Takes in the added cells and lays out the keys anew, with margins for up to `horizon` generations, and at least
- * one. A failure leaves the set as it was. */
+/* Takes in the added cells and lays out the keys anew, with margins for at least one generation, and for
+ * `horizon` or more if that comes cheaply. A failure leaves the set as it was. */
 ndlife_status key_set_pack(struct key_set *set, uint64_t horizon);
 /* The offsets of the neighbours and of the cell itself (zero) under the present layout: rule_neighbours + 1 keys in
  * two's complement, ascending as signed numbers, so zero is the middle one. The caller frees them with memory_free. */

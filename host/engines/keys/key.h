@@ -1,0 +1,98 @@
+/* Arithmetic on keys of any width. Each function takes the width in bytes, and is inlined, so that it shrinks to an
+ * instruction or two where the width is a constant. */
+#ifndef NDLIFE_ENGINES_KEYS_KEY_H
+#define NDLIFE_ENGINES_KEYS_KEY_H
+
+#include "engines/keys/key_set.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* Calls an ALWAYS_INLINE function whose last parameter is the width, compiling it anew for each common one. */
+#define BY_KEY_WIDTH(bytes, function, ...)                                                                             \
+    ((bytes) == 4    ? function(__VA_ARGS__, 4)                                                                        \
+     : (bytes) == 8  ? function(__VA_ARGS__, 8)                                                                        \
+     : (bytes) == 16 ? function(__VA_ARGS__, 16)                                                                       \
+                     : function(__VA_ARGS__, bytes))
+
+/* A key out of its array. Bits past its width are zero. */
+struct key {
+    uint64_t word[KEY_MAX_WORDS];
+};
+
+ALWAYS_INLINE size_t key_words(size_t bytes) {
+    return bytes <= 8 ? 1 : MIN(bytes / 8, KEY_MAX_WORDS);
+}
+
+ALWAYS_INLINE struct key key_of(uint64_t value) {
+    return (struct key){{value}};
+}
+
+ALWAYS_INLINE struct key key_load(const void *keys, size_t index, size_t bytes) {
+    if (bytes == 4) return key_of(((const uint32_t *)keys)[index]);
+    struct key key = key_of(0);
+    for (size_t i = 0; i < key_words(bytes); i++) key.word[i] = ((const uint64_t *)keys)[index * key_words(bytes) + i];
+    return key;
+}
+
+ALWAYS_INLINE void key_store(void *keys, size_t index, struct key key, size_t bytes) {
+    if (bytes == 4) {
+        ((uint32_t *)keys)[index] = (uint32_t)key.word[0];
+        return;
+    }
+    for (size_t i = 0; i < key_words(bytes); i++) ((uint64_t *)keys)[index * key_words(bytes) + i] = key.word[i];
+}
+
+ALWAYS_INLINE void *key_at(void *keys, size_t index, size_t bytes) {
+    return (char *)keys + index * bytes;
+}
+
+/* Zero only for equal keys. */
+ALWAYS_INLINE uint64_t key_mismatch(struct key a, struct key b, size_t bytes) {
+    uint64_t mismatch = 0;
+    for (size_t i = 0; i < key_words(bytes); i++) mismatch |= a.word[i] ^ b.word[i];
+    return mismatch;
+}
+
+ALWAYS_INLINE bool key_less(struct key a, struct key b, size_t bytes) {
+    for (size_t i = key_words(bytes) - 1; i > 0; i--)
+        if (a.word[i] != b.word[i]) return a.word[i] < b.word[i];
+    return a.word[0] < b.word[0];
+}
+
+/* Modulo the width. */
+ALWAYS_INLINE struct key key_add(struct key a, struct key b, size_t bytes) {
+    if (bytes == 4) return key_of((uint32_t)(a.word[0] + b.word[0]));
+    bool carry = false;
+    for (size_t i = 0; i < key_words(bytes); i++) {
+        uint64_t sum = a.word[i] + b.word[i] + carry;
+        carry = carry ? sum <= a.word[i] : sum < a.word[i];
+        a.word[i] = sum;
+    }
+    return a;
+}
+
+ALWAYS_INLINE struct key key_invert(struct key key, size_t bytes) {
+    if (bytes == 4) return key_of((uint32_t)~key.word[0]);
+    for (size_t i = 0; i < key_words(bytes); i++) key.word[i] = ~key.word[i];
+    return key;
+}
+
+/* Sets bits that were clear: `value` goes to bit `shift` and up, and must fit in the key. */
+ALWAYS_INLINE struct key key_with_field(struct key key, unsigned shift, uint64_t value, size_t bytes) {
+    if (bytes <= 8) return key_of(key.word[0] | value << shift);
+    size_t word = shift / 64;
+    key.word[word] |= value << shift % 64;
+    if (word + 1 < key_words(bytes)) key.word[word + 1] |= value >> 1 >> (63 - shift % 64);
+    return key;
+}
+
+/* `bits` is below 64. */
+ALWAYS_INLINE uint64_t key_field(struct key key, unsigned shift, unsigned bits, size_t bytes) {
+    uint64_t mask = (UINT64_C(1) << bits) - 1;
+    if (bytes <= 8) return key.word[0] >> shift & mask;
+    size_t word = shift / 64;
+    uint64_t above = word + 1 < key_words(bytes) ? key.word[word + 1] : 0;
+    return (key.word[word] >> shift % 64 | above << 1 << (63 - shift % 64)) & mask;
+}
+
+#endif

@@ -1,0 +1,131 @@
+/* The ways to change a key set. */
+#include "base/memory.h"
+#include "engines/keys/key.h"
+#include "engines/keys/key_scan.h"
+#include "engines/keys/key_sort.h"
+
+#include <string.h>
+
+struct key_set key_set_empty(ndlife_context *context, const struct rule *rule) {
+    return (struct key_set){
+        .context = context, .rule = rule, .added = {.context = context, .dims = rule->dims}, .key_bytes = 4};
+}
+
+void key_set_free(struct key_set *set) {
+    stage_empty(&set->added);
+    memory_free(set->context, set->layout);
+    memory_free(set->context, set->keys);
+    *set = key_set_empty(set->context, set->rule);
+}
+
+/* Keys in a new layout. */
+struct packing {
+    const struct key_layout *layout;
+    void *keys;
+    size_t count;
+};
+
+static void pack_at(void *user, unsigned worker, size_t first, int64_t *cells, size_t count) {
+    (void)worker;
+    const struct packing *packing = user;
+    key_layout_pack(packing->layout, cells, count, key_at(packing->keys, first, packing->layout->key_bytes));
+}
+
+static ndlife_status pack_next(void *user, const int64_t *cells, size_t count) {
+    struct packing *packing = user;
+    key_layout_pack(packing->layout, cells, count, key_at(packing->keys, packing->count, packing->layout->key_bytes));
+    packing->count += count;
+    return NDLIFE_OK;
+}
+
+static ndlife_status pack_added(const struct key_set *set, struct packing *added) {
+    if (!set->added.count) return NDLIFE_OK;
+    added->keys = memory_new(set->context, set->added.count, added->layout->key_bytes);
+    if (!added->keys) return NDLIFE_OUT_OF_MEMORY;
+    TRY(stage_replay(&set->added, pack_next, added));
+    return keys_sort_distinct(set->context, added->keys, &added->count, added->layout->key_bytes);
+}
+
+/* Moves the keys to the layout of the added ones, in place if the width stays, and takes those in. */
+static ndlife_status repack(struct key_set *set, struct packing *added) {
+    size_t bytes = added->layout->key_bytes, total = set->count + added->count;
+    if (!set->count) {
+        memory_free(set->context, set->keys);
+        set->keys = added->keys;
+        set->count = added->count;
+        added->keys = NULL;
+        return NDLIFE_OK;
+    }
+    bool in_place = bytes == set->key_bytes;
+    void *keys = memory_resize(set->context, in_place ? set->keys : NULL, total, bytes);
+    if (!keys) return NDLIFE_OUT_OF_MEMORY;
+    if (in_place) set->keys = keys;
+    key_scan_in_parallel(set, pack_at, &(struct packing){added->layout, keys, 0});
+    if (!in_place) memory_free(set->context, set->keys);
+    set->keys = keys;
+    if (added->count) set->count = keys_merge(keys, set->count, added->keys, added->count, bytes);
+    return NDLIFE_OK;
+}
+
+/* Gives back the room of repeated or cleared cells. */
+static void trim(struct key_set *set) {
+    void *keys = set->keys ? memory_resize(set->context, set->keys, MAX(set->count, 1), set->key_bytes) : NULL;
+    if (keys) set->keys = keys;
+}
+
+ndlife_status key_set_pack(struct key_set *set, uint64_t horizon) {
+    struct key_layout *layout = NULL;
+    TRY(key_survey(set, horizon, &layout));
+    struct packing added = {.layout = layout};
+    ndlife_status status = pack_added(set, &added);
+    if (!status) status = repack(set, &added);
+    memory_free(set->context, added.keys);
+    memory_free(set->context, status ? layout : set->layout);
+    if (status) return status;
+
+    stage_empty(&set->added);
+    set->layout = layout;
+    set->key_bytes = layout->key_bytes;
+    set->key_bits = layout->key_bits;
+    set->generations_left = layout->generations;
+    trim(set);
+    return NDLIFE_OK;
+}
+
+struct clearing {
+    const struct key_set *set;
+    const struct box *box;
+    struct stage kept_added;
+    size_t kept_keys;
+};
+
+static ndlife_status keep_added(void *user, const int64_t *cells, size_t count) {
+    struct clearing *clearing = user;
+    unsigned dims = clearing->kept_added.dims;
+    for (size_t i = 0; i < count; i++)
+        if (!box_holds(clearing->box, dims, &cells[i * dims]))
+            TRY(stage_add(&clearing->kept_added, &cells[i * dims], 1));
+    return NDLIFE_OK;
+}
+
+static void keep_keys(void *user, unsigned worker, size_t first, int64_t *cells, size_t count) {
+    (void)worker;
+    struct clearing *clearing = user;
+    const struct key_set *set = clearing->set;
+    size_t bytes = set->key_bytes;
+    for (size_t i = 0; i < count; i++)
+        if (!box_holds(clearing->box, set->rule->dims, &cells[i * set->rule->dims]))
+            memmove(key_at(set->keys, clearing->kept_keys++, bytes), key_at(set->keys, first + i, bytes), bytes);
+}
+
+ndlife_status key_set_clear(struct key_set *set, const struct box *box) {
+    struct clearing clearing = {set, box, {.context = set->context, .dims = set->rule->dims}, 0};
+    ndlife_status status = stage_replay(&set->added, keep_added, &clearing);
+    stage_empty(status ? &clearing.kept_added : &set->added);
+    if (status) return status;
+    set->added = clearing.kept_added;
+    key_scan_in_order(set, keep_keys, &clearing);
+    set->count = clearing.kept_keys;
+    trim(set);
+    return NDLIFE_OK;
+}
