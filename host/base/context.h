@@ -47,7 +47,7 @@ __attribute__((format(printf, 2, 3))) void context_warn(ndlife_context *context,
 ndlife_status context_check_cancel(ndlife_context *context);
 
 /* Sets the message and evaluates to the status: `return FAIL(context, NDLIFE_BAD_INPUT, "...")`. */
-#define FAIL(context, status, ...) (context_set_message(context, __VA_ARGS__), status)
+#define FAIL(context, status, ...) (context_set_message(context, __VA_ARGS__), (ndlife_status)(status))
 
 /* Passes a failure up. */
 #define TRY(call)                                                                                                      \
