@@ -1,0 +1,230 @@
+/* Coordinate lists: a cell a line, as programs, spreadsheets and people write them. */
+#include "formats/columns.h"
+#include "formats/format.h"
+
+#include <inttypes.h>
+
+/* ---- Reading ---- */
+
+/* "# ndlife dims=3 ...", as opposed to a comment that only begins with the name. */
+static bool take_signature(struct span *comment) {
+    struct span rest = *comment;
+    if (!span_is_among(span_take_word(&rest), "ndlife")) return false;
+    struct span pairs = rest;
+    if (!span_has_any(span_take_word(&rest), "=")) return false;
+    *comment = pairs;
+    return true;
+}
+
+static bool detect_signature(struct span head) {
+    struct span comment;
+    return row_is_comment(span_take_until(&head, '\n'), &comment) && take_signature(&comment);
+}
+
+struct list_reader {
+    struct source *source;
+    struct sink *sink;
+    unsigned stated_dims;
+    char separator; /* 0 until the data begins */
+    bool is_plain;
+    struct columns columns;
+    /* By width, the first line above the data that could be a faulty row of it. */
+    uint64_t damaged_line[MOST_FIELDS + 1], doubtful_line[MOST_FIELDS + 1];
+};
+
+static ndlife_status read_stated_dims(struct list_reader *list, struct span text) {
+    int64_t dims;
+    TRY(source_integer(list->source, text, "dims", &dims));
+    if (dims < 1 || dims > NDLIFE_MAX_DIMS) return REFUSE(list->source, "dims=%" PRId64 " is out of range", dims);
+    list->stated_dims = (unsigned)dims;
+    return NDLIFE_OK;
+}
+
+/* Lists may be joined with cat, so long as they are of one world. */
+static ndlife_status check_repeated_key(struct list_reader *list, struct span key, struct span value) {
+    const struct sink *sink = list->sink;
+    int64_t number = -1;
+    parse_number(value, false, &number);
+    if ((span_is_among(key, "dims") && number != sink->dims) ||
+        (span_is_among(key, "generation") && (uint64_t)number != sink->generation) ||
+        (span_is_among(key, "rule") && !span_is_among(value, sink->rule)))
+        return REFUSE(list->source, "%s=%s differs from that of the cells above", excerpt_of(key).text,
+                      excerpt_of(value).text);
+    return NDLIFE_OK;
+}
+
+static ndlife_status read_signature(struct list_reader *list, struct span pairs) {
+    TRY(source_expect_whole_line(list->source));
+    for (pairs = span_chop(pairs, "\" \t"); !span_is_empty(pairs);) {
+        struct span value = span_take_word(&pairs), key = span_take_until(&value, '=');
+        /* A spreadsheet pads the line with separators, but a rule's last comma is its own. */
+        if (!span_is_among(key, "rule")) value = span_chop(value, ",;\"");
+        if (list->separator)
+            TRY(check_repeated_key(list, key, value));
+        else if (span_is_among(key, "dims"))
+            TRY(read_stated_dims(list, value));
+        else if (span_is_among(key, "rule"))
+            TRY(sink_set_rule(list->sink, list->source, value));
+        else if (span_is_among(key, "generation"))
+            TRY(sink_set_generation(list->sink, list->source, value));
+    }
+    return NDLIFE_OK;
+}
+
+static ndlife_status read_comment(struct list_reader *list, struct span comment) {
+    if (take_signature(&comment)) return read_signature(list, comment);
+    if (!list->separator) {
+        struct row row;
+        row_split(&row, comment, 0);
+        columns_offer_header(&list->columns, &row, list->source->line, true);
+    }
+    return source_skip_line(list->source);
+}
+
+static void pass_title(struct list_reader *list, const struct row *row) {
+    enum row_kind kind = row_kind(row);
+    size_t width = MIN(row->width, (size_t)MOST_FIELDS);
+    uint64_t line = list->source->line;
+    if (kind == ROW_DAMAGED && !list->damaged_line[width]) list->damaged_line[width] = line;
+    if (kind == ROW_OF_WORDS_AND_NUMBERS && row->separator != ' ') list->doubtful_line[width] = line;
+    if (kind == ROW_OF_WORDS) columns_offer_header(&list->columns, row, line, false);
+}
+
+static bool looks_like_bitmap_row(const struct row *row) {
+    struct span field = row->fields[0];
+    return row->width == 1 && span_length(field) > 2 && *field.at == '0' && span_has_only(field, "01");
+}
+
+static ndlife_status begin_data(struct list_reader *list, const struct row *first) {
+    struct source *source = list->source;
+    TRY(columns_settle(&list->columns, source, first));
+    size_t width = list->columns.width;
+    if (list->damaged_line[width])
+        return REFUSE_AT(source, list->damaged_line[width], "a coordinate in this row is missing or is not a number");
+    if (list->doubtful_line[width] && !list->columns.by_name)
+        source_warn(source, list->doubtful_line[width], "skipped as a title, since it does not begin with a number");
+    if (looks_like_bitmap_row(first))
+        source_warn(source, source->line, "read as a 1D coordinate; a drawing needs . and # in place of 0 and 1");
+    if (list->stated_dims && list->stated_dims != list->columns.dims)
+        return REFUSE(source, "the file states dims=%u, but its cells have %u coordinates", list->stated_dims,
+                      list->columns.dims);
+    list->separator = first->separator;
+    list->is_plain = columns_are_plain(&list->columns);
+    list->sink->dims = list->columns.dims;
+    return sink_begin(list->sink);
+}
+
+/* The fast path, for a line of nothing but short integers with single separators. */
+static bool parse_plain_row(struct span line, char separator, unsigned dims, int64_t *cell) {
+    enum { SAFE_DIGITS = 18 };
+    const char *at = line.at;
+    for (unsigned axis = 0; axis < dims; axis++) {
+        if (axis && (at == line.end || *at++ != separator)) return false;
+        bool negative = at < line.end && *at == '-';
+        const char *digits = at += negative;
+        uint64_t value = 0;
+        for (; at < line.end && is_digit(*at); at++) value = value * 10 + (uint64_t)(*at - '0');
+        if (at == digits || at - digits > SAFE_DIGITS) return false;
+        cell[axis] = negative ? -(int64_t)value : (int64_t)value;
+    }
+    return at == line.end;
+}
+
+static ndlife_status read_any_line(struct list_reader *list, struct span line) {
+    struct span comment;
+    if (row_is_comment(line, &comment)) return read_comment(list, comment);
+    TRY(source_expect_whole_line(list->source));
+    if (is_code_fence(line)) return NDLIFE_OK;
+    struct row row;
+    row_split(&row, line, list->separator);
+    if (!row.width) return NDLIFE_OK;
+    if (!list->separator) {
+        if (!columns_begin_at(&list->columns, &row)) {
+            pass_title(list, &row);
+            return NDLIFE_OK;
+        }
+        TRY(begin_data(list, &row));
+    }
+    int64_t cell[NDLIFE_MAX_DIMS] = {0};
+    TRY(columns_read(&list->columns, list->source, &row, cell));
+    return sink_put(list->sink, cell);
+}
+
+static ndlife_status finish_without_cells(struct list_reader *list) {
+    for (size_t width = 1; width <= MOST_FIELDS; width++)
+        if (list->damaged_line[width] || list->doubtful_line[width])
+            return REFUSE_AT(list->source, MAX(list->damaged_line[width], list->doubtful_line[width]),
+                             "no cells: this row holds something other than integers");
+    if (list->columns.is_sure) TRY(columns_settle(&list->columns, list->source, NULL));
+    list->sink->dims = list->stated_dims ? list->stated_dims : list->columns.is_sure ? list->columns.dims : 0;
+    if (list->sink->dims) return sink_begin(list->sink);
+    return REFUSE(list->source, "no cells: expected a drawing of . and #, RLE, or a row of integers for each cell");
+}
+
+static ndlife_status read_list(struct source *source, struct sink *sink) {
+    struct list_reader list = {.source = source, .sink = sink};
+    int64_t cell[NDLIFE_MAX_DIMS] = {0};
+    for (struct span line; source_next(source, &line);) {
+        bool is_plain = list.is_plain && parse_plain_row(line, list.separator, sink->dims, cell);
+        TRY(is_plain ? sink_put(sink, cell) : read_any_line(&list, line));
+    }
+    TRY(source->status);
+    return list.separator ? NDLIFE_OK : finish_without_cells(&list);
+}
+
+/* ---- Writing ---- */
+
+struct list_writer {
+    struct stream *stream;
+    unsigned dims;
+    char separator;
+};
+
+static ndlife_status write_cells(void *user, const int64_t *cells, size_t count) {
+    const struct list_writer list = *(struct list_writer *)user;
+    for (size_t i = 0; i < count; i++) {
+        char *out = stream_room(list.stream, (size_t)list.dims * (LONGEST_INTEGER + 1));
+        for (unsigned axis = 0; axis < list.dims; axis++) {
+            out = put_signed(out, *cells++);
+            *out++ = list.separator;
+        }
+        out[-1] = '\n';
+        stream_keep(list.stream, out);
+    }
+    return list.stream->status;
+}
+
+static ndlife_status write_rows(struct stream *stream, const struct pattern *pattern, char separator) {
+    struct list_writer list = {stream, pattern->dims, separator};
+    return cursor_drain(stream->context, pattern->cursor, pattern->dims, write_cells, &list);
+}
+
+static ndlife_status write_txt(struct stream *stream, const struct pattern *pattern) {
+    stream_print(stream, "# ndlife dims=%u rule=", pattern->dims);
+    stream_text(stream, pattern->rule);
+    stream_print(stream, " generation=%" PRIu64 "\n", pattern->generation);
+    return write_rows(stream, pattern, ' ');
+}
+
+/* No comment line, which spreadsheets and data frames would take for data. */
+static ndlife_status write_csv(struct stream *stream, const struct pattern *pattern) {
+    for (unsigned axis = 0; axis < pattern->dims; axis++)
+        stream_print(stream, "%s%c", axis_name(axis).text, axis + 1 < pattern->dims ? ',' : '\n');
+    return write_rows(stream, pattern, ',');
+}
+
+const struct format txt_format = {.name = "txt",
+                                  .title = "coordinate list",
+                                  .extensions = "txt",
+                                  .detect = detect_signature,
+                                  .read = read_list,
+                                  .write = write_txt,
+                                  .least_bytes_per_axis = 2,
+                                  .holds_generation = true};
+
+const struct format csv_format = {.name = "csv",
+                                  .title = "CSV",
+                                  .extensions = "csv",
+                                  .read = read_list,
+                                  .write = write_csv,
+                                  .least_bytes_per_axis = 2};

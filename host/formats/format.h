@@ -1,0 +1,43 @@
+/* The table of pattern formats. A new format is one file that defines a `struct format`, and one row in format.c. */
+#ifndef NDLIFE_FORMATS_FORMAT_H
+#define NDLIFE_FORMATS_FORMAT_H
+
+#include "formats/sink.h"
+#include "formats/stream.h"
+
+/* What a writer is given. */
+struct pattern {
+    unsigned dims;
+    const char *rule;
+    uint64_t generation;
+    struct summary summary; /* of the cursor's cells */
+    ndlife_cursor *cursor;
+};
+
+struct format {
+    const char *name;       /* as options spell it */
+    const char *title;      /* as messages spell it */
+    const char *extensions; /* space-separated, without dots */
+
+    /* A binary format is known by its first bytes, and a text format by the head of its text. */
+    const char *magic;
+    bool (*detect)(struct span head);
+
+    /* Either may be null. */
+    ndlife_status (*read)(struct source *source, struct sink *sink);
+    ndlife_status (*write)(struct stream *stream, const struct pattern *pattern);
+
+    unsigned only_dims;            /* 0 if it can hold any number */
+    unsigned least_bytes_per_axis; /* of each cell, to refuse early what the disk cannot hold */
+    bool holds_generation;
+};
+
+/* Each finds a format that can be read, or written, or says why there is none. `name` may be null. */
+ndlife_status format_for_input(struct source *source, const char *name, const struct format **format);
+ndlife_status format_for_output(ndlife_context *context, const char *path, const char *name,
+                                const struct format **format);
+
+extern const struct format txt_format, csv_format, rle_format, drawing_format;
+extern const struct format life105_format, life106_format, macrocell_format, rle3_format, npy_format, gzip_format;
+
+#endif

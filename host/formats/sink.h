@@ -1,0 +1,51 @@
+/* Where a reader delivers a pattern: first what the file says of it, then the cells. */
+#ifndef NDLIFE_FORMATS_SINK_H
+#define NDLIFE_FORMATS_SINK_H
+
+#include "base/cells.h"
+#include "formats/source.h"
+
+enum { SINK_NUMBERS = 1 << 15, LONGEST_RULE = 1 << 16 };
+
+struct sink {
+    /* The reader sets these, and then calls sink_begin. */
+    unsigned dims;
+    uint64_t generation;
+    uint64_t rule_line; /* 0 if the file names no rule */
+    char rule[LONGEST_RULE];
+
+    /* The receiver sets these. `begin` may raise `stride` above `dims`, to have the cells padded with zeros. */
+    ndlife_status (*begin)(void *user, struct sink *sink);
+    batch_fn *take;
+    void *user;
+    unsigned stride;
+
+    size_t used;
+    int64_t batch[SINK_NUMBERS];
+};
+
+/* Take the text from the source's current line. The rule is only kept; the receiver judges it. */
+ndlife_status sink_set_rule(struct sink *sink, struct source *source, struct span text);
+ndlife_status sink_set_generation(struct sink *sink, struct source *source, struct span text);
+
+ndlife_status sink_begin(struct sink *sink);
+/* Called by the receiver, once the reader has returned. */
+ndlife_status sink_flush(struct sink *sink);
+
+static inline ndlife_status sink_advance(struct sink *sink) {
+    sink->used += sink->stride;
+    return sink->used + sink->stride > SINK_NUMBERS ? sink_flush(sink) : NDLIFE_OK;
+}
+
+static inline ndlife_status sink_put(struct sink *sink, const int64_t *cell) {
+    for (unsigned axis = 0; axis < sink->dims; axis++) sink->batch[sink->used + axis] = cell[axis];
+    return sink_advance(sink);
+}
+
+static inline ndlife_status sink_put_xy(struct sink *sink, int64_t x, int64_t y) {
+    sink->batch[sink->used] = x;
+    sink->batch[sink->used + 1] = y;
+    return sink_advance(sink);
+}
+
+#endif
