@@ -1,0 +1,161 @@
+#include "options.h"
+
+#include "console.h"
+
+#include <getopt.h>
+#include <inttypes.h>
+#include <string.h>
+
+enum value_kind { FLAG, TEXT, COUNT, BYTES, PROBABILITY, SOUP_SIZE, WINDOW, OUTPUT };
+
+struct option_row {
+    enum option_group group;
+    char letter;
+    const char *name, *argument;
+    enum value_kind kind;
+    size_t offset;
+    const char *help;
+    uint64_t least, most; /* of a count; a most of 0 is no limit */
+};
+
+#define INTO(field) .offset = offsetof(struct options, field)
+
+static const struct option_row rows[] = {
+    {STEP_OPTIONS, 'g', "generations", "N", COUNT, INTO(generations), "advance N generations from the input's own"},
+    {STEP_OPTIONS, 0, "until", "N", COUNT, INTO(until), "or advance up to generation N"},
+
+    {INPUT_OPTIONS, 'd', "dims", "N", COUNT, INTO(dims), "pad the cells with zeros up to N axes", 1, NDLIFE_MAX_DIMS},
+    {INPUT_OPTIONS, 'r', "rule", "RULE", TEXT, INTO(rule), "such as B5/S45 or B13-14/S13-26 (the file's, or B3/S23)"},
+    {INPUT_OPTIONS, 0, "input-format", "NAME", TEXT, INTO(input_format), "txt, csv, rle or cells (by content)"},
+
+    {SOUP_OPTIONS, 0, "soup", "SIZE", SOUP_SIZE, INTO(soup), "start from random cells in a block such as 64x64x64"},
+    {SOUP_OPTIONS, 0, "density", "P", PROBABILITY, INTO(density), "the chance that a cell lives (0.5)"},
+    {SOUP_OPTIONS, 0, "seed", "S", COUNT, INTO(seed), "the same seed gives the same soup (1)"},
+    {SOUP_OPTIONS, 0, "copies", "K", COUNT, INTO(copies), "make K such blocks (1)", 1},
+    {SOUP_OPTIONS, 0, "spread", "W", COUNT, INTO(spread), "with random corners from 0 to W - 1 on each axis"},
+
+    {OUTPUT_OPTIONS, 'o', "output", "PATH", OUTPUT, INTO(outputs), "write the cells; repeatable; - is standard output"},
+    {OUTPUT_OPTIONS, 0, "format", "NAME", TEXT, INTO(format), "txt, csv or rle, where the extension does not say"},
+    {OUTPUT_OPTIONS, 0, "window", "BOX", WINDOW, INTO(window), "write only a box such as x=0:99,w=0 (inclusive)"},
+
+    {ENGINE_OPTIONS, 'e', "engine", "NAME", TEXT, INTO(engine),
+     "auto, opencl, cpu, cl-sort, cl-tile, cpu-hash, cpu-tile"},
+    {ENGINE_OPTIONS, 0, "device", "D", TEXT, INTO(device), "gpu, cpu, an index or part of a name (NDLIFE_DEVICE)"},
+    {ENGINE_OPTIONS, 0, "kernel-shape", "S", TEXT, INTO(kernel_shape),
+     "force cpu or gpu kernels (NDLIFE_KERNEL_SHAPE)"},
+    {ENGINE_OPTIONS, 0, "threads", "N", COUNT, INTO(threads), "use at most N threads (all allowed CPUs)", 1,
+     UINT32_MAX},
+    {ENGINE_OPTIONS, 0, "memory", "SIZE", BYTES, INTO(memory), "use at most SIZE, such as 512M (80% of what is free)"},
+
+    {COMMON_OPTIONS, 0, "json", NULL, FLAG, INTO(json), "print the result as one JSON object"},
+    {COMMON_OPTIONS, 0, "print", "FIELD", TEXT, INTO(print), "print one bare field of that object"},
+    {COMMON_OPTIONS, 'h', "help", NULL, FLAG, INTO(help), "show this help, or that of a command"},
+    {COMMON_OPTIONS, 0, "version", NULL, FLAG, INTO(version), "show the version"},
+};
+
+enum { ROW_COUNT = sizeof rows / sizeof *rows, FIRST_LONG_CODE = 256, OPERAND_CODE = 1 };
+_Static_assert(ROW_COUNT <= 64, "options.given has a bit a row");
+
+static int code_of(size_t row) {
+    return rows[row].letter ? rows[row].letter : FIRST_LONG_CODE + (int)row;
+}
+
+static const struct option_row *row_with_code(int code) {
+    for (size_t row = 0; row < ROW_COUNT; row++)
+        if (code_of(row) == code) return &rows[row];
+    return NULL;
+}
+
+ndlife_status options_add_output(struct options *options, const char *path) {
+    if (options->outputs.count == MOST_OUTPUTS) return REFUSE("a run writes at most %d outputs", MOST_OUTPUTS);
+    options->outputs.paths[options->outputs.count++] = path;
+    return NDLIFE_OK;
+}
+
+static ndlife_status store_count(const struct option_row *row, const char *text, struct optional_count *count) {
+    uint64_t most = row->most ? row->most : UINT64_MAX;
+    count->given = parse_count(text, &count->value) && count->value >= row->least && count->value <= most;
+    if (count->given) return NDLIFE_OK;
+    return REFUSE("--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", row->name, row->least, most,
+                  text);
+}
+
+static ndlife_status store(struct options *options, const struct option_row *row, const char *text) {
+    void *field = (char *)options + row->offset;
+    const char *expected = NULL;
+    switch (row->kind) {
+    case FLAG: *(bool *)field = true; break;
+    case TEXT: *(const char **)field = text; break;
+    case COUNT: return store_count(row, text, field);
+    case OUTPUT: return options_add_output(options, text);
+    case WINDOW: expected = parse_window(text, field); break;
+    case SOUP_SIZE: expected = parse_soup_size(text, field); break;
+    case PROBABILITY: expected = parse_probability(text, field); break;
+    case BYTES:
+        ((struct optional_count *)field)->given = true;
+        expected = parse_bytes(text, &((struct optional_count *)field)->value);
+        break;
+    }
+    return expected ? REFUSE("--%s takes %s, not '%s'", row->name, expected, text) : NDLIFE_OK;
+}
+
+static ndlife_status refuse_option(int code, const char *word) {
+    const struct option_row *row = row_with_code(optopt);
+    if (row) return REFUSE("--%s %s", row->name, code == ':' ? "needs a value" : "takes no value");
+    if (optopt) return REFUSE("unknown option '-%c'; see ndlife --help", optopt);
+    return REFUSE("unknown or ambiguous option '%s'; see ndlife --help", word);
+}
+
+/* The leading - has operands come in order, even under POSIXLY_CORRECT; the : leaves complaints to us. */
+struct getopt_tables {
+    char letters[2 * ROW_COUNT + 3];
+    struct option names[ROW_COUNT + 1];
+};
+
+static struct getopt_tables make_getopt_tables(void) {
+    struct getopt_tables tables = {.letters = "-:"};
+    char *letter = tables.letters + strlen(tables.letters);
+    for (size_t row = 0; row < ROW_COUNT; row++) {
+        tables.names[row] =
+            (struct option){rows[row].name, rows[row].argument ? required_argument : no_argument, NULL, code_of(row)};
+        if (rows[row].letter) *letter++ = rows[row].letter;
+        if (rows[row].letter && rows[row].argument) *letter++ = ':';
+    }
+    return tables;
+}
+
+ndlife_status options_parse(struct options *options, int argc, char **argv) {
+    /* Operands are gathered at the front of argv, in places that getopt has passed. */
+    *options = (struct options){.operands = argv + 1, .density = 0.5, .seed.value = 1, .copies.value = 1};
+    struct getopt_tables tables = make_getopt_tables();
+    for (int code; (code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;) {
+        if (code == OPERAND_CODE) {
+            options->operands[options->operand_count++] = optarg;
+            continue;
+        }
+        const struct option_row *row = row_with_code(code);
+        if (!row) return refuse_option(code, argv[optind - 1]);
+        options->given |= UINT64_C(1) << (row - rows);
+        TRY(store(options, row, optarg));
+    }
+    while (optind < argc) options->operands[options->operand_count++] = argv[optind++];
+    return NDLIFE_OK;
+}
+
+const char *options_first_given(const struct options *options, unsigned groups) {
+    for (size_t row = 0; row < ROW_COUNT; row++)
+        if ((options->given >> row & 1) && (rows[row].group & groups)) return rows[row].name;
+    return NULL;
+}
+
+void options_describe(FILE *out, unsigned groups) {
+    unsigned last_group = 0;
+    for (const struct option_row *row = rows; row < rows + ROW_COUNT; row++) {
+        if (!(row->group & groups)) continue;
+        if (row->group != last_group) fputs(last_group ? "\n" : "\nOptions:\n", out);
+        last_group = row->group;
+        char letter[] = {'-', row->letter, ',', '\0'}, usage[32];
+        snprintf(usage, sizeof usage, "--%s %s", row->name, row->argument ? row->argument : "");
+        fprintf(out, "  %-3s %-20s %s\n", row->letter ? letter : "", usage, row->help);
+    }
+}

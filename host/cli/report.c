@@ -1,0 +1,63 @@
+#include "report.h"
+
+#include "console.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+
+bool report_field(struct report *report, const char *name) {
+    if (report->only) return !strcmp(report->only, name);
+    fprintf(report->out, "%s\"%s\": ", report->has_fields ? ", " : "{", name);
+    report->has_fields = true;
+    return true;
+}
+
+void report_value(struct report *report, const char *name, const char *format, ...) {
+    if (!report_field(report, name)) return;
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(report->out, format, arguments);
+    va_end(arguments);
+}
+
+static void print_json_string(FILE *out, const char *text) {
+    fputc('"', out);
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        if (*at == '"' || *at == '\\') fputc('\\', out);
+        /* A driver's names need not be UTF-8, so nothing but ASCII goes out raw. */
+        fprintf(out, *at >= ' ' && *at <= '~' ? "%c" : "\\u%04x", *at);
+    }
+    fputc('"', out);
+}
+
+void report_text(struct report *report, const char *name, const char *text) {
+    if (!text || report->only)
+        report_value(report, name, "%s", text ? text : "null");
+    else if (report_field(report, name))
+        print_json_string(report->out, text);
+}
+
+void report_cell(struct report *report, const char *name, const int64_t *cell, unsigned dims) {
+    if (!report_field(report, name)) return;
+    for (unsigned axis = 0; cell && axis < dims; axis++)
+        fprintf(report->out, "%s%" PRId64, axis ? ", " : "[", cell[axis]);
+    fputs(cell ? "]" : "null", report->out);
+}
+
+void report_end_nested(struct report *report) {
+    if (!report->only) fputc('}', report->out);
+}
+
+void report_end(struct report *report) {
+    report_end_nested(report);
+    fputc('\n', report->out);
+}
+
+ndlife_status check_printed(FILE *out) {
+    if (!fflush(out) && !ferror(out)) return NDLIFE_OK;
+    if (errno == EPIPE) return NDLIFE_PIPE_CLOSED;
+    complain("standard %s: cannot write: %s", out == stdout ? "output" : "error", strerror(errno));
+    return NDLIFE_IO_FAILURE;
+}

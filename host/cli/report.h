@@ -1,0 +1,33 @@
+/* A command's result as one JSON object, or as the one bare field that --print asks for. */
+#ifndef NDLIFE_CLI_REPORT_H
+#define NDLIFE_CLI_REPORT_H
+
+#include "options.h"
+
+/* Starts as {.out = out, .only = options->print}. */
+struct report {
+    FILE *out;
+    const char *only;
+    bool has_fields;
+};
+
+static inline bool wants_report(const struct options *options) {
+    return options->json || options->print;
+}
+
+/* Begins a field. If it returns true, the caller prints the value. */
+bool report_field(struct report *report, const char *name);
+/* A number or a literal. */
+__attribute__((format(printf, 3, 4))) void report_value(struct report *report, const char *name, const char *format,
+                                                        ...);
+/* A null pointer gives null. */
+void report_text(struct report *report, const char *name, const char *text);
+void report_cell(struct report *report, const char *name, const int64_t *cell, unsigned dims);
+/* Ends the object; the outermost one also ends the line. */
+void report_end_nested(struct report *report);
+void report_end(struct report *report);
+
+/* Fails if any of what was printed to the stream did not arrive. */
+ndlife_status check_printed(FILE *out);
+
+#endif

@@ -1,0 +1,24 @@
+#include "start.h"
+
+#include "console.h"
+
+static ndlife_status start_from_soup(ndlife_context *context, const struct options *options, ndlife_world **world) {
+    const struct soup_size *size = &options->soup;
+    unsigned dims = options->dims.given ? (unsigned)options->dims.value : size->axes;
+    if (options->operand_count) return REFUSE("give a file or --soup, not both");
+    if (options->input_format) return REFUSE("--input-format is for a file, not for --soup");
+    if (dims < size->axes) return REFUSE("the soup has %u dimensions, more than the %u asked for", size->axes, dims);
+    TRY_LIBRARY(context, ndlife_world_new(context, dims, options->rule, world));
+    return explain(context,
+                   ndlife_world_add_soup(*world, size->sides, size->axes, options->density, options->seed.value,
+                                         options->copies.value, options->spread.value, NULL, NULL));
+}
+
+ndlife_status start_world(ndlife_context *context, const struct options *options, ndlife_world **world) {
+    if (options->soup.axes) return start_from_soup(context, options, world);
+    const char *stray = options_first_given(options, SOUP_OPTIONS);
+    if (stray) return REFUSE("--%s needs --soup", stray);
+    if (!options->operand_count) return REFUSE("no input: give a file, - for standard input, or --soup SIZE");
+    return explain(context, ndlife_world_load(context, options->operands[0], options->input_format,
+                                              (unsigned)options->dims.value, options->rule, world));
+}

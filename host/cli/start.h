@@ -1,0 +1,10 @@
+/* The world that a command starts from: a file, standard input or a soup. */
+#ifndef NDLIFE_CLI_START_H
+#define NDLIFE_CLI_START_H
+
+#include "options.h"
+
+/* Free the world after a failure too. */
+ndlife_status start_world(ndlife_context *context, const struct options *options, ndlife_world **world);
+
+#endif
