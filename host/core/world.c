@@ -32,7 +32,9 @@ ndlife_status ndlife_world_new(ndlife_context *context, unsigned dims, const cha
     made->context = context;
     made->stage = (struct stage){.context = context, .dims = dims};
     made->reach = summary_of_nothing().bounds;
-    return deliver(set_up(made, dims, rule ? rule : "B3/S23"), made, world);
+    // In 1D no cell has 3 neighbours, and a rule that names that count would not read back.
+    if (!rule) rule = dims > 1 ? "B3/S23" : "B/S2";
+    return deliver(set_up(made, dims, rule), made, world);
 }
 
 static ndlife_status add_to_world(void *world, const int64_t *cells, size_t count) {
