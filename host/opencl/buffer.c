@@ -80,11 +80,19 @@ void buffer_release(struct device *device, struct buffer *buffer) {
     *buffer = (struct buffer){0};
 }
 
-ndlife_status buffer_write(struct device *device, struct buffer buffer, size_t offset, size_t bytes, const void *from) {
+static ndlife_status enqueue_write(struct device *device, cl_mem memory, cl_bool waits, size_t offset, size_t bytes,
+                                   const void *from) {
     if (!bytes) return NDLIFE_OK;
-    cl_int result =
-        clEnqueueWriteBuffer(device->driver->queue, buffer.memory, CL_TRUE, offset, bytes, from, 0, NULL, NULL);
+    cl_int result = clEnqueueWriteBuffer(device->driver->queue, memory, waits, offset, bytes, from, 0, NULL, NULL);
     return driver_check(device, result, "write a buffer");
+}
+
+ndlife_status buffer_write(struct device *device, struct buffer buffer, size_t offset, size_t bytes, const void *from) {
+    return enqueue_write(device, buffer.memory, CL_TRUE, offset, bytes, from);
+}
+
+ndlife_status buffer_send(struct device *device, struct buffer buffer, size_t offset, size_t bytes, const void *from) {
+    return enqueue_write(device, buffer.memory, CL_FALSE, offset, bytes, from);
 }
 
 ndlife_status buffer_read(struct device *device, struct buffer buffer, size_t offset, size_t bytes, void *to) {

@@ -41,6 +41,8 @@ ndlife_status buffer_create(struct device *device, size_t bytes, struct buffer *
 void buffer_release(struct device *device, struct buffer *buffer);
 /* Reads and writes wait; copies and fills are queued. All accept 0 bytes. A fill takes whole 32-bit words. */
 ndlife_status buffer_write(struct device *device, struct buffer buffer, size_t offset, size_t bytes, const void *from);
+/* A write that is queued: `from` must stay as it is until the next call that waits. */
+ndlife_status buffer_send(struct device *device, struct buffer buffer, size_t offset, size_t bytes, const void *from);
 ndlife_status buffer_read(struct device *device, struct buffer buffer, size_t offset, size_t bytes, void *to);
 ndlife_status buffer_copy(struct device *device, struct buffer from, size_t from_offset, struct buffer to,
                           size_t to_offset, size_t bytes);

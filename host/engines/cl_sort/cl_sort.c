@@ -1,0 +1,172 @@
+/* The cl-sort engine: moves the cells between the host's key set and the device, and steps them there. */
+#include "base/memory.h"
+#include "engines/cl_sort/generation.h"
+
+/* The cells are on the host, on the device, or both. set.count always counts them. */
+struct cl_sort {
+    struct engine engine;
+    struct device *device;
+    struct key_set set;
+    struct live_array live, next;
+    struct workspace workspace;
+    uint64_t horizon; /* generations that the caller still means to step */
+};
+
+static bool is_on_host(const struct cl_sort *self) {
+    return self->set.keys || !self->set.count;
+}
+
+static void release_all_but_cells(struct cl_sort *self) {
+    workspace_release(&self->workspace);
+    live_array_release(&self->next);
+}
+
+static void drop_host_keys(struct cl_sort *self) {
+    memory_free(self->engine.context, self->set.keys);
+    self->set.keys = NULL;
+}
+
+static ndlife_status download(struct cl_sort *self) {
+    if (is_on_host(self)) return NDLIFE_OK;
+    ndlife_context *context = self->engine.context;
+    bool is_tight = memory_available(context) / 2 < self->set.count * self->set.key_bytes;
+    if (is_tight && self->device->shares_host_memory) release_all_but_cells(self);
+    self->set.keys = memory_new(context, self->set.count, self->set.key_bytes);
+    if (!self->set.keys) return NDLIFE_OUT_OF_MEMORY;
+    ndlife_status status = live_array_download(&self->live, self->set.keys);
+    if (status) drop_host_keys(self);
+    if (!status && is_tight) live_array_release(&self->live);
+    return status;
+}
+
+/* Comes before the host changes the keys. */
+static ndlife_status leave_device(struct cl_sort *self) {
+    release_all_but_cells(self);
+    TRY(download(self));
+    live_array_release(&self->live);
+    return NDLIFE_OK;
+}
+
+static ndlife_status repack(struct cl_sort *self) {
+    TRY(leave_device(self));
+    return key_set_pack(&self->set, self->horizon);
+}
+
+static ndlife_status upload(struct cl_sort *self) {
+    if (self->live.count) return NDLIFE_OK;
+    release_all_but_cells(self);
+    live_array_release(&self->live);
+    self->live = self->next = (struct live_array){.device = self->device, .key_bytes = self->set.key_bytes};
+    ndlife_status status = live_array_upload(&self->live, self->set.keys, self->set.count);
+    if (status) live_array_release(&self->live);
+    return status;
+}
+
+/* Readies the device for a generation. */
+static ndlife_status enter_device(struct cl_sort *self) {
+    if (!self->set.generations_left) TRY(repack(self));
+    TRY(upload(self));
+    if (self->workspace.device) return NDLIFE_OK;
+    ndlife_status status = workspace_create(self->device, &self->set, &self->workspace);
+    if (!status) status = workspace_fit(&self->workspace, self->set.count);
+    if (status) workspace_release(&self->workspace);
+    return status;
+}
+
+static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
+    struct cl_sort *self = (struct cl_sort *)engine;
+    if (horizon) self->horizon = horizon;
+    if (self->set.added.count) TRY(repack(self));
+    return horizon && self->set.count ? enter_device(self) : NDLIFE_OK;
+}
+
+static ndlife_status advance(struct cl_sort *self) {
+    TRY(enter_device(self));
+    drop_host_keys(self);
+    TRY(cl_sort_generation(&self->workspace, &self->live, &self->next));
+    struct live_array old = self->live;
+    self->live = self->next;
+    self->next = old;
+    self->set.count = self->live.count;
+    self->set.generations_left--;
+    self->horizon--;
+    return NDLIFE_OK;
+}
+
+static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t *done) {
+    struct cl_sort *self = (struct cl_sort *)engine;
+    self->horizon = MAX(self->horizon, generations);
+    for (*done = 0; *done < generations && self->set.count; ++*done) {
+        ndlife_status status = advance(self);
+        if (!status) continue;
+        release_all_but_cells(self);
+        return status;
+    }
+    *done = generations;
+    return device_finish(self->device);
+}
+
+static ndlife_status add(struct engine *engine, const int64_t *cells, size_t count) {
+    return stage_add(&((struct cl_sort *)engine)->set.added, cells, count);
+}
+
+static ndlife_status clear(struct engine *engine, const struct box *box) {
+    struct cl_sort *self = (struct cl_sort *)engine;
+    TRY(leave_device(self));
+    return key_set_clear(&self->set, box);
+}
+
+static ndlife_status count_cells(struct engine *engine, uint64_t *population) {
+    *population = ((struct cl_sort *)engine)->set.count;
+    return NDLIFE_OK;
+}
+
+static ndlife_status summarise(struct engine *engine, struct summary *summary) {
+    struct cl_sort *self = (struct cl_sort *)engine;
+    TRY(download(self));
+    return key_set_summarise(&self->set, summary);
+}
+
+static ndlife_status read_cells(struct engine *engine, const struct box *box, ndlife_cursor **cursor) {
+    struct cl_sort *self = (struct cl_sort *)engine;
+    TRY(download(self));
+    return key_set_read(&self->set, box, cursor);
+}
+
+static const char *refusal(const struct rule *rule) {
+    return rule->dims > ENGINE_MAX_DIMS ? "it runs only 1 to 12 dimensions" : NULL;
+}
+
+static ndlife_status create(ndlife_context *context, const struct rule *rule, struct engine **engine) {
+    struct device *device;
+    TRY(device_open(context, &device));
+    struct cl_sort *self = memory_new(context, 1, sizeof *self);
+    if (!self) return NDLIFE_OUT_OF_MEMORY;
+    *self = (struct cl_sort){
+        .engine = {&cl_sort_engine, context, rule}, .device = device, .set = key_set_empty(context, rule)};
+    *engine = &self->engine;
+    return NDLIFE_OK;
+}
+
+static void destroy(struct engine *engine) {
+    struct cl_sort *self = (struct cl_sort *)engine;
+    release_all_but_cells(self);
+    live_array_release(&self->live);
+    key_set_free(&self->set);
+    memory_free(engine->context, self);
+}
+
+const struct engine_type cl_sort_engine = {
+    .name = "cl-sort",
+    .uses_opencl = true,
+    .refusal = refusal,
+    .create = create,
+    .destroy = destroy,
+    .add = add,
+    .clear = clear,
+    .prepare = prepare,
+    .step = step,
+    .population = count_cells,
+    .summarise = summarise,
+    .read = read_cells,
+};

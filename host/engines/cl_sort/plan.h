@@ -1,0 +1,34 @@
+/* Cuts the key space into ranges that get about equally many votes, and hands them out in batches that fit the scratch
+ * buffers. */
+#ifndef NDLIFE_ENGINES_CL_SORT_PLAN_H
+#define NDLIFE_ENGINES_CL_SORT_PLAN_H
+
+#include "engines/cl_sort/workspace.h"
+#include "engines/keys/key.h"
+
+struct plan {
+    struct workspace *workspace;
+    const struct live_array *live;
+    struct key first; /* of the next range */
+    void *lasts;      /* each range's last key, from `next` up to `end`, with room before them for split ranges */
+    size_t next, end;
+    bool is_one_range; /* that holds all votes, and so needs no measuring */
+};
+
+struct batch {
+    struct segments votes; /* one segment a range */
+    unsigned vote_bits;
+};
+
+/* Free the plan even after a failure. */
+ndlife_status plan_create(struct workspace *workspace, const struct live_array *live, struct plan *plan);
+void plan_free(struct plan *plan);
+
+static inline bool plan_is_done(const struct plan *plan) {
+    return plan->next == plan->end;
+}
+
+/* Takes the next ranges and queues their tables for the device. The caller must wait on it before taking more. */
+ndlife_status plan_take(struct plan *plan, struct batch *batch);
+
+#endif

@@ -1,0 +1,52 @@
+/* All that a generation needs beside the live arrays. It serves one layout of the keys. */
+#ifndef NDLIFE_ENGINES_CL_SORT_WORKSPACE_H
+#define NDLIFE_ENGINES_CL_SORT_WORKSPACE_H
+
+#include "engines/cl_sort/live_array.h"
+#include "engines/keys/key_set.h"
+#include "opencl/primitives.h"
+
+/* A small buffer, and its contents on the host. */
+struct table {
+    struct buffer buffer;
+    void *host;
+};
+
+/* A zeroed struct is none. */
+struct workspace {
+    struct device *device;
+    struct program *program;
+    struct primitives primitives;
+    size_t key_bytes;
+    unsigned key_bits;
+
+    struct buffer offsets, fates;
+    uint32_t offset_count, last_fate;
+
+    /* For the batch of ranges in hand. */
+    struct table ranges;   /* the first and last key of each */
+    struct table sizes;    /* 64-bit partial sums of each one's votes */
+    struct table starts;   /* where each one's votes begin, and then where the last one's end */
+    struct buffer cursors; /* where each one's next votes go */
+
+    struct buffer votes, spare;
+    size_t capacity;    /* of each of those, in keys */
+    size_t range_votes; /* what a range should hold */
+};
+
+/* Builds the program and launches each kernel once, since some drivers compile it only then. */
+ndlife_status workspace_create(struct device *device, const struct key_set *set, struct workspace *workspace);
+void workspace_release(struct workspace *workspace);
+/* Sizes the ranges and the scratch buffers for a generation of this many cells. */
+ndlife_status workspace_fit(struct workspace *workspace, size_t population);
+
+/* The launches of the kernels in kernels/cl_sort/, which describe them. */
+ndlife_status launch_sample(const struct workspace *workspace, const struct page *page, uint32_t first, uint32_t count,
+                            uint32_t total);
+ndlife_status launch_measure(const struct workspace *workspace, const struct page *page, bool is_first_page,
+                             uint32_t ranges, uint32_t parts);
+ndlife_status launch_emit(const struct workspace *workspace, const struct page *page, const struct segments *batch,
+                          unsigned vote_bits);
+ndlife_status launch_select(const struct workspace *workspace, const struct segments *batch, unsigned vote_bits);
+
+#endif

@@ -1,0 +1,6 @@
+/* The program of the cl-sort engine, built for each key width (KEY_BYTES) and shape. */
+#include "cl_sort/emit.h"
+#include "cl_sort/select.h"
+#include "primitives/compaction.h"
+#include "primitives/radix_sort.h"
+#include "primitives/scan.h"

@@ -1,0 +1,52 @@
+/* The CPU shape: one item sorts a segment that fits the cache, counting each digit while it moves the one before. */
+
+INLINE void clear_counts(global uint *counts, uint digits) {
+    for (uint digit = 0; digit < digits; digit++) counts[digit] = 0;
+}
+
+INLINE void counts_to_places(global uint *counts, uint digits, uint place) {
+    for (uint digit = 0; digit < digits; digit++) {
+        uint count = counts[digit];
+        counts[digit] = place;
+        place += count;
+    }
+}
+
+INLINE void move_keys(const global void *restrict from, global void *restrict to, uint bytes, chunk own, uint shift,
+                      uint mask, global uint *restrict places, global uint *restrict next_counts, uint next_shift) {
+    _Pragma("unroll 4") for (uint i = own.begin; i < own.end; i++) {
+        key moved = key_load(from, i, bytes);
+        key_store(to, places[key_digit(moved, shift, mask)]++, bytes, moved);
+        if (next_shift) next_counts[key_digit(moved, next_shift, mask)]++;
+    }
+}
+
+INLINE void sort_segment(global void *from, global void *to, uint bytes, chunk own, uint bits, uint digit_bits,
+                         global uint *tables) {
+    uint digits = 1U << digit_bits, mask = digits - 1;
+    global uint *counts = tables, *next_counts = tables + digits;
+    clear_counts(counts, digits);
+    for (uint i = own.begin; i < own.end; i++) counts[key_digit(key_load(from, i, bytes), 0, mask)]++;
+    for (uint shift = 0; shift < bits; shift += digit_bits) {
+        counts_to_places(counts, digits, own.begin);
+        if (shift + digit_bits >= bits) {
+            move_keys(from, to, bytes, own, shift, mask, counts, next_counts, 0);
+            return;
+        }
+        clear_counts(next_counts, digits);
+        move_keys(from, to, bytes, own, shift, mask, counts, next_counts, shift + digit_bits);
+        SWAP(global void *, from, to);
+        SWAP(global uint *, counts, next_counts);
+    }
+}
+
+/* Each segment has two tables of 2^digit_bits counts. */
+KERNEL void radix_sort_alone(global void *keys, global void *spare, uint bytes, const global uint *starts, uint bits,
+                             uint digit_bits, global uint *tables) {
+    chunk own = chunk_of_group(starts, 1);
+    tables += GROUP * (2U << digit_bits);
+    if (bytes == 4) /* the constant takes the test of the width out of the loops */
+        sort_segment(keys, spare, 4, own, bits, digit_bits, tables);
+    else
+        sort_segment(keys, spare, bytes, own, bits, digit_bits, tables);
+}

@@ -1,0 +1,167 @@
+/* The GPU shape takes 8 bits a pass. radix_count makes each chunk's histogram, a scan of those gives each digit of each
+ * chunk its place, and radix_scatter moves the keys there. It sorts a tile at a time in local memory first, so that
+ * neighbouring items write to neighbouring addresses. A pass reads each key twice and writes it once. */
+
+#define DIGITS 256
+#define EACH_DIGIT(digit) for (uint digit = ITEM; digit < DIGITS; digit += GROUP_SIZE)
+
+/* Odd, so that the items' runs start in different banks, and under 16, so that an item's counts fit 4 bits. */
+#ifndef KEYS_PER_ITEM
+#define KEYS_PER_ITEM (KEY_BYTES == 4 ? 15 : KEY_BYTES == 8 ? 9 : KEY_BYTES <= 24 ? 3 : 1)
+#endif
+#define TILE_KEYS (GROUP_SIZE * KEYS_PER_ITEM)
+#define EACH_OWN_KEY(k) UNROLLED for (uint k = 0; k < KEYS_PER_ITEM; k++)
+
+/* Neighbouring keys often share a digit, so a histogram has several copies for their atomics to spread over. */
+#define HISTOGRAM_COPIES (GROUP_SIZE < 32 ? 1 : GROUP_SIZE / 32)
+
+/* A tile is ranked 4 bits at a time. Each item has 16 counters of 16 bits: nibbles n and n + 8 share word n. */
+#define COUNTER_WORDS 8
+#define PADDED(word) ((word) + (word) / 32)
+#define TABLE_WORDS (PADDED(COUNTER_WORDS * GROUP_SIZE) < DIGITS ? DIGITS : PADDED(COUNTER_WORDS * GROUP_SIZE))
+
+typedef struct {
+    key tile[TILE_KEYS];
+    uint table[TABLE_WORDS]; /* the counters, or a histogram */
+    uint places[DIGITS];     /* where the chunk's next key of each digit goes */
+    uint rows[SCAN_WORDS];
+} sort_memory;
+
+INLINE void make_histogram(const global void *keys, uint bytes, chunk own, uint shift, local uint *histogram) {
+    for (uint i = ITEM; i < DIGITS * HISTOGRAM_COPIES; i += GROUP_SIZE) histogram[i] = 0;
+    SYNC();
+    local uint *copy = histogram + ITEM % HISTOGRAM_COPIES;
+    _Pragma("unroll 4") for (uint i = own.begin + ITEM; i < own.end; i += GROUP_SIZE) {
+        atomic_inc(copy + key_digit(key_load(keys, i, bytes), shift, DIGITS - 1) * HISTOGRAM_COPIES);
+    }
+    SYNC();
+}
+
+INLINE uint histogram_count(const local uint *histogram, uint digit) {
+    uint count = 0;
+    UNROLLED for (uint copy = 0; copy < HISTOGRAM_COPIES; copy++) count += histogram[digit * HISTOGRAM_COPIES + copy];
+    return count;
+}
+
+/* Turns the counters into the places where each item's keys of each nibble begin. */
+INLINE void scan_counters(local sort_memory *shared) {
+    uint before[COUNTER_WORDS], own = 0, total;
+    UNROLLED for (uint i = 0; i < COUNTER_WORDS; i++) {
+        before[i] = own;
+        own += shared->table[PADDED(ITEM * COUNTER_WORDS + i)];
+    }
+    uint base = group_scan(own, shared->rows, &total);
+    base += total << 16; /* the high nibbles follow all the low ones */
+    UNROLLED for (uint i = 0; i < COUNTER_WORDS; i++) shared->table[PADDED(ITEM * COUNTER_WORDS + i)] =
+        base + before[i];
+    SYNC();
+}
+
+/* Stable, since each item takes consecutive keys and the counters are scanned in the items' order. */
+INLINE void sort_tile_by_nibble(local sort_memory *shared, uint shift) {
+    key keys[KEYS_PER_ITEM];
+    ulong counts = 0, ranks = 0; /* 4 bits a nibble, and 4 bits a key */
+    EACH_OWN_KEY(k) {
+        keys[k] = shared->tile[ITEM * KEYS_PER_ITEM + k];
+        uint field = 4 * key_digit(keys[k], shift, 15);
+        ranks |= (counts >> field & 15) << 4 * k;
+        counts += 1UL << field;
+    }
+    UNROLLED for (uint word = 0; word < COUNTER_WORDS; word++) {
+        uint low = (uint)counts >> 4 * word & 15, high = (uint)(counts >> 32) >> 4 * word & 15;
+        shared->table[PADDED(word * GROUP_SIZE + ITEM)] = low | high << 16;
+    }
+    SYNC();
+    scan_counters(shared);
+    EACH_OWN_KEY(k) {
+        uint nibble = key_digit(keys[k], shift, 15);
+        uint pair = shared->table[PADDED(nibble % COUNTER_WORDS * GROUP_SIZE + ITEM)];
+        uint place = nibble < COUNTER_WORDS ? pair & 0xffff : pair >> 16;
+        shared->tile[place + (uint)(ranks >> 4 * k & 15)] = keys[k];
+    }
+    SYNC();
+}
+
+INLINE uint tile_digit(const local sort_memory *shared, uint index, uint shift) {
+    return key_digit(shared->tile[index], shift, DIGITS - 1);
+}
+
+/* Writes a sorted tile. Each digit's place is first lowered by where its run starts, and then raised by where the run
+ * ends. */
+INLINE void write_tile(local sort_memory *shared, uint count, uint shift, global void *to, uint bytes) {
+    for (uint i = ITEM; i < count; i += GROUP_SIZE) {
+        uint digit = tile_digit(shared, i, shift);
+        if (i && digit != tile_digit(shared, i - 1, shift)) shared->places[digit] -= i;
+    }
+    SYNC();
+    for (uint i = ITEM; i < count; i += GROUP_SIZE)
+        key_store(to, shared->places[tile_digit(shared, i, shift)] + i, bytes, shared->tile[i]);
+    SYNC();
+    for (uint i = ITEM; i < count; i += GROUP_SIZE) {
+        uint digit = tile_digit(shared, i, shift);
+        if (i + 1 == count || digit != tile_digit(shared, i + 1, shift)) shared->places[digit] += i + 1;
+    }
+    SYNC();
+}
+
+INLINE void scatter_chunk(const global void *from, global void *to, uint bytes, chunk own, uint shift,
+                          local sort_memory *shared) {
+    for (uint first = own.begin; first < own.end; first += TILE_KEYS) {
+        uint count = min(own.end - first, (uint)TILE_KEYS);
+        EACH_OWN_KEY(k) {
+            uint i = k * GROUP_SIZE + ITEM;
+            shared->tile[i] = i < count ? key_load(from, first + i, bytes) : key_all_ones(); /* padding stays last */
+        }
+        SYNC();
+        sort_tile_by_nibble(shared, shift);
+        sort_tile_by_nibble(shared, shift + 4);
+        write_tile(shared, count, shift, to, bytes);
+    }
+}
+
+/* Segment, then digit, then part: the order of the result, so one scan of the whole table places everything. */
+INLINE uint table_index(chunk own, uint digit, uint parts) {
+    return (own.segment * DIGITS + digit) * parts + own.part;
+}
+
+KERNEL void radix_count(const global void *restrict keys, uint bytes, const global uint *restrict starts, uint parts,
+                        uint shift, global uint *restrict table) {
+    local uint histogram[DIGITS * HISTOGRAM_COPIES];
+    chunk own = chunk_of_group(starts, parts);
+    make_histogram(keys, bytes, own, shift, histogram);
+    EACH_DIGIT(digit) table[table_index(own, digit, parts)] = histogram_count(histogram, digit);
+}
+
+KERNEL void radix_scatter(const global void *restrict from, global void *restrict to, uint bytes,
+                          const global uint *restrict starts, uint parts, uint shift,
+                          const global uint *restrict table) {
+    local sort_memory shared;
+    chunk own = chunk_of_group(starts, parts);
+    EACH_DIGIT(digit) shared.places[digit] = table[table_index(own, digit, parts)];
+    scatter_chunk(from, to, bytes, own, shift, &shared);
+}
+
+INLINE void histogram_to_places(local sort_memory *shared, uint first_place) {
+    uint first = part_start(DIGITS, ITEM, GROUP_SIZE), end = part_start(DIGITS, ITEM + 1, GROUP_SIZE), own = 0, total;
+    for (uint digit = first; digit < end; digit++) own += histogram_count(shared->table, digit);
+    uint place = first_place + group_scan(own, shared->rows, &total);
+    for (uint digit = first; digit < end; digit++) {
+        shared->places[digit] = place;
+        place += histogram_count(shared->table, digit);
+    }
+}
+
+/* Has the CPU shape's parameters, but keeps its counts in local memory. */
+KERNEL void radix_sort_alone(global void *from, global void *to, uint bytes, const global uint *starts, uint bits,
+                             uint digit_bits, global uint *tables) {
+    (void)tables;
+    local sort_memory shared;
+    chunk own = chunk_of_group(starts, 1);
+    for (uint shift = 0; shift < bits; shift += digit_bits) {
+        make_histogram(from, bytes, own, shift, shared.table);
+        histogram_to_places(&shared, own.begin);
+        scatter_chunk(from, to, bytes, own, shift, &shared);
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+        SWAP(global void *, from, to);
+    }
+}
