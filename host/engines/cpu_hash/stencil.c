@@ -1,0 +1,47 @@
+#include "engines/cpu_hash/stencil.h"
+
+#include "base/memory.h"
+#include "engines/keys/key.h"
+
+static ndlife_status tabulate_rule(struct stencil *stencil, const struct key_set *set, size_t tallies) {
+    stencil->lane_bits = tallies <= 1U << 8 ? 8 : tallies <= 1U << 16 ? 16 : 32;
+    stencil->lanes = 64 / stencil->lane_bits;
+    stencil->lives = memory_new(set->context, tallies, sizeof *stencil->lives);
+    if (!stencil->lives) return NDLIFE_OUT_OF_MEMORY;
+    for (size_t tally = 0; tally < tallies; tally++)
+        stencil->lives[tally] = count_set_holds(tally % 2 ? &set->rule->survival : &set->rule->birth, tally / 2);
+    return NDLIFE_OK;
+}
+
+/* Leaves the first offset of each strip at the front of the offsets. */
+static void cut_strips(struct stencil *stencil, size_t offset_count, size_t bytes) {
+    struct key expected = key_of(0);
+    unsigned lane = stencil->lanes;
+    for (size_t i = 0; i < offset_count; i++, lane++) {
+        struct key offset = key_load(stencil->offsets, i, bytes);
+        if (lane == stencil->lanes || key_mismatch(offset, expected, bytes)) {
+            key_store(stencil->offsets, stencil->strips++, offset, bytes);
+            lane = 0;
+        }
+        uint64_t weight = i == offset_count / 2 ? 1 : 2;
+        stencil->weights[stencil->strips - 1] |= weight << lane * stencil->lane_bits;
+        expected = key_add(offset, key_of(1), bytes);
+    }
+}
+
+ndlife_status stencil_build(struct stencil *stencil, const struct key_set *set) {
+    size_t offset_count = 0;
+    TRY(key_set_offsets(set, &stencil->offsets, &offset_count));
+    TRY(tabulate_rule(stencil, set, 2 * offset_count));
+    stencil->weights = memory_new(set->context, offset_count, sizeof *stencil->weights);
+    if (!stencil->weights) return NDLIFE_OUT_OF_MEMORY;
+    cut_strips(stencil, offset_count, set->key_bytes);
+    return NDLIFE_OK;
+}
+
+void stencil_free(struct stencil *stencil, ndlife_context *context) {
+    memory_free(context, stencil->lives);
+    memory_free(context, stencil->offsets);
+    memory_free(context, stencil->weights);
+    *stencil = (struct stencil){0};
+}

@@ -1,0 +1,24 @@
+/* A rule in the form that cpu-hash counts with.
+ *
+ * A block is a few cells with consecutive keys, whose tallies are the lanes of one 64-bit word. A tally is twice the
+ * cell's live neighbours, plus one if it lives. A strip is a few consecutive offsets, so that a live cell adds to all
+ * their tallies at once. */
+#ifndef NDLIFE_ENGINES_CPU_HASH_STENCIL_H
+#define NDLIFE_ENGINES_CPU_HASH_STENCIL_H
+
+#include "engines/keys/key_set.h"
+
+struct stencil {
+    unsigned lanes, lane_bits;
+    bool *lives; /* by tally */
+
+    size_t strips;
+    void *offsets;     /* the first of each strip, as keys */
+    uint64_t *weights; /* what each strip adds, from the lowest lane up */
+};
+
+/* For the set's present layout. The stencil starts zeroed, and needs freeing after a failure too. */
+ndlife_status stencil_build(struct stencil *stencil, const struct key_set *set);
+void stencil_free(struct stencil *stencil, ndlife_context *context);
+
+#endif
