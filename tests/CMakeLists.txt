@@ -15,3 +15,16 @@ foreach(source ${test_sources})
   target_link_libraries(${program} PRIVATE test_support)
   add_test(NAME ${program} COMMAND ${program})
 endforeach()
+
+# The conformance suite runs once for each row of the table in its main.c.
+file(GLOB conformance_sources CONFIGURE_DEPENDS conformance/*.c)
+add_executable(conformance ${conformance_sources})
+set_target_properties(conformance PROPERTIES OUTPUT_NAME test_conformance)
+target_link_libraries(conformance PRIVATE test_support)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS conformance/main.c)
+file(STRINGS conformance/main.c rows REGEX "{\\.name = \"")
+foreach(row ${rows})
+  string(REGEX REPLACE "^[^\"]*\"([^\"]*)\".*" "\\1" configuration "${row}")
+  add_test(NAME conformance-${configuration} COMMAND conformance ${configuration})
+  set_tests_properties(conformance-${configuration} PROPERTIES COST 100) # the longest tests start first
+endforeach()

@@ -1,0 +1,92 @@
+/* Usage: test_conformance CONFIGURATION [CASE_PATTERN] */
+#include "conformance/suite.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* CMake makes a test of each row. */
+static const struct configuration configurations[] = {
+    {.name = "cpu-hash", .engine = "cpu-hash", .refuses = REFUSES_NOTHING},
+    {.name = "cl-sort-cpu", .engine = "cl-sort", .kernel_shape = "cpu", .refuses = REFUSES_NOTHING},
+    {.name = "cl-sort-gpu", .engine = "cl-sort", .kernel_shape = "gpu", .refuses = REFUSES_NOTHING},
+};
+
+bool start_twin(void **state, unsigned dims, const char *rule, struct twin *twin) {
+    const struct suite *suite = *state;
+    unsigned needs = (dims == 1 ? REFUSES_1D : 0U) | (strchr(rule, 'V') ? REFUSES_VON_NEUMANN : 0U);
+    if (needs & suite->configuration->refuses) {
+        ndlife_world *world = NULL;
+        assert_fails(suite->context, ndlife_world_new(suite->context, dims, rule, &world), NDLIFE_BAD_INPUT,
+                     suite->configuration->engine);
+        return false;
+    }
+    *twin = twin_new(suite->context, dims, rule);
+    return true;
+}
+
+void add_glider(struct twin *twin, int64_t x, int64_t y, int heading) {
+    static const int64_t glider[][2] = {{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}};
+    unsigned dims = twin->oracle.dims;
+    for (unsigned layers = 0; layers < 1U << dims; layers += 4) {
+        for (size_t i = 0; i < COUNT_OF(glider); i++) {
+            int64_t cell[ORACLE_MAX_DIMS] = {x + heading * glider[i][0], y + heading * glider[i][1]};
+            for (unsigned axis = 2; axis < dims; axis++) cell[axis] = layers >> axis & 1;
+            twin_add(twin, cell, 1);
+        }
+    }
+}
+
+static int restore_limits(void **state) {
+    context_of(state)->limits = (struct test_limits){0};
+    ndlife_set_cancel(context_of(state), NULL, NULL);
+    return 0;
+}
+
+static void is_the_named_engine(void **state) {
+    struct twin twin = twin_new(context_of(state), 2, "B3/S23");
+    add_glider(&twin, 0, 0, 1);
+    twin_step(&twin, 4);
+    assert_string_equal(ndlife_world_engine(twin.world), ((struct suite *)*state)->configuration->engine);
+    twin_free(&twin);
+}
+
+static int run(const struct configuration *configuration) {
+    struct suite suite = {configuration, context_for(configuration->engine, configuration->kernel_shape)};
+#define CASE(function) cmocka_unit_test_prestate_setup_teardown(function, restore_limits, NULL, &suite)
+    const struct CMUnitTest cases[] = {
+        CASE(is_the_named_engine),
+        CASE(random_soups_and_rules),
+        CASE(few_cells_in_many_dimensions),
+        CASE(lonely_cells_survive_under_s0),
+        CASE(counts_above_a_byte),
+        CASE(known_populations),
+        CASE(known_objects),
+        CASE(far_apart_clusters),
+        CASE(gliders_cross_a_shrunken_gap),
+        CASE(still_lifes_on_the_edges),
+        CASE(glider_stops_at_the_edge),
+        CASE(keys_widen_in_mid_run),
+        CASE(keys_narrow_in_mid_run),
+        CASE(windows),
+        CASE(empty_start),
+        CASE(extinction),
+        CASE(add_and_clear_between_steps),
+        CASE(tiny_ranges),
+        CASE(small_buffers),
+        CASE(thread_counts),
+        CASE(exhausted_memory_leaves_the_world_whole),
+        CASE(cancellation_leaves_the_world_whole),
+    };
+    int failures = cmocka_run_group_tests_name(configuration->name, cases, NULL, NULL);
+    ndlife_context_free(suite.context);
+    return failures;
+}
+
+int main(int argc, char **argv) {
+    if (argc > 2) cmocka_set_test_filter(argv[2]);
+    for (size_t i = 0; argc > 1 && i < COUNT_OF(configurations); i++)
+        if (!strcmp(argv[1], configurations[i].name)) return run(&configurations[i]);
+    fprintf(stderr, "usage: test_conformance CONFIGURATION [CASE_PATTERN]\nconfigurations:\n");
+    for (size_t i = 0; i < COUNT_OF(configurations); i++) fprintf(stderr, "  %s\n", configurations[i].name);
+    return 2;
+}

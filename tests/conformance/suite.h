@@ -1,0 +1,57 @@
+/* The conformance suite: the same cases for every engine, through the public API, against the oracle. */
+#ifndef NDLIFE_TESTS_CONFORMANCE_SUITE_H
+#define NDLIFE_TESTS_CONFORMANCE_SUITE_H
+
+#include "base/context.h"
+#include "support/twin.h"
+
+enum { REFUSES_NOTHING = 0, REFUSES_1D = 1, REFUSES_VON_NEUMANN = 2 };
+
+struct configuration {
+    const char *name, *engine, *kernel_shape;
+    unsigned refuses;
+};
+
+/* What each case gets as its state. The context is shared, since a new one builds its kernels again. */
+struct suite {
+    const struct configuration *configuration;
+    ndlife_context *context;
+};
+
+static inline ndlife_context *context_of(void **state) {
+    return ((struct suite *)*state)->context;
+}
+
+/* False, after asserting the refusal, if the engine does not run such worlds. */
+bool start_twin(void **state, unsigned dims, const char *rule, struct twin *twin);
+/* Conway's glider, heading for higher coordinates or for lower ones, with two layers on each further axis. */
+void add_glider(struct twin *twin, int64_t x, int64_t y, int heading);
+
+/* rules.c */
+void random_soups_and_rules(void **state);
+void few_cells_in_many_dimensions(void **state);
+void lonely_cells_survive_under_s0(void **state);
+void counts_above_a_byte(void **state);
+void known_populations(void **state);
+void known_objects(void **state);
+
+/* space.c */
+void far_apart_clusters(void **state);
+void gliders_cross_a_shrunken_gap(void **state);
+void still_lifes_on_the_edges(void **state);
+void glider_stops_at_the_edge(void **state);
+void keys_widen_in_mid_run(void **state);
+void keys_narrow_in_mid_run(void **state);
+void windows(void **state);
+
+/* lifecycle.c */
+void empty_start(void **state);
+void extinction(void **state);
+void add_and_clear_between_steps(void **state);
+void tiny_ranges(void **state);
+void small_buffers(void **state);
+void thread_counts(void **state);
+void exhausted_memory_leaves_the_world_whole(void **state);
+void cancellation_leaves_the_world_whole(void **state);
+
+#endif

@@ -1,0 +1,30 @@
+/* A naive simulator to check the engines against. It shares no code with the library, and aborts without memory. */
+#ifndef NDLIFE_TESTS_ORACLE_H
+#define NDLIFE_TESTS_ORACLE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { ORACLE_MAX_DIMS = 12 };
+
+/* Starts as {.dims = dims, .rule = rule}. */
+struct oracle {
+    unsigned dims;
+    const char *rule; /* "B3/S23" or "B12,/S11,15-20", with a last V for von Neumann */
+    int64_t *cells;   /* distinct, sorted by last axis first */
+    size_t count;
+};
+
+void oracle_add(struct oracle *oracle, const int64_t *cells, size_t count);
+/* Keeps the cells inside the box, or those outside it. */
+void oracle_keep(struct oracle *oracle, const int64_t *min, const int64_t *max, bool inside);
+/* False, with the cells unchanged, if one would be born outside int64. */
+bool oracle_step(struct oracle *oracle);
+uint64_t oracle_digest(const struct oracle *oracle);
+void oracle_free(struct oracle *oracle);
+
+/* The next number of a SplitMix64 sequence. */
+uint64_t random_next(uint64_t *state);
+
+#endif

@@ -1,0 +1,102 @@
+#include "support/twin.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+ndlife_context *context_for(const char *engine, const char *kernel_shape) {
+    ndlife_context *context = ndlife_context_new();
+    assert_non_null(context);
+    assert_ok(context, ndlife_set_engine(context, engine));
+    if (kernel_shape) assert_ok(context, ndlife_set_kernel_shape(context, kernel_shape));
+    return context;
+}
+
+void assert_cursor_matches(ndlife_context *context, ndlife_cursor *cursor, const struct oracle *oracle) {
+    enum { MOST_CELLS = 1500 };
+    static int64_t cells[MOST_CELLS * ORACLE_MAX_DIMS];
+    size_t dims = oracle->dims, seen = 0, count = 1;
+    for (size_t capacity = 1; count; capacity = capacity * 7 % MOST_CELLS, seen += count) {
+        assert_ok(context, ndlife_cursor_next(cursor, cells, capacity, &count));
+        assert_in_range(count, 0, capacity);
+        assert_in_range(seen + count, 0, oracle->count);
+        for (size_t i = 0; i < count * dims; i++)
+            if (cells[i] != oracle->cells[seen * dims + i])
+                fail_msg("%zuD %s: cell %zu has %" PRId64 " on axis %zu, not %" PRId64, dims, oracle->rule,
+                         seen + i / dims, cells[i], i % dims, oracle->cells[seen * dims + i]);
+    }
+    ndlife_cursor_free(cursor);
+    assert_int_equal(seen, oracle->count);
+}
+
+static void assert_bounds_match(ndlife_context *context, ndlife_world *world, const struct oracle *oracle) {
+    int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
+    assert_ok(context, ndlife_world_bounds(world, min, max));
+    for (unsigned axis = 0; axis < oracle->dims; axis++) {
+        bool has_min = false, has_max = false;
+        for (size_t i = 0; i < oracle->count; i++) {
+            int64_t coordinate = oracle->cells[i * oracle->dims + axis];
+            assert_true(min[axis] <= coordinate && coordinate <= max[axis]);
+            has_min |= coordinate == min[axis];
+            has_max |= coordinate == max[axis];
+        }
+        assert_true(oracle->count ? has_min && has_max : min[axis] > max[axis]);
+    }
+}
+
+void assert_world_matches(ndlife_context *context, ndlife_world *world, const struct oracle *oracle) {
+    uint64_t population = 0, digest = 0;
+    assert_ok(context, ndlife_world_population(world, &population));
+    if (population != oracle->count)
+        fail_msg("%uD %s, generation %" PRIu64 ": %" PRIu64 " cells, not %zu", oracle->dims, oracle->rule,
+                 ndlife_world_generation(world), population, oracle->count);
+    ndlife_cursor *cursor = NULL;
+    assert_ok(context, ndlife_world_read(world, NULL, NULL, &cursor));
+    assert_cursor_matches(context, cursor, oracle);
+    assert_bounds_match(context, world, oracle);
+    assert_ok(context, ndlife_world_digest(world, &digest));
+    assert_int_equal(digest, oracle_digest(oracle));
+}
+
+struct twin twin_new(ndlife_context *context, unsigned dims, const char *rule) {
+    struct twin twin = {.context = context, .oracle = {.dims = dims, .rule = rule}};
+    assert_ok(context, ndlife_world_new(context, dims, rule, &twin.world));
+    return twin;
+}
+
+void twin_free(struct twin *twin) {
+    ndlife_world_free(twin->world);
+    oracle_free(&twin->oracle);
+}
+
+void twin_add(struct twin *twin, const int64_t *cells, size_t count) {
+    assert_ok(twin->context, ndlife_world_add(twin->world, cells, count));
+    oracle_add(&twin->oracle, cells, count);
+}
+
+void twin_scatter(struct twin *twin, uint64_t *seed, size_t count, uint64_t side, const int64_t *corner) {
+    size_t dims = twin->oracle.dims;
+    int64_t *cells = test_calloc(count * dims, sizeof *cells);
+    for (size_t i = 0; i < count * dims; i++)
+        cells[i] = (int64_t)(random_next(seed) % side + (corner ? (uint64_t)corner[i % dims] : 0));
+    twin_add(twin, cells, count);
+    test_free(cells);
+}
+
+void twin_clear(struct twin *twin, const int64_t *min, const int64_t *max) {
+    assert_ok(twin->context, ndlife_world_clear(twin->world, min, max));
+    oracle_keep(&twin->oracle, min, max, false);
+}
+
+void twin_catch_up(struct twin *twin, uint64_t oracle_generation) {
+    for (; oracle_generation < ndlife_world_generation(twin->world); oracle_generation++)
+        assert_true(oracle_step(&twin->oracle));
+    assert_world_matches(twin->context, twin->world, &twin->oracle);
+}
+
+void twin_step(struct twin *twin, uint64_t generations) {
+    uint64_t before = ndlife_world_generation(twin->world);
+    assert_ok(twin->context, ndlife_world_step(twin->world, generations));
+    assert_int_equal(ndlife_world_generation(twin->world), before + generations);
+    twin_catch_up(twin, before);
+}
