@@ -28,8 +28,9 @@ struct list_reader {
     char separator; /* 0 until the data begins */
     bool is_plain;
     struct columns columns;
-    /* By width, the first line above the data that could be a faulty row of it. */
-    uint64_t damaged_line[MOST_FIELDS + 1], doubtful_line[MOST_FIELDS + 1];
+    uint64_t last_title_line;
+    /* By width, the last line above the data that could be a faulty row of it. */
+    uint64_t damaged_line[MOST_FIELDS + 1];
 };
 
 static ndlife_status read_stated_dims(struct list_reader *list, struct span text) {
@@ -82,12 +83,22 @@ static ndlife_status read_comment(struct list_reader *list, struct span comment)
 }
 
 static void pass_title(struct list_reader *list, const struct row *row) {
-    enum row_kind kind = row_kind(row);
-    size_t width = MIN(row->width, (size_t)MOST_FIELDS);
-    uint64_t line = list->source->line;
-    if (kind == ROW_DAMAGED && !list->damaged_line[width]) list->damaged_line[width] = line;
-    if (kind == ROW_OF_WORDS_AND_NUMBERS && row->separator != ' ') list->doubtful_line[width] = line;
-    if (kind == ROW_OF_WORDS) columns_offer_header(&list->columns, row, line, false);
+    uint64_t line = list->last_title_line = list->source->line;
+    if (row_looks_like_data(row))
+        list->damaged_line[MIN(row->width, (size_t)MOST_FIELDS)] = line;
+    else
+        columns_offer_header(&list->columns, row, line, false);
+}
+
+/* What stands above a sure header is no data. */
+static uint64_t sure_header_line(const struct list_reader *list) {
+    return list->columns.is_sure ? list->columns.header_line : 0;
+}
+
+static ndlife_status check_titles_of_width(struct list_reader *list, size_t width) {
+    if (list->damaged_line[width] <= sure_header_line(list)) return NDLIFE_OK;
+    return REFUSE_AT(list->source, list->damaged_line[width],
+                     "a coordinate in this row is missing or is not a number (if it is a title, put # before it)");
 }
 
 static bool looks_like_bitmap_row(const struct row *row) {
@@ -98,11 +109,7 @@ static bool looks_like_bitmap_row(const struct row *row) {
 static ndlife_status begin_data(struct list_reader *list, const struct row *first) {
     struct source *source = list->source;
     TRY(columns_settle(&list->columns, source, first));
-    size_t width = list->columns.width;
-    if (list->damaged_line[width])
-        return REFUSE_AT(source, list->damaged_line[width], "a coordinate in this row is missing or is not a number");
-    if (list->doubtful_line[width] && !list->columns.by_name)
-        source_warn(source, list->doubtful_line[width], "skipped as a title, since it does not begin with a number");
+    TRY(check_titles_of_width(list, list->columns.width));
     if (looks_like_bitmap_row(first))
         source_warn(source, source->line, "read as a 1D coordinate; a drawing needs . and # in place of 0 and 1");
     if (list->stated_dims && list->stated_dims != list->columns.dims)
@@ -151,13 +158,10 @@ static ndlife_status read_any_line(struct list_reader *list, struct span line) {
 }
 
 static ndlife_status finish_without_cells(struct list_reader *list) {
-    for (size_t width = 1; width <= MOST_FIELDS; width++)
-        if (list->damaged_line[width] || list->doubtful_line[width])
-            return REFUSE_AT(list->source, MAX(list->damaged_line[width], list->doubtful_line[width]),
-                             "no cells: this row holds something other than integers");
+    for (size_t width = 1; width <= MOST_FIELDS; width++) TRY(check_titles_of_width(list, width));
     if (list->columns.is_sure) TRY(columns_settle(&list->columns, list->source, NULL));
     list->sink->dims = list->stated_dims ? list->stated_dims : list->columns.is_sure ? list->columns.dims : 0;
-    if (list->sink->dims) return sink_begin(list->sink);
+    if (list->sink->dims && list->last_title_line <= sure_header_line(list)) return sink_begin(list->sink);
     return REFUSE(list->source, "no cells: expected a drawing of . and #, RLE, or a row of integers for each cell");
 }
 

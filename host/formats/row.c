@@ -16,13 +16,15 @@ bool row_is_comment(struct span line, struct span *text) {
     return !opens_with_error_value(*text) && span_take(text, "#");
 }
 
-/* A `#` opens a closing comment only after a blank, since a label may hold one too. */
+/* A closing comment follows a blank. The label "cell #1" has none. */
 static struct span without_comment(struct span line) {
     bool quoted = false;
     for (const char *at = line.at; at < line.end; at++) {
         quoted ^= *at == '"';
         if (*at != '#' || quoted || at == line.at || !is_among(at[-1], " \t")) continue;
-        if (!opens_with_error_value((struct span){at, line.end})) return (struct span){line.at, at};
+        struct span rest = {at, line.end};
+        bool numbers_a_label = span_length(rest) > 1 && is_digit(at[1]);
+        if (!numbers_a_label && !opens_with_error_value(rest)) return (struct span){line.at, at};
     }
     return line;
 }
@@ -99,17 +101,17 @@ static bool stands_for_missing_number(struct span field) {
            span_is_among(span_skip(field, "+-"), "nan na n/a <na> inf infinity null none nil missing undefined \\N ?");
 }
 
-enum row_kind row_kind(const struct row *row) {
-    bool has_word = false, has_number = false, has_missing = false;
+bool row_looks_like_data(const struct row *row) {
+    size_t words = 0, numbers = 0, missing = 0;
     for (size_t column = 0; column < MIN(row->width, (size_t)MOST_FIELDS); column++) {
         struct span field = row->fields[column], unsigned_field = span_skip(field, "+-");
         if (row_has_number_at(row, column))
-            has_number = true;
+            numbers++;
         else if (stands_for_missing_number(field))
-            has_missing = true;
+            missing++;
         else if (!span_is_empty(unsigned_field) && !is_digit(*unsigned_field.at))
-            has_word = true;
+            words++;
     }
-    if (!has_word && (has_number || has_missing)) return ROW_DAMAGED;
-    return has_number ? ROW_OF_WORDS_AND_NUMBERS : ROW_OF_WORDS;
+    if (!words) return numbers || missing;
+    return row->separator == ' ' ? numbers > words : numbers > 0;
 }

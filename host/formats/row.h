@@ -22,11 +22,7 @@ struct span row_field(const struct row *row, size_t column);
 enum number_kind row_number(const struct row *row, size_t column, int64_t *value);
 bool row_has_number_at(const struct row *row, size_t column);
 
-enum row_kind {
-    ROW_OF_WORDS,
-    ROW_OF_WORDS_AND_NUMBERS,
-    ROW_DAMAGED, /* has no words, but numbers or stand-ins for them such as "nan" */
-};
-enum row_kind row_kind(const struct row *row);
+/* More like a row of numbers with a fault than like a title such as "Generation 5". */
+bool row_looks_like_data(const struct row *row);
 
 #endif

@@ -1,0 +1,173 @@
+/* What outputs hold, and how they reach the disk. */
+#include "formats/destination.h"
+#include "support/scratch.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define GLIDER_LIST "# ndlife dims=2 rule=B36/S23 generation=7\n-1 -5\n0 -4\n-2 -3\n-1 -3\n0 -3\n"
+
+static ndlife_world *world_of(ndlife_context *context, const int64_t *cells, size_t count) {
+    ndlife_world *world;
+    assert_ok(context, ndlife_world_new(context, 2, "B36/S23", &world));
+    assert_ok(context, ndlife_world_add(world, cells, count));
+    ndlife_world_set_generation(world, 7);
+    return world;
+}
+
+static ndlife_world *glider(ndlife_context *context) {
+    return world_of(context, (int64_t[]){0, -3, -1, -3, -2, -3, 0, -4, -1, -5}, 5);
+}
+
+static ndlife_status save_box(ndlife_context *context, ndlife_world *world, const char *path, const int64_t *min,
+                              const int64_t *max) {
+    ndlife_output *output;
+    ndlife_status status = ndlife_output_open(context, path, NULL, ndlife_world_dims(world), &output);
+    if (!status) status = ndlife_output_write(output, world, min, max);
+    if (!status) status = ndlife_output_commit(output);
+    ndlife_output_free(output);
+    return status;
+}
+
+static ndlife_status save(ndlife_context *context, ndlife_world *world, const char *path) {
+    return save_box(context, world, path, NULL, NULL);
+}
+
+static void each_format_has_its_exact_text(void **state) {
+    ndlife_world *world = glider(*state);
+    assert_ok(*state, save(*state, world, "a.txt"));
+    assert_string_equal(text_of("a.txt"), GLIDER_LIST);
+    assert_ok(*state, save(*state, world, "a.CSV"));
+    assert_string_equal(text_of("a.CSV"), "x,y\n-1,-5\n0,-4\n-2,-3\n-1,-3\n0,-3\n");
+    assert_ok(*state, save(*state, world, "a.rle"));
+    assert_string_equal(text_of("a.rle"), "#CXRLE Pos=-2,-5 Gen=7\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!\n");
+    assert_ok(*state, save_box(*state, world, "a.rle", (int64_t[]){-1, -4}, (int64_t[]){9, 9}));
+    assert_string_equal(text_of("a.rle"), "#CXRLE Pos=-1,-4 Gen=7\nx = 2, y = 2, rule = B36/S23\nbo$2o!\n");
+    assert_int_equal(count_files(), 3);
+    ndlife_world_free(world);
+}
+
+static void assert_reads_back(ndlife_context *context, ndlife_world *world, const char *path) {
+    bool holds_only_cells = strstr(path, ".csv");
+    ndlife_world *copy;
+    uint64_t digest, copy_digest;
+    assert_ok(context, save(context, world, path));
+    assert_ok(context, ndlife_world_load(context, path, NULL, 0, holds_only_cells ? "B1/S1" : NULL, &copy));
+    assert_ok(context, ndlife_world_digest(world, &digest));
+    assert_ok(context, ndlife_world_digest(copy, &copy_digest));
+    assert_int_equal(copy_digest, digest);
+    assert_int_equal(ndlife_world_dims(copy), ndlife_world_dims(world));
+    if (!holds_only_cells) {
+        assert_string_equal(ndlife_world_rule(copy), ndlife_world_rule(world));
+        assert_int_equal(ndlife_world_generation(copy), ndlife_world_generation(world));
+    }
+    ndlife_world_free(copy);
+}
+
+static void assert_reads_back_and_free(ndlife_context *context, ndlife_world *world) {
+    assert_reads_back(context, world, "a.txt");
+    assert_reads_back(context, world, "a.csv");
+    if (ndlife_world_dims(world) == 2) assert_reads_back(context, world, "a.rle");
+    ndlife_world_free(world);
+}
+
+static void soups_read_back(void **state) {
+    static const char *const rules[] = {"B1/S02", "B2/S013V", "B12,/S5", "B3/S12,", "B13-14/S13-26"};
+    for (unsigned dims = 1; dims <= 12; dims++)
+        for (uint64_t seed = 1; seed <= 3; seed++) {
+            ndlife_world *world;
+            assert_ok(*state, ndlife_world_new(*state, dims, rules[dims < 5 ? dims - 1 : 4], &world));
+            const uint64_t size[12] = {dims == 2 ? 300 : 9, dims == 2 ? 200 : 9, 2, 1, 1, 1, 1, 1, 1, 1, 1, 2};
+            assert_ok(*state, ndlife_world_add_soup(world, size, dims, 0.3 * (double)seed, seed, 3,
+                                                    UINT64_C(1) << (20 * seed), NULL, NULL));
+            ndlife_world_set_generation(world, seed << 40);
+            assert_reads_back_and_free(*state, world);
+        }
+}
+
+static void extremes_read_back(void **state) {
+    const int64_t corners[] = {INT64_MIN, INT64_MIN, INT64_MAX, INT64_MIN, INT64_MAX, INT64_MAX};
+    assert_reads_back_and_free(*state, world_of(*state, corners, 3));
+    assert_reads_back_and_free(*state, world_of(*state, corners, 0));
+}
+
+static void a_file_changes_only_on_commit(void **state) {
+    ndlife_world *world = glider(*state);
+    ndlife_output *output;
+    write_text("a.txt", "old");
+    assert_ok(*state, ndlife_output_open(*state, "a.txt", NULL, 2, &output));
+    assert_int_equal(count_files(), 1);
+    assert_fails(*state, ndlife_output_commit(output), NDLIFE_BAD_INPUT, "nothing was written");
+    assert_ok(*state, ndlife_output_write(output, world, NULL, NULL));
+    assert_fails(*state, ndlife_output_write(output, world, NULL, NULL), NDLIFE_BAD_INPUT, "once");
+    ndlife_output_free(output);
+    assert_string_equal(text_of("a.txt"), "old");
+    assert_int_equal(count_files(), 1);
+    ndlife_world_free(world);
+}
+
+static void links_and_modes_are_kept(void **state) {
+    ndlife_world *world = glider(*state);
+    struct stat status;
+    assert_false(mkdir("folder", 0700) || symlink("real", "folder/link") || symlink("folder/link", "a.txt"));
+    assert_ok(*state, save(*state, world, "a.txt"));
+    assert_false(chmod("folder/real", 0640));
+    assert_ok(*state, save(*state, world, "a.txt"));
+    assert_string_equal(text_of("folder/real"), GLIDER_LIST);
+    assert_true(!lstat("a.txt", &status) && S_ISLNK(status.st_mode));
+    assert_true(!lstat("folder/real", &status) && (status.st_mode & 0777) == 0640);
+    ndlife_world_free(world);
+}
+
+static void a_pipe_is_written_in_place(void **state) {
+    ndlife_world *world = glider(*state);
+    char text[256] = "";
+    assert_false(mkfifo("pipe", 0600));
+    int reader = open("pipe", O_RDONLY | O_NONBLOCK);
+    assert_ok(*state, save(*state, world, "pipe"));
+    assert_true(read(reader, text, sizeof text - 1) > 0);
+    assert_string_equal(text, GLIDER_LIST);
+    close(reader);
+    ndlife_world_free(world);
+}
+
+static void what_cannot_be_written_is_refused(void **state) {
+    ndlife_world *world = glider(*state);
+    ndlife_output *output;
+    assert_fails(*state, ndlife_output_open(*state, "a.rle", NULL, 3, &output), NDLIFE_BAD_INPUT,
+                 "2 dimensions, not 3");
+    assert_fails(*state, ndlife_output_open(*state, "a.txt", "doc", 2, &output), NDLIFE_BAD_INPUT, "unknown format");
+    assert_fails(*state, save(*state, world, "a.doc"), NDLIFE_BAD_INPUT, "unknown extension '.doc'");
+    assert_fails(*state, save(*state, world, "a.rle.gz"), NDLIFE_BAD_INPUT, "gzip files cannot be written");
+    assert_fails(*state, save(*state, world, "absent/a.txt"), NDLIFE_IO_FAILURE, "absent/a.txt: cannot write");
+    assert_fails(*state, save(*state, world, "."), NDLIFE_IO_FAILURE, "directory");
+    assert_fails(*state, save(*state, world, "/dev/full"), NDLIFE_IO_FAILURE, "No space left");
+    ndlife_world_set_generation(world, UINT64_MAX);
+    assert_fails(*state, save(*state, world, "a.txt"), NDLIFE_OUT_OF_RANGE, "generation");
+    assert_int_equal(count_files(), 0);
+    ndlife_world_free(world);
+}
+
+static void what_the_disk_cannot_hold_is_refused(void **state) {
+    static struct destination destination;
+    assert_ok(*state, destination_open(&destination, *state, "a.txt"));
+    assert_fails(*state, destination_begin(&destination, UINT64_MAX), NDLIFE_IO_FAILURE, "but the disk has");
+    destination_close(&destination);
+    assert_int_equal(count_files(), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(each_format_has_its_exact_text),
+        scratch_test(soups_read_back),
+        scratch_test(extremes_read_back),
+        scratch_test(a_file_changes_only_on_commit),
+        scratch_test(links_and_modes_are_kept),
+        scratch_test(a_pipe_is_written_in_place),
+        scratch_test(what_cannot_be_written_is_refused),
+        scratch_test(what_the_disk_cannot_hold_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
