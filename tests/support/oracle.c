@@ -5,7 +5,7 @@
 #include <string.h>
 
 static void *zeroed(size_t count, size_t size) {
-    void *block = calloc(count + 1, size);
+    void *block = calloc(1, count * size + 1);
     if (!block) abort();
     return block;
 }
@@ -97,7 +97,7 @@ static struct site *site_at(struct census *census, const int64_t *cell, unsigned
     while (*link && ((*link)->wrapped_axes != wrapped_axes || memcmp((*link)->cell, cell, size) != 0))
         link = &(*link)->next_in_bucket;
     if (*link) return *link;
-    *link = zeroed(0, sizeof **link + size);
+    *link = zeroed(1, sizeof **link + size);
     (*link)->wrapped_axes = wrapped_axes;
     memcpy((*link)->cell, cell, size);
     census->sites++;
