@@ -1,4 +1,5 @@
 /* Pattern files, as their formats define them and as people really save them. */
+#include "base/context.h"
 #include "support/scratch.h"
 
 #include <inttypes.h>
@@ -45,8 +46,12 @@ struct example {
     const char *text, *outcome;
 };
 
-#define FOR_EACH(example, examples)                                                                                    \
-    for (const struct example *example = examples; example < examples + sizeof examples / sizeof *examples; example++)
+static void assert_all_load(ndlife_context *context, const struct example *examples, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        write_text("in", examples[i].text);
+        assert_loads_as(context, examples[i].outcome);
+    }
+}
 
 static void check_case(ndlife_context *context, char *row) {
     char *name = strsep(&row, "\t"), *outcome = strsep(&row, "\t"), *dims = strsep(&row, "\t");
@@ -94,10 +99,7 @@ static void drawings_are_read(void **state) {
         {"...\n...\n", ""},
         {"!Name: nothing\n", ""},
     };
-    FOR_EACH(example, examples) {
-        write_text("in", example->text);
-        assert_loads_as(*state, example->outcome);
-    }
+    assert_all_load(*state, examples, COUNT_OF(examples));
 }
 
 static void rle_is_read(void **state) {
@@ -112,10 +114,7 @@ static void rle_is_read(void **state) {
         {"#C first\n#CXRLE Gen=4 Pos=-2,5\no!", "-2 5"},
         {"#CXRLE Pos=9223372036854775807,-9223372036854775808\no5b!", "9223372036854775807 -9223372036854775808"},
     };
-    FOR_EACH(example, examples) {
-        write_text("in", example->text);
-        assert_loads_as(*state, example->outcome);
-    }
+    assert_all_load(*state, examples, COUNT_OF(examples));
 }
 
 static void coordinate_lists_are_read(void **state) {
@@ -148,10 +147,7 @@ static void coordinate_lists_are_read(void **state) {
         {"# ndlife dims=3\n", ""},
         {"x,y,z\n", ""},
     };
-    FOR_EACH(example, examples) {
-        write_text("in", example->text);
-        assert_loads_as(*state, example->outcome);
-    }
+    assert_all_load(*state, examples, COUNT_OF(examples));
 }
 
 static void faults_are_named_with_their_line(void **state) {
@@ -215,9 +211,9 @@ static void faults_are_named_with_their_line(void **state) {
         {"\x93NUMPY\x01", "NumPy .npy files cannot be read"},
         {"\x1f\x8b\x08", "gzip files cannot be read"},
     };
-    FOR_EACH(example, examples) {
-        write_text("in", example->text);
-        assert_refused(*state, "in", example->outcome);
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
+        write_text("in", examples[i].text);
+        assert_refused(*state, "in", examples[i].outcome);
     }
     assert_refused(*state, "absent", "absent: cannot open");
     assert_refused(*state, ".", "cannot read");
@@ -235,11 +231,11 @@ static void doubtful_readings_are_warned_of(void **state) {
     };
     char warning[256];
     ndlife_set_warning(*state, note_warning, warning);
-    FOR_EACH(example, examples) {
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
         warning[0] = '\0';
-        write_text("in", example->text);
+        write_text("in", examples[i].text);
         ndlife_world_free(load(*state, "in"));
-        assert_non_null(strstr(warning, example->outcome));
+        assert_non_null(strstr(warning, examples[i].outcome));
     }
 }
 

@@ -30,16 +30,18 @@ static struct name_list usable_names(enum use use) {
 }
 
 /* By its name or one of its extensions. */
-static const struct format *format_called(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (span_is_among(span_of(name), formats[i]->name) || span_is_among(span_of(name), formats[i]->extensions))
-            return formats[i];
-    return NULL;
+static bool find_called(const char *name, const struct format **format) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (!span_is_among(span_of(name), formats[i]->name) && !span_is_among(span_of(name), formats[i]->extensions))
+            continue;
+        *format = formats[i];
+        return true;
+    }
+    return false;
 }
 
 static ndlife_status find_named(ndlife_context *context, const char *name, enum use use, const struct format **format) {
-    *format = format_called(name);
-    if (*format) return NDLIFE_OK;
+    if (find_called(name, format)) return NDLIFE_OK;
     return FAIL(context, NDLIFE_BAD_INPUT, "unknown format '%s'; use one of %s", name, usable_names(use).text);
 }
 
@@ -75,9 +77,7 @@ ndlife_status format_for_output(ndlife_context *context, const char *path, const
     *format = &txt_format;
     if (name) TRY(find_named(context, name, WRITING, format));
     const char *extension = extension_of(path);
-    const struct format *by_extension = extension ? format_called(extension) : NULL;
-    if (by_extension) *format = by_extension;
-    if (extension && !by_extension && !name)
+    if (extension && !find_called(extension, format) && !name)
         return FAIL(context, NDLIFE_BAD_INPUT, "%s: unknown extension '.%s'; use one of %s, or name the format", path,
                     extension, usable_names(WRITING).text);
     if (is_usable(*format, WRITING)) return NDLIFE_OK;

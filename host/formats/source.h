@@ -25,7 +25,7 @@ struct source {
 };
 
 /* "-" is standard input. Close the source after a failure too. */
-ndlife_status source_open(ndlife_context *context, const char *path, struct source **source);
+ndlife_status source_open(ndlife_context *context, const char *path, struct source **opened);
 void source_close(struct source *source);
 
 /* The first bytes of a newly opened source, undecoded: at least 16 if the file has them. */
