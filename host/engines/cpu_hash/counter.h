@@ -4,7 +4,6 @@
 
 #include "engines/cpu_hash/key_list.h"
 #include "engines/cpu_hash/stencil.h"
-#include "engines/keys/key.h"
 
 /* Starts zeroed, and serves one stencil. */
 struct counter {
@@ -17,10 +16,16 @@ struct counter {
     struct key_list scratch;
 };
 
-/* Appends the next generation's cells to `born`, in order: those in blocks after the one that holds `after`, up to
- * and including the one that holds `last`. A null pointer leaves that end open. */
-ndlife_status counter_run(struct counter *counter, const struct key_set *set, const struct stencil *stencil,
-                          const struct key *after, const struct key *last, struct key_list *born);
+/* The blocks after the one that holds the key `after`, up to and including the one that holds `last`. */
+struct range {
+    const struct key_set *set;
+    const struct stencil *stencil;
+    const void *after, *last; /* null leaves that end open */
+    struct key_list *born;
+};
+
+/* Appends the range's cells of the next generation to `born`, in order. */
+ndlife_status counter_run(struct counter *counter, const struct range *range);
 void counter_free(struct counter *counter, ndlife_context *context);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/pool.h"
 #include "engines/cpu_hash/counter.h"
+#include "engines/keys/key.h"
 #include "engines/keys/key_sort.h"
 
 #include <string.h>
@@ -104,20 +105,18 @@ static ndlife_status plan_ranges(struct workspace *work) {
 }
 
 /* Null at either end of the key space. */
-static const struct key *boundary(const struct workspace *work, size_t index, struct key *key) {
+static const void *boundary(const struct workspace *work, size_t index) {
     if (index == 0 || index == work->ranges) return NULL;
-    *key = key_load(work->samples.keys, index * SAMPLES_PER_RANGE, work->set->key_bytes);
-    return key;
+    return key_at(work->samples.keys, index * SAMPLES_PER_RANGE, work->set->key_bytes);
 }
 
 static void count_range(void *job, size_t task, unsigned worker) {
     const struct workspace *work = job;
     struct range_result *result = &work->results[task];
-    size_t range = work->wave_start + task;
-    struct key after, last;
+    size_t index = work->wave_start + task;
+    struct range range = {work->set, &work->stencil, boundary(work, index), boundary(work, index + 1), &result->born};
     result->born.count = 0;
-    result->status = counter_run(&work->counters[worker], work->set, &work->stencil, boundary(work, range, &after),
-                                 boundary(work, range + 1, &last), &result->born);
+    result->status = counter_run(&work->counters[worker], &range);
 }
 
 static void append_range(void *job, size_t task, unsigned worker) {

@@ -14,13 +14,19 @@
      : (bytes) == 16 ? function(__VA_ARGS__, 16)                                                                       \
                      : function(__VA_ARGS__, bytes))
 
+/* A file that sees only short keys may lower this, so that the compiler keeps them in registers. Such a file must not
+ * hand a struct key to another. */
+#ifndef KEY_HELD_WORDS
+#define KEY_HELD_WORDS KEY_MAX_WORDS
+#endif
+
 /* A key out of its array. Bits past its width are zero. */
 struct key {
-    uint64_t word[KEY_MAX_WORDS];
+    uint64_t word[KEY_HELD_WORDS];
 };
 
 ALWAYS_INLINE size_t key_words(size_t bytes) {
-    return bytes <= 8 ? 1 : MIN(bytes / 8, KEY_MAX_WORDS);
+    return bytes <= 8 ? 1 : MIN(bytes / 8, KEY_HELD_WORDS);
 }
 
 ALWAYS_INLINE struct key key_of(uint64_t value) {
