@@ -28,3 +28,5 @@ foreach(row ${rows})
   add_test(NAME conformance-${configuration} COMMAND conformance ${configuration})
   set_tests_properties(conformance-${configuration} PROPERTIES COST 100) # the longest tests start first
 endforeach()
+
+add_subdirectory(oclgrind)

@@ -53,7 +53,8 @@ static ndlife_status create_on_device(struct device *device, struct buffer *buff
         return status;
     }
     /* Drivers allocate at first use, which would put the failure in the middle of a step. */
-    return buffer_write(device, *buffer, bytes - 1, 1, "");
+    cl_int result = clEnqueueFillBuffer(device->driver->queue, buffer->memory, "", 1, bytes - 1, 1, 0, NULL, NULL);
+    return driver_check(device, result ? result : clFinish(device->driver->queue), "allocate a buffer");
 }
 
 ndlife_status buffer_create(struct device *device, size_t bytes, struct buffer *buffer) {

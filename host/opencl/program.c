@@ -7,6 +7,12 @@
 
 enum { MAX_KERNELS = 32, SMALLEST_RETRY_AFTER_ERROR = 32 };
 
+/* POCL 3.1 can decide a branch that directly follows a barrier once for the whole group, and so drop the stores of a
+ * ragged tail. An empty instruction keeps the optimiser from putting a branch there. */
+static const char workarounds[] = "#ifdef POCL_DEVICE_ADDRESS_BITS\n"
+                                  "#define barrier(fences) do { barrier(fences); __asm__ volatile(\"\"); } while (0)\n"
+                                  "#endif\n";
+
 struct program {
     struct program *next;
     struct device *device;
@@ -20,7 +26,10 @@ struct program {
 };
 
 static void release_handles(struct program *program) {
-    while (program->kernel_count) clReleaseKernel(program->kernels[--program->kernel_count]);
+    while (program->kernel_count) {
+        cl_kernel kernel = program->kernels[--program->kernel_count];
+        if (kernel) clReleaseKernel(kernel);
+    }
     if (program->handle) clReleaseProgram(program->handle);
     program->handle = NULL;
 }
@@ -53,6 +62,8 @@ static ndlife_status create_kernels(struct program *program) {
     cl_int result = clCreateKernelsInProgram(program->handle, MAX_KERNELS, program->kernels, &count);
     if (!result) program->kernel_count = count;
     for (cl_uint i = 0; i < count && !result; i++)
+        if (!program->kernels[i]) result = CL_INVALID_KERNEL; /* Oclgrind reports success with null kernels */
+    for (cl_uint i = 0; i < count && !result; i++)
         result = clGetKernelInfo(program->kernels[i], CL_KERNEL_FUNCTION_NAME, sizeof *program->kernel_names,
                                  program->kernel_names[i], NULL);
     return driver_check(program->device, result, "create kernels");
@@ -63,7 +74,7 @@ static ndlife_status compile(struct program *program) {
     char shape[64];
     (void)snprintf(shape, sizeof shape, "#define GPU_SHAPE %d\n#define GROUP_SIZE %zu\n", device->gpu_shape,
                    program->group_size);
-    const char *parts[] = {shape, program->prelude, "\n", program->source};
+    const char *parts[] = {workarounds, shape, program->prelude, "\n", program->source};
     cl_int result;
     program->handle = clCreateProgramWithSource(device->driver->context, COUNT_OF(parts), parts, NULL, &result);
     TRY(driver_check(device, result, "create a program"));

@@ -87,19 +87,21 @@ INLINE uint tile_digit(const local sort_memory *shared, uint index, uint shift) 
 }
 
 /* Writes a sorted tile. Each digit's place is first lowered by where its run starts, and then raised by where the run
- * ends. */
+ * ends. Padding takes part, since only a chunk's last tile has any. */
 INLINE void write_tile(local sort_memory *shared, uint count, uint shift, global void *to, uint bytes) {
-    for (uint i = ITEM; i < count; i += GROUP_SIZE) {
-        uint digit = tile_digit(shared, i, shift);
-        if (i && digit != tile_digit(shared, i - 1, shift)) shared->places[digit] -= i;
+    EACH_OWN_KEY(k) {
+        uint i = k * GROUP_SIZE + ITEM, digit = tile_digit(shared, i, shift);
+        if (digit != tile_digit(shared, max(i, 1U) - 1, shift)) shared->places[digit] -= i;
     }
     SYNC();
-    for (uint i = ITEM; i < count; i += GROUP_SIZE)
-        key_store(to, shared->places[tile_digit(shared, i, shift)] + i, bytes, shared->tile[i]);
+    EACH_OWN_KEY(k) {
+        uint i = k * GROUP_SIZE + ITEM;
+        if (i < count) key_store(to, shared->places[tile_digit(shared, i, shift)] + i, bytes, shared->tile[i]);
+    }
     SYNC();
-    for (uint i = ITEM; i < count; i += GROUP_SIZE) {
-        uint digit = tile_digit(shared, i, shift);
-        if (i + 1 == count || digit != tile_digit(shared, i + 1, shift)) shared->places[digit] += i + 1;
+    EACH_OWN_KEY(k) {
+        uint i = k * GROUP_SIZE + ITEM, digit = tile_digit(shared, i, shift);
+        if (i + 1 == TILE_KEYS || digit != tile_digit(shared, i + 1, shift)) shared->places[digit] += i + 1;
     }
     SYNC();
 }
@@ -110,7 +112,8 @@ INLINE void scatter_chunk(const global void *from, global void *to, uint bytes, 
         uint count = min(own.end - first, (uint)TILE_KEYS);
         EACH_OWN_KEY(k) {
             uint i = k * GROUP_SIZE + ITEM;
-            shared->tile[i] = i < count ? key_load(from, first + i, bytes) : key_all_ones(); /* padding stays last */
+            key loaded = key_load(from, first + min(i, count - 1), bytes);
+            EACH_WORD(w) shared->tile[i].word[w] = loaded.word[w] | -(key_word)(i >= count); /* padding stays last */
         }
         SYNC();
         sort_tile_by_nibble(shared, shift);

@@ -8,7 +8,7 @@ struct cl_sort {
     struct device *device;
     struct key_set set;
     struct live_array live, next;
-    struct workspace workspace;
+    struct pipeline pipeline;
     uint64_t horizon; /* generations that the caller still means to step */
 };
 
@@ -17,7 +17,7 @@ static bool is_on_host(const struct cl_sort *self) {
 }
 
 static void release_all_but_cells(struct cl_sort *self) {
-    workspace_release(&self->workspace);
+    pipeline_release(&self->pipeline);
     live_array_release(&self->next);
 }
 
@@ -66,10 +66,10 @@ static ndlife_status upload(struct cl_sort *self) {
 static ndlife_status enter_device(struct cl_sort *self) {
     if (!self->set.generations_left) TRY(repack(self));
     TRY(upload(self));
-    if (self->workspace.device) return NDLIFE_OK;
-    ndlife_status status = workspace_create(self->device, &self->set, &self->workspace);
-    if (!status) status = workspace_fit(&self->workspace, self->set.count);
-    if (status) workspace_release(&self->workspace);
+    if (self->pipeline.device) return NDLIFE_OK;
+    ndlife_status status = pipeline_create(self->device, &self->set, &self->pipeline);
+    if (!status) status = pipeline_fit(&self->pipeline, self->set.count);
+    if (status) pipeline_release(&self->pipeline);
     return status;
 }
 
@@ -83,7 +83,7 @@ static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
 static ndlife_status advance(struct cl_sort *self) {
     TRY(enter_device(self));
     drop_host_keys(self);
-    TRY(cl_sort_generation(&self->workspace, &self->live, &self->next));
+    TRY(cl_sort_generation(&self->pipeline, &self->live, &self->next));
     struct live_array old = self->live;
     self->live = self->next;
     self->next = old;
@@ -134,7 +134,7 @@ static ndlife_status read_cells(struct engine *engine, const struct box *box, nd
 }
 
 static const char *refusal(const struct rule *rule) {
-    return rule->dims > ENGINE_MAX_DIMS ? "it runs only 1 to 12 dimensions" : NULL;
+    return cpu_hash_engine.refusal(rule); /* both list the offsets of a key set */
 }
 
 static ndlife_status create(ndlife_context *context, const struct rule *rule, struct engine **engine) {

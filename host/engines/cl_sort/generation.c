@@ -3,32 +3,32 @@
 #include "engines/cl_sort/plan.h"
 
 struct generation {
-    struct workspace *workspace;
+    struct pipeline *pipeline;
     const struct live_array *live;
     struct live_array *next;
     size_t most_next_bytes;
 };
 
 /* Where host and device share memory, a generation gets at most half of it, so that it can always be read back. */
-static size_t limit_of_next(const struct workspace *workspace, const struct live_array *live,
+static size_t limit_of_next(const struct pipeline *pipeline, const struct live_array *live,
                             const struct live_array *next) {
-    if (!workspace->device->shares_host_memory) return SIZE_MAX;
-    size_t held = (live->capacity + next->capacity + 2 * workspace->capacity) * workspace->key_bytes;
-    return (device_available(workspace->device) + held) / 2;
+    if (!pipeline->device->shares_host_memory) return SIZE_MAX;
+    size_t held = (live->capacity + next->capacity + 2 * pipeline->capacity) * pipeline->key_bytes;
+    return (device_available(pipeline->device) + held) / 2;
 }
 
 static ndlife_status append_living(const struct generation *generation, const struct segments *votes) {
-    const struct workspace *workspace = generation->workspace;
+    const struct pipeline *pipeline = generation->pipeline;
     struct live_array *next = generation->next;
     uint32_t living;
-    TRY(compaction_count(&workspace->primitives, votes, &living));
+    TRY(compaction_count(&pipeline->primitives, votes, &living));
     for (uint32_t first = 0; first < living;) {
         size_t wanted = MAX(living - first, MAX(2 * generation->live->count, next->count));
         struct page *page;
         uint32_t room;
         TRY(live_array_make_room(next, wanted, generation->most_next_bytes, &page, &room));
         uint32_t count = MIN(living - first, room);
-        TRY(compaction_gather(&workspace->primitives, votes, workspace->spare, first, count, page->keys, page->count));
+        TRY(compaction_gather(&pipeline->primitives, votes, pipeline->spare, first, count, page->keys, page->count));
         page->count += count;
         next->count += count;
         first += count;
@@ -37,26 +37,26 @@ static ndlife_status append_living(const struct generation *generation, const st
 }
 
 static ndlife_status run_batches(const struct generation *generation, struct plan *plan) {
-    struct workspace *workspace = generation->workspace;
+    struct pipeline *pipeline = generation->pipeline;
     while (!plan_is_done(plan)) {
-        TRY(context_check_cancel(workspace->device->context));
+        TRY(context_check_cancel(pipeline->device->context));
         struct batch batch;
         TRY(plan_take(plan, &batch));
         for (size_t i = 0; i < generation->live->page_count; i++)
-            TRY(launch_emit(workspace, &generation->live->pages[i], &batch.votes, batch.vote_bits));
-        TRY(radix_sort(&workspace->primitives, &batch.votes, batch.vote_bits, &workspace->votes, &workspace->spare));
-        TRY(launch_select(workspace, &batch.votes, batch.vote_bits));
+            TRY(launch_emit(pipeline, &generation->live->pages[i], &batch.votes, batch.vote_bits));
+        TRY(radix_sort(&pipeline->primitives, &batch.votes, batch.vote_bits, &pipeline->votes, &pipeline->spare));
+        TRY(launch_select(pipeline, &batch.votes, batch.vote_bits));
         TRY(append_living(generation, &batch.votes));
     }
     return NDLIFE_OK;
 }
 
-ndlife_status cl_sort_generation(struct workspace *workspace, const struct live_array *live, struct live_array *next) {
+ndlife_status cl_sort_generation(struct pipeline *pipeline, const struct live_array *live, struct live_array *next) {
     live_array_recycle(next, live->count);
-    TRY(workspace_fit(workspace, live->count));
-    struct generation generation = {workspace, live, next, limit_of_next(workspace, live, next)};
+    TRY(pipeline_fit(pipeline, live->count));
+    struct generation generation = {pipeline, live, next, limit_of_next(pipeline, live, next)};
     struct plan plan;
-    ndlife_status status = plan_create(workspace, live, &plan);
+    ndlife_status status = plan_create(pipeline, live, &plan);
     if (!status) status = run_batches(&generation, &plan);
     plan_free(&plan);
     live_array_trim(next);

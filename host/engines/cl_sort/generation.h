@@ -2,10 +2,10 @@
 #ifndef NDLIFE_ENGINES_CL_SORT_GENERATION_H
 #define NDLIFE_ENGINES_CL_SORT_GENERATION_H
 
-#include "engines/cl_sort/workspace.h"
+#include "engines/cl_sort/pipeline.h"
 
 /* Replaces `next` with the generation after `live`, which must hold a cell and is only read. The last of the work may
  * still be queued. */
-ndlife_status cl_sort_generation(struct workspace *workspace, const struct live_array *live, struct live_array *next);
+ndlife_status cl_sort_generation(struct pipeline *pipeline, const struct live_array *live, struct live_array *next);
 
 #endif

@@ -25,36 +25,36 @@ static unsigned bit_length(struct key key) {
 
 /* Halving a range again and again puts at most this many more ahead of the others. */
 static ndlife_status allocate_ranges(struct plan *plan, size_t count) {
-    const struct workspace *workspace = plan->workspace;
-    plan->next = plan->end = workspace->key_bits;
-    plan->lasts = memory_new(workspace->device->context, plan->end + count, workspace->key_bytes);
+    const struct pipeline *pipeline = plan->pipeline;
+    plan->next = plan->end = pipeline->key_bits;
+    plan->lasts = memory_new(pipeline->device->context, plan->end + count, pipeline->key_bytes);
     return plan->lasts ? NDLIFE_OK : NDLIFE_OUT_OF_MEMORY;
 }
 
 static ndlife_status plan_one_range(struct plan *plan) {
-    size_t bytes = plan->workspace->key_bytes;
+    size_t bytes = plan->pipeline->key_bytes;
     TRY(allocate_ranges(plan, 1));
     struct key last = key_of(0);
-    for (unsigned bit = 0; bit < plan->workspace->key_bits; bit++) last = key_with_field(last, bit, 1, bytes);
+    for (unsigned bit = 0; bit < plan->pipeline->key_bits; bit++) last = key_with_field(last, bit, 1, bytes);
     key_store(plan->lasts, plan->end++, last, bytes);
     plan->is_one_range = true;
     return NDLIFE_OK;
 }
 
-static uint32_t samples_of_page(const struct workspace *workspace, const struct page *page) {
-    size_t votes_per_sample = DIVIDE_UP(workspace->range_votes, SAMPLES_PER_RANGE);
-    return (uint32_t)MIN((uint64_t)page->count * workspace->offset_count / votes_per_sample + 2, INT32_MAX);
+static uint32_t samples_of_page(const struct pipeline *pipeline, const struct page *page) {
+    size_t votes_per_sample = DIVIDE_UP(pipeline->range_votes, SAMPLES_PER_RANGE);
+    return (uint32_t)MIN((uint64_t)page->count * pipeline->offset_count / votes_per_sample + 2, INT32_MAX);
 }
 
 static ndlife_status take_samples(const struct plan *plan, char *samples) {
-    const struct workspace *workspace = plan->workspace;
+    const struct pipeline *pipeline = plan->pipeline;
     for (size_t i = 0; i < plan->live->page_count; i++) {
         const struct page *page = &plan->live->pages[i];
-        for (uint32_t first = 0, total = samples_of_page(workspace, page); first < total;) {
-            uint32_t count = (uint32_t)MIN(total - first, workspace->capacity);
-            TRY(launch_sample(workspace, page, first, count, total));
-            TRY(buffer_read(workspace->device, workspace->votes, 0, count * workspace->key_bytes, samples));
-            samples += count * workspace->key_bytes;
+        for (uint32_t first = 0, total = samples_of_page(pipeline, page); first < total;) {
+            uint32_t count = (uint32_t)MIN(total - first, pipeline->capacity);
+            TRY(launch_sample(pipeline, page, first, count, total));
+            TRY(buffer_read(pipeline->device, pipeline->votes, 0, count * pipeline->key_bytes, samples));
+            samples += count * pipeline->key_bytes;
             first += count;
         }
     }
@@ -63,13 +63,12 @@ static ndlife_status take_samples(const struct plan *plan, char *samples) {
 
 /* Sampling the emitted keys, and not the live ones, also cuts an empty stretch beside a full plane. */
 static ndlife_status plan_from_samples(struct plan *plan) {
-    size_t bytes = plan->workspace->key_bytes, count = 0;
-    for (size_t i = 0; i < plan->live->page_count; i++)
-        count += samples_of_page(plan->workspace, &plan->live->pages[i]);
+    size_t bytes = plan->pipeline->key_bytes, count = 0;
+    for (size_t i = 0; i < plan->live->page_count; i++) count += samples_of_page(plan->pipeline, &plan->live->pages[i]);
     TRY(allocate_ranges(plan, count));
     void *samples = key_at(plan->lasts, plan->end, bytes);
     TRY(take_samples(plan, samples));
-    TRY(keys_sort_distinct(plan->workspace->device->context, samples, &count, bytes));
+    TRY(keys_sort_distinct(plan->pipeline->device->context, samples, &count, bytes));
     plan->first = key_load(samples, 0, bytes);
     size_t ranges = DIVIDE_UP(count, SAMPLES_PER_RANGE);
     for (size_t i = 1; i <= ranges; i++)
@@ -77,43 +76,43 @@ static ndlife_status plan_from_samples(struct plan *plan) {
     return NDLIFE_OK;
 }
 
-ndlife_status plan_create(struct workspace *workspace, const struct live_array *live, struct plan *plan) {
-    *plan = (struct plan){.workspace = workspace, .live = live};
-    bool is_small = live->count * workspace->offset_count <= MIN(workspace->range_votes, workspace->capacity);
-    bool has_bit_to_spare = workspace->key_bits < 8 * workspace->key_bytes;
+ndlife_status plan_create(struct pipeline *pipeline, const struct live_array *live, struct plan *plan) {
+    *plan = (struct plan){.pipeline = pipeline, .live = live};
+    bool is_small = live->count * pipeline->offset_count <= MIN(pipeline->range_votes, pipeline->capacity);
+    bool has_bit_to_spare = pipeline->key_bits < 8 * pipeline->key_bytes;
     return is_small && has_bit_to_spare ? plan_one_range(plan) : plan_from_samples(plan);
 }
 
 void plan_free(struct plan *plan) {
-    memory_free(plan->workspace->device->context, plan->lasts);
+    memory_free(plan->pipeline->device->context, plan->lasts);
 }
 
 static ndlife_status send_ranges(const struct plan *plan, uint32_t count) {
-    const struct workspace *workspace = plan->workspace;
-    size_t bytes = workspace->key_bytes;
+    const struct pipeline *pipeline = plan->pipeline;
+    size_t bytes = pipeline->key_bytes;
     struct key first = plan->first;
     for (size_t i = 0; i < count; i++) {
         struct key last = key_load(plan->lasts, plan->next + i, bytes);
-        key_store(workspace->ranges.host, 2 * i, first, bytes);
-        key_store(workspace->ranges.host, 2 * i + 1, last, bytes);
+        key_store(pipeline->ranges.host, 2 * i, first, bytes);
+        key_store(pipeline->ranges.host, 2 * i + 1, last, bytes);
         first = key_add(last, key_of(1), bytes);
     }
-    return buffer_send(workspace->device, workspace->ranges.buffer, 0, 2 * bytes * count, workspace->ranges.host);
+    return buffer_send(pipeline->device, pipeline->ranges.buffer, 0, 2 * bytes * count, pipeline->ranges.host);
 }
 
 /* Leaves each range's votes in the host's table of sizes. */
 static ndlife_status measure_ranges(const struct plan *plan, uint32_t count) {
-    const struct workspace *workspace = plan->workspace;
-    uint64_t *sizes = workspace->sizes.host;
+    const struct pipeline *pipeline = plan->pipeline;
+    uint64_t *sizes = pipeline->sizes.host;
     if (plan->is_one_range) {
-        sizes[0] = plan->live->count * workspace->offset_count;
+        sizes[0] = plan->live->count * pipeline->offset_count;
         return NDLIFE_OK;
     }
-    size_t blocks = DIVIDE_UP(workspace->offset_count, program_group_size(workspace->program));
-    uint32_t parts = workspace->device->gpu_shape ? (uint32_t)MIN(blocks, workspace->primitives.max_groups / count) : 1;
+    size_t blocks = DIVIDE_UP(pipeline->offset_count, program_group_size(pipeline->program));
+    uint32_t parts = pipeline->device->gpu_shape ? (uint32_t)MIN(blocks, pipeline->primitives.max_groups / count) : 1;
     for (size_t i = 0; i < plan->live->page_count; i++)
-        TRY(launch_measure(workspace, &plan->live->pages[i], i == 0, count, parts));
-    TRY(buffer_read(workspace->device, workspace->sizes.buffer, 0, sizeof *sizes * count * parts, sizes));
+        TRY(launch_measure(pipeline, &plan->live->pages[i], i == 0, count, parts));
+    TRY(buffer_read(pipeline->device, pipeline->sizes.buffer, 0, sizeof *sizes * count * parts, sizes));
     for (size_t range = 0; range < count; range++) {
         uint64_t sum = 0;
         for (size_t part = 0; part < parts; part++) sum += sizes[range * parts + part];
@@ -124,14 +123,14 @@ static ndlife_status measure_ranges(const struct plan *plan, uint32_t count) {
 
 /* Takes as many of the measured ranges as fit the scratch buffers and leave their votes a bit for the flag. */
 static uint32_t take_what_fits(struct plan *plan, uint32_t measured, unsigned *vote_bits) {
-    const struct workspace *workspace = plan->workspace;
-    const uint64_t *sizes = workspace->sizes.host;
-    uint32_t *starts = workspace->starts.host, taken = 0;
-    size_t bytes = workspace->key_bytes;
+    const struct pipeline *pipeline = plan->pipeline;
+    const uint64_t *sizes = pipeline->sizes.host;
+    uint32_t *starts = pipeline->starts.host, taken = 0;
+    size_t bytes = pipeline->key_bytes;
     for (*vote_bits = 0; taken < measured; taken++, plan->next++) {
         struct key last = key_load(plan->lasts, plan->next, bytes);
         unsigned bits = bit_length(span(plan->first, last, bytes)) + 1;
-        if (bits > 8 * bytes || sizes[taken] > workspace->capacity - starts[taken]) break;
+        if (bits > 8 * bytes || sizes[taken] > pipeline->capacity - starts[taken]) break;
         *vote_bits = MAX(*vote_bits, bits);
         starts[taken + 1] = starts[taken] + (uint32_t)sizes[taken];
         plan->first = key_add(last, key_of(1), bytes);
@@ -140,14 +139,14 @@ static uint32_t take_what_fits(struct plan *plan, uint32_t measured, unsigned *v
 }
 
 static void split_next_range(struct plan *plan) {
-    size_t bytes = plan->workspace->key_bytes;
+    size_t bytes = plan->pipeline->key_bytes;
     struct key half = halved(span(plan->first, key_load(plan->lasts, plan->next, bytes), bytes));
     key_store(plan->lasts, --plan->next, key_add(plan->first, half, bytes), bytes);
 }
 
 ndlife_status plan_take(struct plan *plan, struct batch *batch) {
-    const struct workspace *workspace = plan->workspace;
-    size_t most = MIN(workspace->primitives.max_groups, 2 * workspace->capacity / workspace->range_votes + 1);
+    const struct pipeline *pipeline = plan->pipeline;
+    size_t most = MIN(pipeline->primitives.max_groups, 2 * pipeline->capacity / pipeline->range_votes + 1);
     uint32_t taken = 0;
     while (!taken) { /* ends, since a single key's votes always fit */
         uint32_t count = (uint32_t)MIN(plan->end - plan->next, most);
@@ -156,8 +155,8 @@ ndlife_status plan_take(struct plan *plan, struct batch *batch) {
         taken = take_what_fits(plan, count, &batch->vote_bits);
         if (!taken) split_next_range(plan);
     }
-    const uint32_t *starts = workspace->starts.host;
-    batch->votes = segments_of(&workspace->primitives, workspace->starts.buffer, taken, starts[taken]);
-    TRY(buffer_send(workspace->device, workspace->cursors, 0, taken * sizeof *starts, starts));
-    return buffer_send(workspace->device, workspace->starts.buffer, 0, (taken + 1) * sizeof *starts, starts);
+    const uint32_t *starts = pipeline->starts.host;
+    batch->votes = segments_of(&pipeline->primitives, pipeline->starts.buffer, taken, starts[taken]);
+    TRY(buffer_send(pipeline->device, pipeline->cursors, 0, taken * sizeof *starts, starts));
+    return buffer_send(pipeline->device, pipeline->starts.buffer, 0, (taken + 1) * sizeof *starts, starts);
 }

@@ -3,11 +3,11 @@
 #ifndef NDLIFE_ENGINES_CL_SORT_PLAN_H
 #define NDLIFE_ENGINES_CL_SORT_PLAN_H
 
-#include "engines/cl_sort/workspace.h"
+#include "engines/cl_sort/pipeline.h"
 #include "engines/keys/key.h"
 
 struct plan {
-    struct workspace *workspace;
+    struct pipeline *pipeline;
     const struct live_array *live;
     struct key first; /* of the next range */
     void *lasts;      /* each range's last key, from `next` up to `end`, with room before them for split ranges */
@@ -21,7 +21,7 @@ struct batch {
 };
 
 /* Free the plan even after a failure. */
-ndlife_status plan_create(struct workspace *workspace, const struct live_array *live, struct plan *plan);
+ndlife_status plan_create(struct pipeline *pipeline, const struct live_array *live, struct plan *plan);
 void plan_free(struct plan *plan);
 
 static inline bool plan_is_done(const struct plan *plan) {

@@ -1,6 +1,6 @@
 /* All that a generation needs beside the live arrays. It serves one layout of the keys. */
-#ifndef NDLIFE_ENGINES_CL_SORT_WORKSPACE_H
-#define NDLIFE_ENGINES_CL_SORT_WORKSPACE_H
+#ifndef NDLIFE_ENGINES_CL_SORT_PIPELINE_H
+#define NDLIFE_ENGINES_CL_SORT_PIPELINE_H
 
 #include "engines/cl_sort/live_array.h"
 #include "engines/keys/key_set.h"
@@ -13,7 +13,7 @@ struct table {
 };
 
 /* A zeroed struct is none. */
-struct workspace {
+struct pipeline {
     struct device *device;
     struct program *program;
     struct primitives primitives;
@@ -35,18 +35,18 @@ struct workspace {
 };
 
 /* Builds the program and launches each kernel once, since some drivers compile it only then. */
-ndlife_status workspace_create(struct device *device, const struct key_set *set, struct workspace *workspace);
-void workspace_release(struct workspace *workspace);
+ndlife_status pipeline_create(struct device *device, const struct key_set *set, struct pipeline *pipeline);
+void pipeline_release(struct pipeline *pipeline);
 /* Sizes the ranges and the scratch buffers for a generation of this many cells. */
-ndlife_status workspace_fit(struct workspace *workspace, size_t population);
+ndlife_status pipeline_fit(struct pipeline *pipeline, size_t population);
 
 /* The launches of the kernels in kernels/cl_sort/, which describe them. */
-ndlife_status launch_sample(const struct workspace *workspace, const struct page *page, uint32_t first, uint32_t count,
+ndlife_status launch_sample(const struct pipeline *pipeline, const struct page *page, uint32_t first, uint32_t count,
                             uint32_t total);
-ndlife_status launch_measure(const struct workspace *workspace, const struct page *page, bool is_first_page,
+ndlife_status launch_measure(const struct pipeline *pipeline, const struct page *page, bool is_first_page,
                              uint32_t ranges, uint32_t parts);
-ndlife_status launch_emit(const struct workspace *workspace, const struct page *page, const struct segments *batch,
+ndlife_status launch_emit(const struct pipeline *pipeline, const struct page *page, const struct segments *batch,
                           unsigned vote_bits);
-ndlife_status launch_select(const struct workspace *workspace, const struct segments *batch, unsigned vote_bits);
+ndlife_status launch_select(const struct pipeline *pipeline, const struct segments *batch, unsigned vote_bits);
 
 #endif

@@ -1,0 +1,173 @@
+#include "engines/cl_sort/pipeline.h"
+
+#include "base/memory.h"
+#include "kernel_sources.h"
+
+#include <stdio.h>
+
+enum {
+    GROUP_SIZE = 256,
+    /* A CPU range and its spare stay in the second-level cache; a GPU range only saves bits of the sort. */
+    CPU_RANGE_BYTES = 1 << 18,
+    GPU_RANGE_VOTES = 1 << 20,
+    /* In a smaller range, searching for each offset's slice would cost more than emitting it. */
+    LEAST_VOTES_PER_OFFSET = 4,
+    CPU_RANGES_PER_UNIT = 16,
+    LEAST_RANGES_PER_BATCH = 4,
+    MOST_BATCH_VOTES = 1 << 27,  /* keeps each launch far from a watchdog's limit */
+    SCRATCH_SHARE_OF_MEMORY = 8, /* for each of the two buffers */
+};
+
+ndlife_status launch_sample(const struct pipeline *pipeline, const struct page *page, uint32_t first, uint32_t count,
+                            uint32_t total) {
+    uint32_t groups = primitives_groups_for(&pipeline->primitives, count, pipeline->primitives.max_groups);
+    return LAUNCH(pipeline->program, "sample_emitted", groups, ARG_BUFFER(page->keys), ARG_U32(page->count),
+                  ARG_BUFFER(pipeline->offsets), ARG_U32(pipeline->offset_count), ARG_U32(first), ARG_U32(count),
+                  ARG_U32(total), ARG_BUFFER(pipeline->votes));
+}
+
+ndlife_status launch_measure(const struct pipeline *pipeline, const struct page *page, bool is_first_page,
+                             uint32_t ranges, uint32_t parts) {
+    return LAUNCH(pipeline->program, "measure_ranges", (size_t)ranges * parts, ARG_BUFFER(page->keys),
+                  ARG_U32(page->count), ARG_BUFFER(pipeline->offsets), ARG_U32(pipeline->offset_count),
+                  ARG_BUFFER(pipeline->ranges.buffer), ARG_U32(parts), ARG_U32(is_first_page),
+                  ARG_BUFFER(pipeline->sizes.buffer));
+}
+
+ndlife_status launch_emit(const struct pipeline *pipeline, const struct page *page, const struct segments *batch,
+                          unsigned vote_bits) {
+    return LAUNCH(pipeline->program, "emit_votes", segments_chunks(batch), ARG_BUFFER(page->keys), ARG_U32(page->count),
+                  ARG_BUFFER(pipeline->offsets), ARG_U32(pipeline->offset_count), ARG_BUFFER(pipeline->ranges.buffer),
+                  ARG_U32(batch->parts), ARG_BUFFER(pipeline->cursors), ARG_BUFFER(pipeline->votes),
+                  ARG_U32(radix_sort_key_bytes(vote_bits)));
+}
+
+ndlife_status launch_select(const struct pipeline *pipeline, const struct segments *batch, unsigned vote_bits) {
+    return LAUNCH(pipeline->program, "select_living", segments_chunks(batch), ARG_BUFFER(pipeline->votes),
+                  ARG_U32(radix_sort_key_bytes(vote_bits)), ARG_BUFFER(batch->starts), ARG_U32(batch->parts),
+                  ARG_BUFFER(pipeline->ranges.buffer), ARG_BUFFER(pipeline->fates), ARG_U32(pipeline->last_fate),
+                  ARG_BUFFER(pipeline->spare), ARG_BUFFER(pipeline->primitives.kept));
+}
+
+static void release_scratch(struct pipeline *pipeline) {
+    buffer_release(pipeline->device, &pipeline->votes);
+    buffer_release(pipeline->device, &pipeline->spare);
+    pipeline->capacity = 0;
+}
+
+static ndlife_status resize_scratch(struct pipeline *pipeline, size_t capacity) {
+    release_scratch(pipeline);
+    TRY(buffer_create(pipeline->device, capacity * pipeline->key_bytes, &pipeline->votes));
+    TRY(buffer_create(pipeline->device, capacity * pipeline->key_bytes, &pipeline->spare));
+    pipeline->capacity = capacity;
+    return NDLIFE_OK;
+}
+
+/* The most votes that a batch should hold: enough to fill the device, as far as memory allows. */
+static size_t batch_limit(const struct pipeline *pipeline, size_t range_votes) {
+    const struct device *device = pipeline->device;
+    size_t ranges = (size_t)device->compute_units * (device->gpu_shape ? 1 : CPU_RANGES_PER_UNIT);
+    if (device->context->limits.range_keys) ranges = LEAST_RANGES_PER_BATCH;
+    size_t wanted = MIN(range_votes * MAX(ranges, LEAST_RANGES_PER_BATCH), MOST_BATCH_VOTES);
+    size_t free_bytes = device_available(device) + pipeline->votes.bytes + pipeline->spare.bytes;
+    size_t affordable = MIN(free_bytes / SCRATCH_SHARE_OF_MEMORY, device->max_buffer_bytes) / pipeline->key_bytes;
+    return MAX(MIN(wanted, affordable), pipeline->offset_count); /* one cell's votes cannot be split */
+}
+
+ndlife_status pipeline_fit(struct pipeline *pipeline, size_t population) {
+    const struct device *device = pipeline->device;
+    size_t range_votes = device->gpu_shape ? GPU_RANGE_VOTES : CPU_RANGE_BYTES / MIN(pipeline->key_bytes, 16);
+    if (device->context->limits.range_keys) range_votes = MIN(range_votes, device->context->limits.range_keys);
+    range_votes = MAX(range_votes, (size_t)LEAST_VOTES_PER_OFFSET * pipeline->offset_count);
+
+    /* Leeway in both directions keeps the buffers from changing every generation. */
+    size_t limit = batch_limit(pipeline, range_votes), votes = MAX(population, 1) * pipeline->offset_count;
+    size_t least = MAX(MIN(votes, limit - limit / 4), pipeline->offset_count), ample = MIN(2 * votes, limit);
+    if (pipeline->capacity < least || pipeline->capacity > MIN(8 * ample, limit + limit / 2))
+        TRY(resize_scratch(pipeline, ample));
+    pipeline->range_votes = range_votes;
+    if (votes > pipeline->capacity)
+        pipeline->range_votes = MIN(range_votes, DIVIDE_UP(pipeline->capacity, LEAST_RANGES_PER_BATCH));
+    return NDLIFE_OK;
+}
+
+/* Frees the block. */
+static ndlife_status move_to_device(struct device *device, void *block, size_t bytes, struct buffer *buffer) {
+    ndlife_status status = buffer_create(device, bytes, buffer);
+    if (!status) status = buffer_write(device, *buffer, 0, bytes, block);
+    memory_free(device->context, block);
+    return status;
+}
+
+static ndlife_status upload_offsets(struct pipeline *pipeline, const struct key_set *set) {
+    void *offsets;
+    size_t count;
+    TRY(key_set_offsets(set, &offsets, &count));
+    pipeline->offset_count = (uint32_t)count;
+    return move_to_device(pipeline->device, offsets, count * set->key_bytes, &pipeline->offsets);
+}
+
+/* As select.h lays them out. */
+static ndlife_status upload_fates(struct pipeline *pipeline, const struct rule *rule) {
+    pipeline->last_fate = (uint32_t)MIN(rule_largest_count(rule), pipeline->offset_count) + 1;
+    uint8_t *fates = memory_new(pipeline->device->context, pipeline->last_fate + 1, 1);
+    if (!fates) return NDLIFE_OUT_OF_MEMORY;
+    for (uint32_t count = 0; count < pipeline->last_fate; count++)
+        fates[count] = (uint8_t)(count_set_holds(&rule->birth, count) | count_set_holds(&rule->survival, count) << 1);
+    return move_to_device(pipeline->device, fates, pipeline->last_fate + 1, &pipeline->fates);
+}
+
+static ndlife_status table_create(struct device *device, size_t count, size_t size, struct table *table) {
+    table->host = memory_new(device->context, count, size);
+    if (!table->host) return NDLIFE_OUT_OF_MEMORY;
+    TRY(buffer_create(device, count * size, &table->buffer));
+    return buffer_write(device, table->buffer, 0, count * size, table->host);
+}
+
+static void table_release(struct device *device, struct table *table) {
+    buffer_release(device, &table->buffer);
+    memory_free(device->context, table->host);
+}
+
+/* Runs each kernel with nothing to do: the tables still hold zeros, and the page has no keys. */
+static ndlife_status warm_up(struct pipeline *pipeline) {
+    struct page page = {pipeline->offsets, 0};
+    struct segments batch = segments_of(&pipeline->primitives, pipeline->starts.buffer, 1, 0);
+    TRY(pipeline_fit(pipeline, 0));
+    TRY(buffer_write(pipeline->device, pipeline->cursors, 0, sizeof(uint32_t), pipeline->starts.host));
+    TRY(launch_sample(pipeline, &page, 0, 0, 2));
+    TRY(launch_measure(pipeline, &page, true, 1, 1));
+    TRY(launch_emit(pipeline, &page, &batch, 1));
+    TRY(launch_select(pipeline, &batch, 1));
+    return device_finish(pipeline->device);
+}
+
+ndlife_status pipeline_create(struct device *device, const struct key_set *set, struct pipeline *pipeline) {
+    *pipeline = (struct pipeline){.device = device, .key_bytes = set->key_bytes, .key_bits = set->key_bits};
+    char prelude[48];
+    (void)snprintf(prelude, sizeof prelude, "#define KEY_BYTES %zu", set->key_bytes);
+    TRY(program_build(device, prelude, cl_sort_source, GROUP_SIZE, &pipeline->program));
+    TRY(primitives_create(device, pipeline->program, &pipeline->primitives));
+    TRY(upload_offsets(pipeline, set));
+    TRY(upload_fates(pipeline, set->rule));
+    size_t groups = pipeline->primitives.max_groups;
+    TRY(table_create(device, 2 * groups, set->key_bytes, &pipeline->ranges));
+    TRY(table_create(device, groups, sizeof(uint64_t), &pipeline->sizes));
+    TRY(table_create(device, groups + 1, sizeof(uint32_t), &pipeline->starts));
+    TRY(buffer_create(device, groups * sizeof(uint32_t), &pipeline->cursors));
+    return warm_up(pipeline);
+}
+
+void pipeline_release(struct pipeline *pipeline) {
+    struct device *device = pipeline->device;
+    if (!device) return;
+    release_scratch(pipeline);
+    primitives_release(&pipeline->primitives);
+    buffer_release(device, &pipeline->offsets);
+    buffer_release(device, &pipeline->fates);
+    buffer_release(device, &pipeline->cursors);
+    table_release(device, &pipeline->ranges);
+    table_release(device, &pipeline->sizes);
+    table_release(device, &pipeline->starts);
+    *pipeline = (struct pipeline){0};
+}

@@ -1,0 +1,44 @@
+/* A generation of cl-sort on small worlds. Small groups make a few hundred votes take several groups and tiles. */
+#include "base/context.h"
+#include "support/twin.h"
+
+struct trial {
+    const char *shape, *rule;
+    unsigned dims;
+    size_t cells;
+    uint64_t side;
+    struct test_limits limits;
+};
+
+static void agrees_with_the_oracle(void **state) {
+    const struct trial *trial = *state;
+    ndlife_context *context = context_for("cl-sort", trial->shape);
+    context->limits = trial->limits;
+    struct twin twin = twin_new(context, trial->dims, trial->rule);
+    uint64_t seed = 1;
+    twin_scatter(&twin, &seed, trial->cells, trial->side, NULL);
+    twin_step(&twin, 1);
+    assert_true(twin.oracle.count > 0);
+    twin_free(&twin);
+    ndlife_context_free(context);
+}
+
+#define TRIAL(name, ...)                                                                                               \
+    {                                                                                                                  \
+        name, agrees_with_the_oracle, NULL, NULL, &(struct trial) {                                                    \
+            __VA_ARGS__                                                                                                \
+        }                                                                                                              \
+    }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TRIAL("32-bit keys, whole warps", "gpu", "B3/S23", 2, 40, 9, {.group_size = 64}),
+        TRIAL("32-bit keys, groups that share a range", "gpu", "B3/S23", 2, 50, 9, {.group_size = 8}),
+        TRIAL("32-bit keys, batches of ranges", "gpu", "B5/S4-9", 3, 20, 3, {.range_keys = 1, .group_size = 4}),
+        TRIAL("64-bit keys", "gpu", "B1/S0V", 9, 4, 1000, {.group_size = 4}),
+        TRIAL("128-bit keys", "gpu", "B2/S0V", 12, 12, 1000, {.group_size = 32}),
+        TRIAL("CPU shape, batches of ranges", "cpu", "B3/S23", 2, 50, 9, {.range_keys = 1}),
+        TRIAL("CPU shape, 128-bit keys", "cpu", "B2/S0V", 12, 12, 1000, {0}),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
