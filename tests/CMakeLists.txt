@@ -26,7 +26,7 @@ file(STRINGS conformance/main.c rows REGEX "{\\.name = \"")
 foreach(row ${rows})
   string(REGEX REPLACE "^[^\"]*\"([^\"]*)\".*" "\\1" configuration "${row}")
   add_test(NAME conformance-${configuration} COMMAND conformance ${configuration})
-  set_tests_properties(conformance-${configuration} PROPERTIES COST 100) # the longest tests start first
+  set_tests_properties(conformance-${configuration} PROPERTIES SKIP_RETURN_CODE 77 COST 100) # the longest tests start first
 endforeach()
 
 add_subdirectory(oclgrind)

@@ -1,10 +1,12 @@
 #include "core/choice.h"
 
+#include "engines/tile/shape.h"
 #include "opencl/device.h"
 
 #include <string.h>
 
-static const struct engine_type *const engines[] = {&cl_sort_engine, &cpu_hash_engine};
+static const struct engine_type *const engines[] = {&cl_sort_engine, &cl_tile_engine, &cpu_hash_engine,
+                                                    &cpu_tile_engine};
 
 static const struct engine_type *engine_called(const char *name) {
     for (size_t i = 0; i < COUNT_OF(engines); i++)
@@ -30,7 +32,7 @@ static bool must_be_native(const ndlife_context *context) {
     return named ? !named->uses_opencl : !strcmp(context->engine_name, "cpu");
 }
 
-static bool must_use_opencl(const ndlife_context *context) {
+bool must_use_opencl(const ndlife_context *context) {
     return *context->device_name || (!must_be_native(context) && strcmp(context->engine_name, "auto") != 0);
 }
 
@@ -46,10 +48,41 @@ ndlife_status check_engine_request(ndlife_context *context, const struct rule *r
     return device_open(context, &device);
 }
 
+/* Rough costs on one core, in seconds: a cell's neighbour counted by a cell engine, the same by a tile engine at the
+ * density of a soup, and a byte of new tile. */
+#define CELL_NEIGHBOUR_COST 2e-9
+#define TILE_NEIGHBOUR_COST 2e-11
+#define TILE_BYTE_COST 1e-9
+/* What starting OpenCL and building kernels costs, and the least work in a generation that keeps a GPU busy. */
+#define GPU_START_COST 1.0
+#define GPU_GENERATION_COST 3e-5
+
+/* Tiles step far faster than cells, so they lose only where making them is the larger cost: for scattered cells, which
+ * take much memory and mostly die at once. */
+bool job_suits_tiles(const struct job *job) {
+    enum { SMALL_BYTES = 4 << 20, CLUMP = 3, ROOM_TO_GROW = 3 };
+    if (tile_refusal(job->rule)) return false;
+    struct tile_params params = tile_params_of(job->rule);
+    double bytes = job->tiles * (double)tile_bytes(&params);
+    if (bytes > MAX(job->memory / ROOM_TO_GROW, job->population * sizeof(uint64_t))) return false;
+    double lasting = job->population >= CLUMP * job->tiles ? job->generations : MIN(job->generations, job->age + 1);
+    double cell_cost = job->population * (double)rule_neighbours(job->rule) * CELL_NEIGHBOUR_COST * MAX(lasting, 1);
+    return bytes <= SMALL_BYTES || bytes * TILE_BYTE_COST <= cell_cost;
+}
+
+bool job_repays_gpu(const struct job *job, bool on_tiles) {
+    double generation =
+        job->population * (double)rule_neighbours(job->rule) * (on_tiles ? TILE_NEIGHBOUR_COST : CELL_NEIGHBOUR_COST);
+    return generation >= GPU_GENERATION_COST && generation * job->generations >= GPU_START_COST;
+}
+
+const struct engine_type *engine_of_kind(bool tiles, bool opencl) {
+    if (opencl) return tiles ? &cl_tile_engine : &cl_sort_engine;
+    return tiles ? &cpu_tile_engine : &cpu_hash_engine;
+}
+
 const struct engine_type *choose_engine(ndlife_context *context, const struct job *job) {
-    if (named_engine(context)) return named_engine(context);
-    double keys = (double)job->population * (double)rule_neighbours(job->rule);
-    bool large = keys >= 1e6 && keys * (double)job->generations >= 1e9;
-    bool opencl = must_use_opencl(context) || (!must_be_native(context) && large && device_default_is_gpu(context));
-    return opencl ? &cl_sort_engine : &cpu_hash_engine;
+    bool tiles = job_suits_tiles(job);
+    bool takes_gpu = !must_be_native(context) && job_repays_gpu(job, tiles) && device_default_is_gpu(context);
+    return engine_of_kind(tiles, must_use_opencl(context) || takes_gpu);
 }

@@ -6,15 +6,25 @@
 
 struct job {
     const struct rule *rule;
-    uint64_t population, generations;
+    double population;
+    double tiles;       /* that the cells would fill; 0 if they are in tiles already */
+    double generations; /* still to run */
+    double age;         /* generations run so far */
+    double memory;      /* the budget */
 };
+
+/* The two halves of the choice, from the job alone. */
+bool job_suits_tiles(const struct job *job);
+bool job_repays_gpu(const struct job *job, bool on_tiles);
 
 ndlife_status check_engine_name(ndlife_context *context, const char *name);
 /* The engine that the context names; null when it leaves a choice. */
 const struct engine_type *named_engine(const ndlife_context *context);
 /* Fails if what the context asks for cannot run the rule, or has no device to run on. */
 ndlife_status check_engine_request(ndlife_context *context, const struct rule *rule);
-/* The fastest engine for the job among those that the context allows. */
+bool must_use_opencl(const ndlife_context *context);
+const struct engine_type *engine_of_kind(bool tiles, bool opencl);
+/* The fastest engine for the job, where the context names none. */
 const struct engine_type *choose_engine(ndlife_context *context, const struct job *job);
 
 #endif

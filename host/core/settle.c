@@ -24,13 +24,77 @@ static ndlife_status move_to(ndlife_world *world, const struct engine_type *type
     return NDLIFE_OK;
 }
 
-ndlife_status world_settle(ndlife_world *world, uint64_t horizon) {
-    struct job job = {&world->rule, world->stage.count, horizon};
-    if (!world->engine) return move_to(world, choose_engine(world->context, &job), horizon);
-    if (horizon || !world->engine_is_prepared) TRY(world->engine->type->prepare(world->engine, horizon));
-    world->engine_is_prepared = true;
-    if (!horizon || world->engine->type->uses_opencl) return NDLIFE_OK;
-    TRY(world->engine->type->population(world->engine, &job.population));
+static bool is_tiled(const struct engine_type *type) {
+    return type == &cpu_tile_engine || type == &cl_tile_engine;
+}
+
+static struct job job_of(const ndlife_world *world, uint64_t population, uint64_t horizon) {
+    bool tiled = world->engine && is_tiled(world->engine->type);
+    return (struct job){.rule = &world->rule,
+                        .population = (double)population,
+                        .tiles = tiled ? 0 : tile_census_estimate(&world->census),
+                        .generations = (double)horizon,
+                        .age = (double)world->age,
+                        .memory = (double)world->context->memory_cap};
+}
+
+ndlife_status world_stage(ndlife_world *world, const int64_t *cells, size_t count) {
+    enum { REVIEW_CELLS = 1 << 20 };
+    uint64_t reviews = world->stage.count / REVIEW_CELLS;
+    TRY(stage_add(&world->stage, cells, count));
+    TRY(tile_census_add(&world->census, cells, count));
+    if (world->stage.count / REVIEW_CELLS == reviews) return NDLIFE_OK;
+    struct job job = job_of(world, world->stage.count, 0);
+    return job_suits_tiles(&job) ? world_settle(world, 0) : NDLIFE_OK;
+}
+
+/* Counting costs about a generation, so it comes at ages that double. */
+static ndlife_status update_census(ndlife_world *world) {
+    if (is_tiled(world->engine->type) || tile_refusal(&world->rule) || world->age <= world->last_census * 2)
+        return NDLIFE_OK;
+    world->last_census = world->age;
+    world->census = tile_census_begin(world->rule.dims);
+    struct box everything = box_between(0, NULL, NULL);
+    return world_drain(world, &everything, tile_census_add, &world->census);
+}
+
+static ndlife_status change_to(ndlife_world *world, const struct engine_type *type, uint64_t horizon) {
+    if (!world->engine || type->native_twin != world->engine->type) return move_to(world, type, horizon);
+    world->engine->type = type;
+    ndlife_status status = type->prepare(world->engine, horizon);
+    if (status) world->engine->type = type->native_twin;
+    return status;
+}
+
+/* A move is only for speed, so the world carries on where it is if one fails. */
+static ndlife_status reconsider(ndlife_world *world, uint64_t horizon) {
+    const struct engine_type *present = world->engine->type;
+    if (named_engine(world->context) || world->stays_put || present == &cl_tile_engine) return NDLIFE_OK;
+    uint64_t population;
+    TRY(present->population(world->engine, &population));
+    TRY(update_census(world));
+    struct job job = job_of(world, population, horizon);
     const struct engine_type *best = choose_engine(world->context, &job);
-    return best == world->engine->type ? NDLIFE_OK : move_to(world, best, horizon);
+    if (best == present || (present->uses_opencl && !is_tiled(best))) return NDLIFE_OK;
+    ndlife_status status = change_to(world, best, horizon);
+    if (!status || status == NDLIFE_CANCELLED) return status;
+    world->stays_put = true;
+    context_warn(world->context, "staying with %s, since %s failed: %s", present->name, best->name,
+                 world->context->message);
+    return NDLIFE_OK;
+}
+
+/* Unless OpenCL was asked for, the cells start on the host, which is then the fallback if a GPU fails. */
+static ndlife_status leave_stage(ndlife_world *world, uint64_t horizon) {
+    struct job job = job_of(world, world->stage.count, horizon);
+    return move_to(world, engine_of_kind(job_suits_tiles(&job), must_use_opencl(world->context)), horizon);
+}
+
+ndlife_status world_settle(ndlife_world *world, uint64_t horizon) {
+    if (!world->engine) TRY(leave_stage(world, horizon));
+    if (!world->engine_is_prepared) TRY(world->engine->type->prepare(world->engine, horizon));
+    world->engine_is_prepared = true;
+    if (!horizon) return NDLIFE_OK;
+    TRY(reconsider(world, horizon));
+    return world->engine->type->prepare(world->engine, horizon);
 }

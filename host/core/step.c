@@ -5,14 +5,12 @@
 #include <inttypes.h>
 
 #define SLICE_SECONDS 0.1
-/* Every engine steps whole passes of this many generations well; a change of length wakes sleeping tiles. */
-enum { PASS = 8, MOST_GROWTH = 8 };
+enum { MOST_GROWTH = 8 };
 
 /* The next slice aims at SLICE_SECONDS, or longer if the work between slices would weigh on it. */
 static uint64_t next_slice(uint64_t slice, double stepping_seconds, double other_seconds) {
     double growth = MAX(SLICE_SECONDS, 32 * other_seconds) / (stepping_seconds + 1e-9);
-    uint64_t next = (uint64_t)MIN((double)slice * MIN(growth, MOST_GROWTH), 0x1p62);
-    return next < PASS ? MAX(next, 1) : next / PASS * PASS;
+    return (uint64_t)MIN((double)slice * MIN(growth, MOST_GROWTH), 0x1p62);
 }
 
 static ndlife_status step_slice(ndlife_world *world, uint64_t generations) {
@@ -20,6 +18,7 @@ static ndlife_status step_slice(ndlife_world *world, uint64_t generations) {
     TRY(world_begin_change(world));
     ndlife_status status = world->engine->type->step(world->engine, generations, &done);
     world->generation += done;
+    world->age += done;
     edge_note_steps(world, done);
     return status;
 }
@@ -34,7 +33,8 @@ static ndlife_status step_until(ndlife_world *world, uint64_t last) {
         TRY(ndlife_world_population(world, &population));
         if (!population) break;
         if (context->progress) context->progress(context->progress_user, world->generation, population);
-        TRY(edge_allow(world, MIN(slice, left), &slice));
+        uint64_t stride = MAX(world->engine->stride, 1);
+        TRY(edge_allow(world, MIN(MAX(slice / stride, 1) * stride, left), &slice));
         double ready = clock_seconds();
         TRY(step_slice(world, slice));
         slice = next_slice(slice, clock_seconds() - ready, ready - start);

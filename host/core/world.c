@@ -31,6 +31,7 @@ ndlife_status ndlife_world_new(ndlife_context *context, unsigned dims, const cha
     if (!made) return NDLIFE_OUT_OF_MEMORY;
     made->context = context;
     made->stage = (struct stage){.context = context, .dims = dims};
+    made->census = tile_census_begin(dims);
     made->reach = summary_of_nothing().bounds;
     // In 1D no cell has 3 neighbours, and a rule that names that count would not read back.
     if (!rule) rule = dims > 1 ? "B3/S23" : "B/S2";
@@ -70,8 +71,7 @@ ndlife_status ndlife_world_add(ndlife_world *world, const int64_t *cells, size_t
     if (!count) return NDLIFE_OK;
     box_extend(&world->reach, world->rule.dims, cells, count);
     world->engine_is_prepared = false;
-    return world->engine ? world->engine->type->add(world->engine, cells, count)
-                         : stage_add(&world->stage, cells, count);
+    return world->engine ? world->engine->type->add(world->engine, cells, count) : world_stage(world, cells, count);
 }
 
 ndlife_status ndlife_world_clear(ndlife_world *world, const int64_t *min, const int64_t *max) {

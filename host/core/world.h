@@ -3,7 +3,7 @@
 #define NDLIFE_CORE_WORLD_H
 
 #include "base/stage.h"
-#include "engines/engine.h"
+#include "engines/tile/census.h"
 
 struct ndlife_world {
     ndlife_context *context;
@@ -12,6 +12,9 @@ struct ndlife_world {
     uint64_t generation;
 
     struct stage stage;
+    struct tile_census census; /* of the staged cells, or of the engine's at the latest count */
+    uint64_t age, last_census; /* generations stepped, now and at the latest count */
+    bool stays_put;            /* a move failed, and is not tried again */
     struct engine *engine;
     bool engine_is_prepared; /* nothing was added or cleared since */
     unsigned open_cursors;
@@ -31,6 +34,8 @@ ndlife_status world_drain(ndlife_world *world, const struct box *box, batch_fn *
 
 /* Call before changing the cells. */
 ndlife_status world_begin_change(ndlife_world *world);
+/* Keeps cells until there is an engine, and picks one early if they are clearly many and dense. */
+ndlife_status world_stage(ndlife_world *world, const int64_t *cells, size_t count);
 /* Leaves the cells in a prepared engine: for a horizon above 0, the best one for that many generations. */
 ndlife_status world_settle(ndlife_world *world, uint64_t horizon);
 ndlife_status world_update_summary(ndlife_world *world);

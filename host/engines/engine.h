@@ -19,11 +19,14 @@ struct engine {
     const struct engine_type *type;
     ndlife_context *context;
     const struct rule *rule;
+    unsigned stride; /* above 1, steps of a multiple of this many generations run best */
 };
 
 struct engine_type {
     const char *name;
     bool uses_opencl;
+    /* A native engine with the same state, which becomes this one when its `type` is changed. */
+    const struct engine_type *native_twin;
     /* Why the engine cannot run the rule, as "it runs only ..."; null if it can. */
     const char *(*refusal)(const struct rule *rule);
     ndlife_status (*create)(ndlife_context *context, const struct rule *rule, struct engine **engine);
@@ -46,6 +49,6 @@ struct engine_type {
     ndlife_status (*read)(struct engine *engine, const struct box *box, ndlife_cursor **cursor);
 };
 
-extern const struct engine_type cpu_hash_engine, cl_sort_engine;
+extern const struct engine_type cpu_hash_engine, cl_sort_engine, cpu_tile_engine, cl_tile_engine;
 
 #endif

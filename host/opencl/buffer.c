@@ -69,13 +69,18 @@ ndlife_status buffer_create(struct device *device, size_t bytes, struct buffer *
     return status;
 }
 
+ndlife_status buffer_borrow(struct device *device, void *memory, size_t bytes, struct buffer *buffer) {
+    *buffer = (struct buffer){.bytes = bytes, .is_borrowed = true};
+    return create_memory(device, buffer, memory);
+}
+
 void buffer_release(struct device *device, struct buffer *buffer) {
     if (buffer->memory) {
         clFinish(device->driver->queue); /* queued work would keep the memory, or use it once freed */
         clReleaseMemObject(buffer->memory);
         if (buffer->host_block)
             memory_free(device->context, buffer->host_block);
-        else
+        else if (!buffer->is_borrowed)
             refund(device, allocated_bytes(buffer));
     }
     *buffer = (struct buffer){0};

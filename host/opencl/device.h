@@ -33,10 +33,14 @@ struct buffer {
     struct _cl_mem *memory;
     size_t bytes;
     void *host_block; /* what holds the contents on a CPU device */
+    bool is_borrowed;
 };
 
 /* The contents are undefined, but the memory is really there. Any size from 0 up. */
 ndlife_status buffer_create(struct device *device, size_t bytes, struct buffer *buffer);
+/* A buffer over the caller's memory, which must be aligned as memory_new's is. A device that shares the host's memory
+ * works on it in place; reading the buffer into that same memory brings it up to date. */
+ndlife_status buffer_borrow(struct device *device, void *memory, size_t bytes, struct buffer *buffer);
 /* Waits for the queue and leaves no buffer; accepts one that is none. */
 void buffer_release(struct device *device, struct buffer *buffer);
 /* Reads and writes wait; copies and fills are queued. All accept 0 bytes. A fill takes whole 32-bit words. */

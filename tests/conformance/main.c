@@ -2,6 +2,7 @@
 #include "conformance/suite.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* CMake makes a test of each row. */
@@ -9,6 +10,14 @@ static const struct configuration configurations[] = {
     {.name = "cpu-hash", .engine = "cpu-hash", .refuses = REFUSES_NOTHING},
     {.name = "cl-sort-cpu", .engine = "cl-sort", .kernel_shape = "cpu", .refuses = REFUSES_NOTHING},
     {.name = "cl-sort-gpu", .engine = "cl-sort", .kernel_shape = "gpu", .refuses = REFUSES_NOTHING},
+    {.name = "cpu-tile-baseline",
+     .engine = "cpu-tile",
+     .simd = "baseline",
+     .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
+    {.name = "cpu-tile-avx2", .engine = "cpu-tile", .simd = "avx2", .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
+    {.name = "cpu-tile-avx512", .engine = "cpu-tile", .simd = "avx512", .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
+    {.name = "cl-tile-cpu", .engine = "cl-tile", .kernel_shape = "cpu", .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
+    {.name = "cl-tile-gpu", .engine = "cl-tile", .kernel_shape = "gpu", .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
 };
 
 bool start_twin(void **state, unsigned dims, const char *rule, struct twin *twin) {
@@ -50,7 +59,19 @@ static void is_the_named_engine(void **state) {
     twin_free(&twin);
 }
 
+static bool processor_lacks(const char *simd) {
+    setenv("NDLIFE_SIMD", simd, 1);
+    ndlife_context *context = context_for("cpu-tile", NULL);
+    ndlife_world *world;
+    bool lacks = ndlife_world_new(context, 2, NULL, &world) && strstr(ndlife_message(context), "processor lacks");
+    ndlife_world_free(world);
+    ndlife_context_free(context);
+    return lacks;
+}
+
 static int run(const struct configuration *configuration) {
+    enum { SKIPPED = 77 };
+    if (configuration->simd && processor_lacks(configuration->simd)) return SKIPPED;
     struct suite suite = {configuration, context_for(configuration->engine, configuration->kernel_shape)};
 #define CASE(function) cmocka_unit_test_prestate_setup_teardown(function, restore_limits, NULL, &suite)
     const struct CMUnitTest cases[] = {
@@ -68,6 +89,11 @@ static int run(const struct configuration *configuration) {
         CASE(keys_widen_in_mid_run),
         CASE(keys_narrow_in_mid_run),
         CASE(windows),
+        CASE(clusters_on_tile_corners),
+        CASE(glider_wakes_sleepers),
+        CASE(oscillators_in_uneven_slices),
+        CASE(edits_beside_sleepers),
+        CASE(tiles_outgrow_a_buffer),
         CASE(empty_start),
         CASE(extinction),
         CASE(add_and_clear_between_steps),

@@ -8,7 +8,7 @@
 enum { REFUSES_NOTHING = 0, REFUSES_1D = 1, REFUSES_VON_NEUMANN = 2 };
 
 struct configuration {
-    const char *name, *engine, *kernel_shape;
+    const char *name, *engine, *kernel_shape, *simd;
     unsigned refuses;
 };
 
@@ -43,6 +43,13 @@ void glider_stops_at_the_edge(void **state);
 void keys_widen_in_mid_run(void **state);
 void keys_narrow_in_mid_run(void **state);
 void windows(void **state);
+
+/* tiles.c */
+void clusters_on_tile_corners(void **state);
+void glider_wakes_sleepers(void **state);
+void oscillators_in_uneven_slices(void **state);
+void edits_beside_sleepers(void **state);
+void tiles_outgrow_a_buffer(void **state);
 
 /* lifecycle.c */
 void empty_start(void **state);

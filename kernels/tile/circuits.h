@@ -1,0 +1,126 @@
+/* Adders and rules on bit planes: plane p of a number holds bit p of it for a whole word of cells.
+ *
+ * A `total` counts the cell with its neighbours. Up to 3D a rule is two masks, with a bit for each total at which a
+ * dead cell, and a live one, lives next. From 4D it is a count of toggles, then the toggles: total << 2 | 1 if dead
+ * cells change their fate from that total on | 2 if live ones do. */
+#ifndef NDLIFE_TILE_CIRCUITS_H
+#define NDLIFE_TILE_CIRCUITS_H
+
+#include "tile/words.h"
+
+#define XOR3(a, b, c) ((a) ^ (b) ^ (c))
+#define MAJORITY(a, b, c) (((a) & (b)) | (((a) ^ (b)) & (c)))
+#define CHOICE(mask, set, clear) ((clear) ^ (((set) ^ (clear)) & (mask)))
+
+INLINE word xor3(word a, word b, word c) {
+    return GATE(XOR3, a, b, c);
+}
+
+INLINE word majority(word a, word b, word c) {
+    return GATE(MAJORITY, a, b, c);
+}
+
+INLINE word choose(word mask, word set, word clear) {
+    return GATE(CHOICE, mask, set, clear);
+}
+
+/* Adds three numbers a plane at a time, lowest first. */
+struct adder {
+    word carry, ripple;
+};
+
+INLINE word add_plane(struct adder *adder, u32 plane, word a, word b, word c) {
+    word odd = xor3(a, b, c), carry = adder->carry, ripple = adder->ripple;
+    adder->carry = majority(a, b, c);
+    if (plane == 0) return odd;
+    adder->ripple = plane == 1 ? odd & carry : majority(odd, carry, ripple);
+    return plane == 1 ? odd ^ carry : xor3(odd, carry, ripple);
+}
+
+/* Ends a sum of `terms`-plane numbers, as `planes` planes that stick at their largest value. */
+INLINE void finish_sum(struct adder adder, word *sum, u32 terms, u32 planes, u32 most_planes) {
+    word next = adder.carry ^ adder.ripple, last = adder.carry & adder.ripple;
+    word overflow = planes == terms ? adder.carry | adder.ripple : planes == terms + 1 ? last : splat(0);
+    UNROLL for (u32 plane = 0; plane < most_planes; plane++) {
+        if (plane >= terms) sum[plane] = plane == terms ? next : plane == terms + 1 ? last : splat(0);
+        sum[plane] |= overflow;
+    }
+}
+
+/* For constant sizes up to MAX_FUSED_PLANES. */
+enum { MAX_FUSED_PLANES = 5 };
+INLINE void add_three(const word *a, const word *b, const word *c, u32 terms, word *sum, u32 planes) {
+    struct adder adder = {splat(0), splat(0)};
+    UNROLL for (u32 plane = 0; plane < MAX_FUSED_PLANES; plane++) if (plane < terms) sum[plane] =
+        add_plane(&adder, plane, a[plane], b[plane], c[plane]);
+    finish_sum(adder, sum, terms, planes, MAX_FUSED_PLANES);
+}
+
+struct rule_masks {
+    u32 dead, live;
+};
+
+enum { LIFE_DEAD = 1 << 3, LIFE_LIVE = 1 << 3 | 1 << 4 };
+
+/* A tree of choices by the total's planes. It is plain logic, so that a compiler folds it for constant masks. */
+INLINE word fate_at(struct rule_masks rule, u32 total, word alive) {
+    word dead = splat(-(u64)(rule.dead >> total & 1)), live = splat(-(u64)(rule.live >> total & 1));
+    return CHOICE(alive, live, dead);
+}
+
+#define FATE_LEVEL(name, half, plane)                                                                                  \
+    INLINE word name(struct rule_masks rule, u32 first, u32 largest, const word *total, word alive) {                  \
+        word low = half(first);                                                                                        \
+        if (first + (1 << (plane)) > largest) return low;                                                              \
+        word high = half(first + (1 << (plane)));                                                                      \
+        return CHOICE(total[plane], high, low);                                                                        \
+    }
+#define OF_1(first) fate_at(rule, first, alive)
+#define OF_2(first) fate_of_2(rule, first, largest, total, alive)
+#define OF_4(first) fate_of_4(rule, first, largest, total, alive)
+#define OF_8(first) fate_of_8(rule, first, largest, total, alive)
+#define OF_16(first) fate_of_16(rule, first, largest, total, alive)
+FATE_LEVEL(fate_of_2, OF_1, 0)
+FATE_LEVEL(fate_of_4, OF_2, 1)
+FATE_LEVEL(fate_of_8, OF_4, 2)
+FATE_LEVEL(fate_of_16, OF_8, 3)
+FATE_LEVEL(fate_of_32, OF_16, 4)
+
+/* The next state, for totals that never pass `largest`. */
+INLINE word apply_masks(struct rule_masks rule, const word *total, u32 largest, word alive) {
+    return fate_of_32(rule, 0, largest, total, alive);
+}
+
+/* Conway's rule from three rows' two-plane sums. The last three gates come from an exhaustive search. */
+#define LIFE_FIRST(ones, twos, fours) (((ones) ^ (twos)) | ((ones) & (fours)))
+#define LIFE_SECOND(twos, fours, first) (((twos) & (fours)) | ((twos) ^ (first)))
+#define LIFE_THIRD(ones, alive, second) (((ones) | (alive)) & ~(second))
+INLINE word apply_life(const word *a, const word *b, const word *c, word alive) {
+    word ones = xor3(a[0], b[0], c[0]), carried = majority(a[0], b[0], c[0]);
+    word twos = xor3(a[1], b[1], c[1]), fours = majority(a[1], b[1], c[1]);
+    word first = GATE(LIFE_FIRST, ones, carried, fours), second = GATE(LIFE_SECOND, twos, fours, first);
+    return GATE(LIFE_THIRD, ones, alive, second);
+}
+
+/* Where one toggle flips the fate. */
+INLINE word apply_toggle(u32 toggle, const word *total, u32 planes, u32 most_planes, word alive) {
+    word reached = splat(~0UL);
+    UNROLL for (u32 plane = 0; plane < most_planes; plane++) {
+        word may_be_clear = splat((u64)(toggle >> (plane + 2) & 1) - 1);
+        if (plane < planes) reached = MAJORITY(total[plane], reached, may_be_clear);
+    }
+    struct rule_masks applies = {toggle & 1, toggle >> 1 & 1};
+    return reached & fate_at(applies, 0, alive);
+}
+
+/* A program built for one rule defines RULE_WORDS, and its circuit is folded to fit. */
+#ifdef RULE_WORDS
+constant u32 fixed_rule[] = {RULE_WORDS};
+#define RULE_OF(tiles) fixed_rule
+#define UNROLL_RULE UNROLL
+#else
+#define RULE_OF(tiles) (tiles)->rule
+#define UNROLL_RULE
+#endif
+
+#endif

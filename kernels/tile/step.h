@@ -1,0 +1,114 @@
+/* Steps the awake tiles, and leaves on each the marks from which the next cycle's tiles are found.
+ *
+ * Up to 3D a cycle overwrites the state of two cycles ago, and marks only what differs from it. A tile that no mark
+ * points to has the same input as two cycles ago, so its output is already in place: it sleeps. */
+#ifndef NDLIFE_TILE_STEP_H
+#define NDLIFE_TILE_STEP_H
+
+#include "tile/step_nd.h"
+
+/* Everything here is a constant at each call, so that each kind gets code of its own. */
+struct step_kind {
+    u32 dims; /* 2, 3, or 4 for all above */
+    u32 planes;
+    bool is_life; /* B3/S23, up to 3D */
+};
+
+struct step_memory {
+    struct strip_exchange exchange;
+    u32 reports[ITEMS];
+};
+
+/* Beside the marks in a work-item's report. */
+#define HOLDS_CELLS (1U << 31)
+
+/* Merges the team's reports; right in its first member. */
+INLINE u32 team_report(u32 report, LOCAL struct step_memory *memory) {
+#if GPU_SHAPE
+    BARRIER();
+    memory->reports[ITEM] = report;
+    BARRIER();
+    UNROLL for (u32 member = 1; member < TEAM; member++) report |= memory->reports[ITEM | member];
+#else
+    (void)memory;
+#endif
+    return report;
+}
+
+INLINE u32 marks_of(const struct tiles *tiles, u32 dims, const word *cells) {
+    return dims == 2 ? marks_2d(cells) : dims == 3 ? marks_3d(cells) : marks_nd(&tiles->is, cells);
+}
+
+/* Stores a tile's next state and reports on it. Idle teams come with tile 0. */
+INLINE u32 replace_cells(const struct tiles *tiles, u32 tile, u32 dims, word *next) {
+    GLOBAL u64 *cells = cells_of(tiles, tile, dims, !tiles->is.parity);
+    word any = splat(0);
+    UNROLL for (u32 own = 0; own < OWN_WORDS; own++) {
+        if (own >= cell_words(dims) / SPAN) continue;
+        word before = load_word(cells + own_index(own));
+        if (!GPU_SHAPE || tile) store_word(cells + own_index(own), next[own]);
+        any |= next[own];
+        next[own] ^= before;
+    }
+    return marks_of(tiles, dims, next) | (or_of_lanes(any) ? HOLDS_CELLS : 0);
+}
+
+INLINE u32 advance_tile(const struct tiles *tiles, struct step_kind kind, struct rule_masks rule,
+                        const struct axis_pass *pass, u32 tile, LOCAL struct step_memory *memory) {
+    if (kind.dims > 3) {
+        u32 marks = tile ? advance_nd(tiles, pass, tile, kind.planes) : 0;
+        /* A tile that has just emptied takes one more cycle, which clears its other `filled` flag. */
+        return marks ? marks | HOLDS_CELLS : (u32)is_filled(tiles, tile, tiles->is.parity) << centre_of(tiles);
+    }
+    word next[OWN_WORDS];
+    if (kind.dims == 2)
+        advance_2d(tiles, tile, rule, kind.is_life, next, &memory->exchange);
+    else
+        advance_3d(tiles, tile, rule, kind.planes, next);
+    return replace_cells(tiles, tile, kind.dims, next);
+}
+
+INLINE void step_tiles(const struct tiles *tiles, struct group group, struct step_kind kind,
+                       LOCAL struct step_memory *memory) {
+    GLOBAL u32 *counters = tiles->counters;
+    u32 next_parity = !tiles->is.parity;
+    bool halted = counters[HALTED];
+    if (!halted && group.index == 0 && ITEM == 0) {
+        counters[LISTED + tiles->is.parity] = 0;
+        counters[LINKED] = counters[TAKEN];
+        counters[CYCLES]++;
+    }
+    struct rule_masks rule = {kind.is_life ? LIFE_DEAD : RULE_OF(tiles)[0],
+                              kind.is_life ? LIFE_LIVE : RULE_OF(tiles)[1]};
+    struct axis_pass pass;
+    if (kind.dims > 3) pass = axis_pass_of(&tiles->is);
+    struct share share = share_of(group, halted ? 0 : counters[LISTED + next_parity], ITEMS / TEAM);
+    for (u32 first = share.first; first < share.end; first += share.stride) {
+        u32 index = first + ITEM / TEAM, tile = index < share.end ? tiles->next_awake[index] : 0;
+        u32 report = team_report(advance_tile(tiles, kind, rule, &pass, tile, memory), memory);
+        if (tile && ITEM % TEAM == 0) {
+            tiles->marks[tile] = report & ~HOLDS_CELLS;
+            tiles->filled[2 * tile + next_parity] = (report & HOLDS_CELLS) != 0;
+            tiles->woken[tile] = ASLEEP;
+        }
+    }
+}
+
+/* Marks every tile as if all its cells had just changed, for when the older state is no guide to the next. */
+INLINE void rouse_tiles(const struct tiles *tiles, struct group group, u32 dims, LOCAL struct step_memory *memory) {
+    struct share share = share_of(group, tiles->is.capacity, ITEMS / TEAM);
+    for (u32 first = share.first; first < share.end; first += share.stride) {
+        u32 tile = first + ITEM / TEAM, marks = 0;
+        if (tile < share.end && (is_filled(tiles, tile, 0) || is_filled(tiles, tile, 1))) {
+            GLOBAL const u64 *words = cells_of(tiles, tile, dims, tiles->is.parity);
+            word cells[OWN_WORDS];
+            UNROLL for (u32 own = 0; own < OWN_WORDS; own++) cells[own] =
+                own < cell_words(dims) / SPAN ? load_word(words + own_index(own)) : splat(0);
+            marks = marks_of(tiles, dims, cells) | 1U << centre_of(tiles);
+        }
+        marks = team_report(marks, memory);
+        if (tile < share.end && ITEM % TEAM == 0) tiles->marks[tile] = marks;
+    }
+}
+
+#endif

@@ -1,0 +1,13 @@
+/* The kernels that advance tiles, built for one kind of step and, in a long run, for one rule. step.h has their work.
+ */
+#include "tile/step.h"
+
+#ifndef STEP_DIMS
+#define STEP_DIMS 2
+#define STEP_PLANES 4
+#define STEP_IS_LIFE 0
+#endif
+
+TILE_KERNEL(step, struct step_memory,
+            step_tiles(&tiles, group, (struct step_kind){STEP_DIMS, STEP_PLANES, STEP_IS_LIFE}, &shared))
+TILE_KERNEL(rouse, struct step_memory, rouse_tiles(&tiles, group, STEP_DIMS, &shared))

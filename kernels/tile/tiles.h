@@ -1,0 +1,149 @@
+/* The arrays that hold a world of tiles, as every tile kernel sees them. docs/tiles.md explains the design.
+ *
+ * A tile is a box of cells, one bit each, x fastest. Tiles are numbered from 1; tile 0 stays empty and stands in for
+ * every absent one. The engine runs in cycles of three kernels: wake, link and step. Each cycle flips `parity`. */
+#ifndef NDLIFE_TILE_TILES_H
+#define NDLIFE_TILE_TILES_H
+
+#include "tile/portable.h"
+
+enum {
+    TILE_WORDS = 64, /* from 3D up */
+    MAX_PAGES = 8,
+    MAX_PLANES = 20, /* counts 3^12 cells */
+    /* A 2D tile is CORE rows, each with CORE cells between RIM empty bits. */
+    CORE = 48,
+    RIM = 8,
+    /* The work-items that share a tile in the GPU shape. */
+    GPU_TEAM = 8,
+};
+
+enum counter {
+    LISTED,             /* the length of the awake list; one for each parity */
+    TAKEN = LISTED + 2, /* free tiles asked for since the last sweep; above FREE, they ran out */
+    LINKED,             /* how many of those have their links */
+    FREE,               /* the length of the free list */
+    HALTED,             /* tiles ran out, so queued cycles do nothing until the host makes room */
+    CYCLES,             /* finished, modulo 2^32 */
+    COUNTERS = 8,
+};
+
+enum { ASLEEP, WOKEN, BORN };
+
+/* Only 32-bit fields, so that host and device lay it out alike. */
+struct tile_params {
+    u32 dims;
+    u32 directions;   /* links a tile: 3^dims up to 3D, else 2 * dims + 1. The middle one leads to the tile itself */
+    u32 side_bits[2]; /* log2 of each side, 4 bits an axis */
+    u32 planes;       /* bits of a saturating count */
+    u32 record_words;
+    u32 capacity, table_mask, page_shift;
+    u32 parity;
+    u32 pass; /* 2D: the generations of this cycle. From 4D: the axis that it sums along */
+};
+
+struct tiles {
+    struct tile_params is;
+    /* 2^page_shift records each. Up to 3D a record is the tile's cells for each parity. From 4D it is the cells, then
+     * the planes of a partial sum for each parity. */
+    GLOBAL u64 *pages[MAX_PAGES];
+    GLOBAL i64 *places;     /* dims a tile: its position, counted in tiles */
+    GLOBAL u32 *links;      /* `directions` a tile; all 0 in a free one */
+    GLOBAL u32 *marks;      /* a bit for each direction in which the next cycle has work */
+    GLOBAL u8 *filled;      /* two a tile: whether it holds anything at each parity */
+    GLOBAL u32 *woken;      /* ASLEEP, or how it came into the next awake list */
+    GLOBAL u32 *awake;      /* the latest cycle's tiles */
+    GLOBAL u32 *next_awake; /* this cycle's */
+    GLOBAL u32 *free_tiles; /* taken from the front */
+    GLOBAL u32 *table;      /* a hash table by place; each entry is 0 or an index into `links` */
+    GLOBAL u32 *counters;   /* enum counter */
+    GLOBAL u32 *rule;       /* see circuits.h */
+};
+
+INLINE u32 centre_of(const struct tiles *tiles) {
+    return tiles->is.directions / 2;
+}
+
+INLINE GLOBAL u32 *links_of(const struct tiles *tiles, u32 tile) {
+    return tiles->links + (u64)tile * tiles->is.directions;
+}
+
+INLINE bool is_filled(const struct tiles *tiles, u32 tile, u32 parity) {
+    return tiles->filled[2 * tile + parity];
+}
+
+INLINE GLOBAL u64 *record_of(const struct tiles *tiles, u32 tile) {
+#ifdef __OPENCL_C_VERSION__
+    u32 page = tile >> tiles->is.page_shift, index = tile - (page << tiles->is.page_shift);
+    GLOBAL u64 *start = tiles->pages[0];
+    if (page) { /* a run-time index would put the array on a GPU's stack */
+        UNROLL for (u32 other = 1; other < MAX_PAGES; other++) start = page == other ? tiles->pages[other] : start;
+    }
+    return start + (u64)index * tiles->is.record_words;
+#else
+    return tiles->pages[0] + (u64)tile * tiles->is.record_words;
+#endif
+}
+
+INLINE u32 cell_words(u32 dims) {
+    return dims == 2 ? CORE : TILE_WORDS;
+}
+
+INLINE GLOBAL u64 *cells_of(const struct tiles *tiles, u32 tile, u32 dims, u32 parity) {
+    return record_of(tiles, tile) + (dims <= 3 ? parity * cell_words(dims) : 0);
+}
+
+INLINE u32 side_bits_of(const struct tile_params *is, u32 axis) {
+    return (axis < 8 ? is->side_bits[0] : is->side_bits[1]) >> axis % 8 * 4 & 15;
+}
+
+/* -1, 0 or 1: where the direction leads along the axis. */
+INLINE i64 direction_step(u32 dims, u32 direction, u32 axis) {
+    if (dims > 3) return (i64)(direction == dims + 1 + axis) - (i64)(direction == dims - 1 - axis);
+    return (i64)((axis == 0 ? direction : axis == 1 ? direction / 3 : direction / 9) % 3) - 1;
+}
+
+/* One group of a launch. Kernels learn their amount of work on the device, so any number of groups covers it. */
+struct group {
+    u32 index, count;
+};
+
+/* A group's part of the numbers below `total`, taken `width` at a time: interleaved on a GPU, one run on a CPU. */
+struct share {
+    u32 first, end, stride;
+};
+
+INLINE struct share share_of(struct group group, u32 total, u32 width) {
+#if GPU_SHAPE
+    struct share share = {group.index * width, total, group.count * width};
+#else
+    struct share share = {(u32)((u64)total * group.index / group.count),
+                          (u32)((u64)total * (group.index + 1) / group.count), width};
+#endif
+    return share;
+}
+
+#define FOR_EACH_ITEM(name, share) for (u32 name = (share).first + ITEM; name < (share).end; name += (share).stride)
+
+#ifdef __OPENCL_C_VERSION__
+/* Defines the kernel tile_NAME, which runs `call` with `tiles`, `group` and the group's `shared` memory at hand. */
+#define TILE_KERNEL(name, shared_type, call)                                                                           \
+    kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void tile_##name(                                   \
+        struct tile_params is, global u64 *page0, global u64 *page1, global u64 *page2, global u64 *page3,             \
+        global u64 *page4, global u64 *page5, global u64 *page6, global u64 *page7, global i64 *places,                \
+        global u32 *links, global u32 *marks, global u8 *filled, global u32 *woken, global u32 *awake,                 \
+        global u32 *next_awake, global u32 *free_tiles, global u32 *table, global u32 *counters, global u32 *rule) {   \
+        LOCAL shared_type shared;                                                                                      \
+        struct tiles tiles = {is,         {page0, page1, page2, page3, page4, page5, page6, page7},                    \
+                              places,     links,                                                                       \
+                              marks,      filled,                                                                      \
+                              woken,      awake,                                                                       \
+                              next_awake, free_tiles,                                                                  \
+                              table,      counters,                                                                    \
+                              rule};                                                                                   \
+        struct group group = {get_group_id(0), get_num_groups(0)};                                                     \
+        call;                                                                                                          \
+    }
+#endif
+
+#endif

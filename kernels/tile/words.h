@@ -1,0 +1,118 @@
+/* `word`: as many 64-bit lanes of cells as one register holds. A GPU's work-item has one lane, and a team of
+ * work-items takes the place of a CPU's vector. */
+#ifndef NDLIFE_TILE_WORDS_H
+#define NDLIFE_TILE_WORDS_H
+
+#include "tile/tiles.h"
+
+#if GPU_SHAPE
+#define LANE_BITS 0
+#elif defined(__AVX512F__)
+#define LANE_BITS 3
+#define LANE_LIST(at) at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)
+#define OPENCL_WORD ulong8
+#elif defined(__AVX2__)
+#define LANE_BITS 2
+#define LANE_LIST(at) at(0), at(1), at(2), at(3)
+#define OPENCL_WORD ulong4
+#else
+#define LANE_BITS 1
+#define LANE_LIST(at) at(0), at(1)
+#define OPENCL_WORD ulong2
+#endif
+
+enum {
+    LANES = 1 << LANE_BITS,
+    TEAM = GPU_SHAPE ? GPU_TEAM : 1,
+    /* A team takes a tile's 64-bit words SPAN at a time, so each member has OWN_WORDS of its 64. */
+    SPAN = LANES * TEAM,
+    OWN_WORDS = TILE_WORDS / SPAN,
+};
+
+/* Which of a tile's 64-bit words is the first lane of this work-item's `own`th word. */
+INLINE u32 own_index(u32 own) {
+    return own * SPAN + ITEM % TEAM;
+}
+
+#if GPU_SHAPE
+typedef u64 word;
+typedef u64 loose_word;
+#define WORD_OF(bits) ((word)(bits))
+#define LANE(vector, lane) (vector)
+#define LANE_NUMBERS ((word)0)
+#define WHERE(condition) (-(word)(condition))
+#define SLIDE_UP(before, vector) (before)
+#define SLIDE_DOWN(vector, after) (after)
+#else
+#ifdef __OPENCL_C_VERSION__
+typedef OPENCL_WORD word;
+#define WORD_OF(...) ((word)(__VA_ARGS__))
+#define WHERE(condition) __builtin_astype(condition, word)
+#else
+typedef u64 word __attribute__((vector_size(8 * LANES)));
+#define WORD_OF(...) ((word){__VA_ARGS__})
+#define WHERE(condition) ((word)(condition))
+#endif
+typedef word loose_word __attribute__((aligned(8), may_alias));
+#define LANE(vector, lane) (vector)[lane]
+
+/* Picks lanes from a and b, numbered through both. */
+#ifdef __clang__
+#define SHUFFLE(a, b, at) __builtin_shufflevector(a, b, LANE_LIST(at))
+#else
+#define SHUFFLE(a, b, at) __builtin_shuffle(a, b, WORD_OF(LANE_LIST(at)))
+#endif
+#define AT_SAME(lane) (lane)
+#define AT_BEFORE(lane) ((lane) + LANES - 1)
+#define AT_AFTER(lane) ((lane) + 1)
+#define AT_EVEN(lane) (2 * (lane))
+#define AT_ODD(lane) (2 * (lane) + 1)
+#define AT_ZIP_LOW(lane) ((lane) / 2 + (lane) % 2 * LANES)
+#define AT_ZIP_HIGH(lane) (AT_ZIP_LOW(lane) + LANES / 2)
+
+#define LANE_NUMBERS WORD_OF(LANE_LIST(AT_SAME))
+/* Each lane takes the value of the one before it, or after it. */
+#define SLIDE_UP(before, vector) SHUFFLE(before, vector, AT_BEFORE)
+#define SLIDE_DOWN(vector, after) SHUFFLE(vector, after, AT_AFTER)
+#endif
+
+INLINE word splat(u64 bits) {
+    return WORD_OF(0) + bits;
+}
+
+INLINE word load_word(GLOBAL const u64 *from) {
+    return *(GLOBAL const loose_word *)from;
+}
+
+INLINE void store_word(GLOBAL u64 *to, word value) {
+    *(GLOBAL loose_word *)to = value;
+}
+
+INLINE u64 or_of_lanes(word vector) {
+#if !GPU_SHAPE
+#define AT_HALF(lane) (((lane) ^ 4) % LANES)
+#define AT_QUARTER(lane) (((lane) ^ 2) % LANES)
+#define AT_PAIR(lane) ((lane) ^ 1)
+    if (LANES > 4) vector |= SHUFFLE(vector, vector, AT_HALF);
+    if (LANES > 2) vector |= SHUFFLE(vector, vector, AT_QUARTER);
+    vector |= SHUFFLE(vector, vector, AT_PAIR);
+#endif
+    return LANE(vector, 0);
+}
+
+/* Applies a formula of three inputs. AVX-512 does any such in one instruction, which compilers often fail to find. */
+#if LANE_BITS == 3
+#ifdef __OPENCL_C_VERSION__
+#define GATE(formula, a, b, c)                                                                                         \
+    as_ulong8(__builtin_ia32_pternlogq512_mask(as_long8(a), as_long8(b), as_long8(c),                                  \
+                                               formula(0xf0, 0xcc, 0xaa) & 0xff, 0xff))
+#else
+#include <immintrin.h>
+#define GATE(formula, a, b, c)                                                                                         \
+    ((word)_mm512_ternarylogic_epi64((__m512i)(a), (__m512i)(b), (__m512i)(c), formula(0xf0, 0xcc, 0xaa) & 0xff))
+#endif
+#else
+#define GATE(formula, a, b, c) formula(a, b, c)
+#endif
+
+#endif
