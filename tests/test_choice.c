@@ -3,6 +3,8 @@
 #include "opencl/device.h"
 #include "support/twin.h"
 
+#include <string.h>
+
 static struct interval three = {3, 3}, two_to_three = {2, 3};
 
 static struct rule life(unsigned dims, enum neighbourhood neighbourhood) {
@@ -61,7 +63,7 @@ static void lasting_dust_moves_to_tiles(void **state) {
 }
 
 static bool has_left_the_host(void *world) {
-    return ndlife_world_engine(world)[1] == 'l';
+    return !strcmp(ndlife_world_engine(world), "cl-tile") || ndlife_world_generation(world) > 200;
 }
 
 static uint64_t digest_after(ndlife_context *context, ndlife_world *world, uint64_t generations) {

@@ -50,7 +50,7 @@ typedef enum {
     NDLIFE_IO_FAILURE,     /* reading or writing failed, or the disk is full */
     NDLIFE_OUT_OF_RANGE,   /* a coordinate or a count would pass 64 bits */
     NDLIFE_CANCELLED,      /* the cancel function asked to stop */
-    NDLIFE_PIPE_CLOSED,    /* the reader of an output went away */
+    NDLIFE_PIPE_CLOSED,    /* the reader of an output went away; seen only if SIGPIPE is ignored */
 } ndlife_status;
 
 /* ---- Contexts ---- */

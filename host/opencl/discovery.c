@@ -117,6 +117,7 @@ static bool machine_may_have_gpu(void) {
 }
 
 bool device_default_is_gpu(ndlife_context *context) {
+    if (context->device) return !strcmp(context->device->type, "gpu");
     if (!machine_may_have_gpu()) return false;
     struct candidates found;
     find_candidates(context, &found);
