@@ -49,6 +49,12 @@ void random_soups_and_rules(void **state) {
 
 void few_cells_in_many_dimensions(void **state) {
     uint64_t seed = 2;
+    /* Their neighbours outnumber any scratch table, though each offset has only a few cells to add to. */
+    struct twin apart = twin_new(context_of(state), 10, "B2/S0");
+    twin_scatter(&apart, &seed, 8, 6, NULL);
+    twin_step(&apart, 1);
+    twin_free(&apart);
+
     for (unsigned dims = 7; dims <= 12; dims++) {
         /* They differ by 2 on all but the first four axes, so they share only a few neighbours. */
         static const int64_t pair[2][ORACLE_MAX_DIMS] = {{0}, {0, 1, 0, -1, 2, -2, 2, -2, 2, -2, 2, -2}};

@@ -2,7 +2,7 @@
 
 #include "engines/cpu_hash/sweep.h"
 
-enum { LEAST_SLOTS = 64, CACHED_SLOTS = 1 << 14 };
+enum { CACHED_SLOTS = 1 << 14 };
 
 /* Small for a small world, and otherwise large enough that a window outweighs a pass over the strips. */
 static size_t slots_for(const struct key_set *set, const struct stencil *stencil) {

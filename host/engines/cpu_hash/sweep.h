@@ -13,7 +13,7 @@
 #include <string.h>
 
 enum { TALLIES, SPILL, TAG };
-enum { SLOTS_PER_FILLED = 8 };
+enum { LEAST_SLOTS = 64, SLOTS_PER_FILLED = 8 };
 
 /* As sweep_range, for keys of up to 16 bytes. */
 ndlife_status sweep_short_keys(struct counter *counter, const struct range *range);
@@ -180,14 +180,26 @@ ALWAYS_INLINE size_t harvest(struct sweep *sweep, void *born, unsigned lanes, si
     return count;
 }
 
+/* The median of some blocks of a full table. A window that ends there is shorter, yet far from empty, which no quota
+ * could promise where there are few cells and many strips. */
+ALWAYS_INLINE struct key middle_block(const struct sweep *sweep, size_t bytes) {
+    enum { SAMPLES = LEAST_SLOTS / 4 }; /* no full table holds fewer */
+    struct table table = table_of(sweep);
+    uint64_t tags[SAMPLES * KEY_HELD_WORDS], scratch[COUNT_OF(tags)];
+    size_t tag_bytes = MAX(bytes, 8);
+    for (size_t i = 0; i < SAMPLES; i++)
+        key_store(tags, i, tag_in(slot_at(&table, table.filled[i * table.fill / SAMPLES], bytes), bytes), tag_bytes);
+    keys_sort(tags, scratch, SAMPLES, tag_bytes);
+    return key_load(tags, SAMPLES / 2, tag_bytes);
+}
+
 /* Counts up to `last`, or less far if the table would overflow. */
 ALWAYS_INLINE void fill_table(struct sweep *sweep, struct key last, unsigned lanes, size_t bytes) {
     struct counter *counter = sweep->counter;
     struct key end = window_end(sweep, last, bytes);
     while (!count_window(sweep, end, lanes, bytes)) {
+        end = middle_block(sweep, bytes);
         discard_window(sweep, bytes);
-        counter->quota = MAX(counter->quota / 4, 1); /* at 1, a window reaches one block */
-        end = window_end(sweep, last, bytes);
     }
     move_spills(sweep, end, lanes, bytes);
     sweep->done = end;
