@@ -15,9 +15,13 @@ uint32_t primitives_groups_for(const struct primitives *primitives, size_t eleme
     return (uint32_t)MAX(MIN(groups, most), 1);
 }
 
+uint32_t primitives_most_parts(const struct primitives *primitives, uint32_t segments) {
+    return primitives->device->gpu_shape ? primitives->max_groups / segments : 1;
+}
+
 struct segments segments_of(const struct primitives *primitives, struct buffer starts, uint32_t count,
                             uint32_t length) {
-    uint32_t most_parts = primitives->device->gpu_shape ? primitives->max_groups / count : 1;
+    uint32_t most_parts = primitives_most_parts(primitives, count);
     return (struct segments){starts, count, length, primitives_groups_for(primitives, length / count, most_parts)};
 }
 

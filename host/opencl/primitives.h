@@ -19,6 +19,8 @@ ndlife_status primitives_create(struct device *device, struct program *program, 
 void primitives_release(struct primitives *primitives);
 /* How many groups should share `elements`: from 1 to `most`. */
 uint32_t primitives_groups_for(const struct primitives *primitives, size_t elements, uint32_t most);
+/* How many groups may share one of so many segments. */
+uint32_t primitives_most_parts(const struct primitives *primitives, uint32_t segments);
 
 /* An array cut into segments, and each segment into `parts` chunks of nearly equal length. A group takes a chunk. */
 struct segments {

@@ -127,7 +127,7 @@ static uint32_t keep_fronts(struct bench *bench, const struct segments *segments
 }
 
 void check_compaction(struct bench *bench, const uint32_t *lengths, uint32_t count) {
-    uint32_t starts[MAX_SEGMENTS + 1], total;
+    uint32_t starts[MAX_SEGMENTS + 1] = {0}, total;
     struct segments segments = segments_from(bench, lengths, count, starts);
     size_t bytes = bench->key_bytes;
     uint8_t *keys = random_keys(bench, segments.length, bytes, 8 * (unsigned)bytes);

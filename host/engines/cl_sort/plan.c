@@ -109,7 +109,7 @@ static ndlife_status measure_ranges(const struct plan *plan, uint32_t count) {
         return NDLIFE_OK;
     }
     size_t blocks = DIVIDE_UP(pipeline->offset_count, program_group_size(pipeline->program));
-    uint32_t parts = pipeline->device->gpu_shape ? (uint32_t)MIN(blocks, pipeline->primitives.max_groups / count) : 1;
+    uint32_t parts = (uint32_t)MIN(blocks, primitives_most_parts(&pipeline->primitives, count));
     for (size_t i = 0; i < plan->live->page_count; i++)
         TRY(launch_measure(pipeline, &plan->live->pages[i], i == 0, count, parts));
     TRY(buffer_read(pipeline->device, pipeline->sizes.buffer, 0, sizeof *sizes * count * parts, sizes));
