@@ -122,7 +122,7 @@ static void assert_offsets_reach(struct fixture *fixture, size_t expected_count)
             key_layout_unpack(set->layout, packed, 1, moved);
             for (size_t axis = 0; axis < dims; axis++) {
                 int64_t distance = llabs(moved[axis] - fixture->oracle.cells[cell * dims + axis]);
-                assert_int_equal(distance % (int64_t)set->generations_left, 0);
+                assert_int_equal(distance % (int64_t)MAX(set->generations_left, 1), 0);
                 longest = MAX(longest, distance);
                 total += distance;
             }

@@ -24,7 +24,8 @@ static const char *refusal(const struct rule *rule) {
 static ndlife_status create(ndlife_context *context, const struct rule *rule, struct engine **engine) {
     struct cpu_hash *self = memory_new(context, 1, sizeof *self);
     if (!self) return NDLIFE_OUT_OF_MEMORY;
-    *self = (struct cpu_hash){.base = {&cpu_hash_engine, context, rule}, .set = key_set_empty(context, rule)};
+    *self = (struct cpu_hash){.base = {.type = &cpu_hash_engine, .context = context, .rule = rule},
+                              .set = key_set_empty(context, rule)};
     *engine = &self->base;
     return NDLIFE_OK;
 }
