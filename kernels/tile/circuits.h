@@ -24,6 +24,12 @@ INLINE word choose(word mask, word set, word clear) {
     return GATE(CHOICE, mask, set, clear);
 }
 
+/* A bound that is constant before inlining too lets every compiler unroll the loop. */
+#define FOR_PLANES(plane, count)                                                                                       \
+    UNROLL                                                                                                             \
+    for (u32 plane = 0; plane < MAX_PLANES; plane++)                                                                   \
+        if (plane < (count))
+
 /* Adds three numbers a plane at a time, lowest first. */
 struct adder {
     word carry, ripple;
@@ -41,7 +47,7 @@ INLINE word add_plane(struct adder *adder, u32 plane, word a, word b, word c) {
 INLINE void finish_sum(struct adder adder, word *sum, u32 terms, u32 planes, u32 most_planes) {
     word next = adder.carry ^ adder.ripple, last = adder.carry & adder.ripple;
     word overflow = planes == terms ? adder.carry | adder.ripple : planes == terms + 1 ? last : splat(0);
-    UNROLL for (u32 plane = 0; plane < most_planes; plane++) {
+    FOR_PLANES (plane, most_planes) {
         if (plane >= terms) sum[plane] = plane == terms ? next : plane == terms + 1 ? last : splat(0);
         sum[plane] |= overflow;
     }
@@ -51,8 +57,7 @@ INLINE void finish_sum(struct adder adder, word *sum, u32 terms, u32 planes, u32
 enum { MAX_FUSED_PLANES = 5 };
 INLINE void add_three(const word *a, const word *b, const word *c, u32 terms, word *sum, u32 planes) {
     struct adder adder = {splat(0), splat(0)};
-    UNROLL for (u32 plane = 0; plane < MAX_FUSED_PLANES; plane++) if (plane < terms) sum[plane] =
-        add_plane(&adder, plane, a[plane], b[plane], c[plane]);
+    FOR_PLANES (plane, terms) sum[plane] = add_plane(&adder, plane, a[plane], b[plane], c[plane]);
     finish_sum(adder, sum, terms, planes, MAX_FUSED_PLANES);
 }
 
@@ -64,7 +69,7 @@ enum { LIFE_DEAD = 1 << 3, LIFE_LIVE = 1 << 3 | 1 << 4 };
 
 /* A tree of choices by the total's planes. It is plain logic, so that a compiler folds it for constant masks. */
 INLINE word fate_at(struct rule_masks rule, u32 total, word alive) {
-    word dead = splat(-(u64)(rule.dead >> total & 1)), live = splat(-(u64)(rule.live >> total & 1));
+    word dead = splat_bit(rule.dead >> total), live = splat_bit(rule.live >> total);
     return CHOICE(alive, live, dead);
 }
 
@@ -105,8 +110,8 @@ INLINE word apply_life(const word *a, const word *b, const word *c, word alive) 
 /* Where one toggle flips the fate. */
 INLINE word apply_toggle(u32 toggle, const word *total, u32 planes, u32 most_planes, word alive) {
     word reached = splat(~0UL);
-    UNROLL for (u32 plane = 0; plane < most_planes; plane++) {
-        word may_be_clear = splat((u64)(toggle >> (plane + 2) & 1) - 1);
+    FOR_PLANES (plane, most_planes) {
+        word may_be_clear = splat_bit(~toggle >> (plane + 2));
         if (plane < planes) reached = MAJORITY(total[plane], reached, may_be_clear);
     }
     struct rule_masks applies = {toggle & 1, toggle >> 1 & 1};

@@ -134,7 +134,7 @@ INLINE void wake_tiles(const struct tiles *tiles, struct group group, LOCAL stru
     GLOBAL u32 *counters = tiles->counters;
     struct share share = share_of(group, counters[HALTED] ? 0 : counters[LISTED + tiles->is.parity], ITEMS);
     struct list next = list_begin(tiles->next_awake, &counters[LISTED + !tiles->is.parity], batch);
-    FOR_EACH_ITEM(index, share) {
+    FOR_EACH_ITEM (index, share) {
         u32 tile = tiles->awake[index], marks = tiles->marks[tile];
         if (marks) list_add(next, tile);
         for (marks &= ~(1U << centre_of(tiles)); marks; marks &= marks - 1) {
@@ -153,7 +153,7 @@ INLINE void link_tiles(const struct tiles *tiles, struct group group) {
     bool ran_out = taken > tiles->counters[FREE];
     if (ran_out && group.index == 0 && ITEM == 0) tiles->counters[HALTED] = 1;
     struct share share = share_of(group, ran_out ? 0 : (taken - linked) * others, ITEMS);
-    FOR_EACH_ITEM(index, share) {
+    FOR_EACH_ITEM (index, share) {
         struct key key = {tiles->free_tiles[linked + index / others], index % others};
         key.direction += key.direction >= centre_of(tiles);
         GLOBAL u32 *link = &links_of(tiles, key.tile)[key.direction];
@@ -173,7 +173,7 @@ INLINE bool is_needed(const struct tiles *tiles, u32 tile) {
 INLINE void collect_tiles(const struct tiles *tiles, struct group group, LOCAL struct batch *batch) {
     struct share share = share_of(group, tiles->is.capacity, ITEMS);
     struct list free_list = list_begin(tiles->free_tiles, &tiles->counters[FREE], batch);
-    FOR_EACH_ITEM(tile, share) {
+    FOR_EACH_ITEM (tile, share) {
         if (!tile || is_needed(tiles, tile)) continue;
         list_add(free_list, tile);
         GLOBAL u32 *links = links_of(tiles, tile);
@@ -190,7 +190,7 @@ INLINE void collect_tiles(const struct tiles *tiles, struct group group, LOCAL s
 /* The second half: enters the remaining tiles in an emptied table. */
 INLINE void rehash_tiles(const struct tiles *tiles, struct group group) {
     struct share share = share_of(group, tiles->is.capacity, ITEMS);
-    FOR_EACH_ITEM(tile, share) {
+    FOR_EACH_ITEM (tile, share) {
         struct key key = {tile, centre_of(tiles)};
         if (is_needed(tiles, tile)) claim_slot(tiles, key);
     }
@@ -200,7 +200,7 @@ INLINE void rehash_tiles(const struct tiles *tiles, struct group group) {
 INLINE void enlist_tiles(const struct tiles *tiles, struct group group, LOCAL struct batch *batch) {
     struct share share = share_of(group, tiles->is.capacity, ITEMS);
     struct list awake = list_begin(tiles->awake, &tiles->counters[LISTED + tiles->is.parity], batch);
-    FOR_EACH_ITEM(tile, share) {
+    FOR_EACH_ITEM (tile, share) {
         tiles->woken[tile] = ASLEEP;
         if (tiles->marks[tile]) list_add(awake, tile);
     }

@@ -51,5 +51,10 @@ typedef int64_t i64;
 #else
 #define UNROLL _Pragma("GCC unroll 64")
 #endif
+#if GPU_SHAPE
+#define UNROLL_ON_CPU _Pragma("unroll 1") /* a GPU would run short of registers */
+#else
+#define UNROLL_ON_CPU UNROLL
+#endif
 
 #endif

@@ -19,16 +19,14 @@ struct step_memory {
     u32 reports[ITEMS];
 };
 
-/* Beside the marks in a work-item's report. */
-#define HOLDS_CELLS (1U << 31)
-
 /* Merges the team's reports; right in its first member. */
 INLINE u32 team_report(u32 report, LOCAL struct step_memory *memory) {
 #if GPU_SHAPE
     BARRIER();
     memory->reports[ITEM] = report;
     BARRIER();
-    UNROLL for (u32 member = 1; member < TEAM; member++) report |= memory->reports[ITEM | member];
+    UNROLL
+    for (u32 member = 1; member < TEAM; member++) report |= memory->reports[ITEM | member];
 #else
     (void)memory;
 #endif
@@ -39,33 +37,11 @@ INLINE u32 marks_of(const struct tiles *tiles, u32 dims, const word *cells) {
     return dims == 2 ? marks_2d(cells) : dims == 3 ? marks_3d(cells) : marks_nd(&tiles->is, cells);
 }
 
-/* Stores a tile's next state and reports on it. Idle teams come with tile 0. */
-INLINE u32 replace_cells(const struct tiles *tiles, u32 tile, u32 dims, word *next) {
-    GLOBAL u64 *cells = cells_of(tiles, tile, dims, !tiles->is.parity);
-    word any = splat(0);
-    UNROLL for (u32 own = 0; own < OWN_WORDS; own++) {
-        if (own >= cell_words(dims) / SPAN) continue;
-        word before = load_word(cells + own_index(own));
-        if (!GPU_SHAPE || tile) store_word(cells + own_index(own), next[own]);
-        any |= next[own];
-        next[own] ^= before;
-    }
-    return marks_of(tiles, dims, next) | (or_of_lanes(any) ? HOLDS_CELLS : 0);
-}
-
 INLINE u32 advance_tile(const struct tiles *tiles, struct step_kind kind, struct rule_masks rule,
                         const struct axis_pass *pass, u32 tile, LOCAL struct step_memory *memory) {
-    if (kind.dims > 3) {
-        u32 marks = tile ? advance_nd(tiles, pass, tile, kind.planes) : 0;
-        /* A tile that has just emptied takes one more cycle, which clears its other `filled` flag. */
-        return marks ? marks | HOLDS_CELLS : (u32)is_filled(tiles, tile, tiles->is.parity) << centre_of(tiles);
-    }
-    word next[OWN_WORDS];
-    if (kind.dims == 2)
-        advance_2d(tiles, tile, rule, kind.is_life, next, &memory->exchange);
-    else
-        advance_3d(tiles, tile, rule, kind.planes, next);
-    return replace_cells(tiles, tile, kind.dims, next);
+    if (kind.dims == 2) return advance_2d(tiles, tile, rule, kind.is_life, &memory->exchange);
+    if (!tile) return 0;
+    return kind.dims == 3 ? advance_3d(tiles, tile, rule, kind.planes) : advance_nd(tiles, pass, tile, kind.planes);
 }
 
 INLINE void step_tiles(const struct tiles *tiles, struct group group, struct step_kind kind,
@@ -102,8 +78,9 @@ INLINE void rouse_tiles(const struct tiles *tiles, struct group group, u32 dims,
         if (tile < share.end && (is_filled(tiles, tile, 0) || is_filled(tiles, tile, 1))) {
             GLOBAL const u64 *words = cells_of(tiles, tile, dims, tiles->is.parity);
             word cells[OWN_WORDS];
-            UNROLL for (u32 own = 0; own < OWN_WORDS; own++) cells[own] =
-                own < cell_words(dims) / SPAN ? load_word(words + own_index(own)) : splat(0);
+            UNROLL
+            for (u32 own = 0; own < OWN_WORDS; own++)
+                cells[own] = own < cell_words(dims) / SPAN ? load_word(words + own_index(own)) : splat(0);
             marks = marks_of(tiles, dims, cells) | 1U << centre_of(tiles);
         }
         marks = team_report(marks, memory);

@@ -18,10 +18,12 @@ struct strip_exchange {
 /* Between the order that loads coalesced, and strips. With 8 members of 8 rows the swap is its own inverse. */
 INLINE void swap_strips(word *rows, bool to_strips, LOCAL struct strip_exchange *exchange) {
     BARRIER();
-    UNROLL for (u32 own = 0; own < OWN_WORDS; own++)
+    UNROLL
+    for (u32 own = 0; own < OWN_WORDS; own++)
         exchange->strips[(ITEM - ITEM % TEAM + own) * STRIP_PITCH + ITEM % TEAM] = rows[own];
     BARRIER();
-    UNROLL for (u32 own = 0; own < OWN_WORDS; own++) rows[own] = exchange->strips[ITEM * STRIP_PITCH + own];
+    UNROLL
+    for (u32 own = 0; own < OWN_WORDS; own++) rows[own] = exchange->strips[ITEM * STRIP_PITCH + own];
 }
 
 /* Alternate generations use alternate arrays, so one barrier is enough. */
@@ -42,10 +44,13 @@ struct strip_exchange {
 INLINE void swap_strips(word *rows, bool to_strips, struct strip_exchange *exchange) {
     (void)exchange;
     enum { HALF = OWN_WORDS / 2 };
-    UNROLL for (u32 round = 0; round < LANE_BITS; round++) {
+    UNROLL
+    for (u32 round = 0; round < LANE_BITS; round++) {
         word was[OWN_WORDS];
-        UNROLL for (u32 own = 0; own < OWN_WORDS; own++) was[own] = rows[own];
-        UNROLL for (u64 pair = 0; pair < HALF; pair++) {
+        UNROLL
+        for (u32 own = 0; own < OWN_WORDS; own++) was[own] = rows[own];
+        UNROLL
+        for (u64 pair = 0; pair < HALF; pair++) {
             if (to_strips) {
                 rows[2 * pair] = SHUFFLE(was[pair], was[pair + HALF], AT_ZIP_LOW);
                 rows[2 * pair + 1] = SHUFFLE(was[pair], was[pair + HALF], AT_ZIP_HIGH);
@@ -67,9 +72,11 @@ INLINE void trade_edges(const word *rows, u32 generation, word *above, word *bel
 INLINE void gather_window(const struct tiles *tiles, u32 tile, word *rows) {
     GLOBAL const u32 *links = tiles->links + (u64)tile * 9;
     GLOBAL const u64 *around[9];
-    UNROLL for (u32 direction = 0; direction < 9; direction++) around[direction] =
-        cells_of(tiles, links[direction], 2, tiles->is.parity);
-    UNROLL for (u32 own = 0; own < OWN_WORDS; own++) {
+    UNROLL
+    for (u32 direction = 0; direction < 9; direction++)
+        around[direction] = cells_of(tiles, links[direction], 2, tiles->is.parity);
+    UNROLL
+    for (u32 own = 0; own < OWN_WORDS; own++) {
         u32 band = (own * SPAN + CORE - RIM) / CORE * 3, row = (own * SPAN + CORE - RIM) % CORE + own_index(0);
         rows[own] = load_word(around[band] + row) >> CORE | load_word(around[band + 1] + row) |
                     load_word(around[band + 2] + row) << CORE;
@@ -85,7 +92,8 @@ INLINE void advance_strip(word *rows, word above, word below, struct rule_masks 
     word sums[OWN_WORDS + 2][2];
     sum_row(above, sums[0]);
     sum_row(rows[0], sums[1]);
-    UNROLL for (u32 own = 0; own < OWN_WORDS; own++) {
+    UNROLL
+    for (u32 own = 0; own < OWN_WORDS; own++) {
         sum_row(own + 1 < OWN_WORDS ? rows[(own + 1) % OWN_WORDS] : below, sums[own + 2]);
         if (is_life) {
             rows[own] = apply_life(sums[own], sums[own + 1], sums[own + 2], rows[own]);
@@ -97,21 +105,6 @@ INLINE void advance_strip(word *rows, word above, word below, struct rule_masks 
     }
 }
 
-/* Errors creep in from the window's edge one cell a generation, and so never reach the core. */
-INLINE void advance_2d(const struct tiles *tiles, u32 tile, struct rule_masks rule, bool is_life, word *next,
-                       LOCAL struct strip_exchange *exchange) {
-    word rows[OWN_WORDS];
-    gather_window(tiles, tile, rows);
-    swap_strips(rows, true, exchange);
-    for (u32 generation = 0; generation < tiles->is.pass; generation++) {
-        word above, below;
-        trade_edges(rows, generation, &above, &below, exchange);
-        advance_strip(rows, above, below, rule, is_life);
-    }
-    swap_strips(rows, false, exchange);
-    UNROLL for (u32 own = 0; own < CORE / SPAN; own++) next[own] = rows[own + RIM / SPAN] & CORE_BITS;
-}
-
 /* Three marks, for the low side, anywhere and the high side along x. */
 INLINE u32 marks_along_x(u64 bits, u64 low_side, u64 high_side) {
     return (u32)((bits & low_side) != 0) | (u32)(bits != 0) << 1 | (u32)((bits & high_side) != 0) << 2;
@@ -120,15 +113,42 @@ INLINE u32 marks_along_x(u64 bits, u64 low_side, u64 high_side) {
 /* The directions of the windows that hold any of these cells. */
 INLINE u32 marks_2d(const word *cells) {
     word bands[3] = {splat(0), splat(0), splat(0)};
-    UNROLL for (u32 own = 0; own < CORE / SPAN; own++) {
+    UNROLL
+    for (u32 own = 0; own < CORE / SPAN; own++) {
         if (own < RIM / SPAN) bands[0] |= cells[own];
         bands[1] |= cells[own];
         if (own >= (CORE - RIM) / SPAN) bands[2] |= cells[own];
     }
     u32 marks = 0;
-    UNROLL for (u32 band = 0; band < 3; band++) marks |=
-        marks_along_x(or_of_lanes(bands[band]), 0xffUL << RIM, 0xffUL << CORE) << 3 * band;
+    UNROLL
+    for (u32 band = 0; band < 3; band++)
+        marks |= marks_along_x(or_of_lanes(bands[band]), 0xffUL << RIM, 0xffUL << CORE) << 3 * band;
     return marks;
+}
+
+/* Errors creep in from the window's edge one cell a generation, and so never reach the core. An idle team comes with
+ * tile 0, to keep the others company at the barriers. */
+INLINE u32 advance_2d(const struct tiles *tiles, u32 tile, struct rule_masks rule, bool is_life,
+                      LOCAL struct strip_exchange *exchange) {
+    word rows[OWN_WORDS], changed[CORE / SPAN], held = splat(0);
+    gather_window(tiles, tile, rows);
+    swap_strips(rows, true, exchange);
+    for (u32 generation = 0; generation < tiles->is.pass; generation++) {
+        word above, below;
+        trade_edges(rows, generation, &above, &below, exchange);
+        advance_strip(rows, above, below, rule, is_life);
+    }
+    swap_strips(rows, false, exchange);
+    if (GPU_SHAPE && !tile) return 0;
+    GLOBAL u64 *out = cells_of(tiles, tile, 2, !tiles->is.parity);
+    UNROLL
+    for (u32 own = 0; own < CORE / SPAN; own++) {
+        word next = rows[own + RIM / SPAN] & CORE_BITS;
+        changed[own] = next ^ load_word(out + own_index(own));
+        store_word(out + own_index(own), next);
+        held |= next;
+    }
+    return marks_2d(changed) | (or_of_lanes(held) ? HOLDS_CELLS : 0);
 }
 
 #endif

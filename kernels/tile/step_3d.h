@@ -29,7 +29,8 @@ INLINE void sum_along_y(word before, word rows, word after, word *sum) {
 
 /* The nine tiles of one layer of tiles, as the three that hold the word before this one, this one and the next. */
 INLINE void find_rows(const struct tiles *tiles, GLOBAL const u32 *links, u32 index, GLOBAL const u64 **around) {
-    UNROLL for (u32 x = 0; x < 3; x++) {
+    UNROLL
+    for (u32 x = 0; x < 3; x++) {
         GLOBAL const u64 *level = cells_of(tiles, links[3 + x], 3, tiles->is.parity) + index;
         around[x] = index ? level - LANES : cells_of(tiles, links[x], 3, tiles->is.parity) + LAYER_WORDS - LANES;
         around[3 + x] = level;
@@ -45,7 +46,8 @@ INLINE word sum_layer(GLOBAL const u64 *const *around, u32 layer, word *sum, u32
     word own[2], rim[2], west[2], east[2];
     sum_along_y(before.own, rows.own, after.own, own);
     sum_along_y(before.rim, rows.rim, after.rim, rim);
-    UNROLL for (u32 plane = 0; plane < 2; plane++) {
+    UNROLL
+    for (u32 plane = 0; plane < 2; plane++) {
         west[plane] = choose(splat(FIRST_COLUMN), rim[plane] >> 31, own[plane] << 1);
         east[plane] = choose(splat(LAST_COLUMN), rim[plane] << 31, own[plane] >> 1);
     }
@@ -53,45 +55,68 @@ INLINE word sum_layer(GLOBAL const u64 *const *around, u32 layer, word *sum, u32
     return rows.own;
 }
 
-/* `planes` is a constant from 3 to 5. */
-INLINE void advance_3d(const struct tiles *tiles, u32 tile, struct rule_masks rule, u32 planes, word *next) {
-    u32 terms = planes < 4 ? planes : 4, largest = planes < 5 ? (1U << planes) - 1 : 27;
-    GLOBAL const u32 *links = tiles->links + (u64)tile * 27;
-    for (u32 part = 0; part < LAYER_PARTS; part++) {
-        GLOBAL const u64 *around[9];
-        word sums[LAYERS + 2][MAX_FUSED_PLANES], cells[LAYERS + 2];
-        UNROLL for (u32 z = 0; z < LAYERS + 2; z++) {
-            if (z <= 1 || z == LAYERS + 1) find_rows(tiles, links + (z <= 1 ? 9 * z : 18), own_index(part), around);
-            cells[z] = sum_layer(around, (z + LAYERS - 1) % LAYERS, sums[z], terms);
-            if (z < 2) continue;
-            word total[MAX_FUSED_PLANES];
-            add_three(sums[z - 2], sums[z - 1], sums[z], terms, total, planes);
-            next[(z - 2) * LAYER_PARTS + part] = apply_masks(rule, total, largest, cells[z - 1]);
-        }
-    }
-}
-
-/* Nine marks for the cells of some layers. */
-INLINE u32 marks_in_layers(const word *cells, u32 first, u32 last) {
-    word parts[LAYER_PARTS], any = splat(0);
-    UNROLL for (u32 part = 0; part < LAYER_PARTS; part++) {
-        parts[part] = splat(0);
-        UNROLL for (u32 z = 0; z < LAYERS; z++) if (z >= first && z <= last) parts[part] |=
-            cells[z * LAYER_PARTS + part];
-        any |= parts[part];
-    }
-    u64 first_row = own_index(0) == 0 ? LANE(parts[0], 0) << 32 : 0;
-    u64 last_row =
-        own_index(LAYER_PARTS - 1) + LANES == LAYER_WORDS ? LANE(parts[LAYER_PARTS - 1], LANES - 1) >> 32 : 0;
+/* Nine marks for one part of a layer. */
+INLINE u32 marks_in_layer(word cells, u32 index) {
+    u64 first_row = index == 0 ? LANE(cells, 0) << 32 : 0;
+    u64 last_row = index + LANES == LAYER_WORDS ? LANE(cells, LANES - 1) >> 32 : 0;
     return marks_along_x(first_row, FIRST_COLUMN, LAST_COLUMN) |
-           marks_along_x(or_of_lanes(any), FIRST_COLUMN, LAST_COLUMN) << 3 |
+           marks_along_x(or_of_lanes(cells), FIRST_COLUMN, LAST_COLUMN) << 3 |
            marks_along_x(last_row, FIRST_COLUMN, LAST_COLUMN) << 6;
 }
 
-/* The directions of the tiles that touch any of these cells. */
+/* The directions of the tiles that touch some cells, given those of the first layer, of all layers, and of the last. */
+INLINE u32 marks_in_stack(word first, word any, word last, u32 index) {
+    return marks_in_layer(first, index) | marks_in_layer(any, index) << 9 | marks_in_layer(last, index) << 18;
+}
+
+/* Advances one part of every layer, and reports on it. `planes` is a constant from 3 to 5. */
+INLINE u32 advance_stack(const struct tiles *tiles, u32 tile, u32 index, struct rule_masks rule, u32 planes) {
+    u32 terms = planes < 4 ? planes : 4, largest = planes < 5 ? (1U << planes) - 1 : 27;
+    GLOBAL const u32 *links = tiles->links + (u64)tile * 27;
+    GLOBAL u64 *out = cells_of(tiles, tile, 3, !tiles->is.parity) + index;
+    GLOBAL const u64 *around[9];
+    word below[MAX_FUSED_PLANES], level[MAX_FUSED_PLANES], above[MAX_FUSED_PLANES], total[MAX_FUSED_PLANES];
+    find_rows(tiles, links, index, around);
+    sum_layer(around, LAYERS - 1, below, terms);
+    find_rows(tiles, links + 9, index, around);
+    word alive = sum_layer(around, 0, level, terms);
+    word held = splat(0), changed = splat(0), first_changed = splat(0), any_changed = splat(0);
+    UNROLL_ON_CPU
+    for (u32 z = 0; z < LAYERS; z++) {
+        if (z == LAYERS - 1) find_rows(tiles, links + 18, index, around);
+        word alive_above = sum_layer(around, (z + 1) % LAYERS, above, terms);
+        add_three(below, level, above, terms, total, planes);
+        word next = apply_masks(rule, total, largest, alive);
+        changed = next ^ load_word(out + z * LAYER_WORDS);
+        store_word(out + z * LAYER_WORDS, next);
+        held |= next;
+        any_changed |= changed;
+        if (z == 0) first_changed = changed;
+        alive = alive_above;
+        FOR_PLANES (plane, terms) {
+            below[plane] = level[plane];
+            level[plane] = above[plane];
+        }
+    }
+    return marks_in_stack(first_changed, any_changed, changed, index) | (or_of_lanes(held) ? HOLDS_CELLS : 0);
+}
+
+INLINE u32 advance_3d(const struct tiles *tiles, u32 tile, struct rule_masks rule, u32 planes) {
+    u32 report = 0;
+    for (u32 part = 0; part < LAYER_PARTS; part++) report |= advance_stack(tiles, tile, own_index(part), rule, planes);
+    return report;
+}
+
 INLINE u32 marks_3d(const word *cells) {
-    return marks_in_layers(cells, 0, 0) | marks_in_layers(cells, 0, LAYERS - 1) << 9 |
-           marks_in_layers(cells, LAYERS - 1, LAYERS - 1) << 18;
+    u32 marks = 0;
+    UNROLL
+    for (u32 part = 0; part < LAYER_PARTS; part++) {
+        word any = splat(0);
+        UNROLL
+        for (u32 z = 0; z < LAYERS; z++) any |= cells[z * LAYER_PARTS + part];
+        marks |= marks_in_stack(cells[part], any, cells[(LAYERS - 1) * LAYER_PARTS + part], own_index(part));
+    }
+    return marks;
 }
 
 #endif

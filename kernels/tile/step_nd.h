@@ -107,7 +107,7 @@ INLINE GLOBAL const u64 *terms_of(const struct tiles *tiles, const struct axis_p
     return record_of(tiles, is_filled(tiles, tile, tiles->is.parity) ? tile : 0) + pass->from;
 }
 
-/* Gives this work-item's marks. `most_planes` is a constant, and at least the rule's planes. */
+/* Gives this work-item's report. `most_planes` is a constant, and at least the rule's planes. */
 INLINE u32 advance_nd(const struct tiles *tiles, const struct axis_pass *pass, u32 tile, u32 most_planes) {
     u32 dims = tiles->is.dims, number = tiles->is.pass;
     GLOBAL const u32 *links = links_of(tiles, tile);
@@ -119,31 +119,35 @@ INLINE u32 advance_nd(const struct tiles *tiles, const struct axis_pass *pass, u
         u32 index = own_index(own);
         struct adder adder = {splat(0), splat(0)};
         word sum[MAX_PLANES], made = splat(0);
-        UNROLL for (u32 plane = 0; plane < most_planes; plane++) sum[plane] =
-            plane < pass->terms ? add_sides(&adder, plane, line, pass->axis, index) : splat(0);
+        FOR_PLANES (plane, most_planes)
+            sum[plane] = plane < pass->terms ? add_sides(&adder, plane, line, pass->axis, index) : splat(0);
         finish_sum(adder, sum, pass->terms, pass->planes, most_planes);
         if (number + 1 < dims) {
-            UNROLL for (u32 plane = 0; plane < most_planes; plane++) {
+            FOR_PLANES (plane, most_planes) {
                 if (plane >= pass->planes) continue;
                 store_word(record + (pass->to + plane * TILE_WORDS + index), sum[plane]);
                 made |= sum[plane];
             }
         } else {
             word alive = load_word(record + index);
-            UNROLL_RULE for (u32 toggle = 1; toggle <= RULE_OF(tiles)[0]; toggle++) made ^=
-                apply_toggle(RULE_OF(tiles)[toggle], sum, pass->planes, most_planes, alive);
+            UNROLL_RULE
+            for (u32 toggle = 1; toggle <= RULE_OF(tiles)[0]; toggle++)
+                made ^= apply_toggle(RULE_OF(tiles)[toggle], sum, pass->planes, most_planes, alive);
             store_word(record + index, made);
         }
         note_presence(&presence, pass->next_axis, index, made);
     }
-    return marks_of_presence(presence, dims, pass->next_number);
+    u32 marks = marks_of_presence(presence, dims, pass->next_number);
+    /* A tile that has just emptied takes one more cycle, which clears its other `filled` flag. */
+    return marks ? marks | HOLDS_CELLS : (u32)is_filled(tiles, tile, tiles->is.parity) << dims;
 }
 
 /* The marks with which a generation starts. */
 INLINE u32 marks_nd(const struct tile_params *is, const word *cells) {
     struct axis axis = axis_of(is, 0);
     struct presence presence = {splat(0), splat(0), splat(0)};
-    UNROLL for (u32 own = 0; own < OWN_WORDS; own++) note_presence(&presence, axis, own_index(own), cells[own]);
+    UNROLL
+    for (u32 own = 0; own < OWN_WORDS; own++) note_presence(&presence, axis, own_index(own), cells[own]);
     return marks_of_presence(presence, is->dims, 0);
 }
 

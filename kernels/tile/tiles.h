@@ -77,7 +77,8 @@ INLINE GLOBAL u64 *record_of(const struct tiles *tiles, u32 tile) {
     u32 page = tile >> tiles->is.page_shift, index = tile - (page << tiles->is.page_shift);
     GLOBAL u64 *start = tiles->pages[0];
     if (page) { /* a run-time index would put the array on a GPU's stack */
-        UNROLL for (u32 other = 1; other < MAX_PAGES; other++) start = page == other ? tiles->pages[other] : start;
+        UNROLL
+        for (u32 other = 1; other < MAX_PAGES; other++) start = page == other ? tiles->pages[other] : start;
     }
     return start + (u64)index * tiles->is.record_words;
 #else

@@ -29,6 +29,9 @@ enum {
     OWN_WORDS = TILE_WORDS / SPAN,
 };
 
+/* A work-item that has advanced its words reports its marks, with this bit if anything is left in them. */
+#define HOLDS_CELLS (1U << 31)
+
 /* Which of a tile's 64-bit words is the first lane of this work-item's `own`th word. */
 INLINE u32 own_index(u32 own) {
     return own * SPAN + ITEM % TEAM;
@@ -78,6 +81,15 @@ typedef word loose_word __attribute__((aligned(8), may_alias));
 
 INLINE word splat(u64 bits) {
     return WORD_OF(0) + bits;
+}
+
+/* The lowest bit, everywhere. A GPU keeps it in one 32-bit register. */
+INLINE word splat_bit(u32 bit) {
+#if GPU_SHAPE
+    return as_ulong((uint2)(-(bit & 1)));
+#else
+    return splat(-(u64)(bit & 1));
+#endif
 }
 
 INLINE word load_word(GLOBAL const u64 *from) {
