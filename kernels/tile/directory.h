@@ -135,6 +135,7 @@ INLINE void wake_tiles(const struct tiles *tiles, struct group group, LOCAL stru
     struct share share = share_of(group, counters[HALTED] ? 0 : counters[LISTED + tiles->is.parity], ITEMS);
     struct list next = list_begin(tiles->next_awake, &counters[LISTED + !tiles->is.parity], batch);
     FOR_EACH_ITEM (index, share) {
+        if (!GPU_SHAPE && index + 8 < share.end) prefetch_links(tiles, tiles->awake[index + 8]);
         u32 tile = tiles->awake[index], marks = tiles->marks[tile];
         if (marks) list_add(next, tile);
         for (marks &= ~(1U << centre_of(tiles)); marks; marks &= marks - 1) {

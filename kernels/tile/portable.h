@@ -44,6 +44,12 @@ typedef int64_t i64;
 #define ATOMIC_READ(at) (*(volatile GLOBAL u32 *)(at))
 #endif
 
+#if !GPU_SHAPE && (defined(__x86_64__) || defined(__aarch64__))
+#define PREFETCH(at) __builtin_prefetch((const void *)(u64)(at)) /* the cast drops OpenCL's address space */
+#else
+#define PREFETCH(at) ((void)(at))
+#endif
+
 /* Constant arguments and unrolled loops turn the small arrays below into registers. */
 #define INLINE static inline __attribute__((always_inline))
 #if defined(__clang__) || defined(__OPENCL_C_VERSION__)

@@ -38,8 +38,8 @@ INLINE u32 marks_of(const struct tiles *tiles, u32 dims, const word *cells) {
 }
 
 INLINE u32 advance_tile(const struct tiles *tiles, struct step_kind kind, struct rule_masks rule,
-                        const struct axis_pass *pass, u32 tile, LOCAL struct step_memory *memory) {
-    if (kind.dims == 2) return advance_2d(tiles, tile, rule, kind.is_life, &memory->exchange);
+                        const struct axis_pass *pass, u32 tile, u32 coming, LOCAL struct step_memory *memory) {
+    if (kind.dims == 2) return advance_2d(tiles, tile, coming, rule, kind.is_life, &memory->exchange);
     if (!tile) return 0;
     return kind.dims == 3 ? advance_3d(tiles, tile, rule, kind.planes) : advance_nd(tiles, pass, tile, kind.planes);
 }
@@ -61,7 +61,9 @@ INLINE void step_tiles(const struct tiles *tiles, struct group group, struct ste
     struct share share = share_of(group, halted ? 0 : counters[LISTED + next_parity], ITEMS / TEAM);
     for (u32 first = share.first; first < share.end; first += share.stride) {
         u32 index = first + ITEM / TEAM, tile = index < share.end ? tiles->next_awake[index] : 0;
-        u32 report = team_report(advance_tile(tiles, kind, rule, &pass, tile, memory), memory);
+        u32 coming = !GPU_SHAPE && index + 1 < share.end ? tiles->next_awake[index + 1] : 0;
+        if (!GPU_SHAPE && index + 4 < share.end) prefetch_links(tiles, tiles->next_awake[index + 4]);
+        u32 report = team_report(advance_tile(tiles, kind, rule, &pass, tile, coming, memory), memory);
         if (tile && ITEM % TEAM == 0) {
             tiles->marks[tile] = report & ~HOLDS_CELLS;
             tiles->filled[2 * tile + next_parity] = (report & HOLDS_CELLS) != 0;

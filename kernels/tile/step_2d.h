@@ -83,6 +83,15 @@ INLINE void gather_window(const struct tiles *tiles, u32 tile, word *rows) {
     }
 }
 
+/* Asks for an eighth of what a tile's next step will touch. Spread over the generations, the misses cost nothing. */
+INLINE void prefetch_window(const struct tiles *tiles, u32 tile, u32 eighth) {
+    GLOBAL const u32 *links = tiles->links + (u64)tile * 9;
+    u32 band = (eighth + 5) / 6 * 3, row = (eighth + 5) % 6 * 8;
+    UNROLL
+    for (u32 x = 0; x < 3; x++) PREFETCH(cells_of(tiles, links[band + x], 2, tiles->is.parity) + row);
+    PREFETCH(cells_of(tiles, tile, 2, !tiles->is.parity) + row);
+}
+
 INLINE void sum_row(word row, word *sum) {
     sum[0] = xor3(row << 1, row >> 1, row);
     sum[1] = majority(row << 1, row >> 1, row);
@@ -128,12 +137,13 @@ INLINE u32 marks_2d(const word *cells) {
 
 /* Errors creep in from the window's edge one cell a generation, and so never reach the core. An idle team comes with
  * tile 0, to keep the others company at the barriers. */
-INLINE u32 advance_2d(const struct tiles *tiles, u32 tile, struct rule_masks rule, bool is_life,
+INLINE u32 advance_2d(const struct tiles *tiles, u32 tile, u32 coming, struct rule_masks rule, bool is_life,
                       LOCAL struct strip_exchange *exchange) {
     word rows[OWN_WORDS], changed[CORE / SPAN], held = splat(0);
     gather_window(tiles, tile, rows);
     swap_strips(rows, true, exchange);
     for (u32 generation = 0; generation < tiles->is.pass; generation++) {
+        if (!GPU_SHAPE) prefetch_window(tiles, coming, generation);
         word above, below;
         trade_edges(rows, generation, &above, &below, exchange);
         advance_strip(rows, above, below, rule, is_life);

@@ -5,32 +5,32 @@
 
 #include "tile/step_3d.h"
 
-/* An axis is a field of bits in a cell's number. It lies either inside a 64-bit word or in the word's index. */
+/* An axis is a field of bits in a cell's number, and its neighbours lie in other bits, other lanes or other words. */
+enum axis_kind { ALONG_BITS, ALONG_LANES, ALONG_WORDS };
+
 struct axis {
-    bool inside_word;
-    u32 stride, reach;         /* from one layer to the next, and from the first to the last: in bits, or in words */
-    u64 first_side, last_side; /* the bits of a word that lie in the tile's outer layers */
+    enum axis_kind kind;
+    u32 stride, reach; /* from one layer to the next, and from the first to the last: in bits, else in 64-bit words */
+    /* A cell is in the tile's first layer if it is among `first` and its word's index has none of the bits of `outer`;
+     * in the last, if it is among `last` and the index has them all. */
+    word first, last;
+    u32 outer;
 };
 
 INLINE struct axis axis_of(const struct tile_params *is, u32 number) {
     u32 shift = 0;
     for (u32 lower = 0; lower < number; lower++) shift += side_bits_of(is, lower);
-    struct axis axis = {shift < 6, 1U << shift % 6, 0, ~0UL, ~0UL};
-    axis.reach = ((1U << side_bits_of(is, number)) - 1) * axis.stride;
-    if (!axis.inside_word) return axis;
-    axis.first_side = (1UL << axis.stride) - 1;
-    for (u32 period = axis.reach + axis.stride; period < 64; period *= 2) axis.first_side |= axis.first_side << period;
-    axis.last_side = axis.first_side << axis.reach;
+    u32 stride = 1U << shift % 6, reach = ((1U << side_bits_of(is, number)) - 1) * stride, lanes = reach % LANES;
+    if (shift >= 6) {
+        struct axis axis = {
+            lanes ? ALONG_LANES : ALONG_WORDS,      stride,       reach, WHERE((LANE_NUMBERS & lanes) == 0),
+            WHERE((LANE_NUMBERS & lanes) == lanes), reach - lanes};
+        return axis;
+    }
+    u64 first = (1UL << stride) - 1;
+    for (u32 period = reach + stride; period < 64; period *= 2) first |= first << period;
+    struct axis axis = {ALONG_BITS, stride, reach, splat(first), splat(first << reach), 0};
     return axis;
-}
-
-/* The cells of a word that lie in the tile's first layer on the axis, and in its last. */
-INLINE word on_first_side(struct axis axis, u32 index) {
-    return axis.inside_word ? splat(axis.first_side) : WHERE(((LANE_NUMBERS + index) & axis.reach) == 0);
-}
-
-INLINE word on_last_side(struct axis axis, u32 index) {
-    return axis.inside_word ? splat(axis.last_side) : WHERE(((LANE_NUMBERS + index) & axis.reach) == axis.reach);
 }
 
 /* What all tiles share in one cycle. */
@@ -66,40 +66,43 @@ struct line {
     GLOBAL const u64 *low, *own, *high;
 };
 
-/* Adds a word of one plane to the words that lie a cell to either side of it. */
-INLINE word add_sides(struct adder *adder, u32 plane, struct line line, struct axis axis, u32 index) {
-    u32 at = plane * TILE_WORDS + index;
-    word own = load_word(line.own + at), low, high;
-    if (axis.inside_word) {
-        low = choose(on_first_side(axis, index), load_word(line.low + at) >> axis.reach, own << axis.stride);
-        high = choose(on_last_side(axis, index), load_word(line.high + at) << axis.reach, own >> axis.stride);
-    } else if (axis.stride >= LANES) {
-        low = load_word((index & axis.reach) == 0 ? line.low + at + axis.reach : line.own + at - axis.stride);
-        high =
-            load_word((index & axis.reach) == axis.reach ? line.high + at - axis.reach : line.own + at + axis.stride);
-    } else { /* the lanes that are not chosen may lie outside the plane, though inside the padded record */
-        low = choose(on_first_side(axis, index), load_word(line.low + at + axis.reach),
-                     load_word(line.own + at - axis.stride));
-        high = choose(on_last_side(axis, index), load_word(line.high + at - axis.reach),
-                      load_word(line.own + at + axis.stride));
+/* Moves a line on to a word, with `low` and `high` at the words that hold the cells to either side of its own. */
+INLINE struct line line_at(struct line line, const struct axis *axis, enum axis_kind kind, u32 index) {
+    struct line moved = {line.low + index, line.own + index, line.high + index};
+    if (kind == ALONG_BITS) return moved;
+    moved.low = (index & axis->outer) == 0 ? moved.low + axis->reach : moved.own - axis->stride;
+    moved.high = (index & axis->outer) == axis->outer ? moved.high - axis->reach : moved.own + axis->stride;
+    return moved;
+}
+
+INLINE word add_sides(struct adder *adder, u32 plane, struct line line, const struct axis *axis, enum axis_kind kind) {
+    u64 at = (u64)plane * TILE_WORDS;
+    word own = load_word(line.own + at), low = load_word(line.low + at), high = load_word(line.high + at);
+    if (kind == ALONG_BITS) {
+        low = choose(axis->first, low >> splat(axis->reach), own << splat(axis->stride));
+        high = choose(axis->last, high << splat(axis->reach), own >> splat(axis->stride));
+    } else if (kind == ALONG_LANES) { /* lanes that are not chosen may lie outside the plane, but not the record */
+        low = choose(axis->first, low, load_word(line.own + at - axis->stride));
+        high = choose(axis->last, high, load_word(line.own + at + axis->stride));
     }
     return add_plane(adder, plane, low, high, own);
 }
 
-/* Gathers where a tile holds anything, as marks for the next axis. */
+/* Gathers where a tile holds anything, as marks for an axis. */
 struct presence {
     word first, any, last;
 };
 
-INLINE void note_presence(struct presence *presence, struct axis axis, u32 index, word cells) {
-    presence->first |= cells & on_first_side(axis, index);
+INLINE void note_presence(struct presence *presence, const struct axis *axis, u32 index, word cells) {
+    if ((index & axis->outer) == 0) presence->first |= cells;
     presence->any |= cells;
-    presence->last |= cells & on_last_side(axis, index);
+    if ((index & axis->outer) == axis->outer) presence->last |= cells;
 }
 
-INLINE u32 marks_of_presence(struct presence presence, u32 dims, u32 axis) {
-    return (u32)(or_of_lanes(presence.first) != 0) << (dims - 1 - axis) |
-           (u32)(or_of_lanes(presence.any) != 0) << dims | (u32)(or_of_lanes(presence.last) != 0) << (dims + 1 + axis);
+INLINE u32 marks_of_presence(struct presence presence, const struct axis *axis, u32 dims, u32 number) {
+    return (u32)(or_of_lanes(presence.first & axis->first) != 0) << (dims - 1 - number) |
+           (u32)(or_of_lanes(presence.any) != 0) << dims |
+           (u32)(or_of_lanes(presence.last & axis->last) != 0) << (dims + 1 + number);
 }
 
 /* An empty tile's sums are stale, so tile 0 stands in for it. */
@@ -107,37 +110,61 @@ INLINE GLOBAL const u64 *terms_of(const struct tiles *tiles, const struct axis_p
     return record_of(tiles, is_filled(tiles, tile, tiles->is.parity) ? tile : 0) + pass->from;
 }
 
-/* Gives this work-item's report. `most_planes` is a constant, and at least the rule's planes. */
+INLINE word apply_toggles(const struct tiles *tiles, const word *total, u32 planes, u32 most_planes, word alive) {
+    word next = splat(0);
+    UNROLL_RULE
+    for (u32 toggle = 1; toggle <= RULE_OF(tiles)[0]; toggle++)
+        next ^= apply_toggle(RULE_OF(tiles)[toggle], total, planes, most_planes, alive);
+    return next;
+}
+
+/* `most_planes` is a constant and at least `planes`. The more of the rest are constants, the tighter the loop. */
+INLINE struct presence sum_along(const struct tiles *tiles, const struct axis_pass *pass, struct line line,
+                                 GLOBAL u64 *record, enum axis_kind kind, u32 terms, u32 planes, u32 most_planes) {
+    struct presence presence = {splat(0), splat(0), splat(0)};
+    for (u32 own = 0; own < OWN_WORDS; own++) {
+        u32 index = own_index(own);
+        struct line here = line_at(line, &pass->axis, kind, index);
+        struct adder adder = {splat(0), splat(0)};
+        word sum[MAX_PLANES], made = splat(0);
+        FOR_PLANES (plane, most_planes)
+            sum[plane] = plane < terms ? add_sides(&adder, plane, here, &pass->axis, kind) : splat(0);
+        finish_sum(adder, sum, terms, planes, most_planes);
+        if (kind == ALONG_BITS || pass->next_number) {
+            GLOBAL u64 *out = record + pass->to + index;
+            FOR_PLANES (plane, most_planes) {
+                if (plane >= planes) continue;
+                store_word(out + (u64)plane * TILE_WORDS, sum[plane]);
+                made |= sum[plane];
+            }
+        } else {
+            made = apply_toggles(tiles, sum, planes, most_planes, load_word(record + index));
+            store_word(record + index, made);
+        }
+        note_presence(&presence, &pass->next_axis, index, made);
+    }
+    return presence;
+}
+
+/* Gives this work-item's report. */
 INLINE u32 advance_nd(const struct tiles *tiles, const struct axis_pass *pass, u32 tile, u32 most_planes) {
     u32 dims = tiles->is.dims, number = tiles->is.pass;
     GLOBAL const u32 *links = links_of(tiles, tile);
     GLOBAL u64 *record = record_of(tiles, tile);
     struct line line = {terms_of(tiles, pass, links[dims - 1 - number]), terms_of(tiles, pass, tile),
                         terms_of(tiles, pass, links[dims + 1 + number])};
-    struct presence presence = {splat(0), splat(0), splat(0)};
-    for (u32 own = 0; own < OWN_WORDS; own++) {
-        u32 index = own_index(own);
-        struct adder adder = {splat(0), splat(0)};
-        word sum[MAX_PLANES], made = splat(0);
-        FOR_PLANES (plane, most_planes)
-            sum[plane] = plane < pass->terms ? add_sides(&adder, plane, line, pass->axis, index) : splat(0);
-        finish_sum(adder, sum, pass->terms, pass->planes, most_planes);
-        if (number + 1 < dims) {
-            FOR_PLANES (plane, most_planes) {
-                if (plane >= pass->planes) continue;
-                store_word(record + (pass->to + plane * TILE_WORDS + index), sum[plane]);
-                made |= sum[plane];
-            }
-        } else {
-            word alive = load_word(record + index);
-            UNROLL_RULE
-            for (u32 toggle = 1; toggle <= RULE_OF(tiles)[0]; toggle++)
-                made ^= apply_toggle(RULE_OF(tiles)[toggle], sum, pass->planes, most_planes, alive);
-            store_word(record + index, made);
-        }
-        note_presence(&presence, pass->next_axis, index, made);
-    }
-    u32 marks = marks_of_presence(presence, dims, pass->next_number);
+    /* The smallest counts have 3 planes, and all three are in use after the first two axes, which lie along bits. */
+    u32 terms = most_planes == 3 ? 3 : pass->terms, planes = most_planes == 3 ? 3 : pass->planes;
+    struct presence presence;
+    if (number == 0)
+        presence = sum_along(tiles, pass, line, record, ALONG_BITS, 1, 2, 2);
+    else if (pass->axis.kind == ALONG_BITS)
+        presence = sum_along(tiles, pass, line, record, ALONG_BITS, pass->terms, planes, most_planes);
+    else if (LANES > 1 && pass->axis.kind == ALONG_LANES)
+        presence = sum_along(tiles, pass, line, record, ALONG_LANES, terms, planes, most_planes);
+    else
+        presence = sum_along(tiles, pass, line, record, ALONG_WORDS, terms, planes, most_planes);
+    u32 marks = marks_of_presence(presence, &pass->next_axis, dims, pass->next_number);
     /* A tile that has just emptied takes one more cycle, which clears its other `filled` flag. */
     return marks ? marks | HOLDS_CELLS : (u32)is_filled(tiles, tile, tiles->is.parity) << dims;
 }
@@ -147,8 +174,8 @@ INLINE u32 marks_nd(const struct tile_params *is, const word *cells) {
     struct axis axis = axis_of(is, 0);
     struct presence presence = {splat(0), splat(0), splat(0)};
     UNROLL
-    for (u32 own = 0; own < OWN_WORDS; own++) note_presence(&presence, axis, own_index(own), cells[own]);
-    return marks_of_presence(presence, is->dims, 0);
+    for (u32 own = 0; own < OWN_WORDS; own++) note_presence(&presence, &axis, own_index(own), cells[own]);
+    return marks_of_presence(presence, &axis, is->dims, 0);
 }
 
 #endif

@@ -68,6 +68,11 @@ INLINE GLOBAL u32 *links_of(const struct tiles *tiles, u32 tile) {
     return tiles->links + (u64)tile * tiles->is.directions;
 }
 
+INLINE void prefetch_links(const struct tiles *tiles, u32 tile) {
+    PREFETCH(links_of(tiles, tile));
+    PREFETCH(links_of(tiles, tile) + tiles->is.directions - 1);
+}
+
 INLINE bool is_filled(const struct tiles *tiles, u32 tile, u32 parity) {
     return tiles->filled[2 * tile + parity];
 }

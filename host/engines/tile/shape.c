@@ -24,10 +24,11 @@ struct tile_shape tile_shape_of(unsigned dims) {
     return shape;
 }
 
-/* A total includes the cell, and one more value must stand for all that are larger. */
+/* A total includes the cell, and one more value must stand for all that are larger. The kernels take
+ * 3 planes or more. */
 static u32 planes_for(const struct rule *rule) {
     uint64_t largest = MIN(rule_largest_count(rule) + 2, rule_neighbours(rule) + 1);
-    return 64 - (u32)__builtin_clzll(largest);
+    return 64 - (u32)__builtin_clzll(MAX(largest, 7));
 }
 
 struct tile_params tile_params_of(const struct rule *rule) {
@@ -51,7 +52,7 @@ size_t tile_bytes(const struct tile_params *is) {
 }
 
 u32 tile_step_planes(const struct tile_params *is) {
-    if (is->dims <= 3) return is->dims == 2 ? 4 : MAX(is->planes, 3);
+    if (is->dims <= 3) return is->dims == 2 ? 4 : is->planes;
     return is->planes <= 3 ? 3 : is->planes <= 6 ? 6 : MAX_PLANES;
 }
 
