@@ -63,7 +63,7 @@ static void lasting_dust_moves_to_tiles(void **state) {
 }
 
 static bool has_left_the_host(void *world) {
-    return !strcmp(ndlife_world_engine(world), "cl-tile") || ndlife_world_generation(world) > 200;
+    return !strcmp(ndlife_world_engine(world), "cl-tile") || ndlife_world_generation(world) > 600;
 }
 
 static uint64_t digest_after(ndlife_context *context, ndlife_world *world, uint64_t generations) {

@@ -10,6 +10,7 @@ enum {
     PAGE_BYTES = 4096,
     MAPPED_BYTES = 256 << 10, // blocks this large bypass malloc, so that freeing them shrinks the process
     HUGE_PAGE_BYTES = 2 << 20,
+    HUGE_BYTES = 2 * HUGE_PAGE_BYTES, // blocks this large get huge pages
 };
 
 struct header {
@@ -22,9 +23,7 @@ static struct header *header_of(void *block) {
 
 /* What a block really takes. Whole huge pages let the kernel align a large one. */
 static size_t footprint(size_t bytes) {
-    size_t unit = bytes < MAPPED_BYTES                  ? HEADER_BYTES
-                  : bytes < (size_t)8 * HUGE_PAGE_BYTES ? PAGE_BYTES
-                                                        : HUGE_PAGE_BYTES;
+    size_t unit = bytes < MAPPED_BYTES ? HEADER_BYTES : bytes < HUGE_BYTES ? PAGE_BYTES : HUGE_PAGE_BYTES;
     return DIVIDE_UP(bytes + HEADER_BYTES, unit) * unit;
 }
 
@@ -71,8 +70,10 @@ static void *refused_by_system(ndlife_context *context, size_t charged) {
 }
 
 static void *block_at(struct header *header, size_t bytes) {
-#ifdef MADV_HUGEPAGE
-    if (bytes >= HUGE_PAGE_BYTES) madvise(header, footprint(bytes), MADV_HUGEPAGE);
+#if defined(MADV_HUGEPAGE) && defined(MADV_POPULATE_WRITE)
+    // Either way the block is spared a fault for every small page.
+    if (bytes >= MAPPED_BYTES)
+        madvise(header, footprint(bytes), bytes >= HUGE_BYTES ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
 #endif
     header->bytes = bytes;
     return (char *)header + HEADER_BYTES;

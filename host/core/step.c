@@ -5,12 +5,10 @@
 #include <inttypes.h>
 
 #define SLICE_SECONDS 0.1
-enum { MOST_GROWTH = 8 };
 
-/* The next slice aims at SLICE_SECONDS, or longer if the work between slices would weigh on it. */
-static uint64_t next_slice(uint64_t slice, double stepping_seconds, double other_seconds) {
-    double growth = MAX(SLICE_SECONDS, 32 * other_seconds) / (stepping_seconds + 1e-9);
-    return (uint64_t)MIN((double)slice * MIN(growth, MOST_GROWTH), 0x1p62);
+/* Slices at most double, so that one cannot run far past its time in a world that explodes. */
+static uint64_t next_slice(uint64_t slice, double seconds) {
+    return (uint64_t)MIN((double)slice * MIN(SLICE_SECONDS / (seconds + 1e-9), 2), 0x1p62);
 }
 
 static ndlife_status step_slice(ndlife_world *world, uint64_t generations) {
@@ -23,21 +21,32 @@ static ndlife_status step_slice(ndlife_world *world, uint64_t generations) {
     return status;
 }
 
-static ndlife_status step_until(ndlife_world *world, uint64_t last) {
+static ndlife_status review(ndlife_world *world, uint64_t horizon, uint64_t *population) {
     ndlife_context *context = world->context;
-    for (uint64_t slice = 1; world->generation < last;) {
+    TRY(world_settle(world, horizon));
+    TRY(ndlife_world_population(world, population));
+    if (context->progress) context->progress(context->progress_user, world->generation, *population);
+    return NDLIFE_OK;
+}
+
+static ndlife_status step_until(ndlife_world *world, uint64_t last) {
+    enum { STEPPING_FOR_EACH_REVIEW = 32 };
+    double next_review = 0;
+    for (uint64_t slice = 1, population = 1; world->generation < last;) {
+        uint64_t left = last - world->generation;
+        TRY(context_check_cancel(world->context));
         double start = clock_seconds();
-        uint64_t left = last - world->generation, population;
-        TRY(context_check_cancel(context));
-        TRY(world_settle(world, left));
-        TRY(ndlife_world_population(world, &population));
+        if (start >= next_review) {
+            TRY(review(world, left, &population));
+            double spent = clock_seconds() - start;
+            next_review = start + MIN(MAX(SLICE_SECONDS / 2, STEPPING_FOR_EACH_REVIEW * spent), 1 + spent);
+        }
         if (!population) break;
-        if (context->progress) context->progress(context->progress_user, world->generation, population);
         uint64_t stride = MAX(world->engine->stride, 1);
         TRY(edge_allow(world, MIN(MAX(slice / stride, 1) * stride, left), &slice));
-        double ready = clock_seconds();
+        start = clock_seconds();
         TRY(step_slice(world, slice));
-        slice = next_slice(slice, clock_seconds() - ready, ready - start);
+        slice = next_slice(slice, clock_seconds() - start);
     }
     world->generation = last;
     return NDLIFE_OK;
@@ -51,7 +60,9 @@ static ndlife_status with_last_generation(ndlife_world *world, ndlife_status sta
 
 ndlife_status ndlife_world_prepare(ndlife_world *world, uint64_t generations) {
     TRY(world_begin_change(world));
-    return with_last_generation(world, world_settle(world, generations));
+    uint64_t population;
+    ndlife_status status = world_settle(world, generations);
+    return with_last_generation(world, status ? status : ndlife_world_population(world, &population));
 }
 
 ndlife_status ndlife_world_step(ndlife_world *world, uint64_t generations) {

@@ -4,7 +4,6 @@
  * - the rule outlives the engine, and `refusal` has accepted it;
  * - `prepare` comes between an `add` or `clear` and the next call of any other kind;
  * - nothing changes the cells while a cursor is open;
- * - an extinct world is not stepped;
  * - no cell is born outside int64. Live cells may lie on its very edge, and the lattice does not wrap there. */
 #ifndef NDLIFE_ENGINES_ENGINE_H
 #define NDLIFE_ENGINES_ENGINE_H
@@ -43,7 +42,7 @@ struct engine_type {
      * world died on the way. */
     ndlife_status (*step)(struct engine *engine, uint64_t generations, uint64_t *done);
 
-    /* Asked after every slice of a long step, so it should cost little beside a generation. */
+    /* Asked several times a second, so it should cost less than a generation. */
     ndlife_status (*population)(struct engine *engine, uint64_t *population);
     ndlife_status (*summarise)(struct engine *engine, struct summary *summary);
     ndlife_status (*read)(struct engine *engine, const struct box *box, ndlife_cursor **cursor);

@@ -67,44 +67,60 @@ struct rule_masks {
 
 enum { LIFE_DEAD = 1 << 3, LIFE_LIVE = 1 << 3 | 1 << 4 };
 
-/* A tree of choices by the total's planes. It is plain logic, so that a compiler folds it for constant masks. */
+/* The next state of cells that all have one total. */
 INLINE word fate_at(struct rule_masks rule, u32 total, word alive) {
     word dead = splat_bit(rule.dead >> total), live = splat_bit(rule.live >> total);
     return CHOICE(alive, live, dead);
 }
 
+/* That is one of four words. A CPU loads the right one faster than it loads two masks; a GPU cannot index registers. */
+struct leaves {
+    struct rule_masks rule;
+    word fates[4];
+};
+
+INLINE word fate_of_1(const struct leaves *leaves, u32 first, u32 largest, const word *total) {
+    (void)largest, (void)total;
+    if (GPU_SHAPE) return fate_at(leaves->rule, first, leaves->fates[2]);
+    return leaves->fates[(leaves->rule.dead >> first & 1) | (leaves->rule.live >> first & 1) << 1];
+}
+
+/* A tree of choices by the total's planes. It is plain logic, so that a compiler folds it for constant masks. */
 #define FATE_LEVEL(name, half, plane)                                                                                  \
-    INLINE word name(struct rule_masks rule, u32 first, u32 largest, const word *total, word alive) {                  \
-        word low = half(first);                                                                                        \
+    INLINE word name(const struct leaves *leaves, u32 first, u32 largest, const word *total) {                         \
+        word low = half(leaves, first, largest, total);                                                                \
         if (first + (1 << (plane)) > largest) return low;                                                              \
-        word high = half(first + (1 << (plane)));                                                                      \
+        word high = half(leaves, first + (1 << (plane)), largest, total);                                              \
         return CHOICE(total[plane], high, low);                                                                        \
     }
-#define OF_1(first) fate_at(rule, first, alive)
-#define OF_2(first) fate_of_2(rule, first, largest, total, alive)
-#define OF_4(first) fate_of_4(rule, first, largest, total, alive)
-#define OF_8(first) fate_of_8(rule, first, largest, total, alive)
-#define OF_16(first) fate_of_16(rule, first, largest, total, alive)
-FATE_LEVEL(fate_of_2, OF_1, 0)
-FATE_LEVEL(fate_of_4, OF_2, 1)
-FATE_LEVEL(fate_of_8, OF_4, 2)
-FATE_LEVEL(fate_of_16, OF_8, 3)
-FATE_LEVEL(fate_of_32, OF_16, 4)
+FATE_LEVEL(fate_of_2, fate_of_1, 0)
+FATE_LEVEL(fate_of_4, fate_of_2, 1)
+FATE_LEVEL(fate_of_8, fate_of_4, 2)
+FATE_LEVEL(fate_of_16, fate_of_8, 3)
+FATE_LEVEL(fate_of_32, fate_of_16, 4)
 
 /* The next state, for totals that never pass `largest`. */
 INLINE word apply_masks(struct rule_masks rule, const word *total, u32 largest, word alive) {
-    return fate_of_32(rule, 0, largest, total, alive);
+    struct leaves leaves = {rule, {splat(0), ~alive, alive, splat(~0UL)}};
+    return fate_of_32(&leaves, 0, largest, total);
 }
 
-/* Conway's rule from three rows' two-plane sums. The last three gates come from an exhaustive search. */
-#define LIFE_FIRST(ones, twos, fours) (((ones) ^ (twos)) | ((ones) & (fours)))
-#define LIFE_SECOND(twos, fours, first) (((twos) & (fours)) | ((twos) ^ (first)))
-#define LIFE_THIRD(ones, alive, second) (((ones) | (alive)) & ~(second))
-INLINE word apply_life(const word *a, const word *b, const word *c, word alive) {
-    word ones = xor3(a[0], b[0], c[0]), carried = majority(a[0], b[0], c[0]);
-    word twos = xor3(a[1], b[1], c[1]), fours = majority(a[1], b[1], c[1]);
-    word first = GATE(LIFE_FIRST, ones, carried, fours), second = GATE(LIFE_SECOND, twos, fours, first);
-    return GATE(LIFE_THIRD, ones, alive, second);
+/* Conway's rule, for two rows at once: both totals hold the sum of the two rows' own triples, and each adds the triple
+ * on its far side. The four gates that finish a row come from an exhaustive search. */
+INLINE void add_triples(const word *a, const word *b, word *pair) {
+    pair[0] = a[0] ^ b[0];
+    pair[1] = xor3(a[1], b[1], a[0] & b[0]);
+    pair[2] = majority(a[1], b[1], a[0] & b[0]);
+}
+
+#define LIFE_TWOS(a, b, c) (((a) & (b)) | ((a) ^ (c)))
+#define LIFE_ONES(a, b, c) (((a) & (b)) | ((b) ^ (c)))
+#define LIFE_CHANCE(a, b, c) (((a) | (b)) ^ ((a) & (c)))
+#define LIFE_FATE(a, b, c) (~((a) ^ (b)) & (c))
+INLINE word apply_life(const word *pair, const word *far, word alive) {
+    word twos = GATE(LIFE_TWOS, far[1], pair[2], pair[1]), ones = GATE(LIFE_ONES, alive, far[0], pair[0]);
+    word chance = GATE(LIFE_CHANCE, twos, alive, pair[2]);
+    return GATE(LIFE_FATE, ones, twos, chance);
 }
 
 /* Where one toggle flips the fate. */

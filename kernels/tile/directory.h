@@ -6,53 +6,21 @@
 #ifndef NDLIFE_TILE_DIRECTORY_H
 #define NDLIFE_TILE_DIRECTORY_H
 
-#include "tile/tiles.h"
-
-/* Collects a group's additions to a list, to make them with one atomic operation. */
-enum { BATCH_TILES = 1024 };
-struct batch {
-    u32 count, first;
-    u32 tiles[BATCH_TILES];
-};
-
-struct list {
-    GLOBAL u32 *tiles, *length;
-    LOCAL struct batch *batch;
-};
-
-INLINE struct list list_begin(GLOBAL u32 *tiles, GLOBAL u32 *length, LOCAL struct batch *batch) {
-    if (ITEM == 0) batch->count = 0;
-    BARRIER();
-    struct list list = {tiles, length, batch};
-    return list;
-}
-
-INLINE void list_flush(struct list list) {
-    BARRIER();
-    u32 count = list.batch->count < BATCH_TILES ? list.batch->count : BATCH_TILES;
-    if (ITEM == 0 && count) list.batch->first = ATOMIC_ADD(list.length, count);
-    BARRIER();
-    for (u32 i = ITEM; i < count; i += ITEMS) list.tiles[list.batch->first + i] = list.batch->tiles[i];
-}
-
-INLINE void list_add(struct list list, u32 tile) {
-#if !GPU_SHAPE
-    if (list.batch->count == BATCH_TILES) {
-        list_flush(list);
-        list.batch->count = 0;
-    }
-#endif
-    u32 index = LOCAL_ADD(&list.batch->count, 1);
-    if (index < BATCH_TILES)
-        list.batch->tiles[index] = tile;
-    else
-        list.tiles[ATOMIC_ADD(list.length, 1)] = tile;
-}
+#include "tile/batch.h"
 
 /* The place that lies in a direction from a tile. */
 struct key {
     u32 tile, direction;
 };
+
+INLINE u32 entry_of(const struct tiles *tiles, struct key key) {
+    return key.tile * tiles->is.directions + key.direction;
+}
+
+INLINE struct key key_of(const struct tiles *tiles, u32 entry) {
+    struct key key = {entry / tiles->is.directions, entry % tiles->is.directions};
+    return key;
+}
 
 INLINE i64 key_on_axis(const struct tiles *tiles, struct key key, u32 axis) {
     return tiles->places[(u64)key.tile * tiles->is.dims + axis] + direction_step(tiles->is.dims, key.direction, axis);
@@ -61,14 +29,14 @@ INLINE i64 key_on_axis(const struct tiles *tiles, struct key key, u32 axis) {
 INLINE u32 first_slot(const struct tiles *tiles, struct key key) {
     u64 hash = 0;
     for (u32 axis = 0; axis < tiles->is.dims; axis++) {
-        hash = (hash + (u64)key_on_axis(tiles, key, axis)) * 0x9e3779b97f4a7c15UL;
-        hash ^= hash >> 32;
+        u64 bits = (u64)key_on_axis(tiles, key, axis);
+        hash = (hash + (bits ^ bits >> 32)) * 0x9e3779b97f4a7c15UL;
     }
-    return (u32)(hash * 0xbf58476d1ce4e5b9UL >> 32) & tiles->is.table_mask;
+    return (u32)((hash ^ hash >> 32) * 0xbf58476d1ce4e5b9UL >> 32) & tiles->is.table_mask;
 }
 
 INLINE bool entry_has_key(const struct tiles *tiles, u32 entry, struct key key) {
-    struct key other = {entry / tiles->is.directions, entry % tiles->is.directions};
+    struct key other = key_of(tiles, entry);
     for (u32 axis = 0; axis < tiles->is.dims; axis++)
         if (key_on_axis(tiles, other, axis) != key_on_axis(tiles, key, axis)) return false;
     return true;
@@ -83,14 +51,16 @@ INLINE u32 find_tile(const struct tiles *tiles, struct key key) {
     }
 }
 
-/* Enters the key in the table, and says whether it was new. The table fills only after the free tiles run out. */
+/* Enters the key in the table, and says whether it was new. The table has room for several times the tiles, so it
+ * gets crowded only in a cycle that has run out of them; that one stops claiming. */
 INLINE bool claim_slot(const struct tiles *tiles, struct key key) {
     u32 slot = first_slot(tiles, key);
     for (u32 tries = 0; tries <= tiles->is.table_mask; tries++, slot = (slot + 1) & tiles->is.table_mask) {
         u32 entry = GPU_SHAPE ? 0 : ATOMIC_READ(&tiles->table[slot]);
-        if (!entry) entry = ATOMIC_FILL_IF_ZERO(&tiles->table[slot], key.tile * tiles->is.directions + key.direction);
+        if (!entry) entry = ATOMIC_FILL_IF_ZERO(&tiles->table[slot], entry_of(tiles, key));
         if (!entry) return true;
         if (entry_has_key(tiles, entry, key)) return false;
+        if (tries % 32 == 31 && ATOMIC_READ(&tiles->counters[TAKEN]) > tiles->counters[FREE]) return false;
     }
     return false;
 }
@@ -99,11 +69,9 @@ INLINE u32 opposite(const struct tiles *tiles, u32 direction) {
     return tiles->is.directions - 1 - direction;
 }
 
-/* Puts a free tile at the key, without links to its neighbours. Gives 0 if there is none left. */
-INLINE u32 take_free_tile(const struct tiles *tiles, struct key key) {
-    u32 index = ATOMIC_ADD(&tiles->counters[TAKEN], 1);
-    if (index >= tiles->counters[FREE]) return 0;
-    u32 tile = tiles->free_tiles[index];
+/* Puts one of the free list's tiles at the key, without links to its neighbours. */
+INLINE u32 place_tile(const struct tiles *tiles, u32 free_index, struct key key) {
+    u32 tile = tiles->free_tiles[free_index];
     for (u32 axis = 0; axis < tiles->is.dims; axis++)
         tiles->places[(u64)tile * tiles->is.dims + axis] = key_on_axis(tiles, key, axis);
     links_of(tiles, tile)[centre_of(tiles)] = tile;
@@ -111,57 +79,90 @@ INLINE u32 take_free_tile(const struct tiles *tiles, struct key key) {
     return tile;
 }
 
-/* Makes the absent neighbour, unless another work-item does. Gives the new tile, or 0. */
-INLINE u32 make_neighbour(const struct tiles *tiles, struct key key) {
-    if (ATOMIC_READ(&tiles->counters[TAKEN]) > tiles->counters[FREE] || !claim_slot(tiles, key)) return 0;
-    u32 tile = take_free_tile(tiles, key);
-    if (!tile) return 0;
-    links_of(tiles, key.tile)[key.direction] = tile;
+struct wake_memory {
+    struct batch woken, claims;
+};
+
+/* Makes and lists the tile of a claimed entry, if the free list reaches that far. */
+INLINE void make_neighbour(const struct tiles *tiles, u32 free_index, u32 entry, struct list next) {
+    if (free_index >= tiles->counters[FREE]) return;
+    struct key key = key_of(tiles, entry);
+    u32 tile = place_tile(tiles, free_index, key);
+    tiles->links[entry] = tile;
     links_of(tiles, tile)[opposite(tiles, key.direction)] = key.tile;
-    return tile;
+    list_add(next, tile);
 }
 
-/* Gives the neighbour if it falls to the caller to list it, or 0. One with marks lists itself. */
-INLINE u32 wake_neighbour(const struct tiles *tiles, struct key key) {
-    u32 neighbour = links_of(tiles, key.tile)[key.direction];
-    if (!neighbour) return make_neighbour(tiles, key);
-    if (tiles->marks[neighbour] || (!GPU_SHAPE && ATOMIC_READ(&tiles->woken[neighbour]))) return 0;
-    return ATOMIC_SWAP(&tiles->woken[neighbour], WOKEN) ? 0 : neighbour;
+INLINE void make_claimed(const struct tiles *tiles, LOCAL struct batch *claims, struct list next) {
+    u32 count = batch_reserve(claims, &tiles->counters[TAKEN]);
+    for (u32 i = ITEM; i < count; i += ITEMS) make_neighbour(tiles, claims->first + i, claims->values[i], next);
+}
+
+/* Of the work-items that want one neighbour, a single one lists it. A neighbour with marks lists itself. */
+INLINE void wake_neighbour(const struct tiles *tiles, struct key key, LOCAL struct batch *claims, struct list next) {
+    u32 entry = entry_of(tiles, key), neighbour = tiles->links[entry];
+    if (neighbour) {
+        if (tiles->marks[neighbour] || (!GPU_SHAPE && ATOMIC_READ(&tiles->woken[neighbour]))) return;
+        if (!ATOMIC_SWAP(&tiles->woken[neighbour], WOKEN)) list_add(next, neighbour);
+    } else if (claim_slot(tiles, key) && !batch_put(claims, entry)) {
+        make_neighbour(tiles, ATOMIC_ADD(&tiles->counters[TAKEN], 1), entry, next);
+        if (!GPU_SHAPE) make_claimed(tiles, claims, next);
+    }
+}
+
+/* Drops the tile's own mark. In a busy region nearly all marks point to tiles with marks of their own, and a CPU drops
+ * those faster without branches. */
+INLINE u32 open_marks(const struct tiles *tiles, u32 tile, u32 marks) {
+    u32 settled = 1U << centre_of(tiles);
+    if (GPU_SHAPE || tiles->is.dims > 3 || !(marks & ~settled)) return marks & ~settled;
+    for (u32 direction = 0; direction < tiles->is.directions; direction++)
+        settled |= (u32)(tiles->marks[links_of(tiles, tile)[direction]] != 0) << direction;
+    return marks & ~settled;
 }
 
 /* Lists this cycle's tiles: those with marks, and the neighbours that the marks point to. */
-INLINE void wake_tiles(const struct tiles *tiles, struct group group, LOCAL struct batch *batch) {
+INLINE void wake_tiles(const struct tiles *tiles, struct group group, LOCAL struct wake_memory *memory) {
     GLOBAL u32 *counters = tiles->counters;
     struct share share = share_of(group, counters[HALTED] ? 0 : counters[LISTED + tiles->is.parity], ITEMS);
-    struct list next = list_begin(tiles->next_awake, &counters[LISTED + !tiles->is.parity], batch);
+    struct list next = list_begin(tiles->next_awake, &counters[LISTED + !tiles->is.parity], &memory->woken);
+    batch_begin(&memory->claims);
     FOR_EACH_ITEM (index, share) {
         if (!GPU_SHAPE && index + 8 < share.end) prefetch_links(tiles, tiles->awake[index + 8]);
         u32 tile = tiles->awake[index], marks = tiles->marks[tile];
         if (marks) list_add(next, tile);
-        for (marks &= ~(1U << centre_of(tiles)); marks; marks &= marks - 1) {
+        for (marks = open_marks(tiles, tile, marks); marks; marks &= marks - 1) {
             struct key key = {tile, POPCOUNT((marks - 1) & ~marks)};
-            u32 neighbour = wake_neighbour(tiles, key);
-            if (neighbour) list_add(next, neighbour);
+            wake_neighbour(tiles, key, &memory->claims, next);
         }
     }
+    make_claimed(tiles, &memory->claims, next);
     list_flush(next);
 }
 
-/* Links each new tile with its neighbours, or halts if there were too few free ones. A link that a table entry names
- * is already set, and is only read here. */
+/* A link that a table entry names is already set, and is only read here. */
+INLINE void link_neighbour(const struct tiles *tiles, struct key key) {
+    GLOBAL u32 *link = &links_of(tiles, key.tile)[key.direction];
+    u32 neighbour = *link ? 0 : find_tile(tiles, key);
+    if (!neighbour) return;
+    *link = neighbour;
+    if (tiles->woken[neighbour] != BORN) links_of(tiles, neighbour)[opposite(tiles, key.direction)] = key.tile;
+}
+
+/* Links each new tile with its neighbours, or halts if there were too few free ones. */
 INLINE void link_tiles(const struct tiles *tiles, struct group group) {
-    u32 taken = tiles->counters[TAKEN], linked = tiles->counters[LINKED], others = tiles->is.directions - 1;
+    u32 taken = tiles->counters[TAKEN], linked = tiles->counters[LINKED];
     bool ran_out = taken > tiles->counters[FREE];
     if (ran_out && group.index == 0 && ITEM == 0) tiles->counters[HALTED] = 1;
-    struct share share = share_of(group, ran_out ? 0 : (taken - linked) * others, ITEMS);
-    FOR_EACH_ITEM (index, share) {
-        struct key key = {tiles->free_tiles[linked + index / others], index % others};
-        key.direction += key.direction >= centre_of(tiles);
-        GLOBAL u32 *link = &links_of(tiles, key.tile)[key.direction];
-        u32 neighbour = *link ? 0 : find_tile(tiles, key);
-        if (!neighbour) continue;
-        *link = neighbour;
-        if (tiles->woken[neighbour] != BORN) links_of(tiles, neighbour)[opposite(tiles, key.direction)] = key.tile;
+    struct share share = share_of(group, ran_out ? 0 : taken - linked, ITEMS / TEAM);
+    for (u32 index = share.first + ITEM / TEAM; index < share.end; index += share.stride) {
+        struct key key = {tiles->free_tiles[linked + index], 0};
+        /* A first touch that reads would map a shared page of zeros, and fault again at the first write. */
+        if (!GPU_SHAPE && !is_filled(tiles, key.tile, tiles->is.parity)) *record_of(tiles, key.tile) = 0;
+        if (!GPU_SHAPE)
+            for (; key.direction < tiles->is.directions; key.direction++)
+                PREFETCH(&tiles->table[first_slot(tiles, key)]);
+        for (key.direction = ITEM % TEAM; key.direction < tiles->is.directions; key.direction += TEAM)
+            link_neighbour(tiles, key);
     }
 }
 
@@ -210,14 +211,13 @@ INLINE void enlist_tiles(const struct tiles *tiles, struct group group, LOCAL st
 
 /* Leaves each group's count of live cells in next_awake, which is idle between cycles. */
 INLINE void count_cells(const struct tiles *tiles, struct group group, LOCAL struct batch *batch) {
-    u32 team = GPU_SHAPE ? GPU_TEAM : 1, dims = tiles->is.dims, cells = 0;
-    struct share share = share_of(group, tiles->is.capacity, ITEMS / team);
-    if (ITEM == 0) batch->count = 0;
-    BARRIER();
-    for (u32 tile = share.first + ITEM / team; tile < share.end; tile += share.stride) {
+    u32 dims = tiles->is.dims, cells = 0;
+    struct share share = share_of(group, tiles->is.capacity, ITEMS / TEAM);
+    batch_begin(batch);
+    for (u32 tile = share.first + ITEM / TEAM; tile < share.end; tile += share.stride) {
         if (!is_filled(tiles, tile, tiles->is.parity)) continue;
         GLOBAL const u64 *words = cells_of(tiles, tile, dims, tiles->is.parity);
-        for (u32 index = ITEM % team; index < cell_words(dims); index += team) cells += POPCOUNT(words[index]);
+        for (u32 index = ITEM % TEAM; index < cell_words(dims); index += TEAM) cells += POPCOUNT(words[index]);
     }
     (void)LOCAL_ADD(&batch->count, cells);
     BARRIER();

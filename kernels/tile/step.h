@@ -41,7 +41,8 @@ INLINE u32 advance_tile(const struct tiles *tiles, struct step_kind kind, struct
                         const struct axis_pass *pass, u32 tile, u32 coming, LOCAL struct step_memory *memory) {
     if (kind.dims == 2) return advance_2d(tiles, tile, coming, rule, kind.is_life, &memory->exchange);
     if (!tile) return 0;
-    return kind.dims == 3 ? advance_3d(tiles, tile, rule, kind.planes) : advance_nd(tiles, pass, tile, kind.planes);
+    return kind.dims == 3 ? advance_3d(tiles, tile, coming, rule, kind.planes)
+                          : advance_nd(tiles, pass, tile, coming, kind.planes);
 }
 
 INLINE void step_tiles(const struct tiles *tiles, struct group group, struct step_kind kind,

@@ -7,6 +7,12 @@
 
 #define CORE_BITS ((((u64)1 << CORE) - 1) << RIM)
 
+/* Each cell with the two beside it. */
+INLINE void sum_row(word row, word *triples) {
+    triples[0] = xor3(row << 1, row >> 1, row);
+    triples[1] = majority(row << 1, row >> 1, row);
+}
+
 #if GPU_SHAPE
 /* The odd pitch spreads the strips over the banks of local memory. */
 enum { STRIP_PITCH = OWN_WORDS + 1 };
@@ -27,13 +33,12 @@ INLINE void swap_strips(word *rows, bool to_strips, LOCAL struct strip_exchange 
 }
 
 /* Alternate generations use alternate arrays, so one barrier is enough. */
-INLINE void trade_edges(const word *rows, u32 generation, word *above, word *below,
-                        LOCAL struct strip_exchange *exchange) {
+INLINE void trade_edges(const word *rows, word (*triples)[2], u32 generation, LOCAL struct strip_exchange *exchange) {
     exchange->firsts[generation % 2][ITEM] = rows[0];
     exchange->lasts[generation % 2][ITEM] = rows[OWN_WORDS - 1];
     BARRIER();
-    *above = exchange->lasts[generation % 2][(ITEM - 1) % ITEMS];
-    *below = exchange->firsts[generation % 2][(ITEM + 1) % ITEMS];
+    sum_row(exchange->lasts[generation % 2][(ITEM - 1) % ITEMS], triples[0]);
+    sum_row(exchange->firsts[generation % 2][(ITEM + 1) % ITEMS], triples[OWN_WORDS + 1]);
 }
 #else
 struct strip_exchange {
@@ -62,10 +67,12 @@ INLINE void swap_strips(word *rows, bool to_strips, struct strip_exchange *excha
     }
 }
 
-INLINE void trade_edges(const word *rows, u32 generation, word *above, word *below, struct strip_exchange *exchange) {
-    (void)generation, (void)exchange;
-    *above = SLIDE_UP(rows[OWN_WORDS - 1], rows[OWN_WORDS - 1]);
-    *below = SLIDE_DOWN(rows[0], rows[0]);
+INLINE void trade_edges(const word *rows, word (*triples)[2], u32 generation, struct strip_exchange *exchange) {
+    (void)rows, (void)generation, (void)exchange;
+    FOR_PLANES (plane, 2) {
+        triples[0][plane] = SLIDE_UP(triples[OWN_WORDS][plane], triples[OWN_WORDS][plane]);
+        triples[OWN_WORDS + 1][plane] = SLIDE_DOWN(triples[1][plane], triples[1][plane]);
+    }
 }
 #endif
 
@@ -92,24 +99,26 @@ INLINE void prefetch_window(const struct tiles *tiles, u32 tile, u32 eighth) {
     PREFETCH(cells_of(tiles, tile, 2, !tiles->is.parity) + row);
 }
 
-INLINE void sum_row(word row, word *sum) {
-    sum[0] = xor3(row << 1, row >> 1, row);
-    sum[1] = majority(row << 1, row >> 1, row);
-}
-
-INLINE void advance_strip(word *rows, word above, word below, struct rule_masks rule, bool is_life) {
-    word sums[OWN_WORDS + 2][2];
-    sum_row(above, sums[0]);
-    sum_row(rows[0], sums[1]);
+INLINE void advance_strip(word *rows, u32 generation, struct rule_masks rule, bool is_life,
+                          LOCAL struct strip_exchange *exchange) {
+    word triples[OWN_WORDS + 2][2]; /* from the row above the strip to the row below */
+    sum_row(rows[0], triples[1]);
+    sum_row(rows[OWN_WORDS - 1], triples[OWN_WORDS]);
+    trade_edges(rows, triples, generation, exchange);
     UNROLL
-    for (u32 own = 0; own < OWN_WORDS; own++) {
-        sum_row(own + 1 < OWN_WORDS ? rows[(own + 1) % OWN_WORDS] : below, sums[own + 2]);
-        if (is_life) {
-            rows[own] = apply_life(sums[own], sums[own + 1], sums[own + 2], rows[own]);
-        } else {
-            word total[MAX_FUSED_PLANES];
-            add_three(sums[own], sums[own + 1], sums[own + 2], 2, total, 4);
-            rows[own] = apply_masks(rule, total, 9, rows[own]);
+    for (u32 own = 0; own < OWN_WORDS; own += 2) {
+        if (own + 2 < OWN_WORDS) {
+            sum_row(rows[own + 1], triples[own + 2]);
+            sum_row(rows[own + 2], triples[own + 3]);
+        }
+        word pair[3], total[MAX_FUSED_PLANES];
+        add_triples(triples[own + 1], triples[own + 2], pair);
+        UNROLL
+        for (u32 second = 0; second < 2; second++) {
+            u32 row = own + second;
+            if (!is_life) add_three(triples[row], triples[row + 1], triples[row + 2], 2, total, 4);
+            rows[row] = is_life ? apply_life(pair, triples[own + 3 * second], rows[row])
+                                : apply_masks(rule, total, 9, rows[row]);
         }
     }
 }
@@ -144,9 +153,7 @@ INLINE u32 advance_2d(const struct tiles *tiles, u32 tile, u32 coming, struct ru
     swap_strips(rows, true, exchange);
     for (u32 generation = 0; generation < tiles->is.pass; generation++) {
         if (!GPU_SHAPE) prefetch_window(tiles, coming, generation);
-        word above, below;
-        trade_edges(rows, generation, &above, &below, exchange);
-        advance_strip(rows, above, below, rule, is_life);
+        advance_strip(rows, generation, rule, is_life, exchange);
     }
     swap_strips(rows, false, exchange);
     if (GPU_SHAPE && !tile) return 0;

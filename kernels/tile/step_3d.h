@@ -70,7 +70,8 @@ INLINE u32 marks_in_stack(word first, word any, word last, u32 index) {
 }
 
 /* Advances one part of every layer, and reports on it. `planes` is a constant from 3 to 5. */
-INLINE u32 advance_stack(const struct tiles *tiles, u32 tile, u32 index, struct rule_masks rule, u32 planes) {
+INLINE u32 advance_stack(const struct tiles *tiles, u32 tile, u32 coming, u32 index, struct rule_masks rule,
+                         u32 planes) {
     u32 terms = planes < 4 ? planes : 4, largest = planes < 5 ? (1U << planes) - 1 : 27;
     GLOBAL const u32 *links = tiles->links + (u64)tile * 27;
     GLOBAL u64 *out = cells_of(tiles, tile, 3, !tiles->is.parity) + index;
@@ -83,6 +84,8 @@ INLINE u32 advance_stack(const struct tiles *tiles, u32 tile, u32 index, struct 
     word held = splat(0), changed = splat(0), first_changed = splat(0), any_changed = splat(0);
     UNROLL_ON_CPU
     for (u32 z = 0; z < LAYERS; z++) {
+        PREFETCH(record_of(tiles, coming) + z * LAYER_WORDS);
+        PREFETCH(record_of(tiles, coming) + z * LAYER_WORDS + TILE_WORDS);
         if (z == LAYERS - 1) find_rows(tiles, links + 18, index, around);
         word alive_above = sum_layer(around, (z + 1) % LAYERS, above, terms);
         add_three(below, level, above, terms, total, planes);
@@ -101,9 +104,10 @@ INLINE u32 advance_stack(const struct tiles *tiles, u32 tile, u32 index, struct 
     return marks_in_stack(first_changed, any_changed, changed, index) | (or_of_lanes(held) ? HOLDS_CELLS : 0);
 }
 
-INLINE u32 advance_3d(const struct tiles *tiles, u32 tile, struct rule_masks rule, u32 planes) {
+INLINE u32 advance_3d(const struct tiles *tiles, u32 tile, u32 coming, struct rule_masks rule, u32 planes) {
     u32 report = 0;
-    for (u32 part = 0; part < LAYER_PARTS; part++) report |= advance_stack(tiles, tile, own_index(part), rule, planes);
+    for (u32 part = 0; part < LAYER_PARTS; part++)
+        report |= advance_stack(tiles, tile, coming, own_index(part), rule, planes);
     return report;
 }
 

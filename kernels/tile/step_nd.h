@@ -110,6 +110,14 @@ INLINE GLOBAL const u64 *terms_of(const struct tiles *tiles, const struct axis_p
     return record_of(tiles, is_filled(tiles, tile, tiles->is.parity) ? tile : 0) + pass->from;
 }
 
+INLINE struct line line_of(const struct tiles *tiles, const struct axis_pass *pass, u32 tile) {
+    GLOBAL const u32 *own = links_of(tiles, tile) + tiles->is.dims;
+    u32 far = 1 + tiles->is.pass;
+    struct line line = {terms_of(tiles, pass, *(own - far)), terms_of(tiles, pass, tile),
+                        terms_of(tiles, pass, own[far])};
+    return line;
+}
+
 INLINE word apply_toggles(const struct tiles *tiles, const word *total, u32 planes, u32 most_planes, word alive) {
     word next = splat(0);
     UNROLL_RULE
@@ -120,11 +128,19 @@ INLINE word apply_toggles(const struct tiles *tiles, const word *total, u32 plan
 
 /* `most_planes` is a constant and at least `planes`. The more of the rest are constants, the tighter the loop. */
 INLINE struct presence sum_along(const struct tiles *tiles, const struct axis_pass *pass, struct line line,
-                                 GLOBAL u64 *record, enum axis_kind kind, u32 terms, u32 planes, u32 most_planes) {
+                                 GLOBAL u64 *record, struct line ahead, enum axis_kind kind, u32 terms, u32 planes,
+                                 u32 most_planes) {
     struct presence presence = {splat(0), splat(0), splat(0)};
     for (u32 own = 0; own < OWN_WORDS; own++) {
         u32 index = own_index(own);
         struct line here = line_at(line, &pass->axis, kind, index);
+        struct line soon = line_at(ahead, &pass->axis, kind, index);
+        FOR_PLANES (plane, most_planes) {
+            if (plane >= terms) continue;
+            PREFETCH(soon.own + plane * TILE_WORDS);
+            PREFETCH(soon.low + plane * TILE_WORDS);
+            PREFETCH(soon.high + plane * TILE_WORDS);
+        }
         struct adder adder = {splat(0), splat(0)};
         word sum[MAX_PLANES], made = splat(0);
         FOR_PLANES (plane, most_planes)
@@ -147,23 +163,22 @@ INLINE struct presence sum_along(const struct tiles *tiles, const struct axis_pa
 }
 
 /* Gives this work-item's report. */
-INLINE u32 advance_nd(const struct tiles *tiles, const struct axis_pass *pass, u32 tile, u32 most_planes) {
+INLINE u32 advance_nd(const struct tiles *tiles, const struct axis_pass *pass, u32 tile, u32 coming, u32 most_planes) {
     u32 dims = tiles->is.dims, number = tiles->is.pass;
-    GLOBAL const u32 *links = links_of(tiles, tile);
+
     GLOBAL u64 *record = record_of(tiles, tile);
-    struct line line = {terms_of(tiles, pass, links[dims - 1 - number]), terms_of(tiles, pass, tile),
-                        terms_of(tiles, pass, links[dims + 1 + number])};
+    struct line line = line_of(tiles, pass, tile), ahead = line_of(tiles, pass, coming);
     /* The smallest counts have 3 planes, and all three are in use after the first two axes, which lie along bits. */
     u32 terms = most_planes == 3 ? 3 : pass->terms, planes = most_planes == 3 ? 3 : pass->planes;
     struct presence presence;
     if (number == 0)
-        presence = sum_along(tiles, pass, line, record, ALONG_BITS, 1, 2, 2);
+        presence = sum_along(tiles, pass, line, record, ahead, ALONG_BITS, 1, 2, 2);
     else if (pass->axis.kind == ALONG_BITS)
-        presence = sum_along(tiles, pass, line, record, ALONG_BITS, pass->terms, planes, most_planes);
+        presence = sum_along(tiles, pass, line, record, ahead, ALONG_BITS, pass->terms, planes, most_planes);
     else if (LANES > 1 && pass->axis.kind == ALONG_LANES)
-        presence = sum_along(tiles, pass, line, record, ALONG_LANES, terms, planes, most_planes);
+        presence = sum_along(tiles, pass, line, record, ahead, ALONG_LANES, terms, planes, most_planes);
     else
-        presence = sum_along(tiles, pass, line, record, ALONG_WORDS, terms, planes, most_planes);
+        presence = sum_along(tiles, pass, line, record, ahead, ALONG_WORDS, terms, planes, most_planes);
     u32 marks = marks_of_presence(presence, &pass->next_axis, dims, pass->next_number);
     /* A tile that has just emptied takes one more cycle, which clears its other `filled` flag. */
     return marks ? marks | HOLDS_CELLS : (u32)is_filled(tiles, tile, tiles->is.parity) << dims;

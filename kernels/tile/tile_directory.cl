@@ -1,7 +1,7 @@
 /* The kernels that keep the tile directory on the device, for any dimension and rule. directory.h has their work. */
 #include "tile/directory.h"
 
-TILE_KERNEL(wake, struct batch, wake_tiles(&tiles, group, &shared))
+TILE_KERNEL(wake, struct wake_memory, wake_tiles(&tiles, group, &shared))
 TILE_KERNEL(link, u32, link_tiles(&tiles, group))
 TILE_KERNEL(collect, struct batch, collect_tiles(&tiles, group, &shared))
 TILE_KERNEL(rehash, u32, rehash_tiles(&tiles, group))

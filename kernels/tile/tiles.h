@@ -16,6 +16,7 @@ enum {
     RIM = 8,
     /* The work-items that share a tile in the GPU shape. */
     GPU_TEAM = 8,
+    TEAM = GPU_SHAPE ? GPU_TEAM : 1,
 };
 
 enum counter {
@@ -106,7 +107,9 @@ INLINE u32 side_bits_of(const struct tile_params *is, u32 axis) {
 /* -1, 0 or 1: where the direction leads along the axis. */
 INLINE i64 direction_step(u32 dims, u32 direction, u32 axis) {
     if (dims > 3) return (i64)(direction == dims + 1 + axis) - (i64)(direction == dims - 1 - axis);
-    return (i64)((axis == 0 ? direction : axis == 1 ? direction / 3 : direction / 9) % 3) - 1;
+    u32 down = axis == 0 ? 0x1249249 : axis == 1 ? 0x01c0e07 : 0x00001ff; /* where the base-3 digit is 0 */
+    u32 up = down << (axis == 0 ? 2 : axis == 1 ? 6 : 18);
+    return (i64)(up >> direction & 1) - (i64)(down >> direction & 1);
 }
 
 /* One group of a launch. Kernels learn their amount of work on the device, so any number of groups covers it. */
@@ -147,7 +150,8 @@ INLINE struct share share_of(struct group group, u32 total, u32 width) {
                               next_awake, free_tiles,                                                                  \
                               table,      counters,                                                                    \
                               rule};                                                                                   \
-        struct group group = {get_group_id(0), get_num_groups(0)};                                                     \
+        struct group group = {(u32)get_group_id(0), (u32)get_num_groups(0)};                                           \
+        (void)shared;                                                                                                  \
         call;                                                                                                          \
     }
 #endif

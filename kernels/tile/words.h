@@ -23,7 +23,7 @@
 
 enum {
     LANES = 1 << LANE_BITS,
-    TEAM = GPU_SHAPE ? GPU_TEAM : 1,
+
     /* A team takes a tile's 64-bit words SPAN at a time, so each member has OWN_WORDS of its 64. */
     SPAN = LANES * TEAM,
     OWN_WORDS = TILE_WORDS / SPAN,

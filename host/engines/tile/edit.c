@@ -23,7 +23,7 @@ static ndlife_status open_tile(struct tile_store *store, struct tiles *tiles, co
             TRY(tile_make_room(store, false));
             *tiles = tile_host_view(store);
         }
-        tile = take_free_tile(tiles, wanted);
+        tile = place_tile(tiles, store->counters[TAKEN]++, wanted);
         claim_slot(tiles, (struct key){tile, centre_of(tiles)});
     }
     tiles->filled[2 * tile + tiles->is.parity] = true;

@@ -34,9 +34,10 @@ static void step(const struct native_job *job, struct group group) {
 
 INLINE void run_kernel(enum tile_kernel kernel, const struct tiles *tiles, struct group group) {
     struct batch batch;
+    struct wake_memory wake_memory;
     struct step_memory memory;
     switch (kernel) {
-    case WAKE: wake_tiles(tiles, group, &batch); break;
+    case WAKE: wake_tiles(tiles, group, &wake_memory); break;
     case LINK: link_tiles(tiles, group); break;
     case COLLECT: collect_tiles(tiles, group, &batch); break;
     case REHASH: rehash_tiles(tiles, group); break;

@@ -46,7 +46,7 @@ struct tile_params tile_params_of(const struct rule *rule) {
 }
 
 size_t tile_bytes(const struct tile_params *is) {
-    enum { WORDS_OF_FLAGS_LISTS_AND_TABLE = 10 };
+    enum { WORDS_OF_FLAGS_LISTS_AND_TABLE = 14 };
     return (is->record_words + is->dims) * sizeof(u64) +
            (is->directions + WORDS_OF_FLAGS_LISTS_AND_TABLE) * sizeof(u32);
 }

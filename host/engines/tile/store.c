@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 
-enum { FIRST_CAPACITY = 32, SLOTS_A_TILE = 2 };
+enum { FIRST_CAPACITY = 32, SLOTS_A_TILE = 4 };
 
 static size_t table_slots(size_t capacity) {
     size_t slots = 1;
@@ -34,15 +34,16 @@ static ndlife_status collect(struct tile_store *store) {
     return store->home->read_counters(store);
 }
 
-/* Doubles, or takes most of what is left. */
-static ndlife_status grow(struct tile_store *store) {
+/* Doubles, or more if `wanted` tiles need it; or takes most of what is left. */
+static ndlife_status grow(struct tile_store *store, size_t wanted) {
     size_t old = store->is.capacity, least = old + MAX(old / 32, 2);
     // Table entries index the links with 32 bits, and kernels count somewhat past the end.
     size_t addressable = (UINT32_MAX - (1U << 24)) / MAX(store->is.directions, 16);
     if (least > addressable)
         return FAIL(store->context, NDLIFE_OUT_OF_MEMORY, "out of memory: a world holds at most %zu tiles",
                     addressable);
-    size_t room = store->home->most_tiles(store), capacity = MIN(MAX(2 * old, FIRST_CAPACITY), addressable);
+    size_t room = store->home->most_tiles(store),
+           capacity = MIN(MAX(MAX(2 * old, old + wanted + wanted / 2), FIRST_CAPACITY), addressable);
     if (capacity > room) capacity = MAX(least, room - (room - MIN(room, old)) / 8);
     TRY(store->home->grow(store, (u32)capacity));
     store->is.capacity = (u32)capacity;
@@ -51,10 +52,11 @@ static ndlife_status grow(struct tile_store *store) {
 }
 
 ndlife_status tile_make_room(struct tile_store *store, bool must_grow) {
+    size_t wanted = store->counters[TAKEN] - store->counters[LINKED]; // by a cycle that halted
     if (!must_grow) TRY(collect(store));
     // Sweeps visit every tile, so each must free a good part of them.
-    bool wants_more = must_grow || store->counters[FREE] < store->is.capacity / 4;
-    ndlife_status growth = wants_more ? grow(store) : NDLIFE_OK;
+    bool wants_more = must_grow || store->counters[FREE] < MAX(store->is.capacity / 4, wanted);
+    ndlife_status growth = wants_more ? grow(store, wanted) : NDLIFE_OK;
     if (growth && (growth != NDLIFE_OUT_OF_MEMORY || !store->is.capacity)) return growth;
     if (wants_more) TRY(collect(store));
     TRY(store->home->clear_table(store));
