@@ -28,13 +28,14 @@ endif()
 
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS host/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/host/cli/[^/]*$")
 add_library(ndlife STATIC ${library_sources})
 target_include_directories(ndlife PUBLIC host/include PRIVATE host kernels)
 target_compile_definitions(ndlife PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(ndlife PRIVATE OpenCL::OpenCL Threads::Threads m)
+target_link_libraries(ndlife PRIVATE OpenCL::OpenCL Threads::Threads ZLIB::ZLIB m)
 include(cmake/kernels.cmake)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64") # chosen among at run time
   set_source_files_properties(host/engines/tile/native_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)

@@ -27,6 +27,8 @@ struct ndlife_context {
     uint64_t device_memory_cap; /* as asked for, when capped */
     size_t memory_cap;
     atomic_size_t memory_used;
+    atomic_size_t memory_peak; /* host and device together */
+    bool profiling;
 
     struct pool *pool;     /* started on first use */
     struct device *device; /* opened on first use */

@@ -47,6 +47,15 @@ static const struct option_row rows[] = {
      UINT32_MAX},
     {ENGINE_OPTIONS, 0, "memory", "SIZE", BYTES, INTO(memory), "use at most SIZE, such as 512M (80% of what is free)"},
 
+    {PROFILE_OPTIONS, 0, "profile", NULL, FLAG, INTO(profile), "time each stage of an OpenCL engine"},
+
+    {BENCH_OPTIONS, 0, "workloads", "LIST", TEXT, INTO(workloads),
+     "quick, standard, large, or names with commas (quick)"},
+    {BENCH_OPTIONS, 0, "sweep", NULL, FLAG, INTO(sweep), "time soups of growing size instead"},
+    {BENCH_OPTIONS, 0, "repeats", "N", COUNT, INTO(repeats), "timed runs after the warm-up (3)", 1, 1000},
+    {BENCH_OPTIONS, 0, "time-limit", "S", COUNT, INTO(time_limit), "skip an engine that needs over S seconds a run", 1},
+    {BENCH_OPTIONS, 0, "csv", NULL, FLAG, INTO(csv), "print the results as CSV"},
+
     {COMMON_OPTIONS, 0, "json", NULL, FLAG, INTO(json), "print the result as one JSON object"},
     {COMMON_OPTIONS, 0, "print", "FIELD", TEXT, INTO(print), "print one bare field of that object"},
     {COMMON_OPTIONS, 'h', "help", NULL, FLAG, INTO(help), "show this help, or that of a command"},

@@ -14,6 +14,8 @@ enum option_group {
     OUTPUT_OPTIONS = 1 << 3,
     ENGINE_OPTIONS = 1 << 4,
     COMMON_OPTIONS = 1 << 5,
+    PROFILE_OPTIONS = 1 << 6,
+    BENCH_OPTIONS = 1 << 7,
 };
 
 enum { MOST_OUTPUTS = 64 };
@@ -46,6 +48,12 @@ struct options {
 
     const char *engine, *device, *kernel_shape;
     struct optional_count threads, memory;
+
+    bool profile;
+
+    const char *workloads;
+    struct optional_count repeats, time_limit;
+    bool sweep, csv;
 
     bool json, help, version;
     const char *print;

@@ -5,8 +5,8 @@
 
 /* In order of detection. Text that no format claims is taken for a coordinate list. */
 static const struct format *const formats[] = {
-    &gzip_format, &npy_format, &life105_format, &life106_format, &macrocell_format,
-    &rle3_format, &txt_format, &csv_format,     &rle_format,     &drawing_format,
+    &gzip_format, &snapshot_format, &npy_format, &life105_format, &life106_format, &macrocell_format,
+    &rle3_format, &txt_format,      &csv_format, &rle_format,     &drawing_format,
 };
 
 enum use { READING, WRITING };

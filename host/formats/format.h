@@ -39,5 +39,6 @@ ndlife_status format_for_output(ndlife_context *context, const char *path, const
 
 extern const struct format txt_format, csv_format, rle_format, drawing_format;
 extern const struct format life105_format, life106_format, macrocell_format, rle3_format, npy_format, gzip_format;
+extern const struct format snapshot_format;
 
 #endif

@@ -107,6 +107,34 @@ typedef struct {
 typedef void ndlife_device_fn(void *user, const ndlife_device_info *device);
 NDLIFE_API ndlife_status ndlife_list_devices(ndlife_context *context, ndlife_device_fn *visit, void *user);
 
+/* Runs known answers through every engine, and every kernel shape on the context's device, and calls `visit` after
+ * each. `shape` is null for a native engine, and `failure` is null for a pass. Fails if any check did. */
+typedef void ndlife_check_fn(void *user, const char *engine, const char *shape, const char *failure, double seconds);
+NDLIFE_API ndlife_status ndlife_selftest(ndlife_context *context, ndlife_check_fn *visit, void *user);
+
+/* ---- Measuring ---- */
+
+/* Times every kernel from OpenCL's events. Set it before the context's first world is made. */
+NDLIFE_API void ndlife_set_profiling(ndlife_context *context, bool on);
+
+/* Made only by the library, so fields may be added at the end. */
+typedef struct {
+    const char *name; /* "emit", "sort", "run-length", "compact", "tile step", "directory", "upload", "download"... */
+    double seconds;
+    uint64_t launches;
+    uint64_t bytes; /* of global memory that the stage has to read and write */
+} ndlife_stage_info;
+
+/* Calls `visit`, unless it is null, for each stage that ran since the last call, and starts afresh. `host_waits`,
+ * unless it is null, gets how often the host waited for the device. Native engines have no stages. */
+typedef void ndlife_stage_fn(void *user, const ndlife_stage_info *stage);
+NDLIFE_API ndlife_status ndlife_take_profile(ndlife_context *context, ndlife_stage_fn *visit, void *user,
+                                             uint64_t *host_waits);
+/* The bytes read plus written in a second by a large copy inside the context's device. */
+NDLIFE_API ndlife_status ndlife_measure_copy(ndlife_context *context, double *bytes_per_second);
+/* The most bytes that the context has held at once since the last call, on the host and the device together. */
+NDLIFE_API uint64_t ndlife_take_peak_memory(ndlife_context *context);
+
 /* ---- Worlds ---- */
 
 typedef struct ndlife_world ndlife_world;

@@ -23,6 +23,7 @@ struct strip_exchange {
 
 /* Between the order that loads coalesced, and strips. With 8 members of 8 rows the swap is its own inverse. */
 INLINE void swap_strips(word *rows, bool to_strips, LOCAL struct strip_exchange *exchange) {
+    (void)to_strips;
     BARRIER();
     UNROLL
     for (u32 own = 0; own < OWN_WORDS; own++)
