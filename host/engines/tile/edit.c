@@ -2,8 +2,6 @@
 #include "engines/tile/store.h"
 #include "tile/directory.h"
 
-#include <string.h>
-
 ndlife_status tile_link_added(struct tile_store *store) {
     TRY(tile_launch(store, LINK, 0));
     struct tiles tiles = tile_host_view(store);
@@ -12,39 +10,56 @@ ndlife_status tile_link_added(struct tile_store *store) {
     return NDLIFE_OK;
 }
 
-/* The cells of the tile at the place, which is made if need be. `tiles` follows the store as it grows. */
-static ndlife_status open_tile(struct tile_store *store, struct tiles *tiles, const int64_t *place, u64 **words) {
-    struct key wanted = {0, centre_of(tiles)}; // tile 0 has no place of its own
-    memcpy(tiles->places, place, tiles->is.dims * sizeof *place);
-    u32 tile = find_tile(tiles, wanted);
-    if (!tile) {
-        if (store->counters[TAKEN] == store->counters[FREE]) {
-            TRY(tile_link_added(store));
-            TRY(tile_make_room(store, false));
-            *tiles = tile_host_view(store);
-        }
-        tile = place_tile(tiles, store->counters[TAKEN]++, wanted);
-        claim_slot(tiles, (struct key){tile, centre_of(tiles)});
+/* Tile 0 has no place of its own, so it holds the one that is looked for. */
+INLINE struct key wanted_place(const struct tiles *tiles) {
+    return (struct key){0, centre_of(tiles)};
+}
+
+static ndlife_status make_wanted_tile(struct tile_store *store) {
+    if (store->counters[TAKEN] == store->counters[FREE]) {
+        TRY(tile_link_added(store));
+        TRY(tile_make_room(store, false));
     }
-    tiles->filled[2 * tile + tiles->is.parity] = true;
-    *words = cells_of(tiles, tile, tiles->is.dims, tiles->is.parity);
+    struct tiles tiles = tile_host_view(store);
+    u32 tile = place_tile(&tiles, store->counters[TAKEN]++, wanted_place(&tiles));
+    claim_slot(&tiles, (struct key){tile, centre_of(&tiles)});
     return NDLIFE_OK;
+}
+
+/* Adds cells until one needs a new tile, and says how many that was. */
+INLINE size_t add_to_old_tiles(struct tile_store *store, unsigned dims, const int64_t *cells, size_t count) {
+    struct tiles tiles = with_dims(tile_host_view(store), dims);
+    struct tile_shape shape = store->shape;
+    shape.dims = dims;
+    u64 *words = NULL;
+    for (size_t i = 0; i < count; i++) {
+        int64_t place[ENGINE_MAX_DIMS];
+        unsigned bit = tile_locate(&shape, cells + i * dims, place);
+        bool same_tile = words;
+        for (unsigned axis = 0; axis < dims; axis++) same_tile &= place[axis] == tiles.places[axis];
+        if (!same_tile) {
+            for (unsigned axis = 0; axis < dims; axis++) tiles.places[axis] = place[axis];
+            u32 tile = find_tile(&tiles, wanted_place(&tiles));
+            if (!tile) return i;
+            tiles.filled[2 * tile + tiles.is.parity] = true;
+            words = cells_of(&tiles, tile, dims, tiles.is.parity);
+        }
+        words[bit / 64] |= (u64)1 << bit % 64;
+    }
+    return count;
 }
 
 ndlife_status tile_add(struct tile_store *store, const int64_t *cells, size_t count) {
     tile_rouse(store);
-    struct tiles tiles = tile_host_view(store);
-    unsigned dims = tiles.is.dims;
-    u64 *words = NULL;
-    for (size_t i = 0; i < count; i++) {
-        int64_t place[ENGINE_MAX_DIMS];
-        unsigned bit = tile_locate(&store->shape, cells + i * dims, place);
-        bool same_tile = words;
-        for (unsigned axis = 0; axis < dims; axis++) same_tile &= place[axis] == tiles.places[axis];
-        if (!same_tile) TRY(open_tile(store, &tiles, place, &words));
-        words[bit / 64] |= (u64)1 << bit % 64;
+    for (unsigned dims = store->is.dims;;) {
+        size_t added = dims == 2   ? add_to_old_tiles(store, 2, cells, count)
+                       : dims == 3 ? add_to_old_tiles(store, 3, cells, count)
+                                   : add_to_old_tiles(store, dims, cells, count);
+        if (added == count) return NDLIFE_OK;
+        TRY(make_wanted_tile(store));
+        cells += added * dims;
+        count -= added;
     }
-    return NDLIFE_OK;
 }
 
 void tile_clear(struct tile_store *store, const struct box *box) {

@@ -34,9 +34,7 @@ static u32 planes_for(const struct rule *rule) {
 struct tile_params tile_params_of(const struct rule *rule) {
     u32 dims = rule->dims, planes = planes_for(rule);
     struct tile_params is = {.dims = dims,
-                             .directions = dims == 2   ? 9
-                                           : dims == 3 ? 27
-                                                       : 2 * dims + 1,
+                             .directions = tile_directions(dims),
                              .planes = planes,
                              .record_words = dims <= 3 ? 2 * cell_words(dims)
                                                        : (1 + 2 * planes) * TILE_WORDS + RECORD_PADDING_WORDS};

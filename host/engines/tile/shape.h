@@ -25,8 +25,19 @@ u32 *tile_rule_words(ndlife_context *context, const struct rule *rule, size_t *c
 u32 tile_step_planes(const struct tile_params *is);
 bool tile_rule_is_life(const struct rule *rule);
 
+static inline u32 tile_directions(u32 dims) {
+    return dims == 2 ? 9 : dims == 3 ? 27 : 2 * dims + 1;
+}
+
+/* The same tiles. For a constant `dims`, the loops over axes unroll and divisions become multiplications. */
+INLINE struct tiles with_dims(struct tiles tiles, u32 dims) {
+    tiles.is.dims = dims;
+    tiles.is.directions = tile_directions(dims);
+    return tiles;
+}
+
 /* Stores the place of the cell's tile, and gives the cell's bit in it. */
-static inline unsigned tile_locate(const struct tile_shape *shape, const int64_t *cell, int64_t *place) {
+INLINE unsigned tile_locate(const struct tile_shape *shape, const int64_t *cell, int64_t *place) {
     unsigned bit = shape->first_bit;
     for (unsigned axis = 0; axis < shape->dims; axis++) {
         int64_t at = cell[axis];
