@@ -81,17 +81,17 @@ static uint64_t left_in_cgroups(void) {
     return left;
 }
 
-static uint64_t left_in_rlimit(int resource, const char *status_key) {
+/* Of the data segment, or of the whole address space. */
+static uint64_t left_in_rlimit(bool of_data) {
     struct rlimit limit;
-    if (getrlimit(resource, &limit) || limit.rlim_cur == RLIM_INFINITY) return UINT64_MAX;
-    return left_of(limit.rlim_cur, 1024 * read_number("/proc/self", "status", status_key, 0));
+    if (getrlimit(of_data ? RLIMIT_DATA : RLIMIT_AS, &limit) || limit.rlim_cur == RLIM_INFINITY) return UINT64_MAX;
+    return left_of(limit.rlim_cur, 1024 * read_number("/proc/self", "status", of_data ? "VmData:" : "VmSize:", 0));
 }
 
 size_t machine_free_memory(void) {
     uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     const uint64_t limits[] = {1024 * read_number("/proc", "meminfo", "MemAvailable:", physical / 1024),
-                               left_in_cgroups(), left_in_rlimit(RLIMIT_AS, "VmSize:"),
-                               left_in_rlimit(RLIMIT_DATA, "VmData:")};
+                               left_in_cgroups(), left_in_rlimit(false), left_in_rlimit(true)};
     uint64_t least = SIZE_MAX / 2;
     for (size_t i = 0; i < COUNT_OF(limits); i++) least = MIN(least, limits[i]);
     return (size_t)least;

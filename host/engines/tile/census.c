@@ -23,7 +23,7 @@ ndlife_status tile_census_add(void *census, const int64_t *cells, size_t count) 
 }
 
 double tile_census_estimate(const struct tile_census *census) {
-    double buckets = COUNT_OF(census->longest_zeros), sum = 0, empty = 0;
+    double buckets = 1 << CENSUS_BUCKET_BITS, sum = 0, empty = 0;
     for (size_t i = 0; i < COUNT_OF(census->longest_zeros); i++) {
         sum += ldexp(1, -census->longest_zeros[i]);
         empty += !census->longest_zeros[i];
