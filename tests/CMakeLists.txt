@@ -13,6 +13,7 @@ foreach(source ${test_sources})
   get_filename_component(program ${source} NAME_WE)
   add_executable(${program} ${source})
   target_link_libraries(${program} PRIVATE test_support)
+  add_dependencies(${program} ndlife-cli) # some drive it
   add_test(NAME ${program} COMMAND ${program})
 endforeach()
 
@@ -30,3 +31,8 @@ foreach(row ${rows})
 endforeach()
 
 add_subdirectory(oclgrind)
+foreach(folder faults portability fuzz)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()

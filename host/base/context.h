@@ -27,7 +27,8 @@ struct ndlife_context {
     uint64_t device_memory_cap; /* as asked for, when capped */
     size_t memory_cap;
     atomic_size_t memory_used;
-    atomic_size_t memory_peak; /* host and device together */
+    atomic_size_t memory_elsewhere; /* on a device that has its own */
+    atomic_size_t memory_peak;      /* of both together */
     bool profiling;
 
     struct pool *pool;     /* started on first use */

@@ -37,6 +37,24 @@ struct byte_words bytes_in_words(uint64_t bytes) {
     return words;
 }
 
+static size_t held(const ndlife_context *context) {
+    return context->memory_used + context->memory_elsewhere;
+}
+
+static void raise_peak(ndlife_context *context) {
+    size_t now = held(context), peak = context->memory_peak;
+    while (now > peak && !atomic_compare_exchange_weak(&context->memory_peak, &peak, now)) continue;
+}
+
+uint64_t ndlife_take_peak_memory(ndlife_context *context) {
+    return atomic_exchange(&context->memory_peak, held(context));
+}
+
+void memory_note_elsewhere(ndlife_context *context, size_t bytes) {
+    context->memory_elsewhere = bytes;
+    raise_peak(context);
+}
+
 ndlife_status memory_charge(ndlife_context *context, size_t bytes) {
     size_t used = context->memory_used;
     do {
@@ -45,6 +63,7 @@ ndlife_status memory_charge(ndlife_context *context, size_t bytes) {
                         "out of memory: %s more needed with %s in use, and the limit is %s", bytes_in_words(bytes).text,
                         bytes_in_words(used).text, bytes_in_words(context->memory_cap).text);
     } while (!atomic_compare_exchange_weak(&context->memory_used, &used, used + bytes));
+    raise_peak(context);
     return NDLIFE_OK;
 }
 

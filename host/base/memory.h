@@ -16,6 +16,8 @@ void memory_free(ndlife_context *context, void *block);
 ndlife_status memory_charge(ndlife_context *context, size_t bytes);
 void memory_refund(ndlife_context *context, size_t bytes);
 size_t memory_available(const ndlife_context *context);
+/* How much a device now holds in memory of its own. It counts towards the peak, but not the budget. */
+void memory_note_elsewhere(ndlife_context *context, size_t bytes);
 
 /* "1.5 GiB", for messages: `printf("%s", bytes_in_words(n).text)`. */
 struct byte_words {

@@ -34,18 +34,25 @@ static ndlife_status charge(struct device *device, size_t bytes) {
                     "out of memory on %s: %s more are needed, with %s of %s in use", device->name,
                     bytes_in_words(bytes).text, bytes_in_words(driver->memory_used).text,
                     bytes_in_words(driver->memory_cap).text);
-    if (device->shares_host_memory) TRY(memory_charge(device->context, bytes));
+    if (device->shares_host_memory)
+        TRY(memory_charge(device->context, bytes));
+    else
+        memory_note_elsewhere(device->context, driver->memory_used + bytes);
     driver->memory_used += bytes;
     return NDLIFE_OK;
 }
 
 static void refund(struct device *device, size_t bytes) {
-    if (device->shares_host_memory) memory_refund(device->context, bytes);
     device->driver->memory_used -= bytes;
+    if (device->shares_host_memory)
+        memory_refund(device->context, bytes);
+    else
+        memory_note_elsewhere(device->context, device->driver->memory_used);
 }
 
 static ndlife_status create_on_device(struct device *device, struct buffer *buffer) {
     size_t bytes = allocated_bytes(buffer);
+    TRY(device_finish(device)); /* so that a failure below is this buffer's alone, and loses nothing */
     TRY(charge(device, bytes));
     ndlife_status status = create_memory(device, buffer, NULL);
     if (status) {
@@ -54,7 +61,7 @@ static ndlife_status create_on_device(struct device *device, struct buffer *buff
     }
     /* Drivers allocate at first use, which would put the failure in the middle of a step. */
     cl_int result = clEnqueueFillBuffer(device->driver->queue, buffer->memory, "", 1, bytes - 1, 1, 0, NULL, NULL);
-    return driver_check(device, result ? result : clFinish(device->driver->queue), "allocate a buffer");
+    return queue_await_command(device, result, "allocate a buffer");
 }
 
 ndlife_status buffer_create(struct device *device, size_t bytes, struct buffer *buffer) {
@@ -76,7 +83,7 @@ ndlife_status buffer_borrow(struct device *device, void *memory, size_t bytes, s
 
 void buffer_release(struct device *device, struct buffer *buffer) {
     if (buffer->memory) {
-        clFinish(device->driver->queue); /* queued work would keep the memory, or use it once freed */
+        queue_drain(device); /* queued work would keep the memory, or use it once freed */
         clReleaseMemObject(buffer->memory);
         if (buffer->host_block)
             memory_free(device->context, buffer->host_block);
@@ -86,39 +93,51 @@ void buffer_release(struct device *device, struct buffer *buffer) {
     *buffer = (struct buffer){0};
 }
 
-static ndlife_status enqueue_write(struct device *device, cl_mem memory, cl_bool waits, size_t offset, size_t bytes,
-                                   const void *from) {
-    if (!bytes) return NDLIFE_OK;
-    cl_int result = clEnqueueWriteBuffer(device->driver->queue, memory, waits, offset, bytes, from, 0, NULL, NULL);
-    return driver_check(device, result, "write a buffer");
+static ndlife_status begin_transfer(struct device *device, size_t bytes) {
+    profile_add_bytes(device, bytes);
+    return queue_check(device);
 }
 
+static cl_int enqueue_write(struct device *device, struct buffer buffer, size_t offset, size_t bytes,
+                            const void *from) {
+    return clEnqueueWriteBuffer(device->driver->queue, buffer.memory, CL_FALSE, offset, bytes, from, 0, NULL,
+                                profile_event(device));
+}
+
+/* A blocking write may return before the queue has run. */
 ndlife_status buffer_write(struct device *device, struct buffer buffer, size_t offset, size_t bytes, const void *from) {
-    return enqueue_write(device, buffer.memory, CL_TRUE, offset, bytes, from);
+    if (!bytes) return NDLIFE_OK;
+    TRY(begin_transfer(device, bytes));
+    return queue_await_command(device, enqueue_write(device, buffer, offset, bytes, from), "write a buffer");
 }
 
 ndlife_status buffer_send(struct device *device, struct buffer buffer, size_t offset, size_t bytes, const void *from) {
-    return enqueue_write(device, buffer.memory, CL_FALSE, offset, bytes, from);
+    if (!bytes) return NDLIFE_OK;
+    TRY(begin_transfer(device, bytes));
+    return queue_note_command(device, enqueue_write(device, buffer, offset, bytes, from), "write a buffer");
 }
 
 ndlife_status buffer_read(struct device *device, struct buffer buffer, size_t offset, size_t bytes, void *to) {
     if (!bytes) return NDLIFE_OK;
-    cl_int result =
-        clEnqueueReadBuffer(device->driver->queue, buffer.memory, CL_TRUE, offset, bytes, to, 0, NULL, NULL);
-    return driver_check(device, result, "read a buffer");
+    TRY(begin_transfer(device, bytes));
+    cl_int result = clEnqueueReadBuffer(device->driver->queue, buffer.memory, CL_TRUE, offset, bytes, to, 0, NULL,
+                                        profile_event(device));
+    return queue_note_wait(device, result, "read a buffer");
 }
 
 ndlife_status buffer_copy(struct device *device, struct buffer from, size_t from_offset, struct buffer to,
                           size_t to_offset, size_t bytes) {
     if (!bytes) return NDLIFE_OK;
+    TRY(begin_transfer(device, 2 * bytes));
     cl_int result = clEnqueueCopyBuffer(device->driver->queue, from.memory, to.memory, from_offset, to_offset, bytes, 0,
-                                        NULL, NULL);
-    return driver_check(device, result, "copy a buffer");
+                                        NULL, profile_event(device));
+    return queue_note_command(device, result, "copy a buffer");
 }
 
 ndlife_status buffer_fill(struct device *device, struct buffer buffer, size_t offset, size_t bytes, uint32_t word) {
     if (!bytes) return NDLIFE_OK;
-    cl_int result =
-        clEnqueueFillBuffer(device->driver->queue, buffer.memory, &word, sizeof word, offset, bytes, 0, NULL, NULL);
-    return driver_check(device, result, "fill a buffer");
+    TRY(begin_transfer(device, bytes));
+    cl_int result = clEnqueueFillBuffer(device->driver->queue, buffer.memory, &word, sizeof word, offset, bytes, 0,
+                                        NULL, profile_event(device));
+    return queue_note_command(device, result, "fill a buffer");
 }

@@ -61,13 +61,12 @@ static ndlife_status start(struct device *device, const struct candidate *candid
     cl_int result;
     driver->context = clCreateContext(properties, 1, &driver->id, NULL, NULL, &result);
     TRY(driver_check(device, result, "create a context"));
-    driver->queue = clCreateCommandQueue(driver->context, driver->id, 0, &result);
-    return driver_check(device, result, "create a queue");
+    return queue_match_profiling(device);
 }
 
 ndlife_status device_open(ndlife_context *context, struct device **device) {
     *device = context->device;
-    if (*device) return NDLIFE_OK;
+    if (*device) return queue_match_profiling(*device);
     struct candidate candidate;
     TRY(candidate_choose(context, &candidate));
     struct {
@@ -87,7 +86,7 @@ void device_close(ndlife_context *context) {
     if (!context->device) return;
     struct driver *driver = context->device->driver;
     if (driver->queue) {
-        clFinish(driver->queue);
+        queue_drain(context->device);
         clReleaseCommandQueue(driver->queue);
     }
     programs_free(driver->programs);
@@ -100,8 +99,4 @@ void device_close(ndlife_context *context) {
 size_t device_available(const struct device *device) {
     size_t own = device->driver->memory_cap - device->driver->memory_used;
     return device->shares_host_memory ? MIN(own, memory_available(device->context)) : own;
-}
-
-ndlife_status device_finish(struct device *device) {
-    return driver_check(device, clFinish(device->driver->queue), "finish its work");
 }

@@ -25,7 +25,7 @@ void device_close(ndlife_context *context);
 bool device_default_is_gpu(ndlife_context *context);
 /* Bytes that buffers may still take. */
 size_t device_available(const struct device *device);
-/* Waits for all that is queued. */
+/* Waits for all that is queued. A failed wait, here or in a read, loses the device: every later command fails. */
 ndlife_status device_finish(struct device *device);
 
 /* A zeroed struct is no buffer. */

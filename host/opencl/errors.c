@@ -4,7 +4,7 @@
 #define NAMED(code)                                                                                                    \
     case code: return #code
 
-static const char *error_name(cl_int error) {
+const char *driver_error_name(cl_int error) {
     switch (error) {
         NAMED(CL_DEVICE_NOT_FOUND);
         NAMED(CL_DEVICE_NOT_AVAILABLE);
@@ -41,10 +41,14 @@ static const char *error_name(cl_int error) {
     }
 }
 
+bool driver_is_full(cl_int error) {
+    return error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_HOST_MEMORY;
+}
+
 ndlife_status driver_check(const struct device *device, cl_int result, const char *action) {
     if (result == CL_SUCCESS) return NDLIFE_OK;
-    bool is_full = result == CL_MEM_OBJECT_ALLOCATION_FAILURE || result == CL_OUT_OF_HOST_MEMORY;
+    bool is_full = driver_is_full(result);
     return FAIL(device->context, is_full ? NDLIFE_OUT_OF_MEMORY : NDLIFE_DEVICE_FAILURE,
                 "%sOpenCL failed to %s on %s: %s (%d)", is_full ? "out of memory: " : "", action, device->name,
-                error_name(result), result);
+                driver_error_name(result), result);
 }

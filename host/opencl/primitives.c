@@ -1,5 +1,7 @@
 #include "opencl/primitives.h"
 
+#include "opencl/profile.h"
+
 enum {
     GROUPS_PER_UNIT = 16,
     GPU_ELEMENTS_PER_ITEM = 16,      /* fewer, and a group's own set-up would dominate */
@@ -64,6 +66,8 @@ static ndlife_status sort_by_digit(const struct primitives *primitives, const st
 ndlife_status radix_sort(const struct primitives *primitives, const struct segments *segments, unsigned bits,
                          struct buffer *keys, struct buffer *spare) {
     uint32_t bytes = radix_sort_key_bytes(bits), digit_bits = choose_digit_bits(primitives, segments, bits);
+    uint64_t passes = DIVIDE_UP(bits, digit_bits), sweeps = primitives->device->gpu_shape ? 3 * passes : 2 * passes + 1;
+    profile_add_bytes(primitives->device, sweeps * segments->length * bytes);
     bool in_one_launch = segments->parts == 1;
     if (in_one_launch)
         TRY(LAUNCH(primitives->program, "radix_sort_alone", segments->count, ARG_BUFFER(*keys), ARG_BUFFER(*spare),

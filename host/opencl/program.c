@@ -153,14 +153,15 @@ static cl_int enqueue(struct program *program, const char *name, size_t groups, 
     }
     size_t items = groups * program->group_size;
     return clEnqueueNDRangeKernel(program->device->driver->queue, program->kernels[index], 1, NULL, &items,
-                                  &program->group_size, 0, NULL, NULL);
+                                  &program->group_size, 0, NULL, profile_event(program->device));
 }
 
 ndlife_status program_launch(struct program *program, const char *kernel, size_t groups,
                              const struct argument *arguments, size_t count) {
+    TRY(queue_check(program->device));
+    profile_add_launch(program->device);
     cl_int result = enqueue(program, kernel, groups, arguments, count);
-    if (!result) return NDLIFE_OK;
-    char action[96];
-    (void)snprintf(action, sizeof action, "launch %s", kernel);
-    return driver_check(program->device, result, action);
+    char action[96] = "";
+    if (result) (void)snprintf(action, sizeof action, "launch %s", kernel);
+    return queue_note_command(program->device, result, action);
 }

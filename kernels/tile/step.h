@@ -54,6 +54,7 @@ INLINE void step_tiles(const struct tiles *tiles, struct group group, struct ste
         counters[LISTED + tiles->is.parity] = 0;
         counters[LINKED] = counters[TAKEN];
         counters[CYCLES]++;
+        counters[STEPPED] += counters[LISTED + next_parity];
     }
     struct rule_masks rule = {kind.is_life ? LIFE_DEAD : RULE_OF(tiles)[0],
                               kind.is_life ? LIFE_LIVE : RULE_OF(tiles)[1]};

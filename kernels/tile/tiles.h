@@ -26,7 +26,8 @@ enum counter {
     FREE,               /* the length of the free list */
     HALTED,             /* tiles ran out, so queued cycles do nothing until the host makes room */
     CYCLES,             /* finished, modulo 2^32 */
-    COUNTERS = 8,
+    STEPPED,            /* tiles, likewise */
+    COUNTERS,
 };
 
 enum { ASLEEP, WOKEN, BORN };

@@ -1,6 +1,7 @@
 #include "engines/cl_sort/generation.h"
 
 #include "engines/cl_sort/plan.h"
+#include "opencl/profile.h"
 
 struct generation {
     struct pipeline *pipeline;
@@ -21,7 +22,9 @@ static ndlife_status append_living(const struct generation *generation, const st
     const struct pipeline *pipeline = generation->pipeline;
     struct live_array *next = generation->next;
     uint32_t living;
+    profile_enter(pipeline->device, STAGE_COMPACT);
     TRY(compaction_count(&pipeline->primitives, votes, &living));
+    profile_add_bytes(pipeline->device, 3 * pipeline->key_bytes * living); /* kept, read and gathered */
     for (uint32_t first = 0; first < living;) {
         size_t wanted = MAX(living - first, MAX(2 * generation->live->count, next->count));
         struct page *page;
@@ -36,22 +39,37 @@ static ndlife_status append_living(const struct generation *generation, const st
     return NDLIFE_OK;
 }
 
-static ndlife_status run_batches(const struct generation *generation, struct plan *plan) {
+static ndlife_status run_batch(const struct generation *generation, const struct batch *batch) {
     struct pipeline *pipeline = generation->pipeline;
+    uint64_t votes = batch->votes.length, vote_bytes = radix_sort_key_bytes(batch->vote_bits);
+    profile_enter(pipeline->device, STAGE_EMIT);
+    profile_add_bytes(pipeline->device, votes * (pipeline->key_bytes + vote_bytes));
+    for (size_t i = 0; i < generation->live->page_count; i++)
+        TRY(launch_emit(pipeline, &generation->live->pages[i], &batch->votes, batch->vote_bits));
+
+    profile_enter(pipeline->device, STAGE_SORT);
+    TRY(radix_sort(&pipeline->primitives, &batch->votes, batch->vote_bits, &pipeline->votes, &pipeline->spare));
+
+    profile_enter(pipeline->device, STAGE_RUN_LENGTH);
+    profile_add_bytes(pipeline->device, votes * vote_bytes);
+    TRY(launch_select(pipeline, &batch->votes, batch->vote_bits));
+    return append_living(generation, &batch->votes);
+}
+
+static ndlife_status run_batches(const struct generation *generation, struct plan *plan) {
+    struct device *device = generation->pipeline->device;
     while (!plan_is_done(plan)) {
-        TRY(context_check_cancel(pipeline->device->context));
+        TRY(context_check_cancel(device->context));
+        profile_enter(device, STAGE_PLAN);
         struct batch batch;
         TRY(plan_take(plan, &batch));
-        for (size_t i = 0; i < generation->live->page_count; i++)
-            TRY(launch_emit(pipeline, &generation->live->pages[i], &batch.votes, batch.vote_bits));
-        TRY(radix_sort(&pipeline->primitives, &batch.votes, batch.vote_bits, &pipeline->votes, &pipeline->spare));
-        TRY(launch_select(pipeline, &batch.votes, batch.vote_bits));
-        TRY(append_living(generation, &batch.votes));
+        TRY(run_batch(generation, &batch));
     }
     return NDLIFE_OK;
 }
 
 ndlife_status cl_sort_generation(struct pipeline *pipeline, const struct live_array *live, struct live_array *next) {
+    profile_enter(pipeline->device, STAGE_PLAN);
     live_array_recycle(next, live->count);
     TRY(pipeline_fit(pipeline, live->count));
     struct generation generation = {pipeline, live, next, limit_of_next(pipeline, live, next)};

@@ -1,6 +1,7 @@
 #include "engines/cl_sort/live_array.h"
 
 #include "base/memory.h"
+#include "opencl/profile.h"
 
 enum { MOST_PAGE_KEYS = 1 << 30, LEAST_PAGE_KEYS = 1 << 10 };
 
@@ -44,6 +45,7 @@ void live_array_release(struct live_array *array) {
 }
 
 ndlife_status live_array_upload(struct live_array *array, const void *keys, size_t count) {
+    profile_enter(array->device, STAGE_UPLOAD);
     while (array->count < count) {
         TRY(add_page(array, MIN(count - array->count, largest_page(array))));
         struct page *page = &array->pages[array->page_count - 1];
@@ -56,6 +58,7 @@ ndlife_status live_array_upload(struct live_array *array, const void *keys, size
 }
 
 ndlife_status live_array_download(const struct live_array *array, void *keys) {
+    profile_enter(array->device, STAGE_DOWNLOAD);
     char *next = keys;
     for (size_t i = 0; i < array->page_count; i++) {
         size_t bytes = array->pages[i].count * array->key_bytes;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "kernel_sources.h"
+#include "opencl/profile.h"
 
 #include <stdio.h>
 
@@ -144,6 +145,7 @@ static ndlife_status warm_up(struct pipeline *pipeline) {
 
 ndlife_status pipeline_create(struct device *device, const struct key_set *set, struct pipeline *pipeline) {
     *pipeline = (struct pipeline){.device = device, .key_bytes = set->key_bytes, .key_bits = set->key_bits};
+    profile_enter(device, STAGE_SET_UP);
     char prelude[48];
     (void)snprintf(prelude, sizeof prelude, "#define KEY_BYTES %zu", set->key_bytes);
     TRY(program_build(device, prelude, cl_sort_source, GROUP_SIZE, &pipeline->program));

@@ -2,9 +2,10 @@
 #include "base/memory.h"
 #include "engines/tile/store.h"
 #include "kernel_sources.h"
-#include "opencl/device.h"
+#include "opencl/profile.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { DIRECTORY_GROUP = 256, STEP_GROUP = 128, GROUPS_A_UNIT = 16, MOST_QUEUED = 256 };
 /* From this many tile-generations on, a circuit for the rule repays its build. */
@@ -49,6 +50,7 @@ static void release_pieces(struct tile_store *store) {
 }
 
 static ndlife_status read_pieces(struct tile_store *store) {
+    profile_enter(store->on_device->device, STAGE_DOWNLOAD);
     for (size_t index = 0; index < PIECES; index++) {
         struct piece piece = piece_at(store, index, store->is.capacity);
         TRY(buffer_read(store->on_device->device, *piece.buffer, 0, piece.bytes, on_host(store, piece)));
@@ -59,6 +61,7 @@ static ndlife_status read_pieces(struct tile_store *store) {
 /* Puts the host's arrays on the device. */
 static ndlife_status send_pieces(struct tile_store *store, size_t capacity) {
     struct device_tiles *self = store->on_device;
+    profile_enter(self->device, STAGE_UPLOAD);
     for (size_t index = 0; index < PIECES; index++) {
         struct piece piece = piece_at(store, index, capacity);
         if (!piece.bytes) continue;
@@ -123,6 +126,7 @@ static ndlife_status grow_in_place(struct tile_store *store, u32 capacity) {
 
 static ndlife_status grow(struct tile_store *store, u32 capacity) {
     TRY(check_buffer_limit(store, capacity));
+    profile_enter(store->on_device->device, STAGE_DIRECTORY);
     if (store->on_device->in_place) return grow_in_place(store, capacity);
     for (size_t index = 0; index < PIECES; index++) TRY(grow_piece(store->on_device, piece_at(store, index, capacity)));
     return NDLIFE_OK;
@@ -144,6 +148,12 @@ static size_t groups_for(const struct tile_store *store, const struct program *p
     return MAX(MIN(useful, most), tiles / MOST_TILES + 1);
 }
 
+/* Only the warm-up has no tiles. */
+static enum profile_stage stage_of(const struct tile_store *store, enum tile_kernel kernel) {
+    if (!store->is.capacity) return STAGE_SET_UP;
+    return kernel == STEP ? STAGE_TILE_STEP : kernel == COUNT ? STAGE_POPULATION : STAGE_DIRECTORY;
+}
+
 static ndlife_status launch(struct tile_store *store, enum tile_kernel kernel, size_t tiles, u32 *groups) {
     static const char *const names[TILE_KERNELS] = {"tile_wake",   "tile_link",  "tile_collect", "tile_rehash",
                                                     "tile_enlist", "tile_count", "tile_step",    "tile_rouse"};
@@ -159,12 +169,30 @@ static ndlife_status launch(struct tile_store *store, enum tile_kernel kernel, s
     *next = ARG_BUFFER(self->rule);
     struct program *program = kernel >= STEP ? self->step : self->directory;
     *groups = (u32)groups_for(store, program, kernel, tiles);
+    profile_enter(self->device, stage_of(store, kernel));
     return program_launch(program, names[kernel], *groups, arguments, COUNT_OF(arguments));
 }
 
+/* What a tile's step must move, with the borders of its neighbours left to the cache. Up to 3D it reads two states and
+ * writes one. From 4D it reads and writes a partial sum, taken here at its full width. */
+static void account_for_steps(const struct tile_store *store, uint64_t tiles) {
+    struct device *device = store->on_device->device;
+    const struct tile_params *is = &store->is;
+    size_t cell_bytes = cell_words(is->dims) * sizeof(u64), link_bytes = is->directions * sizeof(u32);
+    profile_enter(device, STAGE_TILE_STEP);
+    profile_add_bytes(device, tiles * ((is->dims <= 3 ? 3 : 2 * is->planes) * cell_bytes + link_bytes));
+    profile_enter(device, STAGE_DIRECTORY);
+    profile_add_bytes(device, tiles * (link_bytes + 3 * sizeof(u32))); /* and its marks, and two lists */
+}
+
 static ndlife_status read_counters(struct tile_store *store) {
-    return buffer_read(store->on_device->device, store->on_device->counters, 0, sizeof store->counters,
-                       store->counters);
+    struct device_tiles *self = store->on_device;
+    u32 counters[COUNTERS];
+    profile_enter(self->device, STAGE_DIRECTORY);
+    TRY(buffer_read(self->device, self->counters, 0, sizeof counters, counters));
+    account_for_steps(store, counters[STEPPED] - store->counters[STEPPED]);
+    memcpy(store->counters, counters, sizeof counters);
+    return NDLIFE_OK;
 }
 
 static ndlife_status write_counters(struct tile_store *store) {
@@ -206,6 +234,7 @@ static ndlife_status warm_up(struct tile_store *store) {
     struct tile_store idle = *store;
     idle.is.capacity = 0;
     for (enum counter counter = 0; counter < COUNTERS; counter++) idle.counters[counter] = 0;
+    profile_enter(store->on_device->device, STAGE_SET_UP);
     TRY(write_counters(&idle));
     for (enum tile_kernel kernel = 0; kernel < TILE_KERNELS; kernel++) TRY(tile_launch(&idle, kernel, 0));
     TRY(zero_from(store->on_device, store->on_device->counters, sizeof store->counters));

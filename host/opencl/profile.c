@@ -1,0 +1,119 @@
+/* Timing commands by their events, and measuring the bandwidth to hold them against. */
+#include "base/clock.h"
+#include "opencl/driver.h"
+
+#include <string.h>
+
+#ifdef __APPLE__
+#include <mach/mach_time.h>
+#endif
+
+/* Apple's driver counts Mach ticks where others count nanoseconds. */
+static double seconds_of(cl_ulong ticks) {
+#ifdef __APPLE__
+    mach_timebase_info_data_t tick;
+    if (!mach_timebase_info(&tick)) return 1e-9 * (double)ticks * tick.numer / tick.denom;
+#endif
+    return 1e-9 * (double)ticks;
+}
+
+void profile_enter(struct device *device, enum profile_stage stage) {
+    device->driver->profile.stage = stage;
+}
+
+static ndlife_stage_info *present_stage(struct device *device) {
+    return &device->driver->profile.stages[device->driver->profile.stage];
+}
+
+void profile_add_bytes(struct device *device, uint64_t bytes) {
+    present_stage(device)->bytes += bytes;
+}
+
+void profile_add_launch(struct device *device) {
+    present_stage(device)->launches++;
+}
+
+/* A command whose times the driver does not tell counts as instant. */
+static double duration_of(cl_event event) {
+    cl_ulong start, end;
+    if (clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) ||
+        clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL))
+        return 0;
+    return seconds_of(end - MIN(start, end));
+}
+
+void profile_collect(struct device *device) {
+    struct profile *profile = &device->driver->profile;
+    while (profile->pending_count) {
+        struct timed_command command = profile->pending[--profile->pending_count];
+        if (!command.event) continue; /* it was refused */
+        profile->stages[command.stage].seconds += duration_of(command.event);
+        clReleaseEvent(command.event);
+    }
+}
+
+cl_event *profile_event(struct device *device) {
+    struct profile *profile = &device->driver->profile;
+    if (!profile->is_timed) return NULL;
+    /* A failure here loses the device, which the next wait reports. */
+    if (profile->pending_count == COUNT_OF(profile->pending)) (void)device_finish(device);
+    profile->pending[profile->pending_count] = (struct timed_command){.stage = profile->stage};
+    return &profile->pending[profile->pending_count++].event;
+}
+
+void ndlife_set_profiling(ndlife_context *context, bool on) {
+    context->profiling = on;
+}
+
+ndlife_status ndlife_take_profile(ndlife_context *context, ndlife_stage_fn *visit, void *user, uint64_t *host_waits) {
+    static const char *const names[STAGE_UNREPORTED] = {"set-up",    "upload",     "range planning", "emit",
+                                                        "sort",      "run-length", "compact",        "tile step",
+                                                        "directory", "population", "download"};
+    if (host_waits) *host_waits = 0;
+    if (!context->device) return NDLIFE_OK;
+    struct profile *profile = &context->device->driver->profile;
+    if (host_waits) *host_waits = profile->host_waits;
+    TRY(device_finish(context->device));
+    for (size_t i = 0; visit && i < COUNT_OF(names); i++) {
+        ndlife_stage_info *stage = &profile->stages[i];
+        stage->name = names[i];
+        if (stage->launches || stage->bytes) visit(user, stage);
+    }
+    memset(profile->stages, 0, sizeof profile->stages);
+    profile->host_waits = 0;
+    return NDLIFE_OK;
+}
+
+/* The first round also touches the memory, so the best one counts. */
+static ndlife_status time_copies(struct device *device, struct buffer from, struct buffer to, double *speed) {
+    enum { ROUNDS = 3, COPIES_A_ROUND = 2 };
+    TRY(buffer_fill(device, from, 0, from.bytes, 0x9e3779b9)); /* zeros might be compressed */
+    TRY(device_finish(device));
+    for (unsigned round = 0; round < ROUNDS; round++) {
+        double start = clock_seconds();
+        for (unsigned copy = 0; copy < COPIES_A_ROUND; copy++) TRY(buffer_copy(device, from, 0, to, 0, from.bytes));
+        TRY(device_finish(device));
+        double reached = 2.0 * COPIES_A_ROUND * (double)from.bytes / (clock_seconds() - start);
+        *speed = MAX(*speed, reached);
+    }
+    return NDLIFE_OK;
+}
+
+ndlife_status ndlife_measure_copy(ndlife_context *context, double *bytes_per_second) {
+    enum { CPU_BYTES = 128 << 20, GPU_BYTES = 1 << 30 }; /* beyond the caches */
+    *bytes_per_second = 0;
+    struct device *device;
+    TRY(device_open(context, &device));
+    size_t bytes = MIN(device->max_buffer_bytes, device_available(device) / 4);
+    bytes = MAX(MIN(bytes, device->shares_host_memory ? CPU_BYTES : GPU_BYTES) / 4, 1) * 4;
+    uint64_t host_waits = device->driver->profile.host_waits;
+    profile_enter(device, STAGE_UNREPORTED);
+    struct buffer from, to = {0};
+    ndlife_status status = buffer_create(device, bytes, &from);
+    if (!status) status = buffer_create(device, bytes, &to);
+    if (!status) status = time_copies(device, from, to, bytes_per_second);
+    buffer_release(device, &from);
+    buffer_release(device, &to);
+    device->driver->profile.host_waits = host_waits;
+    return status;
+}
