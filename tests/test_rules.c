@@ -2,6 +2,8 @@
 #include "base/rule.h"
 #include "support/check.h"
 
+#include <string.h>
+
 static void notations_print_canonically_and_read_back(void **state) {
     static const struct {
         unsigned dims;
@@ -23,6 +25,43 @@ static void notations_print_canonically_and_read_back(void **state) {
         {3, "B/S12-12", "B/S12,"},
         {4, "B12/S11,15", "B12/S11,15"},
         {3, "B17-19,13-14,18/S3", "B13,14,17,18,19/S3"},
+        {2, "LifeHistory", "B3/S23"},
+        {2, "2333", "B3/S23"},
+        {3, "4555", "B5/S45"},
+        {3, "5766", "B6/S567"},
+        {2, "b2s34h", "B2/S34H"},
+        {2, "34/2H", "B2/S34H"},
+        {2, "23/3/2", "B3/S23"},
+        {2, "B3/S23/C2", "B3/S23"},
+        {2, "g2b3s23", "B3/S23"},
+        {2, "013/2/2V", "B2/S013V"},
+        {3, "3D5..7/6", "B6/S567"},
+        {4, "3d4,7/5,8", "B58/S47"},
+        {3, "3D12/13", "B13,/S12"},
+        {3, "3D/", "B/S"},
+        {3, "3D0..6/1,3F", "B13/S0123456V"},
+        {3, "3D1/1V", "B1/S1V"},
+        {3, "3D0,1,2,4,5/8C", "3D0..2,4,5/8C"},
+        {3, "3D/12E", "3D/12E"},
+        {3, "3D3/H", "3D3/H"},
+        {3, "13-15/13-14,17/2/M", "B13,14,17/S13,14,15"},
+        {3, "12/13/2/M", "B13,/S12"},
+        {3, "0-2/1,3/2/VN", "B13/S012V"},
+        {3, "/1/2/N", "B1/SV"},
+        {2, "R5,C0,M1,S34..58,B34..45,NM", "R5,C0,M1,S34..58,B34..45,NM"},
+        {2, "5,34,45,34,58", "R5,C0,M1,S34..58,B34..45,NM"},
+        {2, "R5,C1,M0,S33..57,B34..45,NM", "R5,C0,M1,S34..58,B34..45,NM"},
+        {2, "R5,C2,S33-57,B34-45", "R5,C0,M1,S34..58,B34..45,NM"},
+        {2, "R1,C0,M0,S2..3,B3..3,NM", "B3/S23"},
+        {2, "R1,C0,M1,S3..4,B3..3,NC", "B3/S23"},
+        {2, "R1,C2,S1,B2,NN", "B2/S1V"},
+        {3, "R1,C2,S18,B2,NC", "R1,C0,M1,S19..19,B2..2,NC"},
+        {2, "R2,C2,S,B3,NN", "R2,C0,M1,S0..0,B3..3,NN"},
+        {2, "R2,C0,M1,S0..25,B9..25,NM", "R2,C0,M1,S1..25,B9..24,NM"},
+        {2, "R2,C0,M1,S3..4,B25..25,NM", "R2,C2,S2-3,B"},
+        {2, "R2,C2,S6-9,12,B7-8", "R2,C2,S6-9,12,B7-8"},
+        {4, "r2,c0,s,b1,3,nc", "R2,C2,S,B1,3,NC"},
+        {2, "R2,C2,S1,B,NN", "R2,C2,S1,B,NN"},
         {12, "B1-531440/S0", "B1-531440/S0"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -58,6 +97,41 @@ static void refusals_name_the_cause(void **state) {
         {2, "", "not a known rule"},
         {2, "WireWorld", "not a known"},
         {2, "B3/S23/B4", "not a known rule"},
+        {2, "B10/S21", "commas"},
+        {3, "4/4/5/M", "two states"},
+        {3, "445", "two states"},
+        {2, "23/3/1", "two states"},
+        {2, "R2,C3,S1,B2", "two states"},
+        {3, "4/4/2/X", "neighbourhood must"},
+        {3, "4/4/2/", "neighbourhood must"},
+        {3, "4505", "B0"},
+        {3, "5455", "backwards"},
+        {3, "3D4/0", "B0"},
+        {3, "3D4", "must follow"},
+        {3, "3D9/1C", "8 neighbours"},
+        {3, "3D4/5FE", "not a known"},
+        {2, "3D4/5", "for 3 dim"},
+        {4, "3D4/5E", "for 3 dim"},
+        {3, "B2/S34H", "is 2D"},
+        {2, "B7/SH", "6 neighbours"},
+        {2, "B2/S3VH", "not a known"},
+        {2, "g2", "must follow"},
+        {3, "BusyBoxes", "Busy Boxes"},
+        {2, "MAPARYXfhZofugWaH7oaIDogBZofuho", "MAP rules"},
+        {1, "W30", "Wolfram"},
+        {2, "R0,C0,M0,S1..1,B1..1,NM", "range must"},
+        {2, "R4294967298,C2,S1,B1", "range must"},
+        {2, "R2,C0,M2,S1..1,B1..1,NM", "expected Larger"},
+        {2, "R2,C2,S1", "expected Larger"},
+        {2, "R2,C2,S1,B1,N+", "NC (disc)"},
+        {2, "R2,C0,M1,S1..1,B0..0,NM", "B0"},
+        {2, "R2,C2,S21,B1,NC", "20 neighbours"},
+        {2, "R5,C0,M1,S34..58,B34..45,NM:T400,400", "bounded"},
+        {2, "5,34,45,34", "expected range"},
+        {2, "5,34,45,34,58,1", "not a known"},
+        {6, "R500,C0,M1,S2..3,B3..3,NM", "too large"},
+        {12, "R500,C2,S2,B3,NN", "too large"},
+        {12, "R1000000,C2,S2,B99999999999999999999,NC", "too large"},
         {2, "B3,,4/S2", "not a known"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -88,12 +162,43 @@ static void neighbourhood_sizes(void **state) {
     assert_true(rule_neighbours(&(struct rule){.dims = 64, .neighbourhood = MOORE, .range = 1}) == UINT64_MAX);
 }
 
+static void count_warning(void *warnings, const char *message) {
+    assert_non_null(strstr(message, "commas"));
+    ++*(int *)warnings;
+}
+
+static void only_digits_like_a_number_get_a_warning(void **state) {
+    static const struct {
+        const char *text;
+        unsigned dims;
+        int warnings;
+    } cases[] = {{"B12/S13", 3, 1}, {"B5/S21", 4, 1},    {"1315/4", 3, 1},  {"B12/S13", 2, 0}, {"B12/S13V", 3, 0},
+                 {"B36/S23", 3, 0}, {"B1,2/S1,3", 3, 0}, {"B6/S567", 3, 0}, {"5766", 3, 0},    {"3D12/13", 3, 0}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        int warnings = 0;
+        ndlife_set_warning(*state, count_warning, &warnings);
+        assert_ok(*state, ndlife_rule_check(*state, cases[i].text, cases[i].dims));
+        ndlife_set_warning(*state, NULL, NULL);
+        assert_int_equal(warnings, cases[i].warnings);
+    }
+}
+
+static void the_prefix_alone_implies_a_dimension(void **state) {
+    (void)state;
+    assert_int_equal(ndlife_rule_dims("3D5..7/6"), 3);
+    assert_int_equal(ndlife_rule_dims(" 3d/1"), 3);
+    assert_int_equal(ndlife_rule_dims("3/23") + ndlife_rule_dims("3") + ndlife_rule_dims("") + ndlife_rule_dims(NULL),
+                     0);
+}
+
 int main(void) {
     ndlife_context *context = ndlife_context_new();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(notations_print_canonically_and_read_back, context),
         cmocka_unit_test_prestate(refusals_name_the_cause, context),
         cmocka_unit_test_prestate(rules_in_words, context),
+        cmocka_unit_test_prestate(only_digits_like_a_number_get_a_warning, context),
+        cmocka_unit_test(the_prefix_alone_implies_a_dimension),
         cmocka_unit_test(neighbourhood_sizes),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

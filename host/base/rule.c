@@ -1,5 +1,7 @@
 #include "base/rule.h"
 
+#include <math.h>
+
 bool count_set_holds(const struct count_set *set, uint64_t count) {
     size_t low = 0, high = set->length;
     while (low < high) {
@@ -20,7 +22,26 @@ uint64_t rule_largest_count(const struct rule *rule) {
     return MAX(largest(&rule->birth), largest(&rule->survival));
 }
 
-uint64_t rule_neighbours(const struct rule *rule) {
+/* The cells of a ball whose squared distance from the centre is at most `room`. Stops early above the limit. */
+static uint64_t ball_cells(unsigned axes, int64_t room) {
+    if (axes == 1) return 2 * (uint64_t)sqrt((double)room) + 1;
+    uint64_t cells = ball_cells(axes - 1, room);
+    for (int64_t distance = 1; distance * distance <= room && cells - 1 <= RULE_MAX_NEIGHBOURS; distance++)
+        cells += 2 * ball_cells(axes - 1, room - distance * distance);
+    return cells;
+}
+
+/* A disc holds what is nearer than the range plus a half. */
+static int64_t disc_room(const struct rule *rule) {
+    return (int64_t)rule->range * (rule->range + 1);
+}
+
+static uint64_t disc_neighbours(const struct rule *rule) {
+    uint64_t neighbours = ball_cells(rule->dims, disc_room(rule)) - 1;
+    return neighbours <= RULE_MAX_NEIGHBOURS ? neighbours : UINT64_MAX;
+}
+
+static uint64_t box_or_diamond_neighbours(const struct rule *rule) {
     // Counts the cells that differ from the centre on exactly `moved` axes. Doubling picks the signs; the distances are
     // free in a box, and in a diamond they sum to at most the range, which they can in C(range, moved) ways.
     uint64_t total = 0;
@@ -32,4 +53,58 @@ uint64_t rule_neighbours(const struct rule *rule) {
         total += (uint64_t)cells;
     }
     return total;
+}
+
+uint64_t rule_neighbours(const struct rule *rule) {
+    switch (rule->neighbourhood) {
+    case DISC: return disc_neighbours(rule);
+    case HEXAGONAL: return 6;
+    case CORNERS: return 8;
+    case EDGES:
+    case HEXAHEDRAL: return 12;
+    default: return box_or_diamond_neighbours(rule);
+    }
+}
+
+/* The neighbourhoods of one dimension are parts of the box of range 1. */
+static bool is_kept(const struct rule *rule, const int64_t *offset) {
+    int64_t moved = 0, sum = 0;
+    for (unsigned axis = 0; axis < rule->dims; axis++) {
+        moved += offset[axis] != 0;
+        sum += offset[axis];
+    }
+    switch (rule->neighbourhood) {
+    case HEXAGONAL: return moved < 2 || sum != 0;
+    case CORNERS: return moved == 0 || moved == 3;
+    case EDGES: return moved == 0 || moved == 2;
+    case HEXAHEDRAL: return moved < 2 || (moved == 2 && sum == 0);
+    default: return true;
+    }
+}
+
+struct walk {
+    const struct rule *rule;
+    offset_fn *visit;
+    void *user;
+    int64_t offset[NDLIFE_MAX_DIMS];
+};
+
+/* Goes on along the first `axes` axes. A step uses up room: none in a box, its length in a diamond, and the square of
+ * that in a disc. */
+static void walk_on(struct walk *walk, unsigned axes, int64_t room) {
+    if (!axes) {
+        if (is_kept(walk->rule, walk->offset)) walk->visit(walk->user, walk->offset);
+        return;
+    }
+    enum neighbourhood shape = walk->rule->neighbourhood;
+    int64_t reach = shape == DISC ? (int64_t)sqrt((double)room) : room;
+    for (int64_t step = -reach; step <= reach; step++) {
+        walk->offset[axes - 1] = step;
+        walk_on(walk, axes - 1, room - (shape == DISC ? step * step : shape == VON_NEUMANN ? MAX(step, -step) : 0));
+    }
+}
+
+void rule_visit_offsets(const struct rule *rule, offset_fn *visit, void *user) {
+    struct walk walk = {.rule = rule, .visit = visit, .user = user};
+    walk_on(&walk, rule->dims, rule->neighbourhood == DISC ? disc_room(rule) : rule->range);
 }

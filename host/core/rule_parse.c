@@ -1,140 +1,109 @@
+/* Finds a rule's notation, and checks what was read. */
 #include "base/memory.h"
+#include "core/rule_parser.h"
 #include "core/rule_text.h"
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
-struct parser {
-    ndlife_context *context;
-    const char *text; // as given, for messages
-    const char *at;   // in a copy that is lower case and has no spaces
-    bool has_lists;   // counts are whole numbers, not single digits
-    struct rule *rule;
-};
+#define COMMA_HINT "each digit is one count, so for counts above 9 use commas, as in B10,/S21"
 
-#define REFUSE(parser, format, ...)                                                                                    \
-    FAIL((parser)->context, NDLIFE_BAD_INPUT, "rule '%.80s': " format, (parser)->text, __VA_ARGS__)
+/* The first with the look of the text reads it. */
+static const struct notation *const notations[] = {&lua_3d_notation, &bays_notation,  &softology_notation,
+                                                   &ranged_notation, &evans_notation, &birth_survival_notation};
 
-static bool is_digit(char letter) {
-    return letter >= '0' && letter <= '9';
+static ndlife_status refuse_unknown(struct parser *parser) {
+    const char *whole = parser->whole;
+    const char *reason =
+        "not a known rule; write birth and survival counts as in B3/S23, or B12/S11,15 for counts above 9";
+    if (!strncmp(whole, "map", 3)) reason = "MAP rules are not supported, only counts of neighbours";
+    if (whole[0] == 'w' && is_digit(whole[1])) reason = "Wolfram's rules are not supported, only counts of neighbours";
+    if (!strncmp(whole, "busyboxes", 9)) reason = "Busy Boxes is another kind of automaton, and is not supported";
+    if (!strcmp(whole, "445")) reason = "this is the five-state 4/4/5/M, and only two states are supported";
+    return REFUSE_RULE(parser, "%s", reason);
 }
 
-static bool take(struct parser *parser, char letter) {
-    if (*parser->at != letter) return false;
-    parser->at++;
-    return true;
-}
-
-static uint64_t take_count(struct parser *parser) {
-    if (!parser->has_lists) return (uint64_t)(*parser->at++ - '0');
-    char *end;
-    uint64_t count = strtoull(parser->at, &end, 10);
-    parser->at = end;
-    return count;
-}
-
-static int by_low(const void *left, const void *right) {
-    uint64_t a = ((const struct interval *)left)->low, b = ((const struct interval *)right)->low;
-    return (a > b) - (a < b);
-}
-
-static void merge_intervals(struct count_set *set) {
-    qsort(set->intervals, set->length, sizeof *set->intervals, by_low);
-    size_t kept = 0;
-    for (size_t i = 0; i < set->length; i++) {
-        struct interval next = set->intervals[i];
-        if (kept && next.low - (next.low > 0) <= set->intervals[kept - 1].high)
-            set->intervals[kept - 1].high = MAX(set->intervals[kept - 1].high, next.high);
-        else
-            set->intervals[kept++] = next;
+static ndlife_status read_notation(struct parser *parser) {
+    if (strchr(parser->whole, ':'))
+        return REFUSE_RULE(parser, "%s", "bounded grids are not supported, since the lattice is unbounded");
+    if (!strcmp(parser->whole, "life") || !strcmp(parser->whole, "lifehistory")) parser->whole = parser->at = "b3s23";
+    for (size_t i = 0; i < COUNT_OF(notations); i++) {
+        if (!notations[i]->has_look(parser->whole)) continue;
+        TRY(notations[i]->read(parser));
+        if (*parser->at) break;
+        return NDLIFE_OK;
     }
-    set->length = kept;
-}
-
-static ndlife_status take_counts(struct parser *parser, struct count_set *set) {
-    set->intervals = memory_new(parser->context, strlen(parser->at), sizeof *set->intervals);
-    if (!set->intervals) return NDLIFE_OUT_OF_MEMORY;
-    while (is_digit(*parser->at)) {
-        struct interval *interval = &set->intervals[set->length++];
-        interval->low = interval->high = take_count(parser);
-        if (parser->at[0] == '-' && is_digit(parser->at[1])) {
-            parser->at++;
-            interval->high = take_count(parser);
-        }
-        if (interval->high < interval->low)
-            return REFUSE(parser, "the range %" PRIu64 "-%" PRIu64 " runs backwards", interval->low, interval->high);
-        take(parser, ',');
-    }
-    merge_intervals(set);
-    return NDLIFE_OK;
-}
-
-/* Why a rule that does not parse is not simulated; `rest` is the part that was not understood. */
-static const char *reason_for_refusal(const char *whole, const char *rest) {
-    if (strchr(whole, ':')) return "bounded grids are not supported, since the lattice is unbounded";
-    if (whole[0] == 'r' && is_digit(whole[1])) return "Larger than Life and HROT rules are not supported";
-    if (!strncmp(whole, "3d", 2)) return "3D.lua's notation is not supported; write birth and survival as in B6/S567";
-    if ((whole[0] == 'g' && is_digit(whole[1])) || (rest[0] == '/' && is_digit(rest[1 + (rest[1] == 'c')])))
-        return "rules with more than two states (Generations) are not supported";
-    bool after_count = rest > whole && is_digit(rest[-1]);
-    if (after_count && !strcmp(rest, "h")) return "the hexagonal neighbourhood is not supported";
-    const char *letter = rest + (*rest == '-');
-    if (after_count && *letter && strchr("cekainyqjrtwz", *letter))
-        return "Hensel's letters (isotropic rules) are not supported, only counts of neighbours";
-    return "not a known rule; write birth and survival counts as in B3/S23, or B12/S11,15 for counts above 9";
-}
-
-static ndlife_status take_rule(struct parser *parser) {
-    const char *whole = parser->at;
-    struct count_set *birth = &parser->rule->birth, *survival = &parser->rule->survival;
-    bool understood = true;
-    if (take(parser, 'b') || take(parser, 's')) {
-        bool birth_first = *whole == 'b';
-        char second = birth_first ? 's' : 'b';
-        TRY(take_counts(parser, birth_first ? birth : survival));
-        if (*parser->at && strchr("/_", *parser->at) && (parser->at[1] == second || !parser->at[1])) parser->at++;
-        if (take(parser, second)) TRY(take_counts(parser, birth_first ? survival : birth));
-    } else {
-        TRY(take_counts(parser, survival));
-        understood = take(parser, '/');
-        if (understood) TRY(take_counts(parser, birth));
-    }
-    if (take(parser, 'v')) parser->rule->neighbourhood = VON_NEUMANN;
-    return understood && !*parser->at ? NDLIFE_OK : REFUSE(parser, "%s", reason_for_refusal(whole, parser->at));
+    return refuse_unknown(parser);
 }
 
 static ndlife_status check_counts(const struct parser *parser) {
     const struct rule *rule = parser->rule;
+    const char *hint = parser->doubtful_digits ? "; " COMMA_HINT : "";
     if (count_set_holds(&rule->birth, 0))
-        return REFUSE(parser, "B0 is not supported, since birth on 0 neighbours fills the whole lattice%s",
-                      parser->has_lists || rule->dims < 3 ? "" : "; for counts above 9 use commas, as in B10,/S21");
+        return REFUSE_RULE(parser, "B0 is not supported, since birth on 0 neighbours fills the whole lattice%s", hint);
     if (rule_largest_count(rule) > rule_neighbours(rule))
-        return REFUSE(parser, "the count %" PRIu64 " is above the %" PRIu64 " neighbours that a cell has in %uD",
-                      rule_largest_count(rule), rule_neighbours(rule), rule->dims);
+        return REFUSE_RULE(parser, "the count %" PRIu64 " is above the %" PRIu64 " neighbours that a cell has in %uD%s",
+                           rule_largest_count(rule), rule_neighbours(rule), rule->dims, hint);
     return NDLIFE_OK;
 }
 
-ndlife_status rule_parse(ndlife_context *context, const char *text, unsigned dims, struct rule *rule) {
-    *rule = (struct rule){.dims = dims, .neighbourhood = MOORE, .range = 1};
-    char *plain = memory_new(context, strlen(text) + 1, 1), *end = plain;
-    if (!plain) return NDLIFE_OUT_OF_MEMORY;
-    bool space_splits_counts = false;
+/* False if white space alone parts two numbers. */
+static bool copy_plainly(const char *text, char *plain) {
+    char *end = plain;
     for (const char *at = text; *at; at++) {
         if (isspace((unsigned char)*at)) continue;
-        space_splits_counts |= end > plain && is_digit(end[-1]) && is_digit(*at) && !is_digit(at[-1]);
-        *end++ = (char)tolower((unsigned char)*at);
+        if (end > plain && is_digit(end[-1]) && is_digit(*at) && !is_digit(at[-1])) return false;
+        *end++ = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
     }
-    struct parser parser = {context, text, strcmp(plain, "life") ? plain : "b3s23", strpbrk(plain, ",-") != NULL, rule};
-    ndlife_status status =
-        space_splits_counts ? REFUSE(&parser, "%s", "separate counts with commas, not spaces") : take_rule(&parser);
-    memory_free(context, plain);
-    return status ? status : check_counts(&parser);
+    return true;
+}
+
+static ndlife_status parse(struct parser *parser, unsigned dims) {
+    *parser->rule = (struct rule){.dims = dims, .neighbourhood = MOORE, .range = 1};
+    char *plain = memory_new(parser->context, strlen(parser->text) + 1, 1);
+    if (!plain) return NDLIFE_OUT_OF_MEMORY;
+    parser->whole = parser->at = plain;
+    ndlife_status status = copy_plainly(parser->text, plain)
+                               ? read_notation(parser)
+                               : REFUSE_RULE(parser, "%s", "separate counts with commas, not spaces");
+    memory_free(parser->context, plain);
+    return status ? status : check_counts(parser);
+}
+
+ndlife_status rule_parse(ndlife_context *context, const char *text, unsigned dims, struct rule *rule) {
+    return parse(&(struct parser){.context = context, .text = text, .rule = rule}, dims);
 }
 
 void rule_free(ndlife_context *context, struct rule *rule) {
     memory_free(context, rule->birth.intervals);
     memory_free(context, rule->survival.intervals);
     rule->birth = rule->survival = (struct count_set){0};
+}
+
+static const char *past_spaces(const char *text) {
+    while (isspace((unsigned char)*text)) text++;
+    return text;
+}
+
+unsigned rule_own_dims(const char *text) {
+    if (!text || *past_spaces(text) != '3') return 0;
+    char second = *past_spaces(past_spaces(text) + 1);
+    return second == 'd' || second == 'D' ? 3 : 0;
+}
+
+unsigned ndlife_rule_dims(const char *rule) {
+    return rule_own_dims(rule);
+}
+
+ndlife_status ndlife_rule_check(ndlife_context *context, const char *rule, unsigned dims) {
+    if (dims < 1 || dims > NDLIFE_MAX_DIMS)
+        return FAIL(context, NDLIFE_BAD_INPUT, "a rule has 1 to %d dimensions, not %u", NDLIFE_MAX_DIMS, dims);
+    struct rule read;
+    struct parser parser = {.context = context, .text = rule, .rule = &read};
+    ndlife_status status = parse(&parser, dims);
+    if (!status && parser.doubtful_digits && rule_neighbours(&read) > 9)
+        context_warn(context, "rule '%.80s': " COMMA_HINT, rule);
+    rule_free(context, &read);
+    return status;
 }

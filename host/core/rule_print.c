@@ -10,6 +10,15 @@ struct list_style {
     uint64_t longest_spelled; // a longer interval is written as a range
 };
 
+/* What names a neighbourhood after B/S, in 3D.lua's notation, and in Larger than Life; null where nothing does. */
+static const struct {
+    const char *suffix, *in_3d, *ranged;
+} spellings[] = {
+    [MOORE] = {"", "", "M"},       [VON_NEUMANN] = {"V", "F", "N"}, [DISC] = {.ranged = "C"},
+    [HEXAGONAL] = {.suffix = "H"}, [CORNERS] = {.in_3d = "C"},      [EDGES] = {.in_3d = "E"},
+    [HEXAHEDRAL] = {.in_3d = "H"},
+};
+
 enum { LONGEST_SPELLED = 32, COUNT_BYTES = 24, FRAME_BYTES = 128 };
 
 static char *new_text(ndlife_context *context, const struct rule *rule) {
@@ -39,9 +48,7 @@ static bool at_most_one(const struct count_set *set) {
     return !set->length || (set->length == 1 && set->intervals->low == set->intervals->high);
 }
 
-char *rule_notation(ndlife_context *context, const struct rule *rule) {
-    char *text = new_text(context, rule);
-    if (!text) return NULL;
+static void put_birth_survival(char *text, const struct rule *rule) {
     bool lists = rule_largest_count(rule) > 9;
     struct list_style style = {lists ? "," : "", "-", LONGEST_SPELLED};
     // Without a comma anywhere, B12 would read back as 1 and 2.
@@ -49,7 +56,46 @@ char *rule_notation(ndlife_context *context, const struct rule *rule) {
     bool after_birth = rule->birth.length && rule->birth.intervals->low > 9;
     char *at = put_counts(stpcpy(text, "B"), &rule->birth, style);
     at = put_counts(stpcpy(at, lone_comma && after_birth ? ",/S" : "/S"), &rule->survival, style);
-    sprintf(at, "%s%s", lone_comma && !after_birth ? "," : "", rule->neighbourhood == VON_NEUMANN ? "V" : "");
+    sprintf(at, "%s%s", lone_comma && !after_birth ? "," : "", spellings[rule->neighbourhood].suffix);
+}
+
+/* With the middle cell counted, as is usual. Survival on 0 is then none at all. */
+static void put_larger_than_life(char *text, const struct rule *rule) {
+    struct interval birth = *rule->birth.intervals, survival = {0, 0};
+    if (rule->survival.length)
+        survival = (struct interval){rule->survival.intervals->low + 1, rule->survival.intervals->high + 1};
+    sprintf(text, "R%u,C0,M1,S%" PRIu64 "..%" PRIu64 ",B%" PRIu64 "..%" PRIu64 ",N%s", rule->range, survival.low,
+            survival.high, birth.low, birth.high, spellings[rule->neighbourhood].ranged);
+}
+
+static void put_hrot(char *text, const struct rule *rule) {
+    struct list_style style = {",", "-", 1};
+    char *at = put_counts(text + sprintf(text, "R%u,C2,S", rule->range), &rule->survival, style);
+    at = put_counts(stpcpy(at, ",B"), &rule->birth, style);
+    if (rule->neighbourhood != MOORE) sprintf(at, ",N%s", spellings[rule->neighbourhood].ranged);
+}
+
+char *rule_in_3d_notation(ndlife_context *context, const struct rule *rule) {
+    char *text = new_text(context, rule);
+    if (!text) return NULL;
+    struct list_style style = {",", "..", 2};
+    char *at = put_counts(stpcpy(text, "3D"), &rule->survival, style);
+    at = put_counts(stpcpy(at, "/"), &rule->birth, style);
+    sprintf(at, "%s", spellings[rule->neighbourhood].in_3d);
+    return text;
+}
+
+char *rule_notation(ndlife_context *context, const struct rule *rule) {
+    bool is_ranged = rule->range > 1 || rule->neighbourhood == DISC;
+    if (!is_ranged && !spellings[rule->neighbourhood].suffix) return rule_in_3d_notation(context, rule);
+    char *text = new_text(context, rule);
+    if (!text) return NULL;
+    if (!is_ranged)
+        put_birth_survival(text, rule);
+    else if (rule->birth.length == 1 && rule->survival.length <= 1)
+        put_larger_than_life(text, rule);
+    else
+        put_hrot(text, rule);
     return text;
 }
 

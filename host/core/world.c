@@ -4,10 +4,15 @@
 #include "base/memory.h"
 #include "core/choice.h"
 #include "core/rule_text.h"
+#include "engines/keys/key_set.h"
 
 static ndlife_status set_up(ndlife_world *world, unsigned dims, const char *rule) {
     ndlife_context *context = world->context;
     TRY(rule_parse(context, rule, dims, &world->rule));
+    // The cell engines run whatever any engine does.
+    const char *refusal = key_set_refusal(&world->rule);
+    if (refusal)
+        return FAIL(context, NDLIFE_BAD_INPUT, "rule '%.80s' in %uD is too large for ndlife: %s", rule, dims, refusal);
     world->notation = rule_notation(context, &world->rule);
     world->words = rule_in_words(context, &world->rule);
     if (!world->notation || !world->words) return NDLIFE_OUT_OF_MEMORY;

@@ -16,11 +16,6 @@ static struct cpu_hash *self_of(struct engine *engine) {
     return (struct cpu_hash *)engine;
 }
 
-static const char *refusal(const struct rule *rule) {
-    if (rule->dims > ENGINE_MAX_DIMS) return "it runs only 1 to 12 dimensions";
-    return rule_neighbours(rule) < 1U << 24 ? NULL : "it runs only neighbourhoods of fewer than 2^24 cells";
-}
-
 static ndlife_status create(ndlife_context *context, const struct rule *rule, struct engine **engine) {
     struct cpu_hash *self = memory_new(context, 1, sizeof *self);
     if (!self) return NDLIFE_OUT_OF_MEMORY;
@@ -91,7 +86,7 @@ static ndlife_status read_box(struct engine *engine, const struct box *box, ndli
 
 const struct engine_type cpu_hash_engine = {
     .name = "cpu-hash",
-    .refusal = refusal,
+    .refusal = key_set_refusal,
     .create = create,
     .destroy = destroy,
     .add = add,

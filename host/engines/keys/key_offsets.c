@@ -10,24 +10,30 @@ static struct key step_along(const struct key_layout *layout, unsigned axis, int
     return distance < 0 ? key_add(key_invert(step, bytes), key_of(1), bytes) : step;
 }
 
-/* Appends each way to go on from `offset` along the first `axes` axes. The last axis goes first, so they ascend. */
-static void list_offsets(const struct key_set *set, unsigned axes, int64_t reach, struct key offset, void *offsets,
-                         size_t *count) {
-    if (!axes) {
-        key_store(offsets, (*count)++, offset, set->key_bytes);
-        return;
-    }
-    for (int64_t distance = -reach; distance <= reach; distance++) {
-        int64_t spent = set->rule->neighbourhood == MOORE ? 0 : MAX(distance, -distance);
-        struct key moved = key_add(offset, step_along(set->layout, axes - 1, distance), set->key_bytes);
-        list_offsets(set, axes - 1, reach - spent, moved, offsets, count);
-    }
+struct offset_list {
+    const struct key_set *set;
+    void *keys;
+    size_t count;
+};
+
+static void append_offset(void *user, const int64_t *offset) {
+    struct offset_list *list = user;
+    const struct key_set *set = list->set;
+    struct key key = key_of(0);
+    for (unsigned axis = 0; axis < set->rule->dims; axis++)
+        if (offset[axis]) key = key_add(key, step_along(set->layout, axis, offset[axis]), set->key_bytes);
+    key_store(list->keys, list->count++, key, set->key_bytes);
+}
+
+const char *key_set_refusal(const struct rule *rule) {
+    if (rule->dims > ENGINE_MAX_DIMS) return "it runs only 1 to 12 dimensions";
+    return rule_neighbours(rule) <= RULE_MAX_NEIGHBOURS ? NULL : "it runs only neighbourhoods of fewer than 2^24 cells";
 }
 
 ndlife_status key_set_offsets(const struct key_set *set, void **offsets, size_t *count) {
-    *count = 0;
-    *offsets = memory_new(set->context, MIN(rule_neighbours(set->rule), SIZE_MAX - 1) + 1, set->key_bytes);
-    if (!*offsets) return NDLIFE_OUT_OF_MEMORY;
-    list_offsets(set, set->rule->dims, set->rule->range, key_of(0), *offsets, count);
-    return NDLIFE_OK;
+    struct offset_list list = {set, memory_new(set->context, rule_neighbours(set->rule) + 1, set->key_bytes), 0};
+    if (list.keys) rule_visit_offsets(set->rule, append_offset, &list);
+    *offsets = list.keys;
+    *count = list.count;
+    return list.keys ? NDLIFE_OK : NDLIFE_OUT_OF_MEMORY;
 }

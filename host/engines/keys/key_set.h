@@ -29,6 +29,9 @@ struct key_set {
     size_t count;
 };
 
+/* The `refusal` of an engine that is built on a key set. */
+const char *key_set_refusal(const struct rule *rule);
+
 struct key_set key_set_empty(ndlife_context *context, const struct rule *rule);
 void key_set_free(struct key_set *set);
 
