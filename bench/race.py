@@ -1,0 +1,133 @@
+#!/usr/bin/env python3
+"""Races ndlife against the peer that a user would pick instead, and prints the tables of docs/performance.md.
+
+The peers are Golly's QuickLife for the long 2D runs, numpy_peer.py for the other workloads, and Boost.Compute for the
+radix sort. Times are of stepping or sorting alone, and the best of the repeats. A wrong result ends the race.
+NDLIFE_DEVICE and NDLIFE_KERNEL_SHAPE choose the device and the kernels.
+"""
+
+import argparse
+import json
+import os
+import platform
+import re
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from peers import PEERS, Workload, output_of, read_workloads
+
+TILE_ENGINES = ["auto", "cpu-tile", "cl-tile"]
+CELL_ENGINES = ["cpu-hash", "cl-sort"]
+CELL_WORKLOADS = ["scatter2", "dust3", "puzzle6"]  # on the others, a cell engine would take minutes
+SORT = "sort"
+SORT_KEYS = 1 << 22
+LEAST_SORT_RATIO = 3
+
+
+def print_row(cells: Iterable[str]) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def print_heading(title: str, labels: list[str], figures: list[str]) -> None:
+    print(f"\n### {title}\n")
+    print_row(labels + figures)
+    print_row(["---"] * len(labels) + ["---:"] * len(figures))
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{seconds * 1000:.{0 if seconds >= 0.1 else 1}f} ms"
+
+
+def against(seconds: float, peer_seconds: float) -> str:
+    return f"{duration(seconds)} ({peer_seconds / seconds:.1f}x)"
+
+
+def processor() -> str:
+    info = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", info.read_text() if info.exists() else "")
+    threads = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return f"{model[1] if model else platform.machine()}, {threads} threads"
+
+
+@dataclass
+class Race:
+    build: Path
+    repeats: int
+    peer_repeats: int
+    peer_times: dict[str, float] = field(default_factory=dict)
+
+    def ndlife(self, *arguments: object) -> str:
+        return output_of([str(self.build / "ndlife"), *map(str, arguments)])
+
+    def print_hardware(self) -> None:
+        run = json.loads(self.ndlife("run", "--soup", "8x8", "-g", 1, "--engine", "cl-tile", "--json"))
+        print(f"Hardware: {processor()}. OpenCL device: {run['device']} ({run['device_type']}).")
+        print(f"Software: {self.ndlife('--version').strip()}, NumPy {np.__version__}.")
+        print(f"Best of {self.repeats} (QuickLife and NumPy: of {self.peer_repeats}), with the ratio to the peer.")
+
+    def time_engine(self, work: Workload, engine: str) -> float:
+        soup = ["--soup", work.size, "--density", work.density, "--seed", work.seed]
+        if work.spread:
+            soup += ["--copies", work.copies, "--spread", work.spread]
+        run = json.loads(self.ndlife("run", *soup, "-r", work.rule, "-g", work.generations, "-e", engine, "--json"))
+        work.check(engine, run["population"], run["digest"])
+        return float(run["seconds"])
+
+    def print_engines(self, title: str, workloads: list[Workload], engines: list[str]) -> None:
+        if workloads:
+            print_heading(title, ["workload", "peer"], ["peer's time", *engines])
+        for work in workloads:
+            peer, time_peer = PEERS[work.peer]
+            if work.name not in self.peer_times:
+                self.peer_times[work.name] = time_peer(work, self.peer_repeats)
+            peer_time = self.peer_times[work.name]
+            times = [min(self.time_engine(work, engine) for _ in range(self.repeats)) for engine in engines]
+            print_row([work.name, peer, duration(peer_time), *(against(time, peer_time) for time in times)])
+
+    def print_sort(self) -> None:
+        print_heading("Radix sort", ["keys"], ["Boost.Compute", "ndlife"])
+        ratios = []
+        for bits in (32, 64):
+            command = [self.build / "bench" / "sort_race", bits, SORT_KEYS, self.repeats]
+            times = json.loads(output_of([str(word) for word in command]))
+            print_row(
+                [f"{SORT_KEYS:,} of {bits} bits", duration(times["boost"]), against(times["ours"], times["boost"])]
+            )
+            ratios.append(times["boost"] / times["ours"])
+        if min(ratios) < LEAST_SORT_RATIO:
+            sys.exit(f"race: our sort must be {LEAST_SORT_RATIO} times as fast as Boost.Compute's")
+
+
+def parse_arguments(names: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("build", type=Path, help="the build folder, which ./dev bench supplies")
+    parser.add_argument("workloads", nargs="*", help=f"some of {', '.join(names)}; all by default")
+    parser.add_argument("--repeats", type=int, default=2, help="runs of each engine and each sort (2)")
+    parser.add_argument("--peer-repeats", type=int, default=1, help="runs of QuickLife or NumPy, which are long (1)")
+    args = parser.parse_intermixed_args()
+    for name in args.workloads:
+        if name not in names:
+            parser.error(f"no workload is named {name}; there are {', '.join(names)}")
+    if min(args.repeats, args.peer_repeats) < 1:
+        parser.error("repeats must be at least 1")
+    args.workloads = args.workloads or names
+    return args
+
+
+def main() -> None:
+    table = read_workloads()
+    args = parse_arguments([*table, SORT])
+    workloads = [table[name] for name in args.workloads if name != SORT]
+    race = Race(args.build.resolve(), args.repeats, args.peer_repeats)
+    race.print_hardware()
+    race.print_engines("Tile engines", workloads, TILE_ENGINES)
+    race.print_engines("Cell engines", [work for work in workloads if work.name in CELL_WORKLOADS], CELL_ENGINES)
+    if SORT in args.workloads:
+        race.print_sort()
+
+
+if __name__ == "__main__":
+    main()
