@@ -1,0 +1,63 @@
+#!/usr/bin/env bash
+# Makes a folder that runs on a Linux node of this architecture with nothing installed but a GPU driver.
+#   make_bundle.sh PROGRAM FOLDER
+set -euo pipefail
+
+program=$1 folder=${2%/}
+here=$(cd "$(dirname "$0")" && pwd)
+# Parts of glibc that the program lacks but a driver may load. They must match the bundled libc.
+glibc_for_drivers=(libdl.so.2 libpthread.so.0 librt.so.1 libutil.so.1 libresolv.so.2 libanl.so.1)
+
+die() {
+    echo "make_bundle: $*" >&2
+    exit 1
+}
+
+system_library() { "${CC:-cc}" -print-file-name="$1"; }
+
+# Takes the system's ICD loader even if a vendor's is first on the path: those may ignore OCL_ICD_VENDORS.
+needed_libraries() {
+    LD_LIBRARY_PATH=$(dirname "$(system_library libOpenCL.so.1)"):${LD_LIBRARY_PATH-} ldd "$program" |
+        sed -nE 's|^\s*(\S+ => )?(/.*) \(0x.*|\2|p'
+}
+
+copy_libraries() {
+    local library name
+    while IFS= read -r library; do
+        case ${library##*/} in
+        ld-linux* | ld64.so*) cp -L "$library" "$draft/glibc/ld.so" ;;
+        libc.so* | libm.so* | libdl.so* | libpthread.so* | librt.so*) cp -L "$library" "$draft/glibc/" ;;
+        *) cp -L "$library" "$draft/lib/" ;;
+        esac
+    done < <(needed_libraries)
+    for name in "${glibc_for_drivers[@]}"; do
+        library=$(system_library "$name")
+        [[ ! -f $library ]] || cp -L "$library" "$draft/glibc/"
+    done
+}
+
+copy_licences() {
+    local package
+    for package in libc6 ocl-icd-libopencl1 zlib1g; do
+        [[ ! -f /usr/share/doc/$package/copyright ]] || cp "/usr/share/doc/$package/copyright" "$draft/licences/$package"
+    done
+}
+
+getconf GNU_LIBC_VERSION >/dev/null 2>&1 || die "a bundle can be made only on Linux with glibc"
+if [[ -e $folder && ! -f $folder/glibc/ld.so && -n $(ls -A "$folder") ]]; then
+    die "$folder exists and is not a bundle"
+fi
+draft=$(mktemp -d)
+trap 'rm -rf "$draft"' EXIT
+mkdir "$draft"/{bin,lib,glibc,licences}
+cp "$program" "$draft/bin/ndlife"
+cp "$here/run_bundle.sh" "$draft/run.sh"
+copy_libraries
+copy_licences
+[[ -f $draft/lib/libOpenCL.so.1 ]] || die "$program finds no libOpenCL.so.1"
+
+# Reports in an earlier bundle stay.
+mkdir -p "$folder"
+rm -rf "${folder:?}"/{bin,lib,glibc,licences,run.sh}
+mv "$draft"/* "$folder"
+echo "$folder ($(du -sm "$folder" | cut -f 1) MB) is ready: copy it to the node, and run its run.sh"

@@ -1,0 +1,50 @@
+# Slow tests of what a real GPU and its node will meet.
+
+# Compiles one variant of a program for each GPU. The rest of the arguments are those of compile_for_gpu.sh.
+function(add_variant name)
+  foreach(gpu sm_90 amdgcn)
+    add_test(NAME ${gpu}-${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compile_for_gpu.sh ${gpu} ${ARGN})
+    set_tests_properties(${gpu}-${name} PROPERTIES LABELS slow SKIP_RETURN_CODE 77)
+  endforeach()
+endfunction()
+
+set(kernels ${PROJECT_SOURCE_DIR}/kernels)
+
+# A variant that build_step can ask for: with the rule as data, and with a circuit folded for `rule_words`.
+function(add_tile_step dims planes rule_words)
+  set(step ${kernels}/tile/tile_step.cl STEP_GROUP STEP_DIMS=${dims} STEP_PLANES=${planes} STEP_IS_LIFE=0)
+  add_variant(step-${dims}d-${planes}-planes ${step})
+  add_variant(step-${dims}d-${planes}-planes-own-rule ${step} RULE_WORDS=${rule_words})
+endfunction()
+
+add_tile_step(2 4 0x1c8,0x3b0)        # B3678/S34678
+add_tile_step(3 3 0x20,0x60)          # B5/S45
+add_tile_step(3 4 0x8,0xe0)           # B3/S456
+add_tile_step(3 5 0xe6000,0xfffc000)  # B13-14,17-19/S13-26
+add_tile_step(4 3 3,15,17,22)         # B3/S23; this variant serves 4D and up
+add_tile_step(4 6 4,49,53,58,162)     # B12/S13-38
+
+# The longest rule that gets its own circuit, with counts that need every plane.
+set(longest_rule 31)
+foreach(toggle RANGE 1 31)
+  math(EXPR word "${toggle} * 4001 * 4 + ${toggle} % 3 + 1")
+  string(APPEND longest_rule ,${word})
+endforeach()
+add_tile_step(4 MAX_PLANES ${longest_rule})
+
+add_variant(step-2d-life ${kernels}/tile/tile_step.cl STEP_GROUP STEP_DIMS=2 STEP_PLANES=4 STEP_IS_LIFE=1)
+add_variant(step-3d-life ${kernels}/tile/tile_step.cl STEP_GROUP STEP_DIMS=3 STEP_PLANES=3 STEP_IS_LIFE=1)
+add_variant(directory ${kernels}/tile/tile_directory.cl DIRECTORY_GROUP)
+
+foreach(bytes 4 8 16 24 32 40 48 56 64 72 80 88 96)
+  add_variant(sort-${bytes}-byte-keys ${kernels}/cl_sort/cl_sort.cl GROUP_SIZE KEY_BYTES=${bytes})
+endforeach()
+
+# The check must refuse both of these kernels, each for its own reason.
+add_variant(faulty ${CMAKE_CURRENT_SOURCE_DIR}/faulty.cl GROUP_SIZE)
+set_tests_properties(sm_90-faulty amdgcn-faulty PROPERTIES
+  PASS_REGULAR_EXPRESSION "indexing[^\n]*HAS A STACK FRAME\nspilling[^\n]*SPILLS\n2 of 2 kernels failed")
+
+add_library(mock_driver MODULE mock_driver.c)
+add_test(NAME bundle COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bundle.sh $<TARGET_FILE:ndlife-cli> $<TARGET_FILE:mock_driver>)
+set_tests_properties(bundle PROPERTIES LABELS slow SKIP_RETURN_CODE 77)

@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# Compiles a program's GPU shape for a real GPU, offline, and fails if a kernel keeps private data in memory.
+#   compile_for_gpu.sh sm_90|amdgcn FILE.cl GROUP [NAME=VALUE...]
+# GROUP names the host's constant for the program's group size. Exits 77 if the compilers are missing.
+set -euo pipefail
+
+root=$(cd "$(dirname "$0")/../.." && pwd)
+target=$1 program=$2 group_constant=$3
+shift 3
+PATH=$PATH:/usr/local/cuda/bin
+
+skip() {
+    echo "skipped: compiling for $target needs $1"
+    exit 77
+}
+
+# compile TRIPLE [CLANG_ARGS...] writes assembly to standard output.
+compile() {
+    clang-15 -x cl -cl-std=CL1.2 -O3 -S -target "$@" -Xclang -mlink-builtin-bitcode -Xclang "/usr/lib/clc/$1.bc" \
+        -Wno-linker-warnings -Wno-constant-logical-operand -I "$root/kernels" "${defines[@]}" "$program" -o -
+}
+
+# Each of these prints a line a function: name, registers, bytes of stack frame, amount spilled.
+measure_sm_90() {
+    # clang 15 knows no later PTX target, and ptxas assembles this one for any newer GPU.
+    compile nvptx64--nvidiacl -march=sm_80 >"$scratch/program.ptx"
+    ptxas -v -arch=sm_90 "$scratch/program.ptx" -o "$scratch/program.cubin" 2>&1 | awk '
+        /error|fatal/ { print > "/dev/stderr" }
+        /Function properties for/ { name = $NF }
+        /bytes stack frame/ { stack[name] = $1; spills[name] = $5 + $9 }
+        /Used [0-9]+ registers/ { registers[name] = $5 }
+        END { for (name in stack) print name, registers[name] + 0, stack[name], spills[name] }'
+}
+
+# Scalar registers spill into vector registers, not into memory, so they are not counted.
+measure_amdgcn() {
+    compile amdgcn--amdhsa -mcpu=gfx1030 -nogpulib | awk '
+        $1 == ".private_segment_fixed_size:" { stack = $2 }
+        $1 == ".symbol:" { name = $2; sub(/\.kd$/, "", name) }
+        $1 == ".vgpr_count:" { registers = $2 }
+        $1 == ".vgpr_spill_count:" { print name, registers, stack, $2 }'
+}
+
+command -v clang-15 >/dev/null || skip clang-15
+[[ -f /usr/lib/clc/amdgcn--amdhsa.bc ]] || skip libclc-15
+[[ $target != sm_90 ]] || command -v ptxas >/dev/null || skip "ptxas, from the CUDA toolkit"
+
+group_size=$(grep -rhoE "\b$group_constant = [0-9]+" "$root/host/engines" | grep -oE '[0-9]+$' | sort -u) || true
+if [[ ! $group_size =~ ^[0-9]+$ ]]; then
+    echo "host/engines has no one value for $group_constant"
+    exit 1
+fi
+defines=(-DGPU_SHAPE=1 "-DGROUP_SIZE=$group_size" "${@/#/-D}")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+"measure_$target" | sort | awk '
+    { verdict = $4 ? "SPILLS" : $3 ? "HAS A STACK FRAME" : "ok"; faults += verdict != "ok" }
+    { printf "%-20s %3d registers, stack frame %4d bytes, spills %4d: %s\n", $1, $2, $3, $4, verdict }
+    END { printf "%d of %d kernels failed\n", faults, NR; exit faults || !NR }'
