@@ -1,5 +1,6 @@
 #include "core/choice.h"
 
+#include "core/selftest.h"
 #include "engines/tile/shape.h"
 #include "opencl/device.h"
 
@@ -27,7 +28,7 @@ const struct engine_type *named_engine(const ndlife_context *context) {
     return engine_called(context->engine_name);
 }
 
-static bool must_be_native(const ndlife_context *context) {
+bool must_be_native(const ndlife_context *context) {
     const struct engine_type *named = named_engine(context);
     return named ? !named->uses_opencl : !strcmp(context->engine_name, "cpu");
 }
@@ -81,8 +82,18 @@ const struct engine_type *engine_of_kind(bool tiles, bool opencl) {
     return tiles ? &cpu_tile_engine : &cpu_hash_engine;
 }
 
+bool engine_is_tiled(const struct engine_type *type) {
+    return type == &cpu_tile_engine || type == &cl_tile_engine;
+}
+
+ndlife_status engine_take(void *user, const int64_t *cells, size_t count) {
+    struct engine *engine = user;
+    return engine->type->add(engine, cells, count);
+}
+
 const struct engine_type *choose_engine(ndlife_context *context, const struct job *job) {
     bool tiles = job_suits_tiles(job);
-    bool takes_gpu = !must_be_native(context) && job_repays_gpu(job, tiles) && device_default_is_gpu(context);
+    bool takes_gpu = !must_be_native(context) && !guard_has_refused(context) && job_repays_gpu(job, tiles) &&
+                     device_default_is_gpu(context);
     return engine_of_kind(tiles, must_use_opencl(context) || takes_gpu);
 }

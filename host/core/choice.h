@@ -22,8 +22,12 @@ ndlife_status check_engine_name(ndlife_context *context, const char *name);
 const struct engine_type *named_engine(const ndlife_context *context);
 /* Fails if what the context asks for cannot run the rule, or has no device to run on. */
 ndlife_status check_engine_request(ndlife_context *context, const struct rule *rule);
+bool must_be_native(const ndlife_context *context);
 bool must_use_opencl(const ndlife_context *context);
 const struct engine_type *engine_of_kind(bool tiles, bool opencl);
+bool engine_is_tiled(const struct engine_type *type);
+/* Adds a batch to the engine that `user` points to. */
+batch_fn engine_take;
 /* The fastest engine for the job, where the context names none. */
 const struct engine_type *choose_engine(ndlife_context *context, const struct job *job);
 

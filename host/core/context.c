@@ -2,6 +2,7 @@
 #include "base/machine.h"
 #include "base/pool.h"
 #include "core/choice.h"
+#include "core/selftest.h"
 #include "opencl/device.h"
 
 #include <stdio.h>
@@ -15,8 +16,9 @@ const char *ndlife_version(void) {
 }
 
 ndlife_context *ndlife_context_new(void) {
-    ndlife_context *context = malloc(sizeof *context);
-    if (!context) return NULL;
+    struct guarded_context *guarded = calloc(1, sizeof *guarded);
+    if (!guarded) return NULL;
+    ndlife_context *context = &guarded->context;
     *context = (ndlife_context){.engine_name = "auto",
                                 .threads = machine_threads(),
                                 .memory_cap = machine_free_memory() / 5 * 4,

@@ -1,10 +1,12 @@
 /* Putting a world's cells into the engine that suits them. */
 #include "core/choice.h"
+#include "core/selftest.h"
 #include "core/world.h"
 
-static ndlife_status add_to_engine(void *user, const int64_t *cells, size_t count) {
-    struct engine *engine = user;
-    return engine->type->add(engine, cells, count);
+/* No kernel runs before a horizon is given. */
+static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
+    if (horizon) TRY(guard_engine(engine->context, engine->type, engine->rule->dims));
+    return engine->type->prepare(engine, horizon);
 }
 
 /* A failure leaves the cells where they were. */
@@ -12,9 +14,9 @@ static ndlife_status move_to(ndlife_world *world, const struct engine_type *type
     struct engine *engine;
     TRY(type->create(world->context, &world->rule, &engine));
     struct box everything = box_between(0, NULL, NULL);
-    ndlife_status status = world->engine ? world_drain(world, &everything, add_to_engine, engine)
-                                         : stage_replay(&world->stage, add_to_engine, engine);
-    if (!status) status = type->prepare(engine, horizon);
+    ndlife_status status = world->engine ? world_drain(world, &everything, engine_take, engine)
+                                         : stage_replay(&world->stage, engine_take, engine);
+    if (!status) status = prepare(engine, horizon);
     struct engine *spent = status ? engine : world->engine;
     if (spent) spent->type->destroy(spent);
     TRY(status);
@@ -24,12 +26,8 @@ static ndlife_status move_to(ndlife_world *world, const struct engine_type *type
     return NDLIFE_OK;
 }
 
-static bool is_tiled(const struct engine_type *type) {
-    return type == &cpu_tile_engine || type == &cl_tile_engine;
-}
-
 static struct job job_of(const ndlife_world *world, uint64_t population, uint64_t horizon) {
-    bool tiled = world->engine && is_tiled(world->engine->type);
+    bool tiled = world->engine && engine_is_tiled(world->engine->type);
     return (struct job){.rule = &world->rule,
                         .population = (double)population,
                         .tiles = tiled ? 0 : tile_census_estimate(&world->census),
@@ -50,7 +48,7 @@ ndlife_status world_stage(ndlife_world *world, const int64_t *cells, size_t coun
 
 /* Counting costs about a generation, so it comes at ages that double. */
 static ndlife_status update_census(ndlife_world *world) {
-    if (is_tiled(world->engine->type) || tile_refusal(&world->rule) || world->age <= world->last_census * 2)
+    if (engine_is_tiled(world->engine->type) || tile_refusal(&world->rule) || world->age <= world->last_census * 2)
         return NDLIFE_OK;
     world->last_census = world->age;
     world->census = tile_census_begin(world->rule.dims);
@@ -59,9 +57,10 @@ static ndlife_status update_census(ndlife_world *world) {
 }
 
 static ndlife_status change_to(ndlife_world *world, const struct engine_type *type, uint64_t horizon) {
+    TRY(guard_engine(world->context, type, world->rule.dims)); /* before any cell is copied */
     if (!world->engine || type->native_twin != world->engine->type) return move_to(world, type, horizon);
     world->engine->type = type;
-    ndlife_status status = type->prepare(world->engine, horizon);
+    ndlife_status status = prepare(world->engine, horizon);
     if (status) world->engine->type = type->native_twin;
     return status;
 }
@@ -75,10 +74,11 @@ static ndlife_status reconsider(ndlife_world *world, uint64_t horizon) {
     TRY(update_census(world));
     struct job job = job_of(world, population, horizon);
     const struct engine_type *best = choose_engine(world->context, &job);
-    if (best == present || (present->uses_opencl && !is_tiled(best))) return NDLIFE_OK;
+    if (best == present || (present->uses_opencl && !engine_is_tiled(best))) return NDLIFE_OK;
     ndlife_status status = change_to(world, best, horizon);
     if (!status || status == NDLIFE_CANCELLED) return status;
-    world->stays_put = true;
+    /* After a refusal by the guard, the choice goes on among the native engines. */
+    world->stays_put = !best->uses_opencl || !guard_has_refused(world->context) || must_use_opencl(world->context);
     context_warn(world->context, "staying with %s, since %s failed: %s", present->name, best->name,
                  world->context->message);
     return NDLIFE_OK;
@@ -92,9 +92,9 @@ static ndlife_status leave_stage(ndlife_world *world, uint64_t horizon) {
 
 ndlife_status world_settle(ndlife_world *world, uint64_t horizon) {
     if (!world->engine) TRY(leave_stage(world, horizon));
-    if (!world->engine_is_prepared) TRY(world->engine->type->prepare(world->engine, horizon));
+    if (!world->engine_is_prepared) TRY(prepare(world->engine, horizon));
     world->engine_is_prepared = true;
     if (!horizon) return NDLIFE_OK;
     TRY(reconsider(world, horizon));
-    return world->engine->type->prepare(world->engine, horizon);
+    return prepare(world->engine, horizon);
 }

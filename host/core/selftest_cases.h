@@ -1,0 +1,28 @@
+/* Small worlds with known futures, which between them run every kernel. */
+#ifndef NDLIFE_CORE_SELFTEST_CASES_H
+#define NDLIFE_CORE_SELFTEST_CASES_H
+
+#include "engines/engine.h"
+
+/* The start is `clumps` far-flung cubes of this side, with `draws` random cells in each. */
+struct known_answer {
+    const char *name;
+    bool for_tiles;
+    bool repeats_kernels; /* of an earlier case, at another key width */
+    unsigned dims;
+    const char *rule;
+    unsigned clumps, side, draws, generations;
+    uint64_t population, digest;
+};
+
+enum { KNOWN_ANSWERS = 6 };
+extern const struct known_answer known_answers[KNOWN_ANSWERS];
+
+/* The case whose kernels are most like those of a world of these dimensions. */
+size_t known_answer_like(bool for_tiles, unsigned dims);
+ndlife_status known_answer_start(const struct known_answer *known, batch_fn *take, void *user);
+/* A wrong answer is NDLIFE_DEVICE_FAILURE. */
+ndlife_status known_answer_check(ndlife_context *context, const struct known_answer *known,
+                                 const struct engine_type *type);
+
+#endif
