@@ -1,4 +1,5 @@
 #include "command.h"
+#include "engine_options.h"
 #include "signals.h"
 
 #include <fcntl.h>
@@ -7,7 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static const struct command *const commands[] = {&run_command, &info_command, &convert_command, &devices_command, NULL};
+static const struct command *const commands[] = {
+    &run_command, &info_command, &convert_command, &bench_command, &devices_command, &selftest_command, NULL};
 
 enum { EXIT_BAD_INPUT = 2, EXIT_SIGNAL = 128 };
 
@@ -51,25 +53,6 @@ static ndlife_status show_version(const struct options *options) {
     return NDLIFE_OK;
 }
 
-/* A variable that is set but empty counts as unset. */
-static const char *option_or_variable(const char *option, const char *variable) {
-    const char *value = getenv(variable);
-    return option ? option : value && *value ? value : NULL;
-}
-
-static ndlife_status set_engine_options(ndlife_context *context, const struct options *options) {
-    /* NDLIFE_DEVICE is a standing choice among OpenCL devices, which a native engine does not make. */
-    bool is_native = options->engine && !strncmp(options->engine, "cpu", strlen("cpu"));
-    const char *device = is_native ? options->device : option_or_variable(options->device, "NDLIFE_DEVICE");
-    const char *shape = option_or_variable(options->kernel_shape, "NDLIFE_KERNEL_SHAPE");
-    if (options->engine) TRY(ndlife_set_engine(context, options->engine));
-    if (device) TRY(ndlife_set_device(context, device));
-    if (shape) TRY(ndlife_set_kernel_shape(context, shape));
-    if (options->threads.given) TRY(ndlife_set_threads(context, (unsigned)options->threads.value));
-    if (options->memory.given) TRY(ndlife_set_memory(context, options->memory.value));
-    return NDLIFE_OK;
-}
-
 static ndlife_status run_checked(ndlife_context *context, const struct command *command, struct options *options) {
     const char *stray = options_first_given(options, ~(command->option_groups | COMMON_OPTIONS));
     if (stray) return REFUSE("%s does not take --%s; see ndlife %s --help", command->name, stray, command->name);
@@ -77,7 +60,8 @@ static ndlife_status run_checked(ndlife_context *context, const struct command *
         return REFUSE("unexpected argument '%s'; usage: ndlife %s%s", options->operands[command->most_operands],
                       command->name, command->operands);
     TRY(check_field(options->print, command->fields));
-    if (command->option_groups & ENGINE_OPTIONS) TRY_LIBRARY(context, set_engine_options(context, options));
+    if (command->option_groups & ENGINE_OPTIONS && !command->sets_engine_options)
+        TRY_LIBRARY(context, set_engine_options(context, options));
     return command->run(context, options);
 }
 

@@ -46,6 +46,34 @@ void report_cell(struct report *report, const char *name, const int64_t *cell, u
     fputs(cell ? "]" : "null", report->out);
 }
 
+void report_device(struct report *report, const ndlife_device_info *device) {
+    report_value(report, "index", "%u", device->index);
+    report_text(report, "name", device->name);
+    report_text(report, "type", device->type);
+    report_text(report, "platform", device->platform);
+    report_text(report, "driver", device->driver);
+    report_text(report, "version", device->version);
+    report_value(report, "compute_units", "%u", device->compute_units);
+    report_value(report, "memory_bytes", "%" PRIu64, device->memory_bytes);
+    report_value(report, "max_buffer_bytes", "%" PRIu64, device->max_buffer_bytes);
+    report_value(report, "default", "%s", device->is_default ? "true" : "false");
+}
+
+bool report_list(struct report *report, const char *name) {
+    if (!report_field(report, name)) return false;
+    fputc('[', report->out);
+    return true;
+}
+
+struct report report_item(const struct report *list, size_t index) {
+    if (index) fputs(", ", list->out);
+    return (struct report){.out = list->out};
+}
+
+void report_end_list(struct report *report) {
+    fputc(']', report->out);
+}
+
 void report_end_nested(struct report *report) {
     if (!report->only) fputc('}', report->out);
 }
@@ -53,6 +81,11 @@ void report_end_nested(struct report *report) {
 void report_end(struct report *report) {
     report_end_nested(report);
     fputc('\n', report->out);
+}
+
+ndlife_status out_of_memory(void) {
+    complain("out of memory");
+    return NDLIFE_OUT_OF_MEMORY;
 }
 
 ndlife_status check_printed(FILE *out) {

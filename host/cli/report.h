@@ -23,10 +23,18 @@ __attribute__((format(printf, 3, 4))) void report_value(struct report *report, c
 /* A null pointer gives null. */
 void report_text(struct report *report, const char *name, const char *text);
 void report_cell(struct report *report, const char *name, const int64_t *cell, unsigned dims);
+/* The fields that describe a device. */
+void report_device(struct report *report, const ndlife_device_info *device);
+/* Begins a list of objects. If it returns true, the caller fills and ends each item, and then ends the list. */
+bool report_list(struct report *report, const char *name);
+struct report report_item(const struct report *list, size_t index);
+void report_end_list(struct report *report);
 /* Ends the object; the outermost one also ends the line. */
 void report_end_nested(struct report *report);
 void report_end(struct report *report);
 
+/* Complains, and gives the status. */
+ndlife_status out_of_memory(void);
 /* Fails if any of what was printed to the stream did not arrive. */
 ndlife_status check_printed(FILE *out);
 
