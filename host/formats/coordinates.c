@@ -1,30 +1,21 @@
 /* Coordinate lists: a cell a line, as programs, spreadsheets and people write them. */
-#include "formats/columns.h"
-#include "formats/format.h"
+#include "formats/coordinates.h"
 
-#include <inttypes.h>
+#include "formats/columns.h"
+#include "formats/signature.h"
 
 /* ---- Reading ---- */
 
-/* "# ndlife dims=3 ...", as opposed to a comment that only begins with the name. */
-static bool take_signature(struct span *comment) {
-    struct span rest = *comment;
-    if (!span_is_among(span_take_word(&rest), "ndlife")) return false;
-    struct span pairs = rest;
-    if (!span_has_any(span_take_word(&rest), "=")) return false;
-    *comment = pairs;
-    return true;
-}
-
 static bool detect_signature(struct span head) {
     struct span comment;
-    return row_is_comment(span_take_until(&head, '\n'), &comment) && take_signature(&comment);
+    return row_is_comment(span_take_until(&head, '\n'), &comment) && signature_take(&comment);
 }
 
 struct list_reader {
     struct source *source;
     struct sink *sink;
-    unsigned stated_dims;
+    struct signature stated;
+    comment_fn *obey;
     char separator; /* 0 until the data begins */
     bool is_plain;
     struct columns columns;
@@ -33,47 +24,9 @@ struct list_reader {
     uint64_t damaged_line[MOST_FIELDS + 1];
 };
 
-static ndlife_status read_stated_dims(struct list_reader *list, struct span text) {
-    int64_t dims;
-    TRY(source_integer(list->source, text, "dims", &dims));
-    if (dims < 1 || dims > NDLIFE_MAX_DIMS) return REFUSE(list->source, "dims=%" PRId64 " is out of range", dims);
-    list->stated_dims = (unsigned)dims;
-    return NDLIFE_OK;
-}
-
-/* Lists may be joined with cat, so long as they are of one world. */
-static ndlife_status check_repeated_key(struct list_reader *list, struct span key, struct span value) {
-    const struct sink *sink = list->sink;
-    int64_t number = -1;
-    parse_number(value, false, &number);
-    if ((span_is_among(key, "dims") && number != sink->dims) ||
-        (span_is_among(key, "generation") && (uint64_t)number != sink->generation) ||
-        (span_is_among(key, "rule") && !span_is_among(value, sink->rule)))
-        return REFUSE(list->source, "%s=%s differs from that of the cells above", excerpt_of(key).text,
-                      excerpt_of(value).text);
-    return NDLIFE_OK;
-}
-
-static ndlife_status read_signature(struct list_reader *list, struct span pairs) {
-    TRY(source_expect_whole_line(list->source));
-    for (pairs = span_chop(pairs, "\" \t"); !span_is_empty(pairs);) {
-        struct span value = span_take_word(&pairs), key = span_take_until(&value, '=');
-        /* A spreadsheet pads the line with separators, but a rule's last comma is its own. */
-        if (!span_is_among(key, "rule")) value = span_chop(value, ",;\"");
-        if (list->separator)
-            TRY(check_repeated_key(list, key, value));
-        else if (span_is_among(key, "dims"))
-            TRY(read_stated_dims(list, value));
-        else if (span_is_among(key, "rule"))
-            TRY(sink_set_rule(list->sink, list->source, value));
-        else if (span_is_among(key, "generation"))
-            TRY(sink_set_generation(list->sink, list->source, value));
-    }
-    return NDLIFE_OK;
-}
-
 static ndlife_status read_comment(struct list_reader *list, struct span comment) {
-    if (take_signature(&comment)) return read_signature(list, comment);
+    if (signature_take(&comment)) return signature_read(&list->stated, comment, list->source, list->sink);
+    if (list->obey) TRY(list->obey(list->source, list->sink, comment));
     if (!list->separator) {
         struct row row;
         row_split(&row, comment, 0);
@@ -112,8 +65,8 @@ static ndlife_status begin_data(struct list_reader *list, const struct row *firs
     TRY(check_titles_of_width(list, list->columns.width));
     if (looks_like_bitmap_row(first))
         source_warn(source, source->line, "read as a 1D coordinate; a drawing needs . and # in place of 0 and 1");
-    if (list->stated_dims && list->stated_dims != list->columns.dims)
-        return REFUSE(source, "the file states dims=%u, but its cells have %u coordinates", list->stated_dims,
+    if (list->stated.dims && list->stated.dims != list->columns.dims)
+        return REFUSE(source, "the file states dims=%u, but its cells have %u coordinates", list->stated.dims,
                       list->columns.dims);
     list->separator = first->separator;
     list->is_plain = columns_are_plain(&list->columns);
@@ -160,13 +113,13 @@ static ndlife_status read_any_line(struct list_reader *list, struct span line) {
 static ndlife_status finish_without_cells(struct list_reader *list) {
     for (size_t width = 1; width <= MOST_FIELDS; width++) TRY(check_titles_of_width(list, width));
     if (list->columns.is_sure) TRY(columns_settle(&list->columns, list->source, NULL));
-    list->sink->dims = list->stated_dims ? list->stated_dims : list->columns.is_sure ? list->columns.dims : 0;
+    list->sink->dims = list->stated.dims ? list->stated.dims : list->columns.is_sure ? list->columns.dims : 0;
     if (list->sink->dims && list->last_title_line <= sure_header_line(list)) return sink_begin(list->sink);
     return REFUSE(list->source, "no cells: expected a drawing of . and #, RLE, or a row of integers for each cell");
 }
 
-static ndlife_status read_list(struct source *source, struct sink *sink) {
-    struct list_reader list = {.source = source, .sink = sink};
+ndlife_status list_read(struct source *source, struct sink *sink, unsigned dims, comment_fn *obey) {
+    struct list_reader list = {.source = source, .sink = sink, .stated.dims = dims, .obey = obey};
     int64_t cell[NDLIFE_MAX_DIMS] = {0};
     for (struct span line; source_next(source, &line);) {
         bool is_plain = list.is_plain && parse_plain_row(line, list.separator, sink->dims, cell);
@@ -174,6 +127,10 @@ static ndlife_status read_list(struct source *source, struct sink *sink) {
     }
     TRY(source->status);
     return list.separator ? NDLIFE_OK : finish_without_cells(&list);
+}
+
+static ndlife_status read_list(struct source *source, struct sink *sink) {
+    return list_read(source, sink, 0, NULL);
 }
 
 /* ---- Writing ---- */
@@ -198,23 +155,22 @@ static ndlife_status write_cells(void *user, const int64_t *cells, size_t count)
     return list.stream->status;
 }
 
-static ndlife_status write_rows(struct stream *stream, const struct pattern *pattern, char separator) {
+ndlife_status list_write(struct stream *stream, const struct pattern *pattern, char separator) {
     struct list_writer list = {stream, pattern->dims, separator};
     return cursor_drain(stream->context, pattern->cursor, pattern->dims, write_cells, &list);
 }
 
 static ndlife_status write_txt(struct stream *stream, const struct pattern *pattern) {
-    stream_print(stream, "# ndlife dims=%u rule=", pattern->dims);
-    stream_text(stream, pattern->rule);
-    stream_print(stream, " generation=%" PRIu64 "\n", pattern->generation);
-    return write_rows(stream, pattern, ' ');
+    signature_write(stream, "# ", pattern);
+    stream_text(stream, "\n");
+    return list_write(stream, pattern, ' ');
 }
 
 /* No comment line, which spreadsheets and data frames would take for data. */
 static ndlife_status write_csv(struct stream *stream, const struct pattern *pattern) {
     for (unsigned axis = 0; axis < pattern->dims; axis++)
         stream_print(stream, "%s%c", axis_name(axis).text, axis + 1 < pattern->dims ? ',' : '\n');
-    return write_rows(stream, pattern, ',');
+    return list_write(stream, pattern, ',');
 }
 
 const struct format txt_format = {.name = "txt",
@@ -231,4 +187,5 @@ const struct format csv_format = {.name = "csv",
                                   .extensions = "csv",
                                   .read = read_list,
                                   .write = write_csv,
-                                  .least_bytes_per_axis = 2};
+                                  .least_bytes_per_axis = 2,
+                                  .holds_only_cells = true};

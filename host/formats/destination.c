@@ -111,7 +111,7 @@ ndlife_status destination_begin(struct destination *destination, uint64_t least_
 
 ndlife_status destination_end(struct destination *destination) {
     struct stream *stream = &destination->stream;
-    TRY(stream_flush(stream));
+    TRY(stream_finish(stream));
     if (destination->temporary[0] && fsync(stream->fd) && errno != EINVAL) return stream_fail(stream);
     int fd = stream->fd;
     stream->fd = -1;

@@ -1,9 +1,14 @@
 /* Plaintext drawings and `.#` grids: a line a row, a character a cell. */
 #include "base/stage.h"
-#include "formats/format.h"
+#include "formats/signature.h"
+
+#include <inttypes.h>
+#include <string.h>
 
 #define LIVE_MARKS "Oo*#"
 #define ROW_CHARACTERS LIVE_MARKS ". \t"
+
+/* ---- Reading ---- */
 
 /* "# glider" or "#N glider". A row with a slip in it, such as "#..x#", is no comment. */
 static bool is_hash_comment(struct span line) {
@@ -40,6 +45,7 @@ static bool detect_drawing(struct span head) {
 struct drawing {
     struct source *source;
     struct sink *sink;
+    struct signature stated;
     int64_t x, y;
     bool has_rows;
 
@@ -51,14 +57,19 @@ struct drawing {
     bool row_has_dot, row_has_gap, warned_of_gaps;
 };
 
+static ndlife_status put_cell(struct drawing *drawing, int64_t x, int64_t y) {
+    const int64_t *corner = drawing->stated.position;
+    return sink_put_wide(drawing->sink, drawing->source, (wide)corner[0] + x, (wide)corner[1] + y);
+}
+
 static ndlife_status put_unindented(void *user, const int64_t *cells, size_t count) {
     struct drawing *drawing = user;
-    for (size_t i = 0; i < count; i++)
-        TRY(sink_put_xy(drawing->sink, cells[2 * i] - drawing->indent, cells[2 * i + 1]));
+    for (size_t i = 0; i < count; i++) TRY(put_cell(drawing, cells[2 * i] - drawing->indent, cells[2 * i + 1]));
     return NDLIFE_OK;
 }
 
 static ndlife_status read_marks(struct drawing *drawing, struct span piece) {
+    if (!sink_has_begun(drawing->sink) && !span_has_only(piece, " \t")) TRY(sink_begin(drawing->sink));
     for (const char *at = piece.at; at < piece.end; at++, drawing->x++) {
         if (*at == ' ' || *at == '\t') continue;
         drawing->indent = MIN(drawing->indent, drawing->x);
@@ -74,7 +85,7 @@ static ndlife_status read_marks(struct drawing *drawing, struct span piece) {
         else if (drawing->indent)
             TRY(stage_add(&drawing->waiting, (int64_t[]){drawing->x, drawing->y}, 1));
         else
-            TRY(sink_put_xy(drawing->sink, drawing->x, drawing->y));
+            TRY(put_cell(drawing, drawing->x, drawing->y));
     }
     return NDLIFE_OK;
 }
@@ -94,28 +105,94 @@ static bool takes_no_row(const struct drawing *drawing, struct span line) {
     return span_starts(span_trim(line), "!") || is_code_fence(line) || (!drawing->has_rows && is_hash_comment(line));
 }
 
+static ndlife_status read_comment(struct drawing *drawing, struct span line) {
+    line = span_skip(line, "!# \t");
+    if (!signature_take(&line)) return source_skip_line(drawing->source);
+    TRY(signature_read(&drawing->stated, line, drawing->source, drawing->sink));
+    if (drawing->stated.dims == 2) return NDLIFE_OK;
+    return REFUSE(drawing->source, "the file states dims=%u, but a drawing has 2", drawing->stated.dims);
+}
+
 static ndlife_status read_rows(struct drawing *drawing) {
     struct source *source = drawing->source;
     for (struct span piece; source_next(source, &piece);) {
         if (source->starts_line && takes_no_row(drawing, piece)) {
-            TRY(source_skip_line(source));
+            TRY(read_comment(drawing, piece));
             continue;
         }
         TRY(read_marks(drawing, piece));
         if (source->ends_line) end_row(drawing);
     }
     TRY(source->status);
+    if (!sink_has_begun(drawing->sink)) return sink_begin(drawing->sink);
     return stage_replay(&drawing->waiting, put_unindented, drawing);
 }
 
 static ndlife_status read_drawing(struct source *source, struct sink *sink) {
     sink->dims = 2;
-    TRY(sink_begin(sink));
-    struct drawing drawing = {
-        .source = source, .sink = sink, .indent = INT64_MAX, .waiting = {.context = source->context, .dims = 2}};
+    struct drawing drawing = {.source = source,
+                              .sink = sink,
+                              .stated.dims = 2,
+                              .indent = INT64_MAX,
+                              .waiting = {.context = source->context, .dims = 2}};
     ndlife_status status = read_rows(&drawing);
     stage_empty(&drawing.waiting);
     return status;
+}
+
+/* ---- Writing ---- */
+
+#define MOST_POSITIONS ((wide)1 << 32)
+enum { LONGEST_GOLLY_ROW = 20000 };
+
+struct pen {
+    struct stream *stream;
+    const int64_t *corner;
+    int64_t x, y; /* from the corner */
+};
+
+static void draw(struct stream *stream, char mark, int64_t count) {
+    for (int64_t part; count && !stream->status; count -= part) {
+        part = MIN(count, STREAM_BYTES / 16);
+        char *out = stream_room(stream, (size_t)part);
+        stream_keep(stream, (char *)memset(out, mark, (size_t)part) + part);
+    }
+}
+
+/* A dead row gets a dot, since editors and other readers drop empty lines. */
+static ndlife_status draw_cells(void *user, const int64_t *cells, size_t count) {
+    struct pen *pen = user;
+    for (size_t i = 0; i < count; i++) {
+        int64_t x = cells[2 * i] - pen->corner[0], y = cells[2 * i + 1] - pen->corner[1];
+        for (; pen->y < y && !pen->stream->status; pen->y++, pen->x = 0)
+            stream_text(pen->stream, pen->x ? "\n" : ".\n");
+        draw(pen->stream, '.', x - pen->x);
+        stream_text(pen->stream, "O");
+        pen->x = x + 1;
+    }
+    return pen->stream->status;
+}
+
+static ndlife_status check_size(struct stream *stream, const struct box *bounds) {
+    wide width = (wide)bounds->max[0] - bounds->min[0] + 1, height = (wide)bounds->max[1] - bounds->min[1] + 1;
+    if (width > LONGEST_ROW || width * height > MOST_POSITIONS)
+        return FAIL(stream->context, NDLIFE_BAD_INPUT,
+                    "%s: a drawing of %.0f by %.0f is too large (2^32 positions, 2^27 a row); RLE holds any size",
+                    stream->name, (double)width, (double)height);
+    if (width >= LONGEST_GOLLY_ROW)
+        context_warn(stream->context, "%s: Golly misreads rows of %d cells or more", stream->name, LONGEST_GOLLY_ROW);
+    return NDLIFE_OK;
+}
+
+static ndlife_status write_drawing(struct stream *stream, const struct pattern *pattern) {
+    const struct box *bounds = &pattern->summary.bounds;
+    if (pattern->summary.population) TRY(check_size(stream, bounds));
+    signature_write(stream, "!", pattern);
+    if (pattern->summary.population)
+        stream_print(stream, " pos=%" PRId64 ",%" PRId64 "\n", bounds->min[0], bounds->min[1]);
+    TRY(cursor_drain(stream->context, pattern->cursor, 2, draw_cells, &(struct pen){stream, bounds->min, 0, 0}));
+    stream_text(stream, "\n");
+    return stream->status;
 }
 
 const struct format drawing_format = {.name = "cells",
@@ -123,4 +200,6 @@ const struct format drawing_format = {.name = "cells",
                                       .extensions = "cells grid",
                                       .detect = detect_drawing,
                                       .read = read_drawing,
-                                      .only_dims = 2};
+                                      .write = write_drawing,
+                                      .only_dims = 2,
+                                      .holds_generation = true};

@@ -5,8 +5,10 @@
 
 /* In order of detection. Text that no format claims is taken for a coordinate list. */
 static const struct format *const formats[] = {
-    &gzip_format, &snapshot_format, &npy_format, &life105_format, &life106_format, &macrocell_format,
-    &rle3_format, &txt_format,      &csv_format, &rle_format,     &drawing_format,
+    &snapshot_format,  &npy_format,     &npy_coordinates_format,
+    &npy_grid_format,  &life106_format, &life105_format,
+    &macrocell_format, &rle3_format,    &txt_format,
+    &csv_format,       &rle_format,     &drawing_format,
 };
 
 enum use { READING, WRITING };
@@ -30,18 +32,36 @@ static struct name_list usable_names(enum use use) {
 }
 
 /* By its name or one of its extensions. */
-static bool find_called(const char *name, const struct format **format) {
+static bool find_called(struct span name, const struct format **format) {
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (!span_is_among(span_of(name), formats[i]->name) && !span_is_among(span_of(name), formats[i]->extensions))
-            continue;
+        if (!span_is_among(name, formats[i]->name) && !span_is_among(name, formats[i]->extensions)) continue;
         *format = formats[i];
         return true;
     }
     return false;
 }
 
-static ndlife_status find_named(ndlife_context *context, const char *name, enum use use, const struct format **format) {
-    if (find_called(name, format)) return NDLIFE_OK;
+/* Takes "rle" from the end of "a.rle". A name's first character is never the dot before an extension. */
+static struct span take_extension(struct span *name) {
+    const char *dot = memrchr(name->at, '.', span_length(*name));
+    if (!dot || dot == name->at) return span_of("");
+    struct span extension = {dot + 1, name->end};
+    name->end = dot;
+    return extension;
+}
+
+static bool take_gzip_extension(struct span *name) {
+    struct span rest = *name;
+    if (!span_is_among(take_extension(&rest), "gz")) return false;
+    *name = rest;
+    return true;
+}
+
+static ndlife_status find_named(ndlife_context *context, const char *name, enum use use, const struct format **format,
+                                bool *gzipped) {
+    struct span plain = span_of(name);
+    *gzipped = take_gzip_extension(&plain);
+    if (find_called(plain, format)) return NDLIFE_OK;
     return FAIL(context, NDLIFE_BAD_INPUT, "unknown format '%s'; use one of %s", name, usable_names(use).text);
 }
 
@@ -61,26 +81,38 @@ static ndlife_status detect(struct source *source, const struct format **format)
 }
 
 ndlife_status format_for_input(struct source *source, const char *name, const struct format **format) {
-    TRY(name ? find_named(source->context, name, READING, format) : detect(source, format));
+    bool gzipped; /* the source has seen that for itself */
+    TRY(refuse_foreign_file(source));
+    TRY(name ? find_named(source->context, name, READING, format, &gzipped) : detect(source, format));
     if (is_usable(*format, READING)) return NDLIFE_OK;
     return REFUSE_AT(source, 1, "%s files cannot be read; the formats that can are %s", (*format)->title,
                      usable_names(READING).text);
 }
 
-static const char *extension_of(const char *path) {
-    const char *slash = strrchr(path, '/'), *base = slash ? slash + 1 : path, *dot = strrchr(base, '.');
-    return dot && dot != base ? dot + 1 : NULL;
-}
-
 ndlife_status format_for_output(ndlife_context *context, const char *path, const char *name,
-                                const struct format **format) {
+                                const struct format **format, bool *gzipped) {
     *format = &txt_format;
-    if (name) TRY(find_named(context, name, WRITING, format));
-    const char *extension = extension_of(path);
-    if (extension && !find_called(extension, format) && !name)
+    *gzipped = false;
+    if (name) TRY(find_named(context, name, WRITING, format, gzipped));
+    const char *slash = strrchr(path, '/');
+    struct span base = span_of(slash ? slash + 1 : path);
+    bool ends_in_gz = take_gzip_extension(&base);
+    struct span extension = take_extension(&base);
+    bool is_known = find_called(extension, format);
+    if (is_known || ends_in_gz) *gzipped = ends_in_gz;
+    if (!is_known && !span_is_empty(extension) && !name)
         return FAIL(context, NDLIFE_BAD_INPUT, "%s: unknown extension '.%s'; use one of %s, or name the format", path,
-                    extension, usable_names(WRITING).text);
+                    excerpt_of(extension).text, usable_names(WRITING).text);
     if (is_usable(*format, WRITING)) return NDLIFE_OK;
     return FAIL(context, NDLIFE_BAD_INPUT, "%s: %s files cannot be written; the formats that can are %s", path,
                 (*format)->title, usable_names(WRITING).text);
+}
+
+void warn_if_beyond_golly(struct stream *stream, const struct pattern *pattern) {
+    const int64_t *min = pattern->summary.bounds.min, *max = pattern->summary.bounds.max;
+    bool fits = true;
+    for (unsigned axis = 0; axis < 2 && pattern->summary.population; axis++)
+        fits &= min[axis] >= INT32_MIN && max[axis] <= INT32_MAX && max[axis] - min[axis] < INT32_MAX;
+    if (!fits)
+        context_warn(stream->context, "%s: Golly misreads a pattern that passes 32-bit coordinates", stream->name);
 }

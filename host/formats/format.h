@@ -29,16 +29,23 @@ struct format {
 
     unsigned only_dims;            /* 0 if it can hold any number */
     unsigned least_bytes_per_axis; /* of each cell, to refuse early what the disk cannot hold */
-    bool holds_generation;
+    bool holds_generation;         /* as text, so below 2^63 */
+    bool holds_only_cells;
 };
 
 /* Each finds a format that can be read, or written, or says why there is none. `name` may be null. */
 ndlife_status format_for_input(struct source *source, const char *name, const struct format **format);
 ndlife_status format_for_output(ndlife_context *context, const char *path, const char *name,
-                                const struct format **format);
+                                const struct format **format, bool *gzipped);
+
+/* For a kind of file that no format reads, but that can be named. */
+ndlife_status refuse_foreign_file(struct source *source);
+/* For the writers of Golly's formats. */
+void warn_if_beyond_golly(struct stream *stream, const struct pattern *pattern);
 
 extern const struct format txt_format, csv_format, rle_format, drawing_format;
-extern const struct format life105_format, life106_format, macrocell_format, rle3_format, npy_format, gzip_format;
+extern const struct format life105_format, life106_format, macrocell_format, rle3_format;
+extern const struct format npy_format, npy_coordinates_format, npy_grid_format;
 extern const struct format snapshot_format;
 
 #endif

@@ -55,6 +55,7 @@ static ndlife_status read_source(struct loader *loader, const char *format_name)
     sink->begin = make_world;
     sink->take = add_cells;
     sink->user = loader;
+    sink->most_dims = ENGINE_MAX_DIMS;
     ndlife_status status = format->read(loader->source, sink);
     if (!status) status = sink_flush(sink);
     free(sink);
@@ -65,7 +66,7 @@ ndlife_status ndlife_world_load(ndlife_context *context, const char *path, const
                                 const char *rule, ndlife_world **world) {
     struct loader loader = {.dims = dims, .rule = rule};
     ndlife_status status = source_open(context, path, &loader.source);
-    if (!status) status = read_source(&loader, format);
+    if (!status) status = source_conclude(loader.source, read_source(&loader, format));
     if (status == NDLIFE_OUT_OF_MEMORY && loader.source)
         source_blame(loader.source, loader.source->line, "%s", ndlife_message(context));
     source_close(loader.source);

@@ -2,8 +2,11 @@
 #include "core/world.h"
 #include "formats/destination.h"
 #include "formats/format.h"
+#include "formats/gzip.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct ndlife_output {
     ndlife_context *context;
@@ -17,7 +20,8 @@ ndlife_status ndlife_output_open(ndlife_context *context, const char *path, cons
                                  ndlife_output **opened) {
     *opened = NULL;
     const struct format *format;
-    TRY(format_for_output(context, path, format_name, &format));
+    bool gzipped;
+    TRY(format_for_output(context, path, format_name, &format, &gzipped));
     if (format->only_dims && dims != format->only_dims)
         return FAIL(context, NDLIFE_BAD_INPUT, "%s: %s holds %u dimensions, not %u; a .txt file holds any number", path,
                     format->title, format->only_dims, dims);
@@ -27,11 +31,19 @@ ndlife_status ndlife_output_open(ndlife_context *context, const char *path, cons
     output->format = format;
     output->dims = dims;
     ndlife_status status = destination_open(&output->destination, context, path);
+    if (!status && gzipped) status = deflater_start(&output->destination.stream);
     if (status)
         ndlife_output_free(output);
     else
         *opened = output;
     return status;
+}
+
+/* A file that states neither is read as B3/S23 at generation 0. */
+static void warn_of_losses(const ndlife_output *output, const struct pattern *pattern) {
+    if (!output->format->holds_only_cells || (!pattern->generation && !strcmp(pattern->rule, "B3/S23"))) return;
+    context_warn(output->context, "%s: %s drops the rule (%s) and the generation (%" PRIu64 "); a .txt file keeps them",
+                 output->destination.name, output->format->title, pattern->rule, pattern->generation);
 }
 
 static ndlife_status write_pattern(ndlife_output *output, const struct pattern *pattern) {
@@ -43,9 +55,12 @@ static ndlife_status write_pattern(ndlife_output *output, const struct pattern *
     if (__builtin_mul_overflow(pattern->summary.population, pattern->dims * output->format->least_bytes_per_axis,
                                &least_bytes))
         least_bytes = UINT64_MAX;
+    if (destination->stream.deflater) least_bytes /= GZIP_BEST_RATIO;
     TRY(destination_begin(destination, least_bytes));
     TRY(output->format->write(&destination->stream, pattern));
-    return destination_end(destination);
+    TRY(destination_end(destination));
+    warn_of_losses(output, pattern);
+    return NDLIFE_OK;
 }
 
 ndlife_status ndlife_output_write(ndlife_output *output, ndlife_world *world, const int64_t *min, const int64_t *max) {
@@ -74,6 +89,8 @@ ndlife_status ndlife_output_commit(ndlife_output *output) {
 }
 
 void ndlife_output_free(ndlife_output *output) {
-    if (output) destination_close(&output->destination);
+    if (!output) return;
+    destination_close(&output->destination);
+    deflater_free(output->destination.stream.deflater);
     free(output);
 }

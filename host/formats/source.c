@@ -1,6 +1,7 @@
 #include "formats/source.h"
 
 #include "formats/descriptor.h"
+#include "formats/gzip.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -36,19 +37,68 @@ ndlife_status source_integer(struct source *source, struct span text, const char
     return NDLIFE_OK;
 }
 
-static ndlife_status read_bytes(struct source *source, size_t at_least) {
-    while (!source->bytes_ended && source->byte_count < at_least) {
-        TRY(descriptor_wait(source->context, source->fd, POLLIN));
-        ssize_t got = read(source->fd, source->bytes + source->byte_count, SOURCE_CHUNK - source->byte_count);
-        if (got >= 0) {
-            source->byte_count += (size_t)got;
-            source->bytes_ended = got == 0;
-        } else if (errno != EINTR && errno != EAGAIN) {
-            ndlife_status status = errno == EISDIR ? NDLIFE_BAD_INPUT : NDLIFE_IO_FAILURE;
-            return FAIL(source->context, status, "%s: cannot read: %s", source->name, strerror(errno));
+ndlife_status source_position(struct source *source, struct span *rest, const char *what, unsigned axes,
+                              int64_t *position) {
+    for (unsigned axis = 0; axis < axes; axis++) {
+        struct span number = span_take_word(rest), word = number;
+        if (axis + 1 < axes) {
+            number = span_take_until(&word, ',');
+            *rest = span_skip((struct span){number.end, rest->end}, " \t");
+            span_take(rest, ",");
         }
+        char name[32];
+        snprintf(name, sizeof name, "the %c of %s", "xyz"[axis], what);
+        TRY(source_integer(source, number, name, &position[axis]));
     }
     return NDLIFE_OK;
+}
+
+ndlife_status source_read_stored(struct source *source, void *out, size_t capacity, size_t *got) {
+    ssize_t count;
+    do {
+        TRY(descriptor_wait(source->context, source->fd, POLLIN));
+        count = read(source->fd, out, capacity);
+    } while (count < 0 && (errno == EINTR || errno == EAGAIN));
+    if (count < 0) {
+        ndlife_status status = errno == EISDIR ? NDLIFE_BAD_INPUT : NDLIFE_IO_FAILURE;
+        return FAIL(source->context, status, "%s: cannot read: %s", source->name, strerror(errno));
+    }
+    *got = (size_t)count;
+    return NDLIFE_OK;
+}
+
+/* Nothing is read after the end, or after a failure. */
+static ndlife_status fetch(struct source *source, void *out, size_t capacity, size_t *got) {
+    *got = 0;
+    if (source->bytes_ended) return NDLIFE_OK;
+    ndlife_status status = (source->inflater ? inflater_read : source_read_stored)(source, out, capacity, got);
+    source->bytes_ended = !*got;
+    return status;
+}
+
+static ndlife_status read_bytes(struct source *source, size_t at_least) {
+    for (size_t got; !source->bytes_ended && source->byte_count < at_least; source->byte_count += got)
+        TRY(fetch(source, source->bytes + source->byte_count, SOURCE_CHUNK - source->byte_count, &got));
+    return NDLIFE_OK;
+}
+
+ndlife_status source_read(struct source *source, void *out, size_t size, size_t *got) {
+    *got = MIN(size, source->byte_count);
+    memcpy(out, source->bytes, *got);
+    source->byte_count -= *got;
+    memmove(source->bytes, source->bytes + *got, source->byte_count);
+    for (size_t more; !source->bytes_ended && *got < size; *got += more)
+        TRY(fetch(source, (char *)out + *got, size - *got, &more));
+    return NDLIFE_OK;
+}
+
+ndlife_status source_conclude(struct source *source, ndlife_status outcome) {
+    if (!source->inflater || (outcome && outcome != NDLIFE_BAD_INPUT)) return outcome;
+    /* Damage explains a refusal better than the nonsense that came of it, but a refusal has to be quick. */
+    size_t budget = outcome ? LONGEST_COMMENT : SIZE_MAX;
+    for (size_t got; !source->bytes_ended && budget >= SOURCE_CHUNK; budget -= got)
+        TRY(fetch(source, source->bytes, SOURCE_CHUNK, &got));
+    return outcome;
 }
 
 ndlife_status source_open(ndlife_context *context, const char *path, struct source **opened) {
@@ -65,13 +115,19 @@ ndlife_status source_open(ndlife_context *context, const char *path, struct sour
         source->owns_fd = true;
     }
     TRY(read_bytes(source, MAGIC_BYTES));
+    if (span_starts(source_magic(source), GZIP_MAGIC)) {
+        TRY(inflater_start(source));
+        TRY(read_bytes(source, MAGIC_BYTES));
+    }
     if (span_starts(source_magic(source), "\xff\xfe")) source->encoding = UTF16_LITTLE;
     if (span_starts(source_magic(source), "\xfe\xff")) source->encoding = UTF16_BIG;
     return NDLIFE_OK;
 }
 
 void source_close(struct source *source) {
-    if (source && source->owns_fd) close(source->fd);
+    if (!source) return;
+    if (source->owns_fd) close(source->fd);
+    inflater_free(source->inflater);
     free(source);
 }
 
@@ -167,6 +223,10 @@ ndlife_status source_peek(struct source *source, struct span *text) {
     return NDLIFE_OK;
 }
 
+static ndlife_status limit_line(struct source *source, size_t longest) {
+    return source->line_bytes > longest ? REFUSE(source, "the line is longer than %zu bytes", longest) : NDLIFE_OK;
+}
+
 bool source_next(struct source *source, struct span *piece) {
     struct span text = unread_text(source);
     const char *newline = memchr(text.at, '\n', span_length(text));
@@ -183,7 +243,9 @@ bool source_next(struct source *source, struct span *piece) {
     source->starts_line = source->ends_line;
     source->ends_line = newline || source->text_ended;
     source->line += source->starts_line;
-    return true;
+    source->line_bytes = (source->starts_line ? 0 : source->line_bytes) + span_length(*piece);
+    source->status = limit_line(source, LONGEST_ROW);
+    return !source->status;
 }
 
 ndlife_status source_expect_whole_line(struct source *source) {
@@ -192,6 +254,14 @@ ndlife_status source_expect_whole_line(struct source *source) {
 
 ndlife_status source_skip_line(struct source *source) {
     struct span piece;
-    while (!source->ends_line && source_next(source, &piece)) continue;
+    while (!source->ends_line && source_next(source, &piece)) TRY(limit_line(source, LONGEST_COMMENT));
+    return source->status;
+}
+
+ndlife_status source_skip_to(struct source *source, opening_fn *is_opening) {
+    struct span head, line;
+    TRY(source_peek(source, &head));
+    span_find_opening(&head, is_opening);
+    while (unread_text(source).at < head.at && source_next(source, &line)) continue;
     return source->status;
 }

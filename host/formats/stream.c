@@ -1,6 +1,7 @@
 #include "formats/stream.h"
 
 #include "formats/descriptor.h"
+#include "formats/gzip.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -14,18 +15,33 @@ ndlife_status stream_fail(struct stream *stream) {
     return FAIL(stream->context, stream->status, "%s: cannot write: %s", stream->name, strerror(errno));
 }
 
-ndlife_status stream_flush(struct stream *stream) {
-    for (size_t done = 0; done < stream->used && !stream->status;) {
+void stream_send(struct stream *stream, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size && !stream->status;) {
         stream->status = descriptor_wait(stream->context, stream->fd, POLLOUT);
         if (stream->status) break;
-        ssize_t written = write(stream->fd, stream->bytes + done, stream->used - done);
+        ssize_t written = write(stream->fd, (const char *)bytes + done, size - done);
         if (written >= 0)
             done += (size_t)written;
         else if (errno != EINTR && errno != EAGAIN)
             stream_fail(stream);
     }
+}
+
+static ndlife_status send_buffer(struct stream *stream, bool is_last) {
+    if (stream->deflater)
+        deflater_send(stream, is_last);
+    else
+        stream_send(stream, stream->bytes, stream->used);
     stream->used = 0;
     return stream->status;
+}
+
+ndlife_status stream_flush(struct stream *stream) {
+    return send_buffer(stream, false);
+}
+
+ndlife_status stream_finish(struct stream *stream) {
+    return send_buffer(stream, true);
 }
 
 void stream_text(struct stream *stream, const char *text) {

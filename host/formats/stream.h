@@ -10,12 +10,17 @@ struct stream {
     ndlife_context *context;
     const char *name;
     int fd;
+    struct deflater *deflater; /* null unless the file is gzipped */
     ndlife_status status;
     size_t used;
     char bytes[STREAM_BYTES];
 };
 
 ndlife_status stream_flush(struct stream *stream);
+/* The last flush. */
+ndlife_status stream_finish(struct stream *stream);
+/* Straight to the descriptor. */
+void stream_send(struct stream *stream, const void *bytes, size_t size);
 /* Records errno as the stream's failure. */
 ndlife_status stream_fail(struct stream *stream);
 void stream_text(struct stream *stream, const char *text);

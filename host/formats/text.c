@@ -56,6 +56,13 @@ bool span_take(struct span *rest, const char *prefix) {
     return true;
 }
 
+bool span_take_any_case(struct span *rest, const char *prefix) {
+    size_t length = strlen(prefix);
+    if (span_length(*rest) < length || strncasecmp(rest->at, prefix, length) != 0) return false;
+    rest->at += length;
+    return true;
+}
+
 struct span span_take_until(struct span *rest, char delimiter) {
     const char *found = memchr(rest->at, delimiter, span_length(*rest));
     struct span taken = {rest->at, found ? found : rest->end};
@@ -79,6 +86,24 @@ struct span span_take_digits(struct span *rest) {
 bool is_code_fence(struct span line) {
     line = span_trim(line);
     return span_starts(line, "```") || span_starts(line, "~~~");
+}
+
+static bool could_be_cells(struct span line) {
+    if (span_is_empty(line) || *line.at == '#') return false;
+    return span_has_only(line, "0123456789+-.,;()[]*Oob \t") || span_has_any(line, "$") || *line.at == '!';
+}
+
+bool span_find_opening(struct span *head, opening_fn *is_opening) {
+    for (struct span rest = *head; !span_is_empty(rest);) {
+        const char *start = rest.at;
+        struct span line = span_trim(span_take_until(&rest, '\n'));
+        if (is_opening(line)) {
+            head->at = start;
+            return true;
+        }
+        if (could_be_cells(line)) break;
+    }
+    return false;
 }
 
 static bool take_minus(struct span *rest) {

@@ -35,12 +35,17 @@ struct span span_trim(struct span span);
 
 /* These take from the front of `rest`. */
 bool span_take(struct span *rest, const char *prefix);
+bool span_take_any_case(struct span *rest, const char *prefix);
 struct span span_take_until(struct span *rest, char delimiter); /* which is dropped */
 struct span span_take_word(struct span *rest);
 struct span span_take_digits(struct span *rest);
 
 /* A Markdown code fence, which comes along when a pattern is pasted. */
 bool is_code_fence(struct span line);
+
+/* Drops the titles and comments above the line that opens a format. False, with nothing dropped, if none does. */
+typedef bool opening_fn(struct span line);
+bool span_find_opening(struct span *head, opening_fn *is_opening);
 
 enum number_kind { INTEGER, NOT_A_NUMBER, FRACTION, TOO_LARGE, MAYBE_GROUPED };
 
