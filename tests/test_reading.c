@@ -1,46 +1,12 @@
 /* Pattern files, as their formats define them and as people really save them. */
 #include "base/context.h"
-#include "support/scratch.h"
+#include "support/patterns.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define GLIDER "1 0;2 1;0 2;1 2;2 2"
-
-/* "1 0;2 1", in output order. */
-static void assert_cells(ndlife_context *context, ndlife_world *world, const char *expected) {
-    char text[4096] = "", *end = text;
-    ndlife_cursor *cursor;
-    assert_ok(context, ndlife_world_read(world, NULL, NULL, &cursor));
-    for (size_t count = 1; count && end < text + sizeof text / 2;) {
-        int64_t cell[NDLIFE_MAX_DIMS];
-        assert_ok(context, ndlife_cursor_next(cursor, cell, 1, &count));
-        for (unsigned axis = 0; count && axis < ndlife_world_dims(world); axis++)
-            end += snprintf(end, 32, "%s%" PRId64, axis ? " " : end > text ? ";" : "", cell[axis]);
-    }
-    ndlife_cursor_free(cursor);
-    assert_string_equal(text, expected);
-}
-
-static ndlife_world *load(ndlife_context *context, const char *path) {
-    ndlife_world *world;
-    assert_ok(context, ndlife_world_load(context, path, NULL, 0, NULL, &world));
-    return world;
-}
-
-static void assert_loads_as(ndlife_context *context, const char *cells) {
-    ndlife_world *world = load(context, "in");
-    assert_cells(context, world, cells);
-    ndlife_world_free(world);
-}
-
-static void assert_refused(ndlife_context *context, const char *path, const char *words) {
-    ndlife_world *world;
-    assert_fails(context, ndlife_world_load(context, path, NULL, 0, NULL, &world), NDLIFE_BAD_INPUT, words);
-    assert_null(world);
-}
 
 struct example {
     const char *text, *outcome;
@@ -59,10 +25,6 @@ static void check_case(ndlife_context *context, char *row) {
     snprintf(path, sizeof path, "%s/tests/formats/cases/%s", SOURCE_DIR, name);
     if (strcmp(outcome, "ok") != 0) {
         assert_refused(context, path, name);
-        return;
-    }
-    if (strstr(name, ".lif") || strstr(name, ".mc") || strstr(name, ".rle3")) {
-        assert_refused(context, path, "files cannot be read");
         return;
     }
     ndlife_world *world = load(context, path);
@@ -115,6 +77,40 @@ static void rle_is_read(void **state) {
         {"#CXRLE Pos=9223372036854775807,-9223372036854775808\no5b!", "9223372036854775807 -9223372036854775808"},
     };
     assert_all_load(*state, examples, COUNT_OF(examples));
+}
+
+static void the_other_formats_of_golly_are_read(void **state) {
+    static const struct example examples[] = {
+        {"#Life 1.05\n.*\n\n..*\n***", GLIDER},
+        {"My glider\n\n#LIFE 1.05\n#N name\n#P 5 5\n  .*  \n.\n*\n#p\n*\n", "0 0;6 5;5 7"},
+        {"#D no first line\n#P -4,\t4\n.*\n", "-3 4"},
+        {"#Life 1.05\n", ""},
+        {"\ufeff#Life 1.06\r\n +1\t2\r\n\r\n#D between\r\n5000000000 2", "1 2;5000000000 2"},
+        {"#Life 1.06\n", ""},
+        {"A title\n[M2] (golly 4.2)\n#C \u00e9\n.*$\n", "-3 -3"},
+        {"[M2]\n", ""},
+        {"[M2]\n1 0 1 1 0\n2 0 0 0 1\n3 0 2 0 0\n4 0 0 3 0\n", "-1 3;-2 4"},
+        {"[M2]\n#R LifeHistory\n1 2 3 4 5\n", "0 0;0 1"},
+        {"x = 6, y = 1, rule = LifeHistory\nA2BC.DE!", "0 0;3 0;6 0"},
+        {"3D\nx=1 y=1 z=1 rule=3D5/6\nbo2$o3/o!", "1 0 0;0 2 0;0 0 3"},
+        {"Title\n3d VERSION=1 new=key POS=-1,-2,-3\n\n#CXRLE Pos=9,9\nX=1 Y=1 Z=2 RULE=3D5/6\no/o",
+         "-1 -2 -3;-1 -2 -2"},
+        {"x = 1, y = 1, rule = 3D5/6\nbo!", "1 0 0"},
+        {"!ndlife pos=-3,4\n  .O\n", "-2 4"},
+    };
+    assert_all_load(*state, examples, COUNT_OF(examples));
+}
+
+static void rules_are_found_in_every_format(void **state) {
+    static const char *const texts[] = {"#Life 1.05\n#R 23/36\n#N\n*\n", "#Life 1.06\n#N\n#R 23/36\n0 0\n",
+                                        "[M2]\n*$\n#R B36/S23\n", "x=1,y=1,rule=B36/S23History\nC!",
+                                        "! ndlife rule=B36/S23\nO\n"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        write_text("in", texts[i]);
+        ndlife_world *world = load(*state, "in");
+        assert_string_equal(ndlife_world_rule(world), "B36/S23");
+        ndlife_world_free(world);
+    }
 }
 
 static void coordinate_lists_are_read(void **state) {
@@ -203,13 +199,33 @@ static void faults_are_named_with_their_line(void **state) {
         {"#CXRLE Pos=0,9223372036854775807\n$o!", "in:2: a live cell lies beyond"},
         {"#CXRLE Pos=1,2,3\no!", "in:1: the y of Pos"},
         {"#CXRLE Gen=9223372036854775808\no!", "in:1: the generation"},
-        {"#Life 1.05\n.*\n", "Life 1.05 files cannot be read"},
-        {"#P 4 4\n.*\n", "Life 1.05 files cannot be read"},
-        {"\ufeff#Life 1.06\n1 2\n", "Life 1.06 files cannot be read"},
-        {"[M2]\n.*$\n", "macrocell files cannot be read"},
-        {"3D version=1\nx=1 y=1 z=1 rule=3D5/6\no!", "RLE3 files cannot be read"},
-        {"\x93NUMPY\x01", "NumPy .npy files cannot be read"},
-        {"\x1f\x8b\x08", "gzip files cannot be read"},
+        {"#Life 1.05\n.*\n.x\n", "in:3: 'x' is not a cell"},
+        {"#Life 1.05\n#P 4\n.*\n", "in:2: the y of #P '' is not a number"},
+        {"#Life 1.05\n#P 4 4 4\n.*\n", "in:2: unexpected '4' after"},
+        {"#Life 1.05\n#P 9223372036854775807 0\n.*\n", "in:3: a live cell lies beyond"},
+        {"#Life 1.05\n*\n#R 23/36\n", "in:3: rule=23/36 differs"},
+        {"#Life 1.06\n1 2 3\n", "in:2: the file states dims=2"},
+        {"[M2]\n........*$\n", "in:2: the leaf is larger"},
+        {"[M2]\n$$$$$$$$*\n", "in:2: the leaf is larger"},
+        {"[M2]\n.2*$\n", "in:2: unexpected '2' in a leaf"},
+        {"[M2]\n*$\n4 1 0 0 2\n", "in:3: node 2 is not defined"},
+        {"[M2]\n*$\n5 1 0 0 0\n", "in:3: node 1 has level 3"},
+        {"[M2]\n*$\n4 1 0\n", "in:3: a node needs a level and four quarters"},
+        {"[M2]\n*$\n4 1 0 0 0 0\n", "in:3: a node needs a level and four quarters"},
+        {"[M2]\n127 0 0 0 0\n", "in:2: level 127"},
+        {"[M2]\n1 0 2 0 0\n", "in:2: a cell has state 2"},
+        {"x = 1, y = 1, rule = LifeHistory\nAF!", "in:2: LifeHistory's state 6"},
+        {"x = 1, y = 1, rule = LifeHistory\nG!", "in:2: a cell has state 7"},
+        {"x = 1, y = 1, rule = LifeHistory:T9,9\nA!", "bounded"},
+        {"x = 1, y = 1\no/o!", "in:2: unexpected '/'"},
+        {"3D version=2\nx=1 y=1 z=1 rule=3D5/6\no!", "in:1: version '2'"},
+        {"3D pos=1,2\nx=1 y=1 z=1 rule=3D5/6\no!", "in:1: the z of Pos"},
+        {"3D pos=0,0,9223372036854775807\nx=1 y=1 z=1 rule=3D5/6\n/o!", "in:3: a live cell lies beyond"},
+        {"!ndlife dims=3\nO\n", "in:1: the file states dims=3"},
+        {"O\n!ndlife pos=4,4\nO\n", "in:2: pos=4,4 differs"},
+        {"!ndlife pos=9223372036854775807,0\n.O\n", "in:2: a live cell lies beyond"},
+        {"PK\x03\x04", "zip archive"},
+        {"#MCell 4.20\n#GAME Life\n#L .A\n", "MCell"},
     };
     for (size_t i = 0; i < COUNT_OF(examples); i++) {
         write_text("in", examples[i].text);
@@ -219,17 +235,13 @@ static void faults_are_named_with_their_line(void **state) {
     assert_refused(*state, ".", "cannot read");
 }
 
-static void note_warning(void *latest, const char *message) {
-    snprintf(latest, 256, "%s", message);
-}
-
 static void doubtful_readings_are_warned_of(void **state) {
     static const struct example examples[] = {
-        {". # .\n", "in:1: blanks inside a row"},
-        {"010\n001\n", "in:1: read as a 1D coordinate"},
-        {"x = 3, y = 3\nbo$2b", "in:2: no final !"},
+        {". # .\n", "in:1: blanks inside a row"},    {"010\n001\n", "in:1: read as a 1D coordinate"},
+        {"x = 3, y = 3\nbo$2b", "in:2: no final !"}, {"3D\nx=1 y=1 z=3 rule=3D5/6\no/o", "in:3: no final !"},
+        {"[M2]\n*$\n.*$\n", "in:3: not every node"},
     };
-    char warning[256];
+    char warning[LONGEST_WARNING];
     ndlife_set_warning(*state, note_warning, warning);
     for (size_t i = 0; i < COUNT_OF(examples); i++) {
         warning[0] = '\0';
@@ -301,6 +313,8 @@ int main(void) {
         scratch_test(the_table_of_cases_holds),
         scratch_test(drawings_are_read),
         scratch_test(rle_is_read),
+        scratch_test(the_other_formats_of_golly_are_read),
+        scratch_test(rules_are_found_in_every_format),
         scratch_test(coordinate_lists_are_read),
         scratch_test(faults_are_named_with_their_line),
         scratch_test(doubtful_readings_are_warned_of),

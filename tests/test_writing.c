@@ -1,8 +1,10 @@
 /* What outputs hold, and how they reach the disk. */
+#include "base/cells.h"
 #include "formats/destination.h"
-#include "support/scratch.h"
+#include "support/patterns.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -21,20 +23,6 @@ static ndlife_world *glider(ndlife_context *context) {
     return world_of(context, (int64_t[]){0, -3, -1, -3, -2, -3, 0, -4, -1, -5}, 5);
 }
 
-static ndlife_status save_box(ndlife_context *context, ndlife_world *world, const char *path, const int64_t *min,
-                              const int64_t *max) {
-    ndlife_output *output;
-    ndlife_status status = ndlife_output_open(context, path, NULL, ndlife_world_dims(world), &output);
-    if (!status) status = ndlife_output_write(output, world, min, max);
-    if (!status) status = ndlife_output_commit(output);
-    ndlife_output_free(output);
-    return status;
-}
-
-static ndlife_status save(ndlife_context *context, ndlife_world *world, const char *path) {
-    return save_box(context, world, path, NULL, NULL);
-}
-
 static void each_format_has_its_exact_text(void **state) {
     ndlife_world *world = glider(*state);
     assert_ok(*state, save(*state, world, "a.txt"));
@@ -45,12 +33,42 @@ static void each_format_has_its_exact_text(void **state) {
     assert_string_equal(text_of("a.rle"), "#CXRLE Pos=-2,-5 Gen=7\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!\n");
     assert_ok(*state, save_box(*state, world, "a.rle", (int64_t[]){-1, -4}, (int64_t[]){9, 9}));
     assert_string_equal(text_of("a.rle"), "#CXRLE Pos=-1,-4 Gen=7\nx = 2, y = 2, rule = B36/S23\nbo$2o!\n");
-    assert_int_equal(count_files(), 3);
+    assert_ok(*state, save(*state, world, "a.cells"));
+    assert_string_equal(text_of("a.cells"), "!ndlife dims=2 rule=B36/S23 generation=7 pos=-2,-5\n.O\n..O\nOOO\n");
+    assert_ok(*state, save_box(*state, world, "a.lif", NULL, (int64_t[]){9, -4}));
+    assert_string_equal(text_of("a.lif"),
+                        "#Life 1.06\n# ndlife dims=2 rule=B36/S23 generation=7\n#R B36/S23\n-1 -5\n0 -4\n");
+    assert_int_equal(count_files(), 5);
+    ndlife_world_free(world);
+
+    write_text("in", "# ndlife rule=B6/S567 generation=8\n4 40 -1\n5 41 -1\n5 40 2\n");
+    world = load(*state, "in");
+    assert_ok(*state, save(*state, world, "a.rle3"));
+    assert_string_equal(text_of("a.rle3"),
+                        "3D version=1 size=42 pos=4,40,-1 gen=8\nx=2 y=2 z=4 rule=3D5..7/6\no$bo3/bo!\n");
+    ndlife_world_free(world);
+}
+
+static void losses_are_warned_of(void **state) {
+    char warning[LONGEST_WARNING] = "";
+    ndlife_set_warning(*state, note_warning, warning);
+    ndlife_world *world = glider(*state);
+    assert_ok(*state, save(*state, world, "a.cells") || save(*state, world, "a.lif") || save(*state, world, "a.rle"));
+    assert_string_equal(warning, "");
+    assert_ok(*state, save(*state, world, "a.csv"));
+    assert_non_null(strstr(warning, "a.csv: CSV drops the rule (B36/S23) and the generation (7)"));
+    assert_ok(*state, save(*state, world, "a.npy.gz"));
+    assert_non_null(strstr(warning, "a.npy.gz: NumPy .npy drops the rule"));
+    assert_ok(*state, ndlife_world_add(world, (int64_t[]){30000, 0}, 1) || save(*state, world, "a.cells"));
+    assert_non_null(strstr(warning, "a.cells: Golly misreads rows"));
+    assert_ok(*state, ndlife_world_add(world, (int64_t[]){0, INT64_C(1) << 31}, 1) || save(*state, world, "a.lif"));
+    assert_non_null(strstr(warning, "a.lif: Golly misreads"));
+    assert_fails(*state, save(*state, world, "a.cells"), NDLIFE_BAD_INPUT, "30003 by 2147483654 is too large");
     ndlife_world_free(world);
 }
 
 static void assert_reads_back(ndlife_context *context, ndlife_world *world, const char *path) {
-    bool holds_only_cells = strstr(path, ".csv");
+    bool holds_only_cells = strstr(path, ".csv") || strstr(path, ".npy");
     ndlife_world *copy;
     uint64_t digest, copy_digest;
     assert_ok(context, save(context, world, path));
@@ -66,10 +84,23 @@ static void assert_reads_back(ndlife_context *context, ndlife_world *world, cons
     ndlife_world_free(copy);
 }
 
-static void assert_reads_back_and_free(ndlife_context *context, ndlife_world *world) {
-    assert_reads_back(context, world, "a.txt");
-    assert_reads_back(context, world, "a.csv");
-    if (ndlife_world_dims(world) == 2) assert_reads_back(context, world, "a.rle");
+/* A drawing is left out when the cells lie far apart. */
+static void assert_reads_back_and_free(ndlife_context *context, ndlife_world *world, bool is_compact,
+                                       const char *suffix) {
+    static const struct {
+        const char *extension;
+        unsigned only_dims;
+        bool is_dense;
+    } formats[] = {{"txt", 0, false}, {"csv", 0, false},  {"npy", 0, false}, {"rle", 2, false},
+                   {"lif", 2, false}, {"cells", 2, true}, {"rle3", 3, false}};
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (formats[i].only_dims && formats[i].only_dims != ndlife_world_dims(world)) continue;
+        if (formats[i].is_dense && !is_compact) continue;
+        char path[32];
+        snprintf(path, sizeof path, "a.%s%s", formats[i].extension, suffix);
+        assert_reads_back(context, world, path);
+        assert_int_equal(text_of(path)[0] == '\x1f', suffix[0] != '\0');
+    }
     ndlife_world_free(world);
 }
 
@@ -81,16 +112,36 @@ static void soups_read_back(void **state) {
             assert_ok(*state, ndlife_world_new(*state, dims, rules[dims < 5 ? dims - 1 : 4], &world));
             const uint64_t size[12] = {dims == 2 ? 300 : 9, dims == 2 ? 200 : 9, 2, 1, 1, 1, 1, 1, 1, 1, 1, 2};
             assert_ok(*state, ndlife_world_add_soup(world, size, dims, 0.3 * (double)seed, seed, 3,
-                                                    UINT64_C(1) << (20 * seed), NULL, NULL));
+                                                    UINT64_C(1) << (25 * seed - 16), NULL, NULL));
             ndlife_world_set_generation(world, seed << 40);
-            assert_reads_back_and_free(*state, world);
+            assert_reads_back_and_free(*state, world, seed == 1, seed == 2 ? ".gz" : "");
         }
+}
+
+/* Few cells make the odd files: one row, one column, no dot, or coordinates of only 0 and 1. */
+static void small_random_worlds_read_back(void **state) {
+    static const char *const rules[][3] = {{"B1/S", "B/S", "B2/S012"},
+                                           {"B2/S34H", "R5,C0,M1,S34..58,B34..45,NM", "R2,C2,S6-9,12,B7-8"},
+                                           {"3D/1,3F", "3D4,7/5,8E", "R2,C0,M0,S3..9,B4..5,NN"}};
+    for (unsigned seed = 0; seed < 90; seed++) {
+        unsigned dims = 1 + seed % 3;
+        uint64_t draw = mix64(seed + GOLDEN_GAMMA), side = 1 + draw % 5,
+                 corner = seed % 4 ? mix64(draw) >> (draw >> 58) : 0;
+        int64_t cells[3 * 8];
+        for (size_t i = 0; i < COUNT_OF(cells); i++) cells[i] = (int64_t)(mix64(draw + i) % side - corner);
+        ndlife_world *world;
+        assert_ok(*state, ndlife_world_new(*state, dims, rules[dims - 1][seed / 3 % 3], &world));
+        assert_ok(*state, ndlife_world_add(world, cells, (draw >> 8) % 9));
+        ndlife_world_set_generation(world, draw >> 1);
+        assert_reads_back_and_free(*state, world, true, seed % 5 ? "" : ".GZ");
+    }
 }
 
 static void extremes_read_back(void **state) {
     const int64_t corners[] = {INT64_MIN, INT64_MIN, INT64_MAX, INT64_MIN, INT64_MAX, INT64_MAX};
-    assert_reads_back_and_free(*state, world_of(*state, corners, 3));
-    assert_reads_back_and_free(*state, world_of(*state, corners, 0));
+    assert_reads_back_and_free(*state, world_of(*state, corners, 3), false, "");
+    assert_reads_back_and_free(*state, world_of(*state, corners, 0), true, "");
+    assert_reads_back_and_free(*state, world_of(*state, corners + 4, 1), true, "");
 }
 
 static void a_file_changes_only_on_commit(void **state) {
@@ -140,7 +191,9 @@ static void what_cannot_be_written_is_refused(void **state) {
                  "2 dimensions, not 3");
     assert_fails(*state, ndlife_output_open(*state, "a.txt", "doc", 2, &output), NDLIFE_BAD_INPUT, "unknown format");
     assert_fails(*state, save(*state, world, "a.doc"), NDLIFE_BAD_INPUT, "unknown extension '.doc'");
-    assert_fails(*state, save(*state, world, "a.rle.gz"), NDLIFE_BAD_INPUT, "gzip files cannot be written");
+    assert_fails(*state, save(*state, world, "a.mc.gz"), NDLIFE_BAD_INPUT, "macrocell files cannot be written");
+    assert_fails(*state, save(*state, world, "a.doc.gz"), NDLIFE_BAD_INPUT, "unknown extension '.doc'");
+    assert_fails(*state, save(*state, world, "a.rle3"), NDLIFE_BAD_INPUT, "3 dimensions, not 2");
     assert_fails(*state, save(*state, world, "absent/a.txt"), NDLIFE_IO_FAILURE, "absent/a.txt: cannot write");
     assert_fails(*state, save(*state, world, "."), NDLIFE_IO_FAILURE, "directory");
     assert_fails(*state, save(*state, world, "/dev/full"), NDLIFE_IO_FAILURE, "No space left");
@@ -161,7 +214,9 @@ static void what_the_disk_cannot_hold_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(each_format_has_its_exact_text),
+        scratch_test(losses_are_warned_of),
         scratch_test(soups_read_back),
+        scratch_test(small_random_worlds_read_back),
         scratch_test(extremes_read_back),
         scratch_test(a_file_changes_only_on_commit),
         scratch_test(links_and_modes_are_kept),

@@ -15,7 +15,7 @@ struct list_reader {
     struct source *source;
     struct sink *sink;
     struct signature stated;
-    comment_fn *obey;
+    struct list_dialect dialect;
     char separator; /* 0 until the data begins */
     bool is_plain;
     struct columns columns;
@@ -26,7 +26,7 @@ struct list_reader {
 
 static ndlife_status read_comment(struct list_reader *list, struct span comment) {
     if (signature_take(&comment)) return signature_read(&list->stated, comment, list->source, list->sink);
-    if (list->obey) TRY(list->obey(list->source, list->sink, comment));
+    if (list->dialect.obey) TRY(list->dialect.obey(list->source, list->sink, comment));
     if (!list->separator) {
         struct row row;
         row_split(&row, comment, 0);
@@ -96,7 +96,7 @@ static ndlife_status read_any_line(struct list_reader *list, struct span line) {
     TRY(source_expect_whole_line(list->source));
     if (is_code_fence(line)) return NDLIFE_OK;
     struct row row;
-    row_split(&row, line, list->separator);
+    row_split(&row, line, (char)(list->separator ? list->separator : list->dialect.separator));
     if (!row.width) return NDLIFE_OK;
     if (!list->separator) {
         if (!columns_begin_at(&list->columns, &row)) {
@@ -118,8 +118,8 @@ static ndlife_status finish_without_cells(struct list_reader *list) {
     return REFUSE(list->source, "no cells: expected a drawing of . and #, RLE, or a row of integers for each cell");
 }
 
-ndlife_status list_read(struct source *source, struct sink *sink, unsigned dims, comment_fn *obey) {
-    struct list_reader list = {.source = source, .sink = sink, .stated.dims = dims, .obey = obey};
+ndlife_status list_read(struct source *source, struct sink *sink, struct list_dialect dialect) {
+    struct list_reader list = {.source = source, .sink = sink, .stated.dims = dialect.dims, .dialect = dialect};
     int64_t cell[NDLIFE_MAX_DIMS] = {0};
     for (struct span line; source_next(source, &line);) {
         bool is_plain = list.is_plain && parse_plain_row(line, list.separator, sink->dims, cell);
@@ -130,7 +130,7 @@ ndlife_status list_read(struct source *source, struct sink *sink, unsigned dims,
 }
 
 static ndlife_status read_list(struct source *source, struct sink *sink) {
-    return list_read(source, sink, 0, NULL);
+    return list_read(source, sink, (struct list_dialect){0});
 }
 
 /* ---- Writing ---- */

@@ -4,11 +4,15 @@
 
 #include "formats/format.h"
 
-/* Is shown each comment, without its #. */
-typedef ndlife_status comment_fn(struct source *source, struct sink *sink, struct span comment);
+/* All zeros for any list. */
+struct list_dialect {
+    unsigned dims;
+    char separator;
+    /* Is shown each comment, without its #. */
+    ndlife_status (*obey)(struct source *source, struct sink *sink, struct span comment);
+};
 
-/* `dims` may be 0 for any number, and `obey` may be null. */
-ndlife_status list_read(struct source *source, struct sink *sink, unsigned dims, comment_fn *obey);
+ndlife_status list_read(struct source *source, struct sink *sink, struct list_dialect dialect);
 ndlife_status list_write(struct stream *stream, const struct pattern *pattern, char separator);
 
 #endif

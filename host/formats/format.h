@@ -2,6 +2,7 @@
 #ifndef NDLIFE_FORMATS_FORMAT_H
 #define NDLIFE_FORMATS_FORMAT_H
 
+#include "base/rule.h"
 #include "formats/sink.h"
 #include "formats/stream.h"
 
@@ -9,6 +10,7 @@
 struct pattern {
     unsigned dims;
     const char *rule;
+    const struct rule *parsed_rule; /* for a format with a notation of its own */
     uint64_t generation;
     struct summary summary; /* of the cursor's cells */
     ndlife_cursor *cursor;

@@ -106,7 +106,7 @@ static ndlife_status read_life105(struct source *source, struct sink *sink) {
 
 static ndlife_status read_life106(struct source *source, struct sink *sink) {
     TRY(source_skip_to(source, is_version_line));
-    return list_read(source, sink, 2, obey_rule);
+    return list_read(source, sink, (struct list_dialect){.dims = 2, .separator = ' ', .obey = obey_rule});
 }
 
 /* ---- Writing ---- */

@@ -1,4 +1,5 @@
 /* From a file to a world. */
+#include "core/rule_text.h"
 #include "core/world.h"
 #include "formats/format.h"
 
@@ -33,8 +34,9 @@ static ndlife_status make_world(void *user, struct sink *sink) {
     if (loader->dims && loader->dims < sink->dims)
         return REFUSE_AT(loader->source, 0, "the pattern has %u dimensions, more than the %u asked for", sink->dims,
                          loader->dims);
-    sink->stride = MAX(sink->dims, loader->dims);
     const char *rule = loader->rule ? loader->rule : sink->rule_line ? sink->rule : NULL;
+    unsigned wanted_dims = loader->dims ? loader->dims : rule_own_dims(rule);
+    sink->stride = MAX(sink->dims, wanted_dims);
     ndlife_status status = ndlife_world_new(loader->source->context, sink->stride, rule, &loader->world);
     if (status == NDLIFE_BAD_INPUT) blame_file(loader, sink);
     if (!status) ndlife_world_set_generation(loader->world, sink->generation);

@@ -66,6 +66,7 @@ static ndlife_status write_pattern(ndlife_output *output, const struct pattern *
 ndlife_status ndlife_output_write(ndlife_output *output, ndlife_world *world, const int64_t *min, const int64_t *max) {
     struct pattern pattern = {.dims = ndlife_world_dims(world),
                               .rule = ndlife_world_rule(world),
+                              .parsed_rule = &world->rule,
                               .generation = ndlife_world_generation(world)};
     const char *name = output->destination.name;
     if (output->state != OPEN) return FAIL(output->context, NDLIFE_BAD_INPUT, "%s: an output is written once", name);

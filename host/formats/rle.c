@@ -1,4 +1,6 @@
 /* Run-length encoding: RLE, with Golly's #CXRLE line for the position and generation, and RLE3 from its 3D.lua. */
+#include "base/memory.h"
+#include "core/rule_text.h"
 #include "formats/columns.h"
 #include "formats/runs.h"
 
@@ -172,13 +174,24 @@ static int64_t cube_side(const struct pattern *pattern) {
     return MIN(farthest, LARGEST_SIDE - 1) + 1;
 }
 
+/* In 3D.lua's notation, if that can spell it. */
+static ndlife_status write_3d_rule(struct stream *stream, const struct pattern *pattern) {
+    const struct rule *rule = pattern->parsed_rule;
+    bool can_spell = rule->range == 1 && rule->neighbourhood != DISC;
+    char *spelling = can_spell ? rule_in_3d_notation(stream->context, rule) : NULL;
+    if (can_spell && !spelling) return NDLIFE_OUT_OF_MEMORY;
+    stream_text(stream, can_spell ? spelling : pattern->rule);
+    memory_free(stream->context, spelling);
+    return NDLIFE_OK;
+}
+
 static ndlife_status write_rle3(struct stream *stream, const struct pattern *pattern) {
     struct run_frame frame = runs_frame(pattern);
     stream_print(stream, "3D version=1 size=%" PRId64 " pos=%" PRId64 ",%" PRId64 ",%" PRId64 " gen=%" PRIu64 "\n",
                  cube_side(pattern), frame.corner[0], frame.corner[1], frame.corner[2], pattern->generation);
     stream_print(stream, "x=%" PRId64 " y=%" PRId64 " z=%" PRId64 " rule=", frame.size[0], frame.size[1],
                  frame.size[2]);
-    stream_text(stream, pattern->rule);
+    TRY(write_3d_rule(stream, pattern));
     stream_text(stream, "\n");
     return runs_write(stream, pattern);
 }
