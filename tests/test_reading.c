@@ -55,6 +55,8 @@ static void drawings_are_read(void **state) {
         {"```\n.#.\n..#\n###\n```\n", GLIDER},
         {"# a glider\n.#.\n..#\n###\n", GLIDER},
         {"!Name: x = 3\n.O\n! 2 of 3\n..O\nOOO\n", GLIDER},
+        {"Conway's glider, 1970.\n\n.#.\n..#\n###\n", GLIDER},
+        {"\x1b[32m!Name\x1b[0m\n.\x1b[1;31m#\x1b[m.\n..#\n###\n", GLIDER},
         {"###\n", "0 0;1 0;2 0"},
         {"#\n\n#\n", "0 0;0 2"},
         {"\u2026#\n", "3 0"},
@@ -129,6 +131,7 @@ static void coordinate_lists_are_read(void **state) {
         {"x,y,\n1,2,\n", "1 2"},
         {"Generation,5\nx,y\n1,2\n", "1 2"},
         {"row,col\n1,2\n", "1 2"},
+        {"\uff08\uff11\uff0c\uff0d\uff12\uff09\n", "1 -2"},
         {"sep=;\n1;2\n", "1 2"},
         {"3D glider\n*********\nGeneration 5\n1 2\n", "1 2"},
         {"########\n# 9 9\n#\n1 2 # first\n", "1 2"},
@@ -155,6 +158,9 @@ static void faults_are_named_with_their_line(void **state) {
         {"# only a comment\n#\n", "no cells"},
         {".#.\n..x\n", "in:2: 'x' is not a cell"},
         {"#..x#\n.#.\n", "in:1: 'x' is not a cell"},
+        {"Hello there\n!\n", "in:2: no cells"},
+        {"XXX.\n.#.\n", "in:1: 'X' is not a cell"},
+        {".#.\nsecond layer\n#\n", "in:2: 's' is not a cell"},
         {".#.\n42\n", "in:2: '4' is not a cell"},
         {"1 2\r\n\r\n3\r\n", "in:3: the row has 1 field"},
         {"1 2\nx y\n", "in:2: 'x' is not a number"},
@@ -300,6 +306,9 @@ static void the_caller_overrides_the_file(void **state) {
     assert_fails(context, ndlife_world_load(context, "in", "png", 0, NULL, &world), NDLIFE_BAD_INPUT, "unknown format");
     assert_fails(context, ndlife_world_load(context, "in", NULL, 0, "B0/S", &world), NDLIFE_BAD_INPUT, "B0");
     assert_null(strstr(ndlife_message(context), "in:"));
+
+    assert_fails(context, ndlife_world_load(context, SOURCE_DIR "/data/acorn.rle", "cells", 0, NULL, &world),
+                 NDLIFE_BAD_INPUT, "acorn.rle:");
 
     write_text("in", "#r 23/36\no\no\n");
     assert_ok(context, ndlife_world_load(context, "in", "rle", 0, NULL, &world));

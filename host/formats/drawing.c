@@ -16,6 +16,16 @@ static bool is_hash_comment(struct span line) {
     return span_starts(first, "#") && !span_has_any(first, ".") && !span_has_only(line, ROW_CHARACTERS);
 }
 
+/* Mostly letters, and not those that people draw with, so that a row with a slip in it is no title. */
+static bool is_title(struct span line) {
+    size_t letters = 0, marks = 0;
+    for (const char *at = line.at; at < line.end; at++) {
+        letters += !is_among(*at, "OoXx") && ((*at | ' ') >= 'a' && (*at | ' ') <= 'z');
+        marks += is_among(*at, ".*#");
+    }
+    return letters >= 3 && letters > marks;
+}
+
 static bool opens_with_number(struct span line) {
     line = span_skip(line, "([{\"'+- ");
     return !span_is_empty(line) && is_digit(*line.at);
@@ -47,7 +57,7 @@ struct drawing {
     struct sink *sink;
     struct signature stated;
     int64_t x, y;
-    bool has_rows;
+    bool has_rows, has_title;
 
     /* The indentation that all rows share is known only at the end, or when it falls to 0. Until then cells wait. */
     int64_t indent;
@@ -102,10 +112,12 @@ static void end_row(struct drawing *drawing) {
 }
 
 static bool takes_no_row(const struct drawing *drawing, struct span line) {
-    return span_starts(span_trim(line), "!") || is_code_fence(line) || (!drawing->has_rows && is_hash_comment(line));
+    return span_starts(span_trim(line), "!") || is_code_fence(line) ||
+           (!drawing->has_rows && (is_hash_comment(line) || is_title(line)));
 }
 
 static ndlife_status read_comment(struct drawing *drawing, struct span line) {
+    drawing->has_title |= !span_starts(span_trim(line), "!") && !is_code_fence(line);
     line = span_skip(line, "!# \t");
     if (!signature_take(&line)) return source_skip_line(drawing->source);
     TRY(signature_read(&drawing->stated, line, drawing->source, drawing->sink));
@@ -124,6 +136,7 @@ static ndlife_status read_rows(struct drawing *drawing) {
         if (source->ends_line) end_row(drawing);
     }
     TRY(source->status);
+    if (drawing->has_title && !drawing->has_rows) return REFUSE(source, "no cells: the text has no row of . and #");
     if (!sink_has_begun(drawing->sink)) return sink_begin(drawing->sink);
     return stage_replay(&drawing->waiting, put_unindented, drawing);
 }

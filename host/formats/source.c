@@ -155,6 +155,26 @@ static void replace_lookalike(struct source *source) {
     }
 }
 
+/* U+FF01 to U+FF5E are ASCII's visible characters, as East Asian keyboards type them. */
+static void replace_full_width(struct source *source) {
+    if (source->text_end - source->text_at < 3) return;
+    uint8_t *last = (uint8_t *)source->text + source->text_end - 3;
+    if (last[0] != 0xef || (last[1] & 0xfe) != 0xbc || (last[2] & 0xc0) != 0x80) return;
+    unsigned plain = ' ' + ((last[1] & 1U) << 6 | (last[2] & 0x3fU));
+    if (plain > '~') return;
+    last[0] = (uint8_t)plain;
+    source->text_end -= 2;
+}
+
+/* Output saved from a terminal may still have its colours, such as ESC [ 1 ; 3 2 m. */
+static void drop_colour_code(struct source *source, unsigned byte) {
+    bool may_end = source->in_escape && byte == 'm';
+    source->in_escape = byte == ESCAPE || (source->in_escape && is_among((char)byte, "[0123456789;"));
+    if (!may_end) return;
+    const char *escape = memrchr(source->text + source->text_at, ESCAPE, source->text_end - source->text_at);
+    if (escape) source->text_end = (size_t)(escape - source->text);
+}
+
 /* False for a byte that no text holds. */
 static bool put_byte(struct source *source, unsigned byte) {
     bool ends_pair = byte == '\n' && source->after_return;
@@ -162,7 +182,11 @@ static bool put_byte(struct source *source, unsigned byte) {
     if (ends_pair || byte == DOS_END_OF_FILE || byte == '\f') return true;
     if (byte < ' ' && (byte < '\a' || byte > '\r') && byte != ESCAPE) return false;
     source->text[source->text_end++] = (char)(byte == '\r' ? '\n' : byte);
-    if (byte >= 0x80) replace_lookalike(source);
+    if (byte >= 0x80) {
+        replace_lookalike(source);
+        replace_full_width(source);
+    }
+    drop_colour_code(source, byte);
     return true;
 }
 
@@ -171,7 +195,7 @@ static bool decode_utf8(struct source *source) {
     source->byte_count = 0;
     while (at < end) {
         char *out = source->text + source->text_end;
-        if (!source->after_return)
+        if (!source->after_return && !source->in_escape)
             while (at < end && ((*at >= ' ' && *at < 0x80) || *at == '\n')) *out++ = (char)*at++;
         source->text_end = (size_t)(out - source->text);
         if (at < end && !put_byte(source, *at++)) return false;

@@ -22,7 +22,7 @@ struct source {
     bool starts_line, ends_line; /* the latest piece */
 
     enum { UTF8, UTF16_LITTLE, UTF16_BIG } encoding;
-    bool bytes_ended, text_ended, after_return;
+    bool bytes_ended, text_ended, after_return, in_escape;
     size_t byte_count, text_at, text_end;
     uint8_t bytes[SOURCE_CHUNK];
     char text[LONGEST_LINE + 2 * SOURCE_CHUNK];
