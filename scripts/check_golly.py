@@ -1,0 +1,156 @@
+#!/usr/bin/env python3
+"""Checks ndlife's files against Golly and NumPy. Needs Debian's golly and python3-numpy.
+
+Every two-state, outer-totalistic, unbounded pattern in Golly's collection must load and, 100 generations on, have
+bgolly's cells. bgolly must read each 2D format that ndlife writes, and numpy.load its .npy.
+"""
+
+import argparse
+import gzip
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+GENERATIONS = 100
+PATTERN_FILE = re.compile(r"\.(rle|mc|lif)(\.gz)?$")
+STATED_RULE = re.compile(r"^(?:x\s*=.*?rule\s*=|#R )\s*(\S+)", re.MULTILINE)
+# Written apart from ndlife's own parser, so that a rule which it wrongly refuses counts as a failure.
+RANGE_ONE = re.compile(r"(B[1-8]*(/?S[0-8]*)?|S[0-8]*/?B[1-8]*|[0-8]*/[1-8]*)[VH]?|Life", re.IGNORECASE)
+# Up to range 10; the collection's three of range 100 and 500 would take hours.
+LARGER_THAN_LIFE = re.compile(r"R(\d|10),C[012],M[01],S\d+\.\.\d+,B[1-9]\d*\.\.\d+,N[MNC]")
+SOUP_RULES = ("B3/S23", "B36/S23", "B2/S34H", "B2/S013V")
+
+
+class Mismatch(Exception):
+    """A program failed, or the two disagree."""
+
+
+def run(*command: str | Path) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise Mismatch(f"{Path(command[0]).name} exited with {done.returncode}: {done.stderr.strip()}")
+    return done.stdout
+
+
+def expect_equal(ours: object, theirs: object) -> None:
+    if ours != theirs:
+        raise Mismatch(f"ndlife has {ours!s:.200}, but its peer has {theirs!s:.200}")
+
+
+def rule_of(path: Path) -> str:
+    data = path.read_bytes()
+    if data.startswith(b"\x1f\x8b"):
+        data = gzip.decompress(data)
+    text = data.decode("latin-1").replace("\r", "\n")
+    stated = STATED_RULE.search(text)
+    return stated[1] if stated else "Life"
+
+
+@dataclass(frozen=True)
+class Checker:
+    ndlife: Path
+    scratch: Path
+
+    def summary(self, path: Path, generations: int, *options: str | Path) -> dict[str, Any]:
+        report = json.loads(run(self.ndlife, "run", path, "-g", str(generations), "--json", *options))
+        return {key: report[key] for key in ("rule", "generation", "population", "digest")}
+
+    def golly(self, path: Path, algorithm: str, until: int, suffix: str, *options: str) -> Path:
+        out = self.scratch / f"golly{suffix}"
+        out.unlink(missing_ok=True)
+        run("bgolly", "-q", "-q", "-a", algorithm, "-m", str(until), *options, "-o", out, path)
+        return out
+
+    def same_cells(self, path: Path) -> None:
+        """Through macrocell, the one format in which bgolly saves positions."""
+        ours = self.summary(path, GENERATIONS)
+        expect_equal(ours, self.summary(self.golly(path, "HashLife", ours["generation"], ".mc", "-i", "4"), 0))
+
+    def same_shape(self, path: Path, algorithm: str = "Larger than Life", until: int | None = None, *options: str) -> None:
+        """Through RLE, which bgolly saves without a position."""
+        ours = self.scratch / "ours.rle"
+        generation = self.summary(path, GENERATIONS, "-o", ours)["generation"]
+        theirs = self.golly(path, algorithm, until or generation, ".rle", *options)
+        expect_equal(*("".join(re.findall(r"^[^#x].*", rle.read_text(), re.MULTILINE)) for rle in (ours, theirs)))
+
+    def soup(self, size: str, rule: str, *outputs: Path) -> None:
+        options = [word for path in outputs for word in ("-o", str(path))]
+        run(self.ndlife, "run", "--soup", size, "-r", rule, "-g", "4", *options)
+
+    def golly_reads(self, case: tuple[str, str]) -> None:
+        """Of what a format keeps in ndlife's comment, Golly knows nothing."""
+        rule, name = case
+        path = self.scratch / name
+        self.soup("90x40", rule, path)
+        if ".rle" in name:
+            self.same_cells(path)
+        elif ".lif" in name:
+            theirs = self.summary(self.golly(path, "HashLife", GENERATIONS, ".mc"), 0)
+            expect_equal(self.summary(path, GENERATIONS) | {"generation": GENERATIONS}, theirs)
+        else:
+            self.same_shape(path, "QuickLife", GENERATIONS, "-r", rule)
+
+    def numpy_reads(self, size: str) -> None:
+        array, packed, listing = (self.scratch / name for name in ("a.npy", "a.npy.gz", "a.txt"))
+        self.soup(size, "B/S012" if size == "2x2" else "B2/S12", array, packed, listing)
+        cells = np.loadtxt(listing, dtype=np.int64, ndmin=2).tolist()
+        expect_equal(cells, np.load(array).tolist())
+        with gzip.open(packed) as file:
+            expect_equal(cells, np.load(file).tolist())
+
+    def reads_numpy(self, case: tuple[str, bool]) -> None:
+        dtype, is_fortran = case
+        grid = np.random.default_rng(1).random((5, 40, 70)) < 0.3
+        cells = np.argwhere(grid)[:, ::-1]
+        array = (grid if dtype == "bool" else cells).astype(dtype)
+        path = self.scratch / "a.npy"
+        np.save(path, np.asfortranarray(array) if is_fortran else np.ascontiguousarray(array))
+        listing = run(self.ndlife, "convert", path, "-").splitlines()
+        expect_equal(np.loadtxt(listing, dtype=np.int64).tolist(), cells.tolist())
+
+
+def tally(title: str, check: Callable[[Any], None], cases: Iterable[Any]) -> bool:
+    passed = failed = 0
+    for case in cases:
+        try:
+            check(case)
+            passed += 1
+        except Mismatch as mismatch:
+            print(f"FAILED {case}: {mismatch}", flush=True)
+            failed += 1
+    print(f"{title}: {passed} of {passed + failed}", flush=True)
+    return passed > 0 and not failed
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--ndlife", type=Path, default=Path(__file__).parent.parent / "build/ndlife")
+    parser.add_argument("--patterns", type=Path, default=Path("/usr/share/golly/Patterns"))
+    options = parser.parse_args()
+    files = [p for p in sorted(options.patterns.rglob("*")) if PATTERN_FILE.search(p.name)]
+    rules = {p: rule_of(p) for p in files }
+    near, far = ([p for p in rules if kind.fullmatch(rules[p])] for kind in (RANGE_ONE, LARGER_THAN_LIFE))
+    written = [(r, f"a.{kind}{gz}") for r in SOUP_RULES for kind in ("rle", "lif", "cells") for gz in ("", ".gz")]
+    types = ["bool"] + [order + kind for order in "<>" for kind in ("i1", "i2", "i4", "i8", "u2", "u8", "f4", "f8")]
+    with tempfile.TemporaryDirectory() as scratch:
+        checker = Checker(options.ndlife.resolve(), Path(scratch))
+        results = [
+            tally("files that bgolly reads", checker.golly_reads, written),
+            tally("arrays that NumPy reads", checker.numpy_reads, ("2x2", "99", "90x40", "9x9x9", "4x4x4x4x4")),
+            tally("arrays read from NumPy", checker.reads_numpy, [(t, f) for t in types for f in (False, True)]),
+            tally("Golly's patterns of range 1", checker.same_cells, near),
+            tally("Golly's patterns of greater range", checker.same_shape, far),
+        ]
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
