@@ -9,6 +9,7 @@ namespace compute = boost::compute;
 template <class Key> static void sort(compute::command_queue queue, const compute::buffer &keys, size_t count) {
     auto first = compute::make_buffer_iterator<Key>(keys);
     compute::detail::radix_sort(first, compute::make_buffer_iterator<Key>(keys, count), queue);
+    queue.finish();
 }
 
 bool boost_sort(cl_command_queue queue, cl_mem keys, size_t count, unsigned bits) try {

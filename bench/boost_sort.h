@@ -11,7 +11,7 @@ extern "C" {
 struct _cl_command_queue;
 struct _cl_mem;
 
-/* Queues Boost.Compute's radix sort of 32 or 64-bit keys, in place. Prints why if it fails. */
+/* Runs Boost.Compute's radix sort of 32 or 64-bit keys, in place, and waits. Prints why if it fails. */
 bool boost_sort(struct _cl_command_queue *queue, struct _cl_mem *keys, size_t count, unsigned bits);
 
 #ifdef __cplusplus
