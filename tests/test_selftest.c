@@ -1,5 +1,7 @@
 /* The known answers, and the guard that keeps worlds off a faulty device. All OpenCL here is faulty on purpose. */
+#include "core/rule_text.h"
 #include "core/selftest.h"
+#include "engines/keys/key_set.h"
 #include "opencl/device.h"
 #include "support/faulty_driver.h"
 #include "support/twin.h"
@@ -31,6 +33,26 @@ static void the_answers_are_the_oracles(void **state) {
         oracle_free(&oracle);
     }
     assert_int_equal(wrong, 0);
+}
+
+static ndlife_status add_to_set(void *set, const int64_t *cells, size_t count) {
+    return stage_add(&((struct key_set *)set)->added, cells, count);
+}
+
+static void the_keys_are_as_wide_as_their_names_say(void **state) {
+    (void)state;
+    ndlife_context *context = ndlife_context_new();
+    for (const struct known_answer *known = known_answers; !known->for_tiles; known++) {
+        struct rule rule = {0};
+        assert_ok(context, rule_parse(context, known->rule, known->dims, &rule));
+        struct key_set set = key_set_empty(context, &rule);
+        assert_ok(context, known_answer_start(known, add_to_set, &set));
+        assert_ok(context, key_set_pack(&set, known->generations));
+        assert_int_equal(8 * set.key_bytes, strtoul(known->name, NULL, 10));
+        key_set_free(&set);
+        rule_free(context, &rule);
+    }
+    ndlife_context_free(context);
 }
 
 static void log_warning(void *log, const char *message) {
@@ -125,6 +147,7 @@ int main(void) {
         return EXIT_FAILURE;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_answers_are_the_oracles),
+        cmocka_unit_test(the_keys_are_as_wide_as_their_names_say),
         cmocka_unit_test(auto_leaves_a_device_that_answers_wrongly),
         cmocka_unit_test(auto_leaves_a_device_that_cannot_build),
         cmocka_unit_test(a_named_engine_fails_with_its_world_whole),

@@ -60,8 +60,10 @@ static ndlife_status load(struct trial *trial) {
 }
 
 /* Adds up the populations that the generations start from, along straight lines between samples. */
-static ndlife_status step_and_count(struct trial *trial) {
+static ndlife_status count_work(struct trial *trial) {
     enum { SAMPLES = 64 };
+    begin_phase(trial, LOAD); /* which has no time limit: stopping to count slows an engine */
+    TRY(load(trial));
     struct workload *workload = trial->workload;
     uint64_t stride = (workload->generations - 1) / SAMPLES + 1, before, after;
     TRY(ndlife_world_population(trial->world, &before));
@@ -76,6 +78,15 @@ static ndlife_status step_and_count(struct trial *trial) {
     }
     workload->is_counted = true;
     return NDLIFE_OK;
+}
+
+static void judge_digest(struct workload *workload, struct result *result) {
+    if (!workload->has_digest) workload->digest = result->digest;
+    workload->has_digest = true;
+    if (result->digest == workload->digest) return;
+    result->verdict = DISAGREED;
+    snprintf(result->note, sizeof result->note, "digest %016" PRIx64 ", but %s %016" PRIx64, result->digest,
+             workload->digest_is_known ? "the known one is" : "the first run to finish gave", workload->digest);
 }
 
 static ndlife_status run_once(struct trial *trial) {
@@ -94,7 +105,7 @@ static ndlife_status run_once(struct trial *trial) {
 
     if (profiles) TRY(profile_begin(context));
     begin_phase(trial, STEPPING);
-    TRY(trial->workload->is_counted ? ndlife_world_step(trial->world, generations) : step_and_count(trial));
+    TRY(ndlife_world_step(trial->world, generations));
     double seconds = end_phase(trial);
     result->peak_bytes = ndlife_take_peak_memory(context);
 
@@ -103,6 +114,7 @@ static ndlife_status run_once(struct trial *trial) {
     begin_phase(trial, READ_BACK);
     TRY(ndlife_world_digest(trial->world, &result->digest));
     end_phase(trial);
+    judge_digest(trial->workload, result);
     return ndlife_world_population(trial->world, &result->population);
 }
 
@@ -113,26 +125,15 @@ static void judge_failure(const struct trial *trial, ndlife_status status) {
         if (!*result->note) COPY_TEXT(result->note, ndlife_message(trial->entrant->context));
     } else if (trial->run > 1) {
         return; /* the repeats that finished stand */
-    } else if (trial->phase == STEPPING) {
+    } else if (trial->phase == STEPPING && trial->deadline > trial->phase_began) {
         result->verdict = TOO_SLOW;
-        double allowed = trial->deadline - trial->phase_began;
-        /* Stops for counting are no part of an engine's time. */
-        result->slower_than = trial->workload->is_counted ? allowed : 0;
+        result->slower_than = trial->deadline - trial->phase_began;
         snprintf(result->note, sizeof result->note, "at generation %" PRIu64 " after the time limit of %.3g s",
-                 ndlife_world_generation(trial->world), allowed);
+                 ndlife_world_generation(trial->world), result->slower_than);
     } else {
         result->verdict = NOT_RUN;
         COPY_TEXT(result->note, SPENT_BUDGET_NOTE);
     }
-}
-
-static void judge_digest(struct workload *workload, struct result *result) {
-    if (!workload->has_digest) workload->digest = result->digest;
-    workload->has_digest = true;
-    if (result->digest == workload->digest) return;
-    result->verdict = DISAGREED;
-    snprintf(result->note, sizeof result->note, "digest %016" PRIx64 ", but %s %016" PRIx64, result->digest,
-             workload->digest_is_known ? "the known one is" : "the first run to finish gave", workload->digest);
 }
 
 static int compare_seconds(const void *a, const void *b) {
@@ -157,21 +158,31 @@ static void summarise(struct trial *trial) {
     result->most = trial->seconds[STEPPING][runs];
 }
 
+/* Whether the entrant may go on. */
+static bool attempt(struct trial *trial, ndlife_status (*work)(struct trial *trial)) {
+    ndlife_status status = work(trial);
+    if (status) judge_failure(trial, status);
+    ndlife_world_free(trial->world);
+    trial->world = NULL;
+    return !status && trial->result->verdict == FINISHED;
+}
+
+static void run_all(struct trial *trial) {
+    if (!attempt(trial, run_once)) return;
+    double counting_began = seconds_now();
+    if (!trial->workload->is_counted && !attempt(trial, count_work)) return;
+    /* Building kernels and counting happen once, and should cost no repeats. */
+    double last_start = trial->allowance->soft + trial->seconds[SETUP][0] + seconds_now() - counting_began;
+    for (trial->run = 1; trial->run <= trial->allowance->repeats; trial->run++)
+        if ((trial->run > 1 && seconds_now() > last_start) || !attempt(trial, run_once)) return;
+}
+
 void measure(struct workload *workload, struct entrant *entrant, const struct allowance *allowance,
              struct result *result) {
     struct trial trial = {.workload = workload, .entrant = entrant, .allowance = allowance, .result = result};
     *result = (struct result){.verdict = FINISHED, .profile.copy_rate = entrant->copy_rate};
     ndlife_set_cancel(entrant->context, must_stop, &trial);
-    for (; trial.run <= allowance->repeats && (trial.run <= 1 || seconds_now() < allowance->soft); trial.run++) {
-        ndlife_status status = run_once(&trial);
-        if (status)
-            judge_failure(&trial, status);
-        else
-            judge_digest(workload, result);
-        ndlife_world_free(trial.world);
-        trial.world = NULL;
-        if (status || result->verdict != FINISHED) break;
-    }
+    run_all(&trial);
     ndlife_set_cancel(entrant->context, NULL, NULL);
     entrant->copy_rate = result->profile.copy_rate;
     if (result->verdict == FINISHED) summarise(&trial);

@@ -5,11 +5,14 @@
 
 #include <inttypes.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 static const char *widest_instructions(void) {
+    const char *forced = getenv("NDLIFE_SIMD");
+    if (forced && *forced) return forced;
 #if defined(__x86_64__)
     return __builtin_cpu_supports("avx512f") ? "avx512" : __builtin_cpu_supports("avx2") ? "avx2" : "baseline";
 #else

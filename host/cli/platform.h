@@ -10,7 +10,7 @@ enum { MOST_DEVICES = 64, NAME_BYTES = 256 };
 
 struct host_facts {
     char system[NAME_BYTES], cpu[NAME_BYTES];
-    const char *instructions; /* the widest set that the native engines can use */
+    const char *instructions; /* the widest set that the native engines may use */
     unsigned threads;
 };
 

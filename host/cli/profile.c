@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+#define LEAST_RATED_SECONDS 5e-5
+
 static void keep_stage(void *user, const ndlife_stage_info *stage) {
     struct profile *profile = user;
     if (profile->stage_count == MOST_STAGES) return;
@@ -45,9 +47,14 @@ static double a_generation(const struct profile *profile, uint64_t count) {
     return ratio((double)count, (double)profile->generations);
 }
 
+/* 0 for a stage so short that its time is mostly the timer's noise. */
+static double bandwidth(const struct stage_total *stage) {
+    return stage->seconds >= LEAST_RATED_SECONDS ? (double)stage->bytes / stage->seconds : 0;
+}
+
 static void print_stage(const struct profile *profile, const struct stage_total *stage, FILE *out) {
-    double rate = ratio((double)stage->bytes, stage->seconds);
-    fprintf(out, "    %-12s %10.3f %6.1f%% %13.2f", stage->name, stage->seconds * 1e3,
+    double rate = bandwidth(stage);
+    fprintf(out, "    %-15s %10.3f %6.1f%% %13.2f", stage->name, stage->seconds * 1e3,
             100 * ratio(stage->seconds, all_stages(profile).seconds), a_generation(profile, stage->launches));
     if (rate > 0) fprintf(out, " %9.2f", rate / 1e9);
     if (rate > 0 && profile->copy_rate > 0) fprintf(out, " %7.0f%%", 100 * rate / profile->copy_rate);
@@ -60,7 +67,7 @@ void profile_print(const struct profile *profile, FILE *out) {
         return;
     }
     struct stage_total all = all_stages(profile);
-    fprintf(out, "    %-12s %10s %7s %13s %9s %8s\n", "stage", "ms", "share", "launches/gen", "GB/s", "of copy");
+    fprintf(out, "    %-15s %10s %7s %13s %9s %8s\n", "stage", "ms", "share", "launches/gen", "GB/s", "of copy");
     for (size_t i = 0; i < profile->stage_count; i++) print_stage(profile, &profile->stages[i], out);
     print_stage(profile, &all, out);
     fprintf(out, "    device busy for %.0f%% of the step; %.3g host waits a generation; ",
@@ -81,7 +88,7 @@ static void report_stage(const struct profile *profile, const struct stage_total
     report_value(&report, "share", "%.4f", ratio(stage->seconds, all_stages(profile).seconds));
     report_value(&report, "launches", "%" PRIu64, stage->launches);
     report_value(&report, "bytes", "%" PRIu64, stage->bytes);
-    report_rate(&report, "bytes_per_second", ratio((double)stage->bytes, stage->seconds));
+    report_rate(&report, "bytes_per_second", bandwidth(stage));
     report_end_nested(&report);
 }
 
