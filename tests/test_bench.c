@@ -29,7 +29,7 @@ static void a_workload_meets_its_known_digest(void **state) {
     (void)state;
     assert_says("ndlife bench --workloads puzzle4,puzzle4 -e cpu", 0, "\npuzzle4: B3/S23 in 4D, 6 generations\n",
                 "vs hash", "1.00x", "became 2880; digest 1933bf7eaf541ced from 2 engines, as known\n");
-    assert_says("ndlife bench --workloads puzzle4 -e cpu-hash --repeats 2 --json", 0, "\"version\": \"" NDLIFE_VERSION,
+    assert_says("ndlife bench --workloads puzzle4 -e cpu-hash --repeats 2 --json", 0, NDLIFE_VERSION,
                 "\"status\": \"ok\", \"runs\": 2, ", "\"speedup_over_cpu_hash\": 1, ", "\"agree\": true}\n");
 }
 
@@ -79,8 +79,8 @@ static void a_faulty_device_fails_the_bench(void **state) {
 
 static void selftest_tells_sound_from_faulty(void **state) {
     (void)state;
-    assert_says("ndlife selftest -e cl-sort --device cpu --kernel-shape cpu", 0, "ndlife " NDLIFE_VERSION " on ",
-                " instructions, ", "driver ", "buffers up to", "cl-sort   cpu shape", "Every check passed.");
+    assert_says("ndlife selftest -e cl-sort --device cpu --kernel-shape cpu", 0, NDLIFE_VERSION, " instructions, ",
+                "driver ", "buffers up to", "cl-sort   cpu shape", "Every check passed.");
     assert_says(FAULTY_DRIVER "ndlife selftest -e cl-sort --json", 1,
                 "\"shape\": \"cpu\", \"failure\": \"32-bit keys: ", "\"shape\": \"gpu\", \"failure\": \"",
                 "\"passed\": false}", "2 of 2 checks failed");

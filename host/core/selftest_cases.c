@@ -34,7 +34,7 @@ ndlife_status known_answer_start(const struct known_answer *known, batch_fn *tak
                 corner[axis] = (int64_t)(mix64(state += GOLDEN_GAMMA) >> 24) - (INT64_C(1) << 39);
             cells[count * known->dims + axis] = corner[axis] + (int64_t)(mix64(state += GOLDEN_GAMMA) % known->side);
         }
-        if (++count < BATCH_NUMBERS / known->dims) continue;
+        if (++count < BATCH_NUMBERS / ENGINE_MAX_DIMS) continue;
         TRY(take(user, cells, count));
         count = 0;
     }
