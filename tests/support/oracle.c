@@ -89,6 +89,8 @@ struct census {
     bool is_moore;
     struct site **buckets;
     size_t bucket_count, sites;
+    const struct oracle *oracle;
+    int offset[ORACLE_MAX_DIMS];
 };
 
 static struct site *site_at(struct census *census, const int64_t *cell, unsigned wrapped_axes) {
@@ -104,16 +106,20 @@ static struct site *site_at(struct census *census, const int64_t *cell, unsigned
     return *link;
 }
 
-/* Visits every way to move the cell by -1, 0 or 1 on this axis and the later ones. */
+/* Visits every way to move the cell within the range on this axis and the later ones. */
 static void visit(struct census *census, int64_t *cell, unsigned axis, bool has_moved, unsigned wrapped_axes) {
+    const struct oracle *oracle = census->oracle;
+    int range = oracle->is_neighbour ? oracle->range : 1;
     if (axis == census->dims) {
+        if (has_moved && oracle->is_neighbour && !oracle->is_neighbour(census->offset, census->dims, range)) return;
         struct site *site = site_at(census, cell, wrapped_axes);
         site->neighbours += has_moved;
         site->alive |= !has_moved;
         return;
     }
     int64_t home = cell[axis];
-    for (int64_t move = -1; move <= 1; move++) {
+    for (int move = -range; move <= range; move++) {
+        census->offset[axis] = move;
         if (move && has_moved && !census->is_moore) continue;
         unsigned wrapped = __builtin_add_overflow(home, move, &cell[axis]);
         visit(census, cell, axis + 1, has_moved || move, wrapped_axes | wrapped << axis);
@@ -122,7 +128,7 @@ static void visit(struct census *census, int64_t *cell, unsigned axis, bool has_
 }
 
 bool oracle_step(struct oracle *oracle) {
-    struct census census = {oracle->dims, !strchr(oracle->rule, 'V'), NULL, oracle->count + 1, 0};
+    struct census census = {oracle->dims, !strchr(oracle->rule, 'V'), NULL, oracle->count + 1, 0, oracle, {0}};
     for (unsigned axis = 0; axis < (census.is_moore ? census.dims : 2); axis++) census.bucket_count *= 3;
     census.buckets = zeroed(census.bucket_count, sizeof(struct site *));
     for (size_t i = 0; i < oracle->count; i++) visit(&census, &oracle->cells[i * census.dims], 0, false, 0);

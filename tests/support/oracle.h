@@ -14,6 +14,9 @@ struct oracle {
     const char *rule; /* "B3/S23" or "B12,/S11,15-20", with a last V for von Neumann */
     int64_t *cells;   /* distinct, sorted by last axis first */
     size_t count;
+    /* Optional, for other neighbourhoods: the offsets that pass the test, of those within the range on each axis. */
+    int range;
+    bool (*is_neighbour)(const int *offset, unsigned dims, int range);
 };
 
 void oracle_add(struct oracle *oracle, const int64_t *cells, size_t count);

@@ -1,0 +1,125 @@
+/* Ranges above 1 and the lesser neighbourhoods on both cell engines, against an oracle that is told each in its own
+ * terms. */
+#include "base/context.h"
+#include "support/twin.h"
+
+#include <stdlib.h>
+
+static int sum_of_lengths(const int *offset, unsigned dims) {
+    int sum = 0;
+    while (dims--) sum += abs(offset[dims]);
+    return sum;
+}
+
+static bool in_box(const int *offset, unsigned dims, int range) {
+    return offset && dims && range;
+}
+
+static bool in_diamond(const int *offset, unsigned dims, int range) {
+    return sum_of_lengths(offset, dims) <= range;
+}
+
+static bool in_disc(const int *offset, unsigned dims, int range) {
+    double square = 0;
+    while (dims--) square += offset[dims] * offset[dims];
+    return square < (range + 0.5) * (range + 0.5);
+}
+
+static bool in_hexagon(const int *offset, unsigned dims, int range) {
+    return offset[0] * offset[dims - 1] != -range;
+}
+
+static bool at_corner(const int *offset, unsigned dims, int range) {
+    return sum_of_lengths(offset, dims) == 3 * range;
+}
+
+static bool at_edge(const int *offset, unsigned dims, int range) {
+    return sum_of_lengths(offset, dims) == 2 * range;
+}
+
+static bool touches_sphere(const int *offset, unsigned dims, int range) {
+    static const int half[][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, -1, 0}, {1, 0, -1}, {0, 1, -1}};
+    for (size_t i = 0; i < COUNT_OF(half); i++)
+        for (int sign = -range; sign <= range; sign += 2) {
+            unsigned same = 0;
+            while (same < dims && offset[same] == sign * half[i][same]) same++;
+            if (same == dims) return true;
+        }
+    return false;
+}
+
+static const struct plan {
+    const char *rule, *counts;
+    bool (*is_neighbour)(const int *offset, unsigned dims, int range);
+    unsigned dims;
+    int range;
+    size_t cells, side;
+} plans[] = {
+    {"B2/S34H", "B2/S34", in_hexagon, 2, 1, 300, 30},
+    {"3D0,2..3/2C", "B2/S023", at_corner, 3, 1, 200, 10},
+    {"3D3,4/3E", "B3/S34", at_edge, 3, 1, 300, 10},
+    {"3D3,5/3H", "B3/S35", touches_sphere, 3, 1, 300, 10},
+    {"R5,C0,M1,S34..58,B34..45,NM", "B34-45/S33-57", in_box, 2, 5, 500, 30},
+    {"R2,C2,S6-9,12,B7-8", "B7-8/S6-9,12", in_box, 2, 2, 300, 30},
+    {"R40,C2,S0-20,B21-25", "B21-25/S0-20", in_box, 1, 40, 200, 600},
+    {"R9,C2,S100-360,B90-200", "B90-200/S100-360", in_box, 2, 9, 400, 20},
+    {"2,20,30,15,40", "B20-30/S14-39", in_box, 3, 2, 150, 8},
+    {"R4,C0,M0,S8..15,B10..13,NN", "B10-13/S8-15", in_diamond, 2, 4, 300, 30},
+    {"R2,C2,S0,3-9,B5-6,NN", "B5-6/S0,3-9", in_diamond, 4, 2, 80, 4},
+    {"R6,C0,M1,S30..60,B35..50,NC", "B35-50/S29-59", in_disc, 2, 6, 400, 30},
+    {"R1,C2,S4-6,B5,NC", "B5,/S4-6", in_disc, 3, 1, 250, 9},
+    {"R2,C2,S15-40,B20-30,NC", "B20-30/S15-40", in_disc, 3, 2, 200, 7},
+};
+
+static struct twin twin_for(ndlife_context *context, const struct plan *plan) {
+    struct twin twin = twin_new(context, plan->dims, plan->rule);
+    twin.oracle = (struct oracle){
+        .dims = plan->dims, .rule = plan->counts, .range = plan->range, .is_neighbour = plan->is_neighbour};
+    return twin;
+}
+
+static void soups_match_the_oracle(void **state) {
+    ndlife_context *context = context_for(*state, NULL);
+    for (uint64_t i = 0, seed = 1; i < COUNT_OF(plans); i++) {
+        struct twin twin = twin_for(context, &plans[i]);
+        twin_scatter(&twin, &seed, plans[i].cells, plans[i].side, (int64_t[]){-7, -7, -7, -7});
+        twin_scatter(&twin, &seed, plans[i].cells, plans[i].side, (int64_t[]){INT64_MAX / 2, 0, 0, 0});
+        twin_step(&twin, 1);
+        twin_step(&twin, 2);
+        if (!twin.oracle.count) fail_msg("%s died out, and so shows little", plans[i].rule);
+        twin_free(&twin);
+    }
+    ndlife_context_free(context);
+}
+
+static void a_long_range_stops_at_the_edge(void **state) {
+    static const struct plan plan = {.rule = "R3,C2,S,B1,NC", "B1/S", in_disc, 2, 3, 0, 0};
+    ndlife_context *context = context_for(*state, NULL);
+    struct twin twin = twin_for(context, &plan);
+    twin_add(&twin, (int64_t[]){0, INT64_MIN + 5}, 1);
+    assert_fails(context, ndlife_world_step(twin.world, 9), NDLIFE_OUT_OF_RANGE, "last finished generation is 1");
+    twin_catch_up(&twin, 0);
+    assert_false(oracle_step(&twin.oracle));
+    twin_free(&twin);
+    ndlife_context_free(context);
+}
+
+static void tile_engines_refuse_them_all(void **state) {
+    ndlife_context *context = context_for(*state, NULL);
+    for (size_t i = 0; i < COUNT_OF(plans); i++) {
+        ndlife_world *world;
+        assert_fails(context, ndlife_world_new(context, plans[i].dims, plans[i].rule, &world), NDLIFE_BAD_INPUT,
+                     "cannot run this world");
+    }
+    ndlife_context_free(context);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate(soups_match_the_oracle, "cpu-hash"),
+        cmocka_unit_test_prestate(soups_match_the_oracle, "cl-sort"),
+        cmocka_unit_test_prestate(a_long_range_stops_at_the_edge, "cpu-hash"),
+        cmocka_unit_test_prestate(tile_engines_refuse_them_all, "cpu-tile"),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
