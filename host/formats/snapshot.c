@@ -1,4 +1,12 @@
-#include "formats/format.h"
+#include "formats/snapshot.h"
 
-const struct format snapshot_format = {
-    .name = "ndl", .title = "an ndlife snapshot", .extensions = "ndl", .magic = "\x89NDL\r\n\x1a\n"};
+static ndlife_status write_as_own_start(struct stream *stream, const struct pattern *pattern) {
+    return snapshot_write(stream, pattern, (struct snapshot_start){pattern->generation, pattern->summary.digest});
+}
+
+const struct format snapshot_format = {.name = "ndl",
+                                       .title = "an ndlife snapshot",
+                                       .extensions = "ndl",
+                                       .magic = SNAPSHOT_MAGIC,
+                                       .read = snapshot_read,
+                                       .write = write_as_own_start};

@@ -1,0 +1,180 @@
+/* The .ndl format: what goes in comes out, it is small, and no damage goes unnoticed. */
+#include "base/context.h"
+#include "support/scratch.h"
+#include "support/twin.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+#define VERSION_1 SOURCE_DIR "/tests/data/version-1.ndl"
+
+static size_t save(ndlife_context *context, ndlife_world *world, const char *path) {
+    ndlife_output *output;
+    assert_ok(context, ndlife_output_open(context, path, NULL, ndlife_world_dims(world), &output));
+    assert_ok(context, ndlife_output_write(output, world, NULL, NULL));
+    assert_ok(context, ndlife_output_commit(output));
+    ndlife_output_free(output);
+    struct stat file;
+    assert_false(stat(path, &file));
+    return (size_t)file.st_size;
+}
+
+static void assert_reads_back(struct twin *twin, const char *path) {
+    save(twin->context, twin->world, path);
+    ndlife_world *world;
+    assert_ok(twin->context, ndlife_world_load(twin->context, path, NULL, 0, NULL, &world));
+    assert_string_equal(ndlife_world_rule(world), ndlife_world_rule(twin->world));
+    assert_int_equal(ndlife_world_generation(world), ndlife_world_generation(twin->world));
+    assert_world_matches(twin->context, world, &twin->oracle);
+    ndlife_world_free(world);
+}
+
+static void worlds_read_back(void **state) {
+    for (uint64_t dims = 1, seed = 1; dims <= ORACLE_MAX_DIMS; dims += dims < 4 ? 1 : 4) {
+        struct twin twin = twin_new(*state, (unsigned)dims, dims % 2 ? "B1/S02" : "R2,C2,S1,3,B4,NN");
+        assert_reads_back(&twin, "empty.ndl");
+        int64_t ends[3 * ORACLE_MAX_DIMS];
+        for (size_t i = 0; i < 3 * dims; i++) ends[i] = i == dims || i >= 2 * dims ? INT64_MAX : INT64_MIN;
+        twin_add(&twin, ends, 3);
+        ndlife_world_set_generation(twin.world, UINT64_MAX - dims);
+        assert_reads_back(&twin, "ends.ndl.gz");
+        twin_scatter(&twin, &seed, 5000, 3 + 200 / dims / dims, NULL);
+        twin_scatter(&twin, &seed, 5000, UINT64_MAX, NULL);
+        assert_reads_back(&twin, "blocks.ndl");
+        twin_free(&twin);
+    }
+}
+
+static void a_dense_soup_takes_under_a_byte_a_cell(void **state) {
+    static const uint64_t shapes[][2] = {{2, 512}, {3, 64}, {4, 16}, {8, 4}, {10, 3}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        unsigned dims = (unsigned)shapes[i][0];
+        uint64_t sides[ORACLE_MAX_DIMS], population;
+        for (unsigned axis = 0; axis < dims; axis++) sides[axis] = shapes[i][1];
+        ndlife_world *world;
+        assert_ok(*state, ndlife_world_new(*state, dims, NULL, &world));
+        assert_ok(*state, ndlife_world_add_soup(world, sides, dims, 0.5, 1, 1, 0, NULL, NULL));
+        assert_ok(*state, ndlife_world_population(world, &population));
+        assert_in_range(save(*state, world, "soup.ndl"), 1, population - 1);
+        ndlife_world_free(world);
+    }
+}
+
+/* The file is never to be made anew: every release must open this one. */
+static void version_1_opens(void **state) {
+    static const int64_t cells[] = {5, -3, INT64_MIN, INT64_MIN, 0, 0, INT64_MAX, 0,  0, 0, 1, 0,
+                                    1, 1,  0,         300,       1, 0, -2,        -9, 1, 7, 7, INT64_MAX};
+    struct oracle oracle = {.dims = 3, .rule = "B5/S45"};
+    oracle_add(&oracle, cells, COUNT_OF(cells) / 3);
+    ndlife_world *world;
+    assert_ok(*state, ndlife_world_load(*state, VERSION_1, NULL, 0, NULL, &world));
+    assert_string_equal(ndlife_world_rule(world), oracle.rule);
+    assert_int_equal(ndlife_world_generation(world), 5000000000);
+    assert_world_matches(*state, world, &oracle);
+    ndlife_world_free(world);
+    oracle_free(&oracle);
+}
+
+struct bytes {
+    size_t size;
+    uint8_t at[512];
+};
+
+static struct bytes version_1(void) {
+    struct bytes bytes = {0};
+    FILE *file = fopen(VERSION_1, "rb");
+    assert_non_null(file);
+    bytes.size = fread(bytes.at, 1, sizeof bytes.at - 1, file);
+    assert_false(fclose(file));
+    assert_in_range(bytes.size, 100, 400);
+    return bytes;
+}
+
+static void assert_refused(ndlife_context *context, const struct bytes *bytes, size_t size, const char *cause) {
+    write_bytes("bad.ndl", bytes->at, size);
+    ndlife_world *world;
+    assert_fails(context, ndlife_world_load(context, "bad.ndl", NULL, 0, NULL, &world), NDLIFE_BAD_INPUT, cause);
+    assert_int_equal(context->memory_used, 0);
+}
+
+enum { MAGIC_BYTES = 8, RULE_AT = 56, HEADER_BYTES = RULE_AT + sizeof "B5/S45" - 1 };
+
+static void every_truncation_and_bit_flip_is_reported(void **state) {
+    struct bytes bytes = version_1();
+    for (size_t place = 0; place < bytes.size; place++) {
+        const char *cause = place < MAGIC_BYTES ? "bad.ndl" : "damaged";
+        assert_refused(*state, &bytes, place, cause);
+        for (unsigned bit = 1; bit <= UINT8_MAX; bit *= 2) {
+            bytes.at[place] ^= (uint8_t)bit;
+            assert_refused(*state, &bytes, bytes.size, cause);
+            bytes.at[place] ^= (uint8_t)bit;
+        }
+    }
+    assert_refused(*state, &bytes, bytes.size + 1, "bytes follow its end");
+}
+
+static void append(struct bytes *bytes, const void *more, size_t size, uLong *check) {
+    memcpy(bytes->at + bytes->size, more, size);
+    bytes->size += size;
+    *check = crc32(*check, more, (uInt)size);
+}
+
+static void append_check(struct bytes *bytes, uLong check) {
+    for (int i = 0; i < 4; i++) bytes->at[bytes->size++] = (uint8_t)(check >> 8 * i);
+}
+
+/* Version 1's header with one byte changed, then the code in a stored block, all under the right checksums. */
+static struct bytes forge(size_t place, uint8_t value, const char *code) {
+    struct bytes model = version_1(), bytes = {0};
+    uLong check = 0;
+    model.at[place] = value;
+    append(&bytes, model.at, HEADER_BYTES, &check);
+    append_check(&bytes, check);
+    uint8_t size = (uint8_t)strlen(code);
+    const uint8_t frame[] = {(uint8_t)(size + 5), 0, 0, 0, 1, size, 0, (uint8_t)~size, 0xff}, end[4] = {0};
+    append(&bytes, frame, sizeof frame, &check);
+    append(&bytes, code, size, &check);
+    append_check(&bytes, check);
+    append(&bytes, end, sizeof end, &check);
+    append_check(&bytes, check);
+    return bytes;
+}
+
+static void right_checksums_do_not_excuse_nonsense(void **state) {
+    static const struct {
+        size_t place;
+        uint8_t value;
+        const char *code, *cause;
+    } cases[] = {
+        {8, 2, "\1\1\1", "newer ndlife"},
+        {12, 0, "\1\1\1", "dimension"},
+        {12, 65, "\1\1\1", "dimension"},
+        {12, 13, "\1\1\1", "dimensions"},
+        {16, 1, "\1\1\1", "folded"},
+        {39, 0x0e, "\1\1\1", "do not number"},
+        {RULE_AT, '\x1b', "\1\1\1", "plain text"},
+        {RULE_AT + 1, '0', "\1\1\1", "B0"},
+        {8, 1, "", "does not unpack"},
+        {8, 1, "\1\1", "malformed"},
+        {8, 1, "\1\1\1\2\1\1", "malformed"},
+        {8, 1, "\1\1\xff\xff\xff\xff\xff\xff\xff\xff\xff\2", "malformed"},
+        {8, 1, "\1\1\xfe\xff\xff\xff\xff\xff\xff\xff\xff\1\3", "malformed"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct bytes bytes = forge(cases[i].place, cases[i].value, cases[i].code);
+        assert_refused(*state, &bytes, bytes.size, cases[i].cause);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(worlds_read_back),
+        scratch_test(a_dense_soup_takes_under_a_byte_a_cell),
+        scratch_test(version_1_opens),
+        scratch_test(every_truncation_and_bit_flip_is_reported),
+        scratch_test(right_checksums_do_not_excuse_nonsense),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
