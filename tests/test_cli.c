@@ -1,69 +1,19 @@
 /* The ndlife program, driven through a shell as its users drive it. */
-#include "support/scratch.h"
+#include "support/shell.h"
 
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define ENDLESS_RUN "exec ndlife run data/gosper-gun.rle -g 1000000000000 -e cpu -o a.txt"
 #define NO_PLATFORM "mkdir -p none; OCL_ICD_VENDORS=$PWD/none OCL_ICD_FILENAMES= "
 
-/* The folder then holds these and what the test makes. */
-enum { STANDING_FILES = 3 }; /* data, out, err */
-
-static int enter(void **state) {
-    return scratch_enter(state) || symlink(SOURCE_DIR "/data", "data");
-}
-#define cli_test(test) cmocka_unit_test_setup_teardown(test, enter, scratch_leave)
-
-/* The streams go to the files out and err, unless a descriptor is given for one of them. */
-static pid_t start(const char *command, int stream, int replacement) {
-    pid_t child = fork();
-    assert_true(child >= 0);
-    if (child) return child;
-    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
-    dup2(creat("out", 0600), STDOUT_FILENO);
-    dup2(creat("err", 0600), STDERR_FILENO);
-    if (replacement >= 0) dup2(replacement, stream);
-    execl("/bin/sh", "sh", "-c", command, (char *)NULL);
-    _exit(127);
-}
-
-static void assert_exits(pid_t child, int expected) {
-    int status;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    if (!WIFEXITED(status) || WEXITSTATUS(status) != expected)
-        fail_msg("wait status %#x, but expected exit %d; stderr: %s", status, expected, text_of("err"));
-}
-
-static void run(const char *command, int expected) {
-    assert_exits(start(command, 0, -1), expected);
-}
-
-static void assert_holds(const char *path, const char *words) {
-    if (!strstr(text_of(path), words)) fail_msg("%s lacks \"%s\": %s", path, words, text_of(path));
-}
-
-static void assert_prints(const char *command, const char *expected) {
-    run(command, 0);
-    assert_string_equal(text_of("out"), expected);
-}
-
-/* One line on standard error and nothing else. */
-static void assert_complains(const char *command, int status, const char *words) {
-    run(command, status);
-    assert_holds("err", words);
-    assert_string_equal(strchr(text_of("err"), '\n'), "\n");
-    assert_string_equal(text_of("out"), "");
-}
-
 static void the_summary_reads_plainly(void **state) {
     (void)state;
-    run("ndlife run data/glider.txt --dims 4 -g 6", 0);
+    shell_run("ndlife run data/glider.txt --dims 4 -g 6", 0);
     assert_holds("out", "population  848\ngeneration  6\n");
     assert_holds("out", "born on 3; survives on 2, 3; 80 neighbours");
     assert_string_equal(text_of("err"), "");
@@ -71,18 +21,34 @@ static void the_summary_reads_plainly(void **state) {
 
 static void json_has_every_field(void **state) {
     (void)state;
-    run("ndlife run data/glider.txt -g 4 -e cpu-hash --json", 0);
+    shell_run("ndlife run data/glider.txt -g 4 -e cpu-hash --json", 0);
     assert_holds("out", "{\"dims\": 2, \"rule\": \"B3/S23\", \"generation\": 4, \"population\": 5, \"digest\": \"");
     assert_holds("out", "\"min\": [1, 1], \"max\": [3, 3], \"engine\": \"cpu-hash\", \"device\": \"");
     assert_holds("out", "\"device_type\": \"cpu\", \"seconds\": ");
     assert_holds("out", ", \"setup_seconds\": ");
-    run("echo '#' | ndlife run - -g 18446744073709551615 --json", 0);
+    shell_run("echo '#' | ndlife run - -g 18446744073709551615 --json", 0);
     assert_holds("out", "\"population\": 0, \"digest\": \"0000000000000000\", \"min\": null, \"max\": null");
-    run("for field in $(ndlife info --help | sed -n '/^Fields/{n;s/,//g;p}'); do "
-        "ndlife info data/glider.txt --print $field; done | grep -c .",
-        0);
+    shell_run("for field in $(ndlife info --help | sed -n '/^Fields/{n;s/,//g;p}'); do "
+              "ndlife info data/glider.txt --print $field; done | grep -c .",
+              0);
     assert_string_equal(text_of("out"), "12\n");
     assert_prints("ndlife --version --json", "{\"version\": \"" NDLIFE_VERSION "\"}\n");
+}
+
+static void a_run_can_be_profiled(void **state) {
+    (void)state;
+    shell_run("ndlife run data/glider.txt -g 4 -e cl-sort --profile", 0);
+    assert_holds("out", "\n    emit ");
+    shell_run("ndlife run data/glider.txt -g 4 -e cpu --profile --json", 0);
+    assert_holds("out", ", \"profile\": null}");
+}
+
+static void a_rule_may_give_the_dimension_or_a_warning(void **state) {
+    (void)state;
+    assert_prints("ndlife info --soup 8x8 -r 3D5..7/6 --print dims", "3\n");
+    assert_prints("ndlife info --soup 8x8 -d 4 -r 3D5..7/6 --print dims", "4\n");
+    assert_prints("ndlife info --soup 8x8x8 -r B12/S13 --print rule", "B12/S13\n");
+    assert_holds("err", "warning: rule 'B12/S13': each digit is one count");
 }
 
 static void the_samples_do_what_they_say(void **state) {
@@ -102,7 +68,8 @@ static void soups_follow_their_definition(void **state) {
 
 static void a_run_continues_from_its_output(void **state) {
     (void)state;
-    run("ndlife run data/acorn.rle -r b36s23 -g 50 -o whole.txt && ndlife run data/acorn.rle -r 23/36 -g 20 -o a.rle "
+    shell_run(
+        "ndlife run data/acorn.rle -r b36s23 -g 50 -o whole.txt && ndlife run data/acorn.rle -r 23/36 -g 20 -o a.rle "
         "&& "
         "ndlife run a.rle -g 10 -o a.rle && ndlife convert a.rle - | ndlife run - --until 50 -o a.txt -o b.txt && "
         "cmp a.txt whole.txt && cmp b.txt whole.txt",
@@ -170,9 +137,10 @@ static void bad_usage_gets_one_line(void **state) {
 
 static void the_examples_in_the_help_run(void **state) {
     (void)state;
-    run("ndlife --help | sed -n '/^Examples/,/^$/p' | grep ndlife | grep -v opencl > examples && sh -e examples", 0);
+    shell_run("ndlife --help | sed -n '/^Examples/,/^$/p' | grep ndlife | grep -v opencl > examples && sh -e examples",
+              0);
     assert_holds("out", "848");
-    run("ndlife convert --help", 0);
+    shell_run("ndlife convert --help", 0);
     assert_holds("out", "--window");
     assert_null(strstr(text_of("out"), "--until"));
 }
@@ -196,9 +164,9 @@ static void a_closed_pipe_ends_quietly(void **state) {
     (void)state;
     int ends[2];
     assert_false(pipe2(ends, O_CLOEXEC) || close(ends[0]));
-    assert_exits(start("ndlife info data/glider.txt", STDOUT_FILENO, ends[1]), 128 + SIGPIPE);
+    assert_exits(shell_start("ndlife info data/glider.txt", STDOUT_FILENO, ends[1]), 128 + SIGPIPE);
     assert_string_equal(text_of("err"), "");
-    assert_exits(start("ndlife info data/glider.txt -o - -o a.txt", STDOUT_FILENO, ends[1]), 128 + SIGPIPE);
+    assert_exits(shell_start("ndlife info data/glider.txt -o - -o a.txt", STDOUT_FILENO, ends[1]), 128 + SIGPIPE);
     assert_string_equal(text_of("err"), "");
     assert_holds("a.txt", "2 2\n");
     close(ends[1]);
@@ -215,7 +183,7 @@ static void a_terminal_shows_progress_until_interrupted(void **state) {
     int terminal = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC);
     assert_false(terminal < 0 || grantpt(terminal) || unlockpt(terminal));
     int screen = open(ptsname(terminal), O_WRONLY | O_NOCTTY | O_CLOEXEC);
-    pid_t child = start(ENDLESS_RUN, STDERR_FILENO, screen);
+    pid_t child = shell_start(ENDLESS_RUN, STDERR_FILENO, screen);
     close(screen);
     char text[4096] = "";
     for (size_t used = 0; !strstr(text, "gen/s") && used < sizeof text - 1; used++)
@@ -232,12 +200,12 @@ static void a_signal_ends_a_wait_on_a_pipe(void **state) {
     memset(blank_lines, '\n', sizeof blank_lines);
     int ends[2];
     assert_false(pipe2(ends, O_CLOEXEC));
-    pid_t child = start("exec ndlife run - -g 1 -o a.txt", STDIN_FILENO, ends[0]);
+    pid_t child = shell_start("exec ndlife run - -g 1 -o a.txt", STDIN_FILENO, ends[0]);
     assert_int_equal(write(ends[1], blank_lines, sizeof blank_lines), sizeof blank_lines);
     interrupt(child, SIGTERM);
     assert_false(close(ends[0]) || close(ends[1]) || pipe2(ends, O_CLOEXEC));
 
-    child = start("exec ndlife info --soup 512x512 -o a.txt -o -", STDOUT_FILENO, ends[1]);
+    child = shell_start("exec ndlife info --soup 512x512 -o a.txt -o -", STDOUT_FILENO, ends[1]);
     close(ends[1]);
     assert_int_equal(read(ends[0], blank_lines, 1), 1);
     interrupt(child, SIGINT);
@@ -253,7 +221,7 @@ static void it_works_without_opencl(void **state) {
 
 static void flags_win_over_the_environment(void **state) {
     (void)state;
-    run("NDLIFE_DEVICE=imaginary ndlife run data/glider.txt -g 1 || exit 9", 9);
+    shell_run("NDLIFE_DEVICE=imaginary ndlife run data/glider.txt -g 1 || exit 9", 9);
     assert_holds("err", "imaginary");
     assert_prints("NDLIFE_DEVICE=imaginary ndlife run data/glider.txt -g 1 -e cpu-hash --print engine", "cpu-hash\n");
     assert_complains("NDLIFE_KERNEL_SHAPE=round ndlife info data/glider.txt", 2, "round");
@@ -262,7 +230,7 @@ static void flags_win_over_the_environment(void **state) {
 
 static void opencl_works_with_an_unwritable_home(void **state) {
     (void)state;
-    run("ndlife devices --json", 0);
+    shell_run("ndlife devices --json", 0);
     assert_holds("out", "\"devices\": [{\"index\": 0, \"name\": \"");
     assert_prints("unset XDG_CACHE_HOME POCL_CACHE_DIR; HOME=/dev/null TMPDIR=$PWD NDLIFE_DEVICE=imaginary "
                   "ndlife run data/glider.txt -d 3 -g 6 -e cl-sort --device 0 --print population",
@@ -270,10 +238,11 @@ static void opencl_works_with_an_unwritable_home(void **state) {
 }
 
 int main(void) {
-    if (setenv("PATH", BUILD_DIR ":/usr/bin:/bin", 1)) return EXIT_FAILURE;
     const struct CMUnitTest tests[] = {
         cli_test(the_summary_reads_plainly),
         cli_test(json_has_every_field),
+        cli_test(a_run_can_be_profiled),
+        cli_test(a_rule_may_give_the_dimension_or_a_warning),
         cli_test(the_samples_do_what_they_say),
         cli_test(soups_follow_their_definition),
         cli_test(a_run_continues_from_its_output),

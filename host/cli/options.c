@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum value_kind { FLAG, TEXT, COUNT, BYTES, PROBABILITY, SOUP_SIZE, WINDOW, OUTPUT };
+enum value_kind { FLAG, TEXT, COUNT, BYTES, PROBABILITY, SECONDS, SOUP_SIZE, WINDOW, OUTPUT };
 
 struct option_row {
     enum option_group group;
@@ -25,8 +25,8 @@ static const struct option_row rows[] = {
     {STEP_OPTIONS, 0, "until", "N", COUNT, INTO(until), "or advance up to generation N"},
 
     {INPUT_OPTIONS, 'd', "dims", "N", COUNT, INTO(dims), "pad the cells with zeros up to N axes", 1, NDLIFE_MAX_DIMS},
-    {INPUT_OPTIONS, 'r', "rule", "RULE", TEXT, INTO(rule), "such as B5/S45 or B13-14/S13-26 (the file's, or B3/S23)"},
-    {INPUT_OPTIONS, 0, "input-format", "NAME", TEXT, INTO(input_format), "txt, csv, rle or cells (by content)"},
+    {INPUT_OPTIONS, 'r', "rule", "RULE", TEXT, INTO(rule), "B5/S45, B12/S11,15, 3D5..7/6... (the file's, or B3/S23)"},
+    {INPUT_OPTIONS, 0, "input-format", "NAME", TEXT, INTO(input_format), "as for --format, or mc (by content)"},
 
     {SOUP_OPTIONS, 0, "soup", "SIZE", SOUP_SIZE, INTO(soup), "start from random cells in a block such as 64x64x64"},
     {SOUP_OPTIONS, 0, "density", "P", PROBABILITY, INTO(density), "the chance that a cell lives (0.5)"},
@@ -35,8 +35,14 @@ static const struct option_row rows[] = {
     {SOUP_OPTIONS, 0, "spread", "W", COUNT, INTO(spread), "with random corners from 0 to W - 1 on each axis"},
 
     {OUTPUT_OPTIONS, 'o', "output", "PATH", OUTPUT, INTO(outputs), "write the cells; repeatable; - is standard output"},
-    {OUTPUT_OPTIONS, 0, "format", "NAME", TEXT, INTO(format), "txt, csv or rle, where the extension does not say"},
+    {OUTPUT_OPTIONS, 0, "format", "NAME", TEXT, INTO(format),
+     "txt, csv, rle, rle3, cells, lif, npy, ndl (by extension)"},
     {OUTPUT_OPTIONS, 0, "window", "BOX", WINDOW, INTO(window), "write only a box such as x=0:99,w=0 (inclusive)"},
+
+    {CHECKPOINT_OPTIONS, 0, "checkpoint", "PATH", TEXT, INTO(checkpoint),
+     "save now and then, when stopped, and at the end"},
+    {CHECKPOINT_OPTIONS, 0, "checkpoint-every", "S", SECONDS, INTO(checkpoint_every), "seconds between saves (600)"},
+    {CHECKPOINT_OPTIONS, 0, "resume", NULL, FLAG, INTO(resume), "go on from the checkpoint, if there is one yet"},
 
     {ENGINE_OPTIONS, 'e', "engine", "NAME", TEXT, INTO(engine),
      "auto, opencl, cpu, cl-sort, cl-tile, cpu-hash, cpu-tile"},
@@ -100,6 +106,7 @@ static ndlife_status store(struct options *options, const struct option_row *row
     case WINDOW: expected = parse_window(text, field); break;
     case SOUP_SIZE: expected = parse_soup_size(text, field); break;
     case PROBABILITY: expected = parse_probability(text, field); break;
+    case SECONDS: expected = parse_seconds(text, field); break;
     case BYTES:
         ((struct optional_count *)field)->given = true;
         expected = parse_bytes(text, &((struct optional_count *)field)->value);
@@ -135,7 +142,8 @@ static struct getopt_tables make_getopt_tables(void) {
 
 ndlife_status options_parse(struct options *options, int argc, char **argv) {
     /* Operands are gathered at the front of argv, in places that getopt has passed. */
-    *options = (struct options){.operands = argv + 1, .density = 0.5, .seed.value = 1, .copies.value = 1};
+    *options = (struct options){
+        .operands = argv + 1, .density = 0.5, .seed.value = 1, .copies.value = 1, .checkpoint_every = 600};
     struct getopt_tables tables = make_getopt_tables();
     for (int code; (code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;) {
         if (code == OPERAND_CODE) {

@@ -16,6 +16,7 @@ enum option_group {
     COMMON_OPTIONS = 1 << 5,
     PROFILE_OPTIONS = 1 << 6,
     BENCH_OPTIONS = 1 << 7,
+    CHECKPOINT_OPTIONS = 1 << 8,
 };
 
 enum { MOST_OUTPUTS = 64 };
@@ -45,6 +46,10 @@ struct options {
     struct path_list outputs;
     const char *format;
     struct window window;
+
+    const char *checkpoint;
+    double checkpoint_every;
+    bool resume;
 
     const char *engine, *device, *kernel_shape;
     struct optional_count threads, memory;

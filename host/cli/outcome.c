@@ -17,7 +17,7 @@ static bool is_extinct(const struct outcome *outcome) {
     return outcome->min[0] > outcome->max[0];
 }
 
-static void print_report(const struct outcome *outcome, struct report *report) {
+static void print_report(const struct outcome *outcome, bool with_profile, struct report *report) {
     const ndlife_world *world = outcome->world;
     unsigned dims = ndlife_world_dims(world);
     report_value(report, "dims", "%u", dims);
@@ -32,6 +32,7 @@ static void print_report(const struct outcome *outcome, struct report *report) {
     report_text(report, "device_type", ndlife_world_device_type(world));
     report_value(report, "seconds", "%.9f", outcome->seconds);
     report_value(report, "setup_seconds", "%.9f", outcome->setup_seconds);
+    if (with_profile) profile_report(&outcome->profile, report);
     report_end(report);
 }
 
@@ -48,7 +49,7 @@ static void print_bounds(const struct outcome *outcome, unsigned dims, FILE *out
     fputc('\n', out);
 }
 
-static void print_plain(const struct outcome *outcome, FILE *out) {
+static void print_plain(const struct outcome *outcome, bool with_profile, FILE *out) {
     const ndlife_world *world = outcome->world;
     unsigned dims = ndlife_world_dims(world);
     fprintf(out, "population  %s\n", outcome->population);
@@ -62,12 +63,15 @@ static void print_plain(const struct outcome *outcome, FILE *out) {
     fprintf(out, "engine      %s on %s\ntime        ", ndlife_world_engine(world), ndlife_world_device(world));
     print_duration(out, outcome->seconds, "stepping, after ");
     print_duration(out, outcome->setup_seconds, "of set-up\n");
+    if (!with_profile) return;
+    fputs("profile\n", out);
+    profile_print(&outcome->profile, out);
 }
 
 ndlife_status outcome_print(const struct outcome *outcome, const struct options *options, FILE *out) {
     if (wants_report(options))
-        print_report(outcome, &(struct report){.out = out, .only = options->print});
+        print_report(outcome, options->profile || options->print, &(struct report){.out = out, .only = options->print});
     else
-        print_plain(outcome, out);
+        print_plain(outcome, options->profile, out);
     return check_printed(out);
 }

@@ -2,7 +2,7 @@
 #ifndef NDLIFE_CLI_OUTCOME_H
 #define NDLIFE_CLI_OUTCOME_H
 
-#include "options.h"
+#include "profile.h"
 
 #define OUTCOME_FIELDS                                                                                                 \
     "dims, rule, generation, population, digest, min, max, engine, device, device_type, seconds, setup_seconds"
@@ -11,6 +11,7 @@ struct outcome {
     ndlife_world *world;
     uint64_t generations; /* that were stepped */
     double seconds, setup_seconds;
+    struct profile profile; /* zero without --profile */
 
     /* Set by outcome_measure. */
     const char *population;

@@ -1,4 +1,5 @@
 /* run, and its two short forms: info and convert. */
+#include "checkpoint.h"
 #include "command.h"
 #include "outcome.h"
 #include "signals.h"
@@ -12,15 +13,30 @@ struct run {
     const struct options *options;
     struct outcome outcome;
     ndlife_output *outputs[MOST_OUTPUTS];
+    struct checkpoint checkpoint;
+    uint64_t until; /* the generation to reach */
     bool pipe_closed;
 };
 
+/* Counts from the start, even when a checkpoint takes its place. */
 static ndlife_status count_generations(struct run *run) {
     const struct options *options = run->options;
+    uint64_t first = ndlife_world_generation(run->outcome.world);
+    if (options->until.given && options->until.value < first)
+        return REFUSE("--until %" PRIu64 " is before the input's generation, %" PRIu64, options->until.value, first);
+    run->outcome.generations = options->until.given ? options->until.value - first : options->generations.value;
+    run->until = first + run->outcome.generations;
+    return NDLIFE_OK;
+}
+
+static ndlife_status take_up_checkpoint(struct run *run) {
+    uint64_t first = ndlife_world_generation(run->outcome.world);
+    TRY(checkpoint_open(&run->checkpoint, &run->outcome.world));
     uint64_t now = ndlife_world_generation(run->outcome.world);
-    if (options->until.given && options->until.value < now)
-        return REFUSE("--until %" PRIu64 " is before the input's generation, %" PRIu64, options->until.value, now);
-    run->outcome.generations = options->until.given ? options->until.value - now : options->generations.value;
+    if (now - first > run->outcome.generations)
+        return REFUSE("%s is at generation %" PRIu64 ", past the %" PRIu64 " asked for", run->options->checkpoint, now,
+                      run->until);
+    run->outcome.generations -= now - first;
     return NDLIFE_OK;
 }
 
@@ -41,12 +57,15 @@ static ndlife_status open_outputs(struct run *run) {
 static ndlife_status step(struct run *run, double started) {
     struct outcome *outcome = &run->outcome;
     TRY_LIBRARY(run->context, ndlife_world_prepare(outcome->world, outcome->generations));
+    if (run->options->profile) TRY_LIBRARY(run->context, profile_begin(run->context));
     double prepared = seconds_now();
     outcome->setup_seconds = prepared - started;
     progress_begin(run->context, ndlife_world_generation(outcome->world), outcome->generations);
-    ndlife_status status = ndlife_world_step(outcome->world, outcome->generations);
+    ndlife_status status = checkpoint_step(&run->checkpoint, outcome->world, outcome->generations);
     outcome->seconds = seconds_now() - prepared;
     progress_end(run->context);
+    if (!status && run->options->profile)
+        status = profile_end(run->context, outcome->generations, outcome->seconds, &outcome->profile);
     return explain(run->context, status);
 }
 
@@ -85,10 +104,15 @@ static FILE *summary_stream(const struct path_list *outputs) {
 
 static ndlife_status carry_out(struct run *run) {
     double started = seconds_now();
+    TRY(checkpoint_check(&run->checkpoint));
+    ndlife_set_profiling(run->context, run->options->profile);
     TRY(start_world(run->context, run->options, &run->outcome.world));
     TRY(count_generations(run));
     TRY(open_outputs(run));
+    TRY(take_up_checkpoint(run));
     TRY(step(run, started));
+    /* A save that fails does not also cost the run its outputs. */
+    checkpoint_save(&run->checkpoint, run->outcome.world);
     TRY(write_outputs(run));
     TRY_LIBRARY(run->context, outcome_measure(&run->outcome));
     TRY(commit_outputs(run));
@@ -96,8 +120,11 @@ static ndlife_status carry_out(struct run *run) {
 }
 
 static ndlife_status run_world(ndlife_context *context, struct options *options) {
-    struct run run = {.context = context, .options = options};
+    struct run run = {.context = context, .options = options, .checkpoint = {.context = context, .options = options}};
     ndlife_status status = carry_out(&run);
+    if (status) checkpoint_rescue(&run.checkpoint, run.outcome.world, status, run.until);
+    if (!status && run.checkpoint.last_save == FAILED) status = NDLIFE_IO_FAILURE;
+    ndlife_checkpoint_free(run.checkpoint.file);
     for (size_t i = 0; i < options->outputs.count; i++) ndlife_output_free(run.outputs[i]);
     ndlife_world_free(run.outcome.world);
     return status;
@@ -123,10 +150,12 @@ const struct command run_command = {
     .examples = "  ndlife run data/glider.txt --dims 4 -g 6\n"
                 "  ndlife run data/acorn.rle -g 5206 -o ash.rle\n"
                 "  ndlife run data/bays-glider.txt -g 400 -o -\n"
-                "  ndlife run --soup 64x64x64 --density 0.1 -g 20 -e opencl --json\n",
-    .option_groups = STEP_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | OUTPUT_OPTIONS | ENGINE_OPTIONS,
+                "  ndlife run --soup 64x64x64 --density 0.1 -g 20 -e opencl --json\n"
+                "  ndlife run --soup 256x256 -g 2000 --checkpoint soup.ndl --resume\n",
+    .option_groups = STEP_OPTIONS | CHECKPOINT_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | OUTPUT_OPTIONS |
+                     ENGINE_OPTIONS | PROFILE_OPTIONS,
     .most_operands = 1,
-    .fields = OUTCOME_FIELDS,
+    .fields = OUTCOME_FIELDS ", profile",
     .run = run_generations,
 };
 

@@ -69,10 +69,18 @@ const char *parse_bytes(const char *text, uint64_t *bytes) {
     return NULL;
 }
 
-const char *parse_probability(const char *text, double *probability) {
+static bool parse_amount(const char *text, double *amount) {
     char *end;
-    *probability = strtod(text, &end);
-    return end != text && !*end && *probability >= 0 && *probability <= 1 ? NULL : "a number from 0 to 1";
+    *amount = strtod(text, &end);
+    return end != text && !*end && *amount >= 0;
+}
+
+const char *parse_probability(const char *text, double *probability) {
+    return parse_amount(text, probability) && *probability <= 1 ? NULL : "a number from 0 to 1";
+}
+
+const char *parse_seconds(const char *text, double *seconds) {
+    return parse_amount(text, seconds) ? NULL : "a number of seconds, such as 600 or 0.5";
 }
 
 const char *parse_soup_size(const char *text, struct soup_size *size) {

@@ -26,6 +26,7 @@ bool parse_count(const char *text, uint64_t *count);
 /* Each returns null, or a description of what the text should have been. */
 const char *parse_bytes(const char *text, uint64_t *bytes);
 const char *parse_probability(const char *text, double *probability);
+const char *parse_seconds(const char *text, double *seconds);
 const char *parse_soup_size(const char *text, struct soup_size *size);
 /* Adds to a window that starts zeroed. */
 const char *parse_window(const char *text, struct window *window);

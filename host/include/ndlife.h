@@ -59,7 +59,7 @@ typedef struct ndlife_context ndlife_context;
 
 /* Null if memory is exhausted. Starts neither threads nor OpenCL. */
 NDLIFE_API ndlife_context *ndlife_context_new(void);
-/* Free the context's worlds, cursors and outputs first. */
+/* Free the context's worlds, cursors, outputs and checkpoints first. */
 NDLIFE_API void ndlife_context_free(ndlife_context *context);
 /* One line on the latest failure; valid until the next call that uses the context. */
 NDLIFE_API const char *ndlife_message(const ndlife_context *context);
@@ -227,6 +227,30 @@ NDLIFE_API ndlife_status ndlife_output_write(ndlife_output *output, ndlife_world
 NDLIFE_API ndlife_status ndlife_output_commit(ndlife_output *output);
 /* Removes whatever was not committed. */
 NDLIFE_API void ndlife_output_free(ndlife_output *output);
+
+/* ---- Checkpoints ---- */
+
+/* A snapshot file that follows a run, and remembers the start that the run came from. */
+typedef struct ndlife_checkpoint ndlife_checkpoint;
+
+/* What to do about a file that is already there. */
+typedef enum {
+    NDLIFE_CHECKPOINT_NEW,      /* refuse it */
+    NDLIFE_CHECKPOINT_RESUME,   /* go on from it if it has the same start and rule, else refuse it */
+    NDLIFE_CHECKPOINT_IS_INPUT, /* the world was loaded from it: keep its start, unless the rule or dims differ */
+} ndlife_checkpoint_mode;
+
+/* Checks that the path can be written, and takes `*world` as the run's start. Resuming frees that world and puts the
+ * saved one in its place, or null if the file then fails to load. */
+NDLIFE_API ndlife_status ndlife_checkpoint_open(ndlife_context *context, const char *path, ndlife_checkpoint_mode mode,
+                                                ndlife_world **world, ndlife_checkpoint **checkpoint);
+/* As ndlife_world_step, with a save after every so many seconds of stepping. One that fails is only a warning. */
+NDLIFE_API ndlife_status ndlife_checkpoint_step(ndlife_checkpoint *checkpoint, ndlife_world *world,
+                                                uint64_t generations, double seconds);
+/* Replaces the file atomically and syncs it. This is for after a failed step too, so it ignores the cancel function,
+ * and passes the memory cap if it must. */
+NDLIFE_API ndlife_status ndlife_checkpoint_save(ndlife_checkpoint *checkpoint, ndlife_world *world);
+NDLIFE_API void ndlife_checkpoint_free(ndlife_checkpoint *checkpoint);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,168 @@
+/* A snapshot that follows a run, and remembers the start that the run came from. */
+#include "base/clock.h"
+#include "base/machine.h"
+#include "formats/destination.h"
+#include "formats/snapshot.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+struct ndlife_checkpoint {
+    ndlife_context *context;
+    struct snapshot_start start;
+    struct destination destination;
+    struct snapshot_header found; /* in the file that was there */
+};
+
+static ndlife_status read_found(ndlife_checkpoint *checkpoint, const char *path) {
+    struct source *source = NULL;
+    ndlife_status status = source_open(checkpoint->context, path, &source);
+    if (!status) status = snapshot_read_header(source, &checkpoint->found);
+    source_close(source);
+    return status;
+}
+
+static bool has_same_rule(const struct snapshot_header *found, const ndlife_world *world) {
+    return found->dims == ndlife_world_dims(world) && !strcmp(found->rule, ndlife_world_rule(world));
+}
+
+/* The start is freed first, since two worlds may not fit. */
+static ndlife_status resume(ndlife_checkpoint *checkpoint, const char *path, ndlife_world **world) {
+    const struct snapshot_header *found = &checkpoint->found;
+    if (!has_same_rule(found, *world))
+        return FAIL(checkpoint->context, NDLIFE_BAD_INPUT,
+                    "%s: cannot resume, since its rule is %.80s in %uD and this run's is %.80s in %uD", path,
+                    found->rule, found->dims, ndlife_world_rule(*world), ndlife_world_dims(*world));
+    if (found->start.generation != checkpoint->start.generation || found->start.digest != checkpoint->start.digest)
+        return FAIL(checkpoint->context, NDLIFE_BAD_INPUT,
+                    "%s: cannot resume, since it came from another start (digest %016" PRIx64 " at generation %" PRIu64
+                    ")",
+                    path, found->start.digest, found->start.generation);
+    ndlife_world_free(*world);
+    return ndlife_world_load(checkpoint->context, path, snapshot_format.name, 0, NULL, world);
+}
+
+static ndlife_status set_up(ndlife_checkpoint *checkpoint, const char *path, ndlife_checkpoint_mode mode,
+                            ndlife_world **world) {
+    struct stat file;
+    bool exists = !stat(path, &file);
+    if (!strcmp(path, "-") || (exists && !S_ISREG(file.st_mode)))
+        return FAIL(checkpoint->context, NDLIFE_BAD_INPUT, "%s: a checkpoint must be a regular file", path);
+    if (exists && mode == NDLIFE_CHECKPOINT_NEW)
+        return FAIL(checkpoint->context, NDLIFE_BAD_INPUT,
+                    "%s already exists; carry on from it with --resume, or remove it to start afresh", path);
+    TRY(destination_open(&checkpoint->destination, checkpoint->context, path));
+    if (!checkpoint->destination.target[0])
+        return FAIL(checkpoint->context, NDLIFE_BAD_INPUT, "%s: a checkpoint cannot go to an open descriptor", path);
+    TRY(snapshot_check_rule(&checkpoint->destination.stream, ndlife_world_rule(*world)));
+    if (exists) TRY(read_found(checkpoint, path));
+    if (exists && mode == NDLIFE_CHECKPOINT_IS_INPUT && has_same_rule(&checkpoint->found, *world)) {
+        checkpoint->start = checkpoint->found.start;
+        return NDLIFE_OK;
+    }
+    checkpoint->start.generation = ndlife_world_generation(*world);
+    TRY(ndlife_world_digest(*world, &checkpoint->start.digest));
+    return exists && mode == NDLIFE_CHECKPOINT_RESUME ? resume(checkpoint, path, world) : NDLIFE_OK;
+}
+
+ndlife_status ndlife_checkpoint_open(ndlife_context *context, const char *path, ndlife_checkpoint_mode mode,
+                                     ndlife_world **world, ndlife_checkpoint **checkpoint) {
+    ndlife_checkpoint *made = *checkpoint = calloc(1, sizeof *made);
+    if (!made) return FAIL(context, NDLIFE_OUT_OF_MEMORY, "out of memory while opening %s", path);
+    made->context = context;
+    made->destination.stream.fd = -1;
+    ndlife_status status = set_up(made, path, mode, world);
+    if (!status) return NDLIFE_OK;
+    ndlife_checkpoint_free(made);
+    *checkpoint = NULL;
+    return status;
+}
+
+void ndlife_checkpoint_free(ndlife_checkpoint *checkpoint) {
+    if (checkpoint) destination_close(&checkpoint->destination);
+    free(checkpoint);
+}
+
+static ndlife_status replace_file(ndlife_checkpoint *checkpoint, const struct pattern *pattern) {
+    struct destination *destination = &checkpoint->destination;
+    destination->stream.status = NDLIFE_OK;
+    destination->stream.used = 0;
+    TRY(destination_begin(destination, pattern->summary.population / CHAR_BIT));
+    TRY(snapshot_write(&destination->stream, pattern, checkpoint->start));
+    TRY(destination_end(destination));
+    return destination_commit(destination);
+}
+
+static ndlife_status save_within_budget(ndlife_checkpoint *checkpoint, ndlife_world *world) {
+    struct pattern pattern = {.dims = ndlife_world_dims(world),
+                              .rule = ndlife_world_rule(world),
+                              .generation = ndlife_world_generation(world)};
+    TRY(ndlife_world_population(world, &pattern.summary.population));
+    TRY(ndlife_world_read(world, NULL, NULL, &pattern.cursor));
+    ndlife_status status = replace_file(checkpoint, &pattern);
+    ndlife_cursor_free(pattern.cursor);
+    destination_close(&checkpoint->destination);
+    return status;
+}
+
+/* Putting the cells in order takes some memory, and a run is worth more than keeping to the cap for that moment. */
+static ndlife_status save(ndlife_checkpoint *checkpoint, ndlife_world *world) {
+    ndlife_status status = save_within_budget(checkpoint, world);
+    if (status != NDLIFE_OUT_OF_MEMORY) return status;
+    ndlife_context *context = checkpoint->context;
+    size_t cap = context->memory_cap, there = context->memory_used + machine_free_memory();
+    context->memory_cap = MAX(cap, there);
+    status = save_within_budget(checkpoint, world);
+    context->memory_cap = cap;
+    return status;
+}
+
+ndlife_status ndlife_checkpoint_save(ndlife_checkpoint *checkpoint, ndlife_world *world) {
+    ndlife_context *context = checkpoint->context;
+    ndlife_cancel_fn *cancelled = context->cancelled;
+    context->cancelled = NULL;
+    ndlife_status status = save(checkpoint, world);
+    context->cancelled = cancelled;
+    return status;
+}
+
+struct schedule {
+    ndlife_checkpoint *checkpoint;
+    ndlife_world *world;
+    double interval, due;
+    uint64_t generation; /* of the latest try */
+    ndlife_progress_fn *progress;
+    void *progress_user;
+};
+
+/* A step reports its progress between two slices, when the world is whole. Saving there leaves the engine's horizon,
+ * its margins and its sleeping tiles as they are, which ending the step would not. */
+static void save_if_due(void *user, uint64_t generation, uint64_t population) {
+    struct schedule *schedule = user;
+    if (schedule->progress) schedule->progress(schedule->progress_user, generation, population);
+    if (generation == schedule->generation || clock_seconds() < schedule->due) return;
+    ndlife_context *context = schedule->checkpoint->context;
+    ndlife_status status = save(schedule->checkpoint, schedule->world);
+    if (status && status != NDLIFE_CANCELLED)
+        context_warn(context, "no checkpoint at generation %" PRIu64 ": %s", generation, context->message);
+    schedule->generation = generation;
+    schedule->due = clock_seconds() + schedule->interval;
+}
+
+ndlife_status ndlife_checkpoint_step(ndlife_checkpoint *checkpoint, ndlife_world *world, uint64_t generations,
+                                     double seconds) {
+    ndlife_context *context = checkpoint->context;
+    struct schedule schedule = {.checkpoint = checkpoint,
+                                .world = world,
+                                .interval = seconds,
+                                .due = clock_seconds() + seconds,
+                                .generation = ndlife_world_generation(world),
+                                .progress = context->progress,
+                                .progress_user = context->progress_user};
+    ndlife_set_progress(context, save_if_due, &schedule);
+    ndlife_status status = ndlife_world_step(world, generations);
+    ndlife_set_progress(context, schedule.progress, schedule.progress_user);
+    return status;
+}
