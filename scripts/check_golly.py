@@ -74,7 +74,9 @@ class Checker:
         ours = self.summary(path, GENERATIONS)
         expect_equal(ours, self.summary(self.golly(path, "HashLife", ours["generation"], ".mc", "-i", "4"), 0))
 
-    def same_shape(self, path: Path, algorithm: str = "Larger than Life", until: int | None = None, *options: str) -> None:
+    def same_shape(
+        self, path: Path, algorithm: str = "Larger than Life", until: int | None = None, *options: str
+    ) -> None:
         """Through RLE, which bgolly saves without a position."""
         ours = self.scratch / "ours.rle"
         generation = self.summary(path, GENERATIONS, "-o", ours)["generation"]
@@ -136,7 +138,7 @@ def main() -> int:
     parser.add_argument("--patterns", type=Path, default=Path("/usr/share/golly/Patterns"))
     options = parser.parse_args()
     files = [p for p in sorted(options.patterns.rglob("*")) if PATTERN_FILE.search(p.name)]
-    rules = {p: rule_of(p) for p in files }
+    rules = {p: rule_of(p) for p in files}
     near, far = ([p for p in rules if kind.fullmatch(rules[p])] for kind in (RANGE_ONE, LARGER_THAN_LIFE))
     written = [(r, f"a.{kind}{gz}") for r in SOUP_RULES for kind in ("rle", "lif", "cells") for gz in ("", ".gz")]
     types = ["bool"] + [order + kind for order in "<>" for kind in ("i1", "i2", "i4", "i8", "u2", "u8", "f4", "f8")]
