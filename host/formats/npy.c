@@ -25,19 +25,21 @@ struct array {
 
 typedef ndlife_status values_fn(struct array *array, const int64_t *values, size_t count);
 
-#define WIDEN(type, from_big, from_little)                                                                             \
-    for (size_t i = 0; i < count; i++) {                                                                               \
-        type item;                                                                                                     \
-        memcpy(&item, bytes + i * sizeof item, sizeof item);                                                           \
-        words[i] = header->is_big_endian ? from_big(item) : from_little(item);                                         \
+static inline void widen_from(size_t size, bool is_big_endian, const uint8_t *bytes, uint64_t *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint64_t word = 0;
+        memcpy(&word, bytes + i * size, size);
+        words[i] = is_big_endian ? be64toh(word) >> (64 - 8 * size) : le64toh(word);
     }
+}
 
+/* A constant size makes each copy a single load. */
 static void widen(const struct npy_header *header, const uint8_t *bytes, uint64_t *words, size_t count) {
     switch (header->item_bytes) {
-    case 1: WIDEN(uint8_t, (uint64_t), (uint64_t)) break;
-    case 2: WIDEN(uint16_t, be16toh, le16toh) break;
-    case 4: WIDEN(uint32_t, be32toh, le32toh) break;
-    default: WIDEN(uint64_t, be64toh, le64toh)
+    case 1: widen_from(1, false, bytes, words, count); break;
+    case 2: widen_from(2, header->is_big_endian, bytes, words, count); break;
+    case 4: widen_from(4, header->is_big_endian, bytes, words, count); break;
+    default: widen_from(8, header->is_big_endian, bytes, words, count);
     }
 }
 

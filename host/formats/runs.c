@@ -14,10 +14,9 @@ static ndlife_status put_run(struct run_reader *runs, int64_t count) {
     if (runs->at[0] + count - 1 > INT64_MAX || runs->at[1] > INT64_MAX || runs->at[2] > INT64_MAX)
         return refuse_far_cell(runs->source);
     int64_t x = (int64_t)runs->at[0], y = (int64_t)runs->at[1], z = (int64_t)runs->at[2];
-    if (runs->sink->dims == 2)
-        for (int64_t i = 0; i < count; i++) TRY(sink_put_xy(runs->sink, x + i, y));
-    else
-        for (int64_t i = 0; i < count; i++) TRY(sink_put(runs->sink, (int64_t[3]){x + i, y, z}));
+    for (int64_t i = 0; i < count; i++)
+        TRY(runs->sink->dims == 3 ? sink_put(runs->sink, (int64_t[3]){x + i, y, z})
+                                  : sink_put_xy(runs->sink, x + i, y));
     runs->at[0] += count;
     return NDLIFE_OK;
 }

@@ -47,7 +47,7 @@ static void check_round_trip(ndlife_context *context, ndlife_world *world, const
     ndlife_world *copy = NULL;
     if (!ndlife_output_open(context, file.path, format, ndlife_world_dims(world), &output) &&
         !ndlife_output_write(output, world, NULL, NULL)) {
-        uint64_t digest, copy_digest;
+        uint64_t digest = 0, copy_digest = 0;
         bool holds_only_cells = !strcmp(format, "npy") || !strcmp(format, "csv");
         REQUIRE(!ndlife_world_load(context, file.path, NULL, 0, NULL, &copy));
         REQUIRE(!ndlife_world_digest(world, &digest) && !ndlife_world_digest(copy, &copy_digest));
