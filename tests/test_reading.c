@@ -19,6 +19,13 @@ static void assert_all_load(ndlife_context *context, const struct example *examp
     }
 }
 
+static void assert_all_refused(ndlife_context *context, const struct example *examples, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        write_text("in", examples[i].text);
+        assert_refused(context, "in", examples[i].outcome);
+    }
+}
+
 static void check_case(ndlife_context *context, char *row) {
     char *name = strsep(&row, "\t"), *outcome = strsep(&row, "\t"), *dims = strsep(&row, "\t");
     char *rule = strsep(&row, "\t"), *generation = strsep(&row, "\t"), *cells = strsep(&row, "\t"), path[1024];
@@ -192,6 +199,12 @@ static void faults_are_named_with_their_line(void **state) {
         {"1 2\n# ndlife generation=5\n", "in:2: generation=5 differs"},
         {"1 2\n\x1b[2J\xc2\x9b 3\n", "in:2: '\\x1b[2J\\xc2\\x9b' is not a number"},
         {"1 2\n\x01", "in:2: binary data"},
+    };
+    assert_all_refused(*state, examples, COUNT_OF(examples));
+}
+
+static void faults_in_the_formats_of_golly_are_named(void **state) {
+    static const struct example examples[] = {
         {"#C c\nx = 1, y = 1, rule = B0/S\no!", "in:2: rule 'B0/S'"},
         {"x = 1, y = 1, z = 1\no!", "in:1: unexpected 'z = 1' in the header"},
         {"x = 1, y = 1\n", "ends before the RLE's cells"},
@@ -233,10 +246,7 @@ static void faults_are_named_with_their_line(void **state) {
         {"PK\x03\x04", "zip archive"},
         {"#MCell 4.20\n#GAME Life\n#L .A\n", "MCell"},
     };
-    for (size_t i = 0; i < COUNT_OF(examples); i++) {
-        write_text("in", examples[i].text);
-        assert_refused(*state, "in", examples[i].outcome);
-    }
+    assert_all_refused(*state, examples, COUNT_OF(examples));
     assert_refused(*state, "absent", "absent: cannot open");
     assert_refused(*state, ".", "cannot read");
 }
@@ -326,6 +336,7 @@ int main(void) {
         scratch_test(rules_are_found_in_every_format),
         scratch_test(coordinate_lists_are_read),
         scratch_test(faults_are_named_with_their_line),
+        scratch_test(faults_in_the_formats_of_golly_are_named),
         scratch_test(doubtful_readings_are_warned_of),
         scratch_test(utf16_is_decoded),
         scratch_test(lines_may_outgrow_the_buffer),

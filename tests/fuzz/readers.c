@@ -13,6 +13,12 @@
 
 enum { MEMORY_BYTES = 32 << 20, MOST_BATCHES = 40, MOST_CELLS_WRITTEN = 2000, LONGEST_RULE = 100 };
 
+/* run.sh puts this in place of the snapshot's CRC, which no mutation would get past. */
+unsigned long zero_checksum(unsigned long so_far, const uint8_t *bytes, unsigned size) {
+    (void)so_far, (void)bytes, (void)size;
+    return 0;
+}
+
 static void require(const ndlife_context *context, bool holds, const char *condition) {
     if (holds) return;
     fprintf(stderr, "%s does not hold; the latest message is: %s\n", condition, ndlife_message(context));
