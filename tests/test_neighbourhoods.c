@@ -92,6 +92,40 @@ static void soups_match_the_oracle(void **state) {
     ndlife_context_free(context);
 }
 
+static uint64_t digest_of_soup(const char *rule, unsigned dims, uint64_t side, size_t range_keys) {
+    ndlife_context *context = context_for("cpu-hash", NULL);
+    context->limits.range_keys = range_keys;
+    ndlife_world *world;
+    uint64_t digest = 0;
+    assert_ok(context, ndlife_world_new(context, dims, rule, &world));
+    assert_ok(context,
+              ndlife_world_add_soup(world, (uint64_t[]){side, side, side}, dims, 0.5, 1, 2, 1000000, NULL, NULL));
+    assert_ok(context, ndlife_world_step(world, 4));
+    assert_ok(context, ndlife_world_digest(world, &digest));
+    ndlife_world_free(world);
+    assert_int_equal(context->memory_used, 0);
+    ndlife_context_free(context);
+    return digest;
+}
+
+/* Soups this large are counted by runs, in several bands, unless a limit on ranges keeps them to the hash tables. B1
+ * fills the margins to their ends. */
+static void counting_by_runs_agrees_with_hashing(void **state) {
+    (void)state;
+    static const struct {
+        const char *rule;
+        unsigned dims, side;
+    } soups[] = {{"R200,C2,S150-210,B1-190", 1, 9000},
+                 {"R8,C0,M1,S120..200,B1..140,NM", 2, 112},
+                 {"R11,C2,S150-220,B1,100-200,NC", 2, 100},
+                 {"R4,C2,S40-90,B1,30-60,NN", 3, 16}};
+    for (size_t i = 0; i < COUNT_OF(soups); i++) {
+        uint64_t by_runs = digest_of_soup(soups[i].rule, soups[i].dims, soups[i].side, 0);
+        assert_int_not_equal(by_runs, 0);
+        assert_int_equal(by_runs, digest_of_soup(soups[i].rule, soups[i].dims, soups[i].side, 1 << 17));
+    }
+}
+
 static void a_long_range_stops_at_the_edge(void **state) {
     static const struct plan plan = {.rule = "R3,C2,S,B1,NC", "B1/S", in_disc, 2, 3, 0, 0};
     ndlife_context *context = context_for(*state, NULL);
@@ -118,6 +152,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(soups_match_the_oracle, "cpu-hash"),
         cmocka_unit_test_prestate(soups_match_the_oracle, "cl-sort"),
+        cmocka_unit_test(counting_by_runs_agrees_with_hashing),
         cmocka_unit_test_prestate(a_long_range_stops_at_the_edge, "cpu-hash"),
         cmocka_unit_test_prestate(tile_engines_refuse_them_all, "cpu-tile"),
     };

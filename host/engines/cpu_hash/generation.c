@@ -4,6 +4,7 @@
 
 #include "base/pool.h"
 #include "engines/cpu_hash/counter.h"
+#include "engines/cpu_hash/run_counter.h"
 #include "engines/keys/key.h"
 #include "engines/keys/key_sort.h"
 
@@ -28,7 +29,8 @@ struct workspace {
     ndlife_context *context;
     const struct key_set *set;
     struct stencil stencil;
-    struct counter *counters; /* one a thread */
+    struct counter *counters;   /* one a thread */
+    struct run_counter by_runs; /* its bands, if it has any, are the ranges */
     struct range_result *results;
     size_t wave_length;
 
@@ -39,10 +41,10 @@ struct workspace {
 };
 
 static ndlife_status furnish(struct workspace *work) {
-    TRY(stencil_build(&work->stencil, work->set));
+    TRY(stencil_tabulate(&work->stencil, work->set));
     size_t threads = work->context->threads;
     /* Cancellation waits for the end of a wave, so long ranges make short waves. */
-    size_t each = (size_t)WAVE_RANGES * RANGE_UPDATES * 4 / (LEAST_RANGE_CELLS * work->stencil.strips);
+    size_t each = (size_t)WAVE_RANGES * RANGE_UPDATES * 4 / (LEAST_RANGE_CELLS * work->stencil.rough_strips);
     size_t wave_length = threads * MIN(MAX(each, 1), WAVE_RANGES);
     work->counters = memory_new(work->context, threads, sizeof *work->counters);
     work->results = memory_new(work->context, wave_length, sizeof *work->results);
@@ -72,6 +74,7 @@ void workspace_free(struct workspace *workspace) {
     memory_free(context, workspace->results);
     key_list_free(&workspace->samples, context);
     key_list_free(&workspace->next, context);
+    run_counter_free(&workspace->by_runs, context);
     stencil_free(&workspace->stencil, context);
     memory_free(context, workspace);
 }
@@ -87,6 +90,10 @@ static size_t count_ranges(const struct workspace *work, size_t updates) {
 /* Samples the keys that the updates go to, not the live ones: an empty range beside a full plane has work too. */
 static ndlife_status plan_ranges(struct workspace *work) {
     const struct key_set *set = work->set;
+    if (!work->context->limits.range_keys) TRY(run_counter_plan(&work->by_runs, set, &work->stencil));
+    work->ranges = work->by_runs.bands;
+    if (work->ranges) return NDLIFE_OK;
+    TRY(stencil_cut(&work->stencil, set));
     size_t bytes = set->key_bytes, updates = set->count * work->stencil.strips;
     work->ranges = count_ranges(work, updates);
     if (work->ranges <= 1) return NDLIFE_OK;
@@ -114,8 +121,12 @@ static void count_range(void *job, size_t task, unsigned worker) {
     const struct workspace *work = job;
     struct range_result *result = &work->results[task];
     size_t index = work->wave_start + task;
-    struct range range = {work->set, &work->stencil, boundary(work, index), boundary(work, index + 1), &result->born};
     result->born.count = 0;
+    if (work->by_runs.bands) {
+        result->status = run_counter_count(&work->by_runs, work->set, &work->stencil, index, worker, &result->born);
+        return;
+    }
+    struct range range = {work->set, &work->stencil, boundary(work, index), boundary(work, index + 1), &result->born};
     result->status = counter_run(&work->counters[worker], &range);
 }
 

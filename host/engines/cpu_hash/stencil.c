@@ -3,9 +3,11 @@
 #include "base/memory.h"
 #include "engines/keys/key.h"
 
-static ndlife_status tabulate_rule(struct stencil *stencil, const struct key_set *set, size_t tallies) {
+ndlife_status stencil_tabulate(struct stencil *stencil, const struct key_set *set) {
+    size_t tallies = 2 * (rule_neighbours(set->rule) + 1), row = 2 * (size_t)set->rule->range + 1;
     stencil->lane_bits = tallies <= 1U << 8 ? 8 : tallies <= 1U << 16 ? 16 : 32;
     stencil->lanes = 64 / stencil->lane_bits;
+    stencil->rough_strips = DIVIDE_UP(tallies / 2, row) * DIVIDE_UP(row, stencil->lanes);
     stencil->lives = memory_new(set->context, tallies, sizeof *stencil->lives);
     if (!stencil->lives) return NDLIFE_OUT_OF_MEMORY;
     for (size_t tally = 0; tally < tallies; tally++)
@@ -29,10 +31,10 @@ static void cut_strips(struct stencil *stencil, size_t offset_count, size_t byte
     }
 }
 
-ndlife_status stencil_build(struct stencil *stencil, const struct key_set *set) {
+ndlife_status stencil_cut(struct stencil *stencil, const struct key_set *set) {
+    if (stencil->strips) return NDLIFE_OK;
     size_t offset_count = 0;
     TRY(key_set_offsets(set, &stencil->offsets, &offset_count));
-    TRY(tabulate_rule(stencil, set, 2 * offset_count));
     stencil->weights = memory_new(set->context, offset_count, sizeof *stencil->weights);
     if (!stencil->weights) return NDLIFE_OUT_OF_MEMORY;
     cut_strips(stencil, offset_count, set->key_bytes);

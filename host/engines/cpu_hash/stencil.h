@@ -10,15 +10,18 @@
 
 struct stencil {
     unsigned lanes, lane_bits;
-    bool *lives; /* by tally */
+    bool *lives;         /* by tally */
+    size_t rough_strips; /* exact for a box */
 
-    size_t strips;
+    size_t strips;     /* 0 until they are cut */
     void *offsets;     /* the first of each strip, as keys */
     uint64_t *weights; /* what each strip adds, from the lowest lane up */
 };
 
-/* For the set's present layout. The stencil starts zeroed, and needs freeing after a failure too. */
-ndlife_status stencil_build(struct stencil *stencil, const struct key_set *set);
+/* The stencil starts zeroed, and needs freeing after a failure too. */
+ndlife_status stencil_tabulate(struct stencil *stencil, const struct key_set *set);
+/* For the set's present layout, once. Only hashing needs the strips, and a long range has very many. */
+ndlife_status stencil_cut(struct stencil *stencil, const struct key_set *set);
 void stencil_free(struct stencil *stencil, ndlife_context *context);
 
 #endif

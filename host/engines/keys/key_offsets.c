@@ -14,15 +14,20 @@ struct offset_list {
     const struct key_set *set;
     void *keys;
     size_t count;
+    int64_t latest[ENGINE_MAX_DIMS];
+    struct key sums[ENGINE_MAX_DIMS + 1]; /* of the latest offset's steps on each axis and those above it */
 };
 
 static void append_offset(void *user, const int64_t *offset) {
     struct offset_list *list = user;
     const struct key_set *set = list->set;
-    struct key key = key_of(0);
-    for (unsigned axis = 0; axis < set->rule->dims; axis++)
-        if (offset[axis]) key = key_add(key, step_along(set->layout, axis, offset[axis]), set->key_bytes);
-    key_store(list->keys, list->count++, key, set->key_bytes);
+    unsigned axes = set->rule->dims;
+    while (axes && offset[axes - 1] == list->latest[axes - 1]) axes--;
+    while (axes--) {
+        list->latest[axes] = offset[axes];
+        list->sums[axes] = key_add(list->sums[axes + 1], step_along(set->layout, axes, offset[axes]), set->key_bytes);
+    }
+    key_store(list->keys, list->count++, list->sums[0], set->key_bytes);
 }
 
 const char *key_set_refusal(const struct rule *rule) {
@@ -31,7 +36,8 @@ const char *key_set_refusal(const struct rule *rule) {
 }
 
 ndlife_status key_set_offsets(const struct key_set *set, void **offsets, size_t *count) {
-    struct offset_list list = {set, memory_new(set->context, rule_neighbours(set->rule) + 1, set->key_bytes), 0};
+    struct offset_list list = {.set = set,
+                               .keys = memory_new(set->context, rule_neighbours(set->rule) + 1, set->key_bytes)};
     if (list.keys) rule_visit_offsets(set->rule, append_offset, &list);
     *offsets = list.keys;
     *count = list.count;
