@@ -14,15 +14,42 @@ static struct rule life(unsigned dims, enum neighbourhood neighbourhood) {
 static void tiles_or_cells(void **state) {
     (void)state;
     struct rule flat = life(2, MOORE), line = life(1, MOORE), cross = life(3, VON_NEUMANN);
-    /* rule, population, tiles, generations, age, memory */
-    assert_true(job_suits_tiles(&(struct job){&flat, 5, 1, 4, 0, 1e9}));
-    assert_true(job_suits_tiles(&(struct job){&flat, 6e6, 7e3, 1000, 0, 1e9}));
-    assert_false(job_suits_tiles(&(struct job){&line, 6e6, 7e3, 1000, 0, 1e9}));
-    assert_false(job_suits_tiles(&(struct job){&cross, 6e6, 7e3, 1000, 0, 1e9}));
+    /* rule, population, tiles, generations, age, memory, boxed_tiles */
+    assert_true(job_suits_tiles(&(struct job){&flat, 5, 1, 4, 0, 1e9, 0}));
+    assert_true(job_suits_tiles(&(struct job){&flat, 6e6, 7e3, 1000, 0, 1e9, 0}));
+    assert_false(job_suits_tiles(&(struct job){&line, 6e6, 7e3, 1000, 0, 1e9, 0}));
+    assert_false(job_suits_tiles(&(struct job){&cross, 6e6, 7e3, 1000, 0, 1e9, 0}));
     /* Scattered cells go to tiles only once they have lasted, and only if they fit. */
-    assert_false(job_suits_tiles(&(struct job){&flat, 1e6, 1e6, 1000, 0, 1e10}));
-    assert_true(job_suits_tiles(&(struct job){&flat, 1e6, 1e6, 1000, 100, 1e10}));
-    assert_false(job_suits_tiles(&(struct job){&flat, 1e6, 1e6, 1000, 100, 1e9}));
+    assert_false(job_suits_tiles(&(struct job){&flat, 1e6, 1e6, 1000, 0, 1e10, 0}));
+    assert_true(job_suits_tiles(&(struct job){&flat, 1e6, 1e6, 1000, 100, 1e10, 0}));
+    assert_false(job_suits_tiles(&(struct job){&flat, 1e6, 1e6, 1000, 100, 1e9, 0}));
+}
+
+static void tiles_or_cells_in_many_dimensions(void **state) {
+    (void)state;
+    struct rule ten = life(10, MOORE), twelve = life(12, MOORE);
+    /* Lone cells spread into hundreds of tiles each, unless they are packed in a small box. */
+    assert_false(job_suits_tiles(&(struct job){&ten, 1e3, 1e3, 1, 0, 1e9, 1e20}));
+    assert_true(job_suits_tiles(&(struct job){&ten, 1e3, 1e3, 1, 0, 1e9, 1e4}));
+    /* Cells would take days. */
+    assert_true(job_suits_tiles(&(struct job){&twelve, 1e8, 1e8, 1, 0, 1e9, 1e20}));
+}
+
+static void dense_input_that_turns_scattered(void **state) {
+    (void)state;
+    ndlife_context *context = context_for("cpu", NULL);
+    assert_ok(context, ndlife_set_memory(context, 256 << 20));
+    ndlife_world *world;
+    uint64_t population;
+    assert_ok(context, ndlife_world_new(context, 2, NULL, &world));
+    assert_ok(context, ndlife_world_add_soup(world, (uint64_t[]){1100, 1000}, 2, 1, 1, 1, 0, NULL, NULL));
+    assert_string_equal(ndlife_world_engine(world), "cpu-tile");
+    assert_ok(context, ndlife_world_add_soup(world, (uint64_t[]){1, 1}, 2, 1, 1, 400000, 1ULL << 40, NULL, NULL));
+    assert_ok(context, ndlife_world_population(world, &population));
+    assert_int_equal(population, 1500000);
+    assert_string_equal(ndlife_world_engine(world), "cpu-hash");
+    ndlife_world_free(world);
+    ndlife_context_free(context);
 }
 
 static void gpu_or_host(void **state) {
@@ -92,6 +119,10 @@ static void an_explosion_ends_on_the_gpu(void **state) {
     uint64_t reached = ndlife_world_generation(world);
     assert_true(digest_after(context, world, 2) == digest_after(native, copy, reached + 2));
     assert_string_equal(ndlife_world_engine(world), "cl-tile");
+
+    device->max_buffer_bytes = 1 << 10; /* the device is full, and the host is not */
+    assert_true(digest_after(context, world, 100) == digest_after(native, copy, 100));
+    assert_string_equal(ndlife_world_engine(world), "cpu-tile");
     ndlife_world_free(world);
     ndlife_world_free(copy);
     ndlife_context_free(context);
@@ -111,6 +142,8 @@ static void requests_that_conflict(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tiles_or_cells),
+        cmocka_unit_test(tiles_or_cells_in_many_dimensions),
+        cmocka_unit_test(dense_input_that_turns_scattered),
         cmocka_unit_test(gpu_or_host),
         cmocka_unit_test(small_runs_never_start_opencl),
         cmocka_unit_test(lasting_dust_moves_to_tiles),

@@ -54,9 +54,28 @@ ndlife_status check_engine_request(ndlife_context *context, const struct rule *r
 #define CELL_NEIGHBOUR_COST 2e-9
 #define TILE_NEIGHBOUR_COST 2e-11
 #define TILE_BYTE_COST 1e-9
+#define HOPELESS_COST 3600.0
 /* What starting OpenCL and building kernels costs, and the least work in a generation that keeps a GPU busy. */
 #define GPU_START_COST 1.0
 #define GPU_GENERATION_COST 3e-5
+
+static double cell_generation_cost(const struct job *job) {
+    return job->population * (double)rule_neighbours(job->rule) * CELL_NEIGHBOUR_COST;
+}
+
+bool job_is_hopeless_on_cells(const struct job *job) {
+    return job->generations > 0 && cell_generation_cost(job) > HOPELESS_COST;
+}
+
+/* A generation spreads scattered cells into the tiles around them, which are many in high dimensions. */
+static double tiles_after_spreading(const struct job *job) {
+    enum { CROWD = 16 }; /* cells a tile, from which on the tiles are taken to be each other's neighbours */
+    if (job->population >= CROWD * job->tiles) return job->tiles;
+    struct tile_shape shape = tile_shape_of(job->rule->dims);
+    double tiles = job->tiles;
+    for (unsigned axis = 0; axis < shape.dims; axis++) tiles *= 1 + 2 / (double)shape.side[axis];
+    return job->boxed_tiles > 0 ? MIN(tiles, job->boxed_tiles) : tiles;
+}
 
 /* Tiles step far faster than cells, so they lose only where making them is the larger cost: for scattered cells, which
  * take much memory and mostly die at once. */
@@ -64,11 +83,11 @@ bool job_suits_tiles(const struct job *job) {
     enum { SMALL_BYTES = 4 << 20, CLUMP = 3, ROOM_TO_GROW = 3 };
     if (tile_refusal(job->rule)) return false;
     struct tile_params params = tile_params_of(job->rule);
-    double bytes = job->tiles * (double)tile_bytes(&params);
+    double bytes = tiles_after_spreading(job) * (double)tile_bytes(&params);
+    if (job_is_hopeless_on_cells(job)) return true;
     if (bytes > MAX(job->memory / ROOM_TO_GROW, job->population * sizeof(uint64_t))) return false;
     double lasting = job->population >= CLUMP * job->tiles ? job->generations : MIN(job->generations, job->age + 1);
-    double cell_cost = job->population * (double)rule_neighbours(job->rule) * CELL_NEIGHBOUR_COST * MAX(lasting, 1);
-    return bytes <= SMALL_BYTES || bytes * TILE_BYTE_COST <= cell_cost;
+    return bytes <= SMALL_BYTES || bytes * TILE_BYTE_COST <= cell_generation_cost(job) * MAX(lasting, 1);
 }
 
 bool job_repays_gpu(const struct job *job, bool on_tiles) {

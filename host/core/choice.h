@@ -11,11 +11,15 @@ struct job {
     double generations; /* still to run */
     double age;         /* generations run so far */
     double memory;      /* the budget */
+    double boxed_tiles; /* in a box round all the cells and their neighbours; 0 if unknown */
 };
 
 /* The two halves of the choice, from the job alone. */
 bool job_suits_tiles(const struct job *job);
 bool job_repays_gpu(const struct job *job, bool on_tiles);
+
+/* A cell engine would spend hours on one generation. Tiles then either run, or say at once that they do not fit. */
+bool job_is_hopeless_on_cells(const struct job *job);
 
 ndlife_status check_engine_name(ndlife_context *context, const char *name);
 /* The engine that the context names; null when it leaves a choice. */

@@ -1,5 +1,6 @@
 /* Stepping in slices, between which the world reports progress and may move to a better engine. */
 #include "base/clock.h"
+#include "core/choice.h"
 #include "core/edge.h"
 
 #include <inttypes.h>
@@ -39,13 +40,18 @@ static ndlife_status step_until(ndlife_world *world, uint64_t last) {
         if (start >= next_review) {
             TRY(review(world, left, &population));
             double spent = clock_seconds() - start;
-            next_review = start + MIN(MAX(SLICE_SECONDS / 2, STEPPING_FOR_EACH_REVIEW * spent), 1 + spent);
+            /* A cell engine may need to leave for tiles before its very next generation, and knows its population. */
+
+            next_review = engine_is_tiled(world->engine->type)
+                              ? start + MIN(MAX(SLICE_SECONDS / 2, STEPPING_FOR_EACH_REVIEW * spent), 1 + spent)
+                              : 0;
         }
         if (!population) break;
         uint64_t stride = MAX(world->engine->stride, 1);
         TRY(edge_allow(world, MIN(MAX(slice / stride, 1) * stride, left), &slice));
         start = clock_seconds();
-        TRY(step_slice(world, slice));
+        ndlife_status status = step_slice(world, slice);
+        TRY(status == NDLIFE_OUT_OF_MEMORY ? world_leave_full_device(world, last - world->generation) : status);
         slice = next_slice(slice, clock_seconds() - start);
     }
     world->generation = last;

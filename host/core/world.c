@@ -76,7 +76,7 @@ ndlife_status ndlife_world_add(ndlife_world *world, const int64_t *cells, size_t
     if (!count) return NDLIFE_OK;
     box_extend(&world->reach, world->rule.dims, cells, count);
     world->engine_is_prepared = false;
-    return world->engine ? world->engine->type->add(world->engine, cells, count) : world_stage(world, cells, count);
+    return world_take(world, cells, count);
 }
 
 ndlife_status ndlife_world_clear(ndlife_world *world, const int64_t *min, const int64_t *max) {

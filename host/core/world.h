@@ -34,10 +34,12 @@ ndlife_status world_drain(ndlife_world *world, const struct box *box, batch_fn *
 
 /* Call before changing the cells. */
 ndlife_status world_begin_change(ndlife_world *world);
-/* Keeps cells until there is an engine, and picks one early if they are clearly many and dense. */
-ndlife_status world_stage(ndlife_world *world, const int64_t *cells, size_t count);
+/* Gives cells to the engine, or to the stage until there is one. */
+ndlife_status world_take(ndlife_world *world, const int64_t *cells, size_t count);
 /* Leaves the cells in a prepared engine: for a horizon above 0, the best one for that many generations. */
 ndlife_status world_settle(ndlife_world *world, uint64_t horizon);
+/* When memory has run out: moves a world that `auto` put on a device back to the host, or else fails again. */
+ndlife_status world_leave_full_device(ndlife_world *world, uint64_t horizon);
 ndlife_status world_update_summary(ndlife_world *world);
 
 #endif
