@@ -77,6 +77,27 @@ static void tile_steps_are_counted_on_the_device(void **state) {
     ndlife_context_free(context);
 }
 
+/* Gliders leave tiles behind and ask for new ones, so the run has its sweeps. */
+static void a_steady_run_seldom_waits(void **state) {
+    (void)state;
+    enum { GENERATIONS = 2048 };
+    static const char *const files[] = {SOURCE_DIR "/data/glider.txt", SOURCE_DIR "/data/bays-glider.txt"};
+    ndlife_context *context = context_for("cl-tile", "gpu");
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        ndlife_world *world;
+        assert_ok(context, ndlife_world_load(context, files[i], NULL, 0, i ? "B5/S45" : "B3/S23", &world));
+        assert_ok(context, ndlife_world_step(world, 64));
+        (void)take_profile(context);
+        assert_ok(context, ndlife_world_step(world, GENERATIONS));
+        struct profile profile = take_profile(context);
+        assert_true(stage_named(&profile, "tile step").launches >= GENERATIONS / 8);
+        print_message("%uD: %u waits\n", ndlife_world_dims(world), (unsigned)profile.host_waits);
+        assert_in_range(profile.host_waits, 1, GENERATIONS / 8);
+        ndlife_world_free(world);
+    }
+    ndlife_context_free(context);
+}
+
 static void the_peak_starts_afresh_from_what_is_held(void **state) {
     (void)state;
     ndlife_context *context = context_for("cpu-hash", NULL);
@@ -93,6 +114,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sorted_generation_has_its_stages),
         cmocka_unit_test(tile_steps_are_counted_on_the_device),
+        cmocka_unit_test(a_steady_run_seldom_waits),
         cmocka_unit_test(the_peak_starts_afresh_from_what_is_held),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

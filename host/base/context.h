@@ -13,6 +13,7 @@ enum kernel_shape { SHAPE_BY_DEVICE, SHAPE_CPU, SHAPE_GPU };
 struct test_limits {
     size_t range_keys;   /* emitted keys in one key range of a cell engine */
     size_t buffer_bytes; /* one OpenCL buffer */
+    size_t local_bytes;  /* local memory of a group */
     size_t group_size;   /* work-items in a group */
 };
 

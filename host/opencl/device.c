@@ -12,6 +12,10 @@ static size_t lowered(uint64_t value, size_t limit) {
     return (size_t)(limit ? MIN(value, limit) : value);
 }
 
+static size_t at_least_one(uint64_t value) {
+    return (size_t)MAX(value, 1);
+}
+
 /* Runs on a part of a CPU device. One that cannot be divided stays whole, with a warning. */
 static void cap_threads(struct device *device) {
     struct driver *driver = device->driver;
@@ -27,24 +31,28 @@ static void cap_threads(struct device *device) {
         context_warn(device->context, "%s cannot be limited to %u threads", device->name, threads);
 }
 
-static void read_limits(struct device *device) {
+static ndlife_status read_limits(struct device *device) {
     const ndlife_context *context = device->context;
     struct driver *driver = device->driver;
     cl_device_id id = driver->id;
     device->gpu_shape = context->shape == SHAPE_BY_DEVICE ? !driver->is_cpu : context->shape == SHAPE_GPU;
     device->shares_host_memory = driver->is_cpu || device_number(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
-    device->compute_units = (unsigned)MAX(device_number(id, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
-    device->local_bytes = lowered(device_number(id, CL_DEVICE_LOCAL_MEM_SIZE), MOST_LOCAL_BYTES);
+    device->compute_units = (unsigned)at_least_one(device_number(id, CL_DEVICE_MAX_COMPUTE_UNITS));
+    device->local_bytes =
+        lowered(device_number(id, CL_DEVICE_LOCAL_MEM_SIZE), lowered(MOST_LOCAL_BYTES, context->limits.local_bytes));
     device->max_buffer_bytes = lowered(device_number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE), context->limits.buffer_bytes);
 
     size_t largest_group = lowered(device_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE), context->limits.group_size);
     device->max_group_size = LARGEST_GROUP;
     while (device->max_group_size > MAX(largest_group, 1)) device->max_group_size /= 2;
 
-    driver->alignment = (size_t)MAX(device_number(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1);
+    driver->alignment = at_least_one(device_number(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
     size_t memory = (size_t)device_number(id, CL_DEVICE_GLOBAL_MEM_SIZE);
-    driver->memory_cap = context->memory_is_capped ? MIN(context->memory_cap, memory) : memory / 5 * 4;
+    if (!memory || !largest_group || !device->local_bytes || !device->max_buffer_bytes)
+        return FAIL(device->context, NDLIFE_DEVICE_FAILURE, "%s does not tell its limits", device->name);
+    driver->memory_cap = context->memory_is_capped ? (size_t)MIN(context->device_memory_cap, memory) : memory / 5 * 4;
     if (driver->is_cpu) driver->memory_cap = SIZE_MAX; /* its buffers are the host's memory, under the host's cap */
+    return NDLIFE_OK;
 }
 
 static ndlife_status start(struct device *device, const struct candidate *candidate) {
@@ -54,7 +62,7 @@ static ndlife_status start(struct device *device, const struct candidate *candid
     driver->id = candidate->id;
     driver->is_cpu = !strcmp(candidate->type, "cpu");
     if (driver->is_cpu && device->context->threads_are_capped) cap_threads(device);
-    read_limits(device);
+    TRY(read_limits(device));
 
     /* NVIDIA needs the platform named. */
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)candidate->platform, 0};

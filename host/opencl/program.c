@@ -85,17 +85,20 @@ static ndlife_status compile(struct program *program) {
     return status;
 }
 
-static bool kernels_fit(const struct program *program) {
+static ndlife_status check_fit(const struct program *program, bool *fits) {
     cl_device_id id = program->device->driver->id;
-    for (cl_uint i = 0; i < program->kernel_count; i++) {
+    *fits = true;
+    for (cl_uint i = 0; i < program->kernel_count && *fits; i++) {
+        cl_kernel kernel = program->kernels[i];
         size_t items = 0;
-        cl_ulong local_bytes = 0;
-        clGetKernelWorkGroupInfo(program->kernels[i], id, CL_KERNEL_WORK_GROUP_SIZE, sizeof items, &items, NULL);
-        clGetKernelWorkGroupInfo(program->kernels[i], id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes,
-                                 NULL);
-        if (items < program->group_size || local_bytes > program->device->local_bytes) return false;
+        cl_ulong bytes = 0;
+        cl_int result = clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_WORK_GROUP_SIZE, sizeof items, &items, NULL);
+        if (!result)
+            result = clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes, NULL);
+        TRY(driver_check(program->device, result, "tell a kernel's limits"));
+        *fits = items >= program->group_size && bytes <= program->device->local_bytes;
     }
-    return true;
+    return NDLIFE_OK;
 }
 
 /* Halves the group until the kernels fit. Some compilers report too much local memory as a failed build. */
@@ -106,8 +109,11 @@ static ndlife_status compile_to_fit(struct program *program) {
     while (program->group_size * 2 <= largest) program->group_size *= 2;
     for (; program->group_size; program->group_size /= 2) {
         ndlife_status status = compile(program);
-        if (!status && kernels_fit(program)) return NDLIFE_OK;
+        bool fits = false;
+        if (!status) status = check_fit(program, &fits);
+        if (!status && fits) return NDLIFE_OK;
         release_handles(program);
+        if (status == NDLIFE_OUT_OF_MEMORY) return status;
         TRY(context_check_cancel(device->context));
         if (status && program->group_size <= SMALLEST_RETRY_AFTER_ERROR) return status;
     }

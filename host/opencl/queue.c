@@ -39,7 +39,8 @@ ndlife_status queue_note_wait(struct device *device, cl_int result, const char *
 }
 
 ndlife_status queue_await_command(struct device *device, cl_int result, const char *action) {
-    return queue_note_wait(device, result ? result : clFinish(device->driver->queue), action);
+    TRY(driver_check(device, result, action));
+    return queue_note_wait(device, clFinish(device->driver->queue), action);
 }
 
 void queue_drain(struct device *device) {

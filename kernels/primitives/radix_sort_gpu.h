@@ -112,8 +112,9 @@ INLINE void scatter_chunk(const global void *from, global void *to, uint bytes, 
         uint count = min(own.end - first, (uint)TILE_KEYS);
         EACH_OWN_KEY(k) {
             uint i = k * GROUP_SIZE + ITEM;
-            key loaded = key_load(from, first + min(i, count - 1), bytes);
-            EACH_WORD(w) shared->tile[i].word[w] = loaded.word[w] | -(key_word)(i >= count); /* padding stays last */
+            key loaded = key_all_ones(); /* padding stays last */
+            if (i < count) loaded = key_load(from, first + i, bytes);
+            EACH_WORD(w) shared->tile[i].word[w] = loaded.word[w];
         }
         SYNC();
         sort_tile_by_nibble(shared, shift);

@@ -74,12 +74,6 @@ static void run_large_soup(ndlife_context *context) {
     twin_free(&twin);
 }
 
-/* For limits that are read as the device or the threads start. */
-static ndlife_context *fresh_context(void **state) {
-    const struct configuration *configuration = ((struct suite *)*state)->configuration;
-    return context_for(configuration->engine, configuration->kernel_shape);
-}
-
 void small_buffers(void **state) {
     ndlife_context *context = fresh_context(state);
     context->limits.buffer_bytes = 64 << 10; /* less than the live cells take */

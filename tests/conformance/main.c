@@ -1,11 +1,15 @@
 /* Usage: test_conformance CONFIGURATION [CASE_PATTERN] */
 #include "conformance/suite.h"
+#include "opencl/device.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* CMake makes a test of each row. */
+#define CRAMPED                                                                                                        \
+    { .group_size = 64, .local_bytes = 16 << 10, .buffer_bytes = 16 << 20 }
+
+/* CMake makes tests of each row. */
 static const struct configuration configurations[] = {
     {.name = "cpu-hash", .engine = "cpu-hash", .refuses = REFUSES_NOTHING},
     {.name = "cl-sort-cpu", .engine = "cl-sort", .kernel_shape = "cpu", .refuses = REFUSES_NOTHING},
@@ -18,7 +22,30 @@ static const struct configuration configurations[] = {
     {.name = "cpu-tile-avx512", .engine = "cpu-tile", .simd = "avx512", .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
     {.name = "cl-tile-cpu", .engine = "cl-tile", .kernel_shape = "cpu", .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
     {.name = "cl-tile-gpu", .engine = "cl-tile", .kernel_shape = "gpu", .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
+    {.name = "cl-sort-gpu-cramped", .engine = "cl-sort", .kernel_shape = "gpu", .limits = CRAMPED},
+    {.name = "cl-tile-gpu-cramped",
+     .engine = "cl-tile",
+     .kernel_shape = "gpu",
+     .limits = CRAMPED,
+     .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
+    {.name = "cl-sort-gpu-rusticl", .engine = "cl-sort", .kernel_shape = "gpu", .device = "rusticl"},
+    {.name = "cl-tile-gpu-rusticl",
+     .engine = "cl-tile",
+     .kernel_shape = "gpu",
+     .device = "rusticl",
+     .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
 };
+
+static ndlife_context *context_as(const struct configuration *configuration) {
+    ndlife_context *context = context_for(configuration->engine, configuration->kernel_shape);
+    if (configuration->device) assert_ok(context, ndlife_set_device(context, configuration->device));
+    context->limits = configuration->limits;
+    return context;
+}
+
+ndlife_context *fresh_context(void **state) {
+    return context_as(((struct suite *)*state)->configuration);
+}
 
 bool start_twin(void **state, unsigned dims, const char *rule, struct twin *twin) {
     const struct suite *suite = *state;
@@ -46,7 +73,7 @@ void add_glider(struct twin *twin, int64_t x, int64_t y, int heading) {
 }
 
 static int restore_limits(void **state) {
-    context_of(state)->limits = (struct test_limits){0};
+    context_of(state)->limits = ((struct suite *)*state)->configuration->limits;
     ndlife_set_cancel(context_of(state), NULL, NULL);
     return 0;
 }
@@ -69,10 +96,22 @@ static bool processor_lacks(const char *simd) {
     return lacks;
 }
 
+static bool rusticl_is_missing(const struct configuration *configuration) {
+    setenv("OCL_ICD_VENDORS", "rusticl.icd", 1);
+    setenv("RUSTICL_ENABLE", "llvmpipe", 0);
+    ndlife_context *context = context_as(configuration);
+    struct device *device;
+    bool is_missing = device_open(context, &device);
+    if (is_missing) printf("Skipped, since rusticl (mesa-opencl-icd) is missing: %s\n", ndlife_message(context));
+    ndlife_context_free(context);
+    return is_missing;
+}
+
 static int run(const struct configuration *configuration) {
     enum { SKIPPED = 77 };
     if (configuration->simd && processor_lacks(configuration->simd)) return SKIPPED;
-    struct suite suite = {configuration, context_for(configuration->engine, configuration->kernel_shape)};
+    if (configuration->device && rusticl_is_missing(configuration)) return SKIPPED;
+    struct suite suite = {configuration, context_as(configuration)};
 #define CASE(function) cmocka_unit_test_prestate_setup_teardown(function, restore_limits, NULL, &suite)
     const struct CMUnitTest cases[] = {
         CASE(is_the_named_engine),

@@ -9,6 +9,8 @@ enum { REFUSES_NOTHING = 0, REFUSES_1D = 1, REFUSES_VON_NEUMANN = 2 };
 
 struct configuration {
     const char *name, *engine, *kernel_shape, *simd;
+    const char *device; /* part of a name; the row is skipped without it */
+    struct test_limits limits;
     unsigned refuses;
 };
 
@@ -22,6 +24,8 @@ static inline ndlife_context *context_of(void **state) {
     return ((struct suite *)*state)->context;
 }
 
+/* For limits that are read as the device or the threads start. */
+ndlife_context *fresh_context(void **state);
 /* False, after asserting the refusal, if the engine does not run such worlds. */
 bool start_twin(void **state, unsigned dims, const char *rule, struct twin *twin);
 /* Conway's glider, heading for higher coordinates or for lower ones, with two layers on each further axis. */

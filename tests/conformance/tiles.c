@@ -109,8 +109,7 @@ void edits_beside_sleepers(void **state) {
 }
 
 void tiles_outgrow_a_buffer(void **state) {
-    const struct configuration *configuration = ((struct suite *)*state)->configuration;
-    ndlife_context *context = context_for(configuration->engine, configuration->kernel_shape);
+    ndlife_context *context = fresh_context(state);
     context->limits.buffer_bytes = 64 << 10; /* 64 tiles */
     struct twin twin = twin_new(context, 2, "B3/S23");
     for (int64_t i = 0; i < 60; i++) draw(&twin, 96 * i - 5, -5, ".#./..#/###");

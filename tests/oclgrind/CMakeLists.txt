@@ -22,3 +22,8 @@ endforeach()
 
 # The gate must fail on this one, and for the right reason.
 set_tests_properties(oclgrind-racy PROPERTIES PASS_REGULAR_EXPRESSION "data race.*gate: Oclgrind found a fault")
+
+add_executable(oclgrind_count count/workloads.c)
+target_link_libraries(oclgrind_count PRIVATE test_support)
+add_test(NAME oclgrind-sort-traffic COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count.sh $<TARGET_FILE:oclgrind_count> sort 12.8)
+set_tests_properties(oclgrind-sort-traffic PROPERTIES LABELS slow) # 12.8 bytes are 3.2 of its keys

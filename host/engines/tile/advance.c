@@ -5,7 +5,6 @@
 
 /* A queue that long hides the wait, and stays far from a GPU's watchdog. */
 #define QUEUE_SECONDS 0.02
-enum { GENERATIONS_A_WAIT = 8 };
 
 static unsigned cycles_a_pass(const struct tile_store *store) {
     return store->is.dims > 3 ? store->is.dims : 1;
@@ -17,10 +16,8 @@ void tile_rouse(struct tile_store *store) {
 }
 
 static ndlife_status enlist(struct tile_store *store) {
-    store->counters[LISTED] = store->counters[LISTED + 1] = 0;
-    TRY(store->home->write_counters(store));
-    TRY(tile_launch(store, ENLIST, store->is.capacity));
-    return store->home->read_counters(store);
+    TRY(store->home->zero_counters(store, LISTED, LISTED + 1));
+    return tile_launch(store, ENLIST, store->is.capacity);
 }
 
 static void turn(struct tile_params *is, uint64_t cycles) {
@@ -28,23 +25,31 @@ static void turn(struct tile_params *is, uint64_t cycles) {
     if (is->dims > 3) is->pass = (u32)((is->pass + cycles % is->dims) % is->dims);
 }
 
-static ndlife_status run_cycles(struct tile_store *store, unsigned cycles, u32 *finished) {
-    struct tile_params first = store->is;
-    u32 before = store->counters[CYCLES], awake = store->counters[LISTED + first.parity];
+static ndlife_status queue_cycles(struct tile_store *store, unsigned cycles) {
+    u32 awake = store->counters[LISTED + store->is.parity];
     for (unsigned cycle = 0; cycle < cycles; cycle++, turn(&store->is, 1)) {
         TRY(tile_launch(store, WAKE, awake));
         TRY(tile_launch(store, LINK, awake));
         TRY(tile_launch(store, STEP, awake));
     }
-    TRY(store->home->read_counters(store));
-    *finished = store->counters[CYCLES] - before;
-    store->is = first;
-    turn(&store->is, *finished);
     return NDLIFE_OK;
 }
 
+/* The cycles queued ahead of a refused launch still run, so the device is always asked how far it got. */
+static ndlife_status run_cycles(struct tile_store *store, unsigned cycles, u32 *finished) {
+    struct tile_params first = store->is;
+    u32 before = store->counters[CYCLES];
+    ndlife_status queued = queue_cycles(store, cycles);
+    ndlife_status read = store->home->read_counters(store);
+    *finished = store->counters[CYCLES] - before;
+    store->is = first;
+    turn(&store->is, *finished);
+    store->needs_sweep = queued || store->counters[HALTED];
+    return read ? read : queued;
+}
+
 static void adapt_queue(struct tile_store *store, double seconds) {
-    unsigned least = DIVIDE_UP(GENERATIONS_A_WAIT, store->pass_length) * cycles_a_pass(store);
+    unsigned least = DIVIDE_UP(store->generations_a_wait, store->pass_length) * cycles_a_pass(store);
     unsigned wanted =
         store->counters[HALTED] || seconds > QUEUE_SECONDS ? store->cycles_to_queue / 2 : store->cycles_to_queue * 2;
     store->cycles_to_queue = MIN(MAX(wanted, least), store->home->most_queued);
@@ -58,6 +63,7 @@ static ndlife_status run_passes(struct tile_store *store, uint64_t passes, uint6
         if (store->cycles_to_rouse) {
             TRY(tile_launch(store, ROUSE, store->is.capacity));
             TRY(enlist(store));
+            TRY(store->home->read_counters(store));
         }
         if (!store->counters[LISTED + store->is.parity]) { // all asleep: the two states take turns for ever
             store->is.parity ^= (passes - *done) & 1;
@@ -67,17 +73,18 @@ static ndlife_status run_passes(struct tile_store *store, uint64_t passes, uint6
         uint64_t left = MIN(passes - *done, UINT32_MAX) * cycles_a_pass(store) - cycles_done;
         unsigned most = store->cycles_to_rouse ? 1 : MIN(store->cycles_to_queue, store->home->most_queued);
         double start = clock_seconds();
-        u32 finished;
-        TRY(run_cycles(store, (unsigned)MIN(left, most), &finished));
+        u32 finished = 0;
+        ndlife_status status = run_cycles(store, (unsigned)MIN(left, most), &finished);
         adapt_queue(store, clock_seconds() - start);
         *done += (cycles_done + finished) / cycles_a_pass(store);
         cycles_done = (cycles_done + finished) % cycles_a_pass(store);
+        TRY(status);
         if (finished && store->cycles_to_rouse) store->cycles_to_rouse--;
         bool same_cycle_again = halted && !finished;
         halted = store->counters[HALTED];
         if (halted) {
             TRY(tile_make_room(store, same_cycle_again));
-            TRY(enlist(store));
+            TRY(enlist(store)); // the host's count of the list stays as it was, which is near enough
         }
     }
     return NDLIFE_OK;

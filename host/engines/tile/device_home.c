@@ -8,6 +8,8 @@
 #include <string.h>
 
 enum { DIRECTORY_GROUP = 256, STEP_GROUP = 128, GROUPS_A_UNIT = 16, MOST_QUEUED = 256 };
+/* With the waits for sweeps and for the population, a GPU then waits less than once in 8 generations. */
+enum { GPU_GENERATIONS_A_WAIT = 32 };
 /* From this many tile-generations on, a circuit for the rule repays its build. */
 #define OWN_CIRCUIT_WORK 1e8
 
@@ -53,18 +55,19 @@ static ndlife_status read_pieces(struct tile_store *store) {
     profile_enter(store->on_device->device, STAGE_DOWNLOAD);
     for (size_t index = 0; index < PIECES; index++) {
         struct piece piece = piece_at(store, index, store->is.capacity);
-        TRY(buffer_read(store->on_device->device, *piece.buffer, 0, piece.bytes, on_host(store, piece)));
+        if (piece.buffer->memory)
+            TRY(buffer_read(store->on_device->device, *piece.buffer, 0, piece.bytes, on_host(store, piece)));
     }
     return NDLIFE_OK;
 }
 
-/* Puts the host's arrays on the device. */
-static ndlife_status send_pieces(struct tile_store *store, size_t capacity) {
+/* Puts the host's arrays on the device, where they are not yet. */
+static ndlife_status send_pieces(struct tile_store *store) {
     struct device_tiles *self = store->on_device;
     profile_enter(self->device, STAGE_UPLOAD);
     for (size_t index = 0; index < PIECES; index++) {
-        struct piece piece = piece_at(store, index, capacity);
-        if (!piece.bytes) continue;
+        struct piece piece = piece_at(store, index, store->is.capacity);
+        if (!piece.bytes || piece.buffer->memory) continue;
         if (self->in_place) {
             TRY(buffer_borrow(self->device, on_host(store, piece), piece.bytes, piece.buffer));
         } else {
@@ -115,13 +118,12 @@ static ndlife_status grow_piece(struct device_tiles *self, struct piece piece) {
     return status;
 }
 
-/* The host's arrays grow without a copy, and their new pages cost nothing until they are used. */
+/* The host's arrays grow without a copy, and their new pages cost nothing until they are used. The next launch
+ * lends them to the device again. */
 static ndlife_status grow_in_place(struct tile_store *store, u32 capacity) {
     TRY(read_pieces(store));
     release_pieces(store);
-    ndlife_status status = host_home.grow(store, capacity);
-    TRY(send_pieces(store, status ? store->is.capacity : capacity));
-    return status;
+    return host_home.grow(store, capacity);
 }
 
 static ndlife_status grow(struct tile_store *store, u32 capacity) {
@@ -158,6 +160,7 @@ static ndlife_status launch(struct tile_store *store, enum tile_kernel kernel, s
     static const char *const names[TILE_KERNELS] = {"tile_wake",   "tile_link",  "tile_collect", "tile_rehash",
                                                     "tile_enlist", "tile_count", "tile_step",    "tile_rouse"};
     struct device_tiles *self = store->on_device;
+    if (self->in_place) TRY(send_pieces(store));
     struct argument arguments[1 + PIECES + 2] = {{sizeof store->is, &store->is}}, *next = arguments + 1;
     for (size_t page = 0; page < MAX_PAGES; page++)
         *next++ = ARG_BUFFER(self->pages[self->pages[page].memory ? page : 0]);
@@ -195,6 +198,11 @@ static ndlife_status read_counters(struct tile_store *store) {
     return NDLIFE_OK;
 }
 
+static ndlife_status zero_counters(struct tile_store *store, enum counter first, enum counter last) {
+    struct device_tiles *self = store->on_device;
+    return buffer_fill(self->device, self->counters, first * sizeof(u32), (last - first + 1) * sizeof(u32), 0);
+}
+
 static ndlife_status write_counters(struct tile_store *store) {
     return buffer_write(store->on_device->device, store->on_device->counters, 0, sizeof store->counters,
                         store->counters);
@@ -205,8 +213,8 @@ static ndlife_status read_counts(struct tile_store *store, u32 groups, u32 *coun
     return buffer_read(self->device, self->arrays[AWAKE_ODD - store->is.parity], 0, groups * sizeof *counts, counts);
 }
 
-static const struct tile_home device_home = {MOST_QUEUED, most_tiles,    grow,           clear_table,
-                                             launch,      read_counters, write_counters, read_counts};
+static const struct tile_home device_home = {MOST_QUEUED, most_tiles,    grow,          clear_table,
+                                             launch,      read_counters, zero_counters, read_counts};
 
 static ndlife_status build_step(struct tile_store *store, uint64_t horizon) {
     enum { MOST_FIXED_WORDS = 32 };
@@ -249,8 +257,9 @@ static ndlife_status upload(struct tile_store *store, uint64_t horizon) {
     for (store->is.page_shift = 30; store->is.page_shift && page_bytes(store) > self->device->max_buffer_bytes;)
         store->is.page_shift--;
     self->in_place = self->device->shares_host_memory && !self->device->gpu_shape;
+    if (self->device->gpu_shape) store->generations_a_wait = GPU_GENERATIONS_A_WAIT;
     TRY(check_buffer_limit(store, store->is.capacity));
-    TRY(send_pieces(store, store->is.capacity));
+    TRY(send_pieces(store));
     size_t rule_bytes = store->rule_word_count * sizeof *store->rule_words;
     TRY(buffer_create(self->device, rule_bytes, &self->rule));
     TRY(buffer_write(self->device, self->rule, 0, rule_bytes, store->rule_words));
@@ -286,6 +295,7 @@ ndlife_status tile_move_to_host(struct tile_store *store) {
     if (!store->on_device) return NDLIFE_OK;
     bool in_place = store->on_device->in_place;
     ndlife_status status = in_place ? NDLIFE_OK : host_home.grow(store, store->is.capacity);
+    if (!status) status = read_counters(store);
     if (!status) status = read_pieces(store);
     if (!status)
         tile_free_device_arrays(store);

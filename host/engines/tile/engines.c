@@ -46,6 +46,7 @@ static ndlife_status create_opencl(ndlife_context *context, const struct rule *r
 
 static ndlife_status add(struct engine *engine, const int64_t *cells, size_t count) {
     TRY(tile_move_to_host(store_of(engine)));
+    TRY(tile_mend(store_of(engine)));
     return tile_add(store_to_change(engine), cells, count);
 }
 
@@ -57,8 +58,12 @@ static ndlife_status clear(struct engine *engine, const struct box *box) {
 
 static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
     struct tile_store *store = store_of(engine);
+    TRY(tile_mend(store));
     if (!store->on_device) TRY(tile_link_added(store));
-    return horizon && engine->type->uses_opencl ? tile_move_to_device(store, horizon) : NDLIFE_OK;
+    if (!horizon || !engine->type->uses_opencl) return NDLIFE_OK;
+    TRY(tile_move_to_device(store, horizon));
+    engine->stride = MAX(engine->stride, store->generations_a_wait); // each step ends on a wait
+    return NDLIFE_OK;
 }
 
 static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t *done) {

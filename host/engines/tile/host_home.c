@@ -95,10 +95,15 @@ static ndlife_status counters_are_shared(struct tile_store *store) {
     return NDLIFE_OK;
 }
 
+static ndlife_status zero_counters(struct tile_store *store, enum counter first, enum counter last) {
+    memset(store->counters + first, 0, (last - first + 1) * sizeof *store->counters);
+    return NDLIFE_OK;
+}
+
 static ndlife_status read_counts(struct tile_store *store, u32 groups, u32 *counts) {
     memcpy(counts, tile_host_view(store).next_awake, groups * sizeof *counts);
     return NDLIFE_OK;
 }
 
-const struct tile_home host_home = {
-    1, most_tiles, grow, clear_table, launch, counters_are_shared, counters_are_shared, read_counts};
+const struct tile_home host_home = {1,      most_tiles,          grow,          clear_table,
+                                    launch, counters_are_shared, zero_counters, read_counts};

@@ -28,10 +28,23 @@ ndlife_status tile_launch(struct tile_store *store, enum tile_kernel kernel, siz
 }
 
 static ndlife_status collect(struct tile_store *store) {
-    store->counters[TAKEN] = store->counters[LINKED] = store->counters[FREE] = store->counters[HALTED] = 0;
-    TRY(store->home->write_counters(store));
+    store->needs_sweep = true;
+    TRY(store->home->zero_counters(store, TAKEN, HALTED));
     TRY(tile_launch(store, COLLECT, store->is.capacity));
     return store->home->read_counters(store);
+}
+
+static ndlife_status rehash(struct tile_store *store) {
+    TRY(store->home->clear_table(store));
+    TRY(tile_launch(store, REHASH, store->is.capacity));
+    store->needs_sweep = false;
+    return NDLIFE_OK;
+}
+
+ndlife_status tile_mend(struct tile_store *store) {
+    if (!store->needs_sweep) return NDLIFE_OK;
+    TRY(collect(store));
+    return rehash(store);
 }
 
 /* Doubles, or more if `wanted` tiles need it; or takes most of what is left. */
@@ -59,8 +72,7 @@ ndlife_status tile_make_room(struct tile_store *store, bool must_grow) {
     ndlife_status growth = wants_more ? grow(store, wanted) : NDLIFE_OK;
     if (growth && (growth != NDLIFE_OUT_OF_MEMORY || !store->is.capacity)) return growth;
     if (wants_more) TRY(collect(store));
-    TRY(store->home->clear_table(store));
-    TRY(tile_launch(store, REHASH, store->is.capacity));
+    TRY(rehash(store));
     return must_grow || store->counters[FREE] <= store->is.capacity / 64 ? growth : NDLIFE_OK;
 }
 
@@ -69,7 +81,8 @@ ndlife_status tile_store_init(struct tile_store *store, ndlife_context *context,
                                  .rule = rule,
                                  .shape = tile_shape_of(rule->dims),
                                  .is = tile_params_of(rule),
-                                 .home = &host_home};
+                                 .home = &host_home,
+                                 .generations_a_wait = 1};
     TRY(tile_pick_native_kernels(context, &store->native));
     store->rule_words = tile_rule_words(context, rule, &store->rule_word_count);
     return store->rule_words ? tile_make_room(store, true) : NDLIFE_OUT_OF_MEMORY;

@@ -46,9 +46,10 @@ struct tile_home {
     ndlife_status (*clear_table)(struct tile_store *store);
     /* Queues a kernel that has about `tiles` tiles to work on, and says how many groups it took. */
     ndlife_status (*launch)(struct tile_store *store, enum tile_kernel kernel, size_t tiles, u32 *groups);
-    /* Between store->counters and the kernels' own. Reading waits for the queue. */
+    /* Brings store->counters up to date with the kernels' own, waiting for the queue. */
     ndlife_status (*read_counters)(struct tile_store *store);
-    ndlife_status (*write_counters)(struct tile_store *store);
+    /* Queues the zeroing of the kernels' counters from `first` to `last`. */
+    ndlife_status (*zero_counters)(struct tile_store *store, enum counter first, enum counter last);
     /* What the groups of COUNT left. */
     ndlife_status (*read_counts)(struct tile_store *store, u32 groups, u32 *counts);
 };
@@ -70,6 +71,8 @@ struct tile_store {
     _Alignas(64) unsigned cycles_to_rouse; /* cycles before tiles may sleep again */
     unsigned pass_length;                  /* generations a cycle, as the sleepers know it */
     unsigned cycles_to_queue;
+    unsigned generations_a_wait; /* the fewest to queue, however long they take */
+    bool needs_sweep;            /* a failure left a cycle or a sweep half done; the cells are whole */
 };
 
 /* store.c */
@@ -80,6 +83,8 @@ ndlife_status tile_launch(struct tile_store *store, enum tile_kernel kernel, siz
 /* Frees needless tiles, and grows if that leaves few free or if `must_grow`. Every tile must have its links, unless
  * the cycle that made it halted. The awake list is stale afterwards. */
 ndlife_status tile_make_room(struct tile_store *store, bool must_grow);
+/* Makes the directory sound again after a failure. Call before adding or stepping. */
+ndlife_status tile_mend(struct tile_store *store);
 ndlife_status tile_population(struct tile_store *store, uint64_t *population);
 
 /* advance.c */

@@ -1,0 +1,23 @@
+# Fails each allocation and each OpenCL call in turn, by wrapping them at link time.
+if(APPLE)
+  message(STATUS "No faults will be injected: that needs a GNU linker")
+  return()
+endif()
+
+add_executable(faults main.c scenario.c inject.c)
+set_target_properties(faults PROPERTIES OUTPUT_NAME test_faults)
+target_link_libraries(faults PRIVATE test_support OpenCL::OpenCL)
+target_compile_definitions(faults PRIVATE CL_TARGET_OPENCL_VERSION=120)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS inject.c)
+file(READ inject.c source)
+string(REGEX MATCHALL "\nWRAP[A-Z_]*\\([A-Za-z_]+" wrappers "${source}")
+foreach(wrapper ${wrappers})
+  string(REGEX REPLACE ".*\\(" "" call "${wrapper}")
+  target_link_options(faults PRIVATE LINKER:--wrap=${call})
+endforeach()
+
+add_test(NAME faults-native COMMAND faults "cpu-*")
+foreach(row cl-sort-cpu cl-sort-gpu cl-tile-cpu cl-tile-gpu)
+  add_test(NAME faults-${row} COMMAND faults "${row}*")
+  set_tests_properties(faults-${row} PROPERTIES LABELS slow)
+endforeach()

@@ -1,0 +1,81 @@
+/* Usage: test_faults [CASE_PATTERN] */
+#include "faults/inject.h"
+#include "faults/scenario.h"
+#include "opencl/driver.h"
+#include "support/scratch.h"
+
+#include <stdio.h>
+
+struct row {
+    const char *engine, *shape;
+    unsigned dims;
+    bool with_set_up; /* also fails the calls that a context makes only once; each costs a build */
+};
+
+static ndlife_context *new_context(const struct row *row) {
+    ndlife_context *context = context_for(row->engine, row->shape);
+    context->limits = (struct test_limits){.range_keys = 600};
+    context->threads = 2;
+    ndlife_set_profiling(context, row->dims == 2);
+    return context;
+}
+
+/* A kept context saves building the kernels for each trial. */
+static void fail_each_call(const struct row *row, const struct scenario *scenario, enum fault fault,
+                           ndlife_context *kept) {
+    long trial = 0, failures = 0;
+    for (injector.struck = "none"; injector.struck; trial++) {
+        ndlife_context *context = kept ? kept : new_context(row);
+        long objects = injector.live_objects;
+        injector.fault = fault;
+        injector.calls_left = trial;
+        injector.struck = NULL;
+        injector.struck_a_wait = false;
+        failures += scenario_play(scenario, context, fault != FAULT_REFUSED);
+        assert_int_equal(context->memory_used + context->memory_elsewhere, 0);
+        if (context->device) context->device->driver->loss = CL_SUCCESS; /* as good as a new one */
+        if (!kept) ndlife_context_free(context);
+        assert_int_equal(injector.live_objects, objects);
+    }
+    printf("fault %d: %ld calls struck, %ld ending in an error\n", fault, trial - 1, failures);
+    assert_true(failures >= 10);
+}
+
+static void survives_each_fault(void **state) {
+    const struct row *row = *state;
+    void *scratch;
+    assert_int_equal(scratch_enter(&scratch), 0);
+    injector = (struct injector){.poses_as_gpu = row->shape && *row->shape == 'g'};
+    struct scenario scenario = scenario_new(row->dims);
+    ndlife_context *kept = new_context(row);
+    injector.calls_left = -1;
+    assert_false(scenario_play(&scenario, kept, false));
+    fail_each_call(row, &scenario, FAULT_ALLOCATION, row->shape ? kept : NULL);
+    for (enum fault fault = FAULT_FULL; row->shape && fault <= FAULT_RESET; fault++)
+        fail_each_call(row, &scenario, fault, kept);
+    ndlife_context_free(kept);
+    if (row->with_set_up) fail_each_call(row, &scenario, FAULT_SET_UP, NULL);
+    assert_int_equal(injector.live_objects, 0);
+    oracle_free(&scenario.last);
+    assert_int_equal(scratch_leave(&scratch), 0);
+}
+
+static struct CMUnitTest test_of(const char *name, struct row *row) {
+    return (struct CMUnitTest){name, survives_each_fault, NULL, NULL, row};
+}
+
+int main(int argc, char **argv) {
+    if (argc > 1) cmocka_set_test_filter(argv[1]);
+    const struct CMUnitTest tests[] = {
+        test_of("cpu-hash, 2D", &(struct row){"cpu-hash", NULL, 2, false}),
+        test_of("cpu-tile, 2D", &(struct row){"cpu-tile", NULL, 2, false}),
+        test_of("cpu-tile, 4D", &(struct row){"cpu-tile", NULL, 4, false}),
+        test_of("cl-sort-cpu, 4D", &(struct row){"cl-sort", "cpu", 4, true}),
+        test_of("cl-sort-gpu, 4D", &(struct row){"cl-sort", "gpu", 4, true}),
+        test_of("cl-tile-cpu, 2D", &(struct row){"cl-tile", "cpu", 2, true}),
+        test_of("cl-tile-cpu, 4D", &(struct row){"cl-tile", "cpu", 4, false}),
+        test_of("cl-tile-gpu, 2D", &(struct row){"cl-tile", "gpu", 2, true}),
+        test_of("cl-tile-gpu, 4D", &(struct row){"cl-tile", "gpu", 4, false}),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
