@@ -42,13 +42,15 @@ INLINE bool entry_has_key(const struct tiles *tiles, u32 entry, struct key key) 
     return true;
 }
 
-/* The tile at the key, or 0. No slot may be claimed meanwhile. */
+/* The tile at the key, or 0: an empty slot names a link of tile 0. No slot may be claimed meanwhile. The loop has one
+ * way out, since rusticl loses a result that is returned from inside it while other work-items go on. */
 INLINE u32 find_tile(const struct tiles *tiles, struct key key) {
-    for (u32 slot = first_slot(tiles, key);; slot = (slot + 1) & tiles->is.table_mask) {
-        u32 entry = tiles->table[slot];
-        if (!entry) return 0;
-        if (entry_has_key(tiles, entry, key)) return tiles->links[entry];
+    u32 slot = first_slot(tiles, key), entry = tiles->table[slot];
+    while (entry && !entry_has_key(tiles, entry, key)) {
+        slot = (slot + 1) & tiles->is.table_mask;
+        entry = tiles->table[slot];
     }
+    return tiles->links[entry];
 }
 
 /* Enters the key in the table, and says whether it was new. The table has room for several times the tiles, so it
