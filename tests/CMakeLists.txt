@@ -17,6 +17,9 @@ foreach(source ${test_sources})
   add_test(NAME ${program} COMMAND ${program})
 endforeach()
 
+add_test(NAME test_primitives-wide COMMAND test_primitives wide)
+set_tests_properties(test_primitives-wide PROPERTIES LABELS slow)
+
 # The conformance suite runs once for each row of the table in its main.c.
 file(GLOB conformance_sources CONFIGURE_DEPENDS conformance/*.c)
 add_executable(conformance ${conformance_sources})
@@ -24,10 +27,20 @@ set_target_properties(conformance PROPERTIES OUTPUT_NAME test_conformance)
 target_link_libraries(conformance PRIVATE test_support)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS conformance/main.c)
 file(STRINGS conformance/main.c rows REGEX "{\\.name = \"")
+function(add_conformance_test name label)
+  add_test(NAME conformance-${name} COMMAND conformance ${ARGN})
+  set_tests_properties(conformance-${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS "${label}" COST 100) # start first
+endfunction()
 foreach(row ${rows})
   string(REGEX REPLACE "^[^\"]*\"([^\"]*)\".*" "\\1" configuration "${row}")
-  add_test(NAME conformance-${configuration} COMMAND conformance ${configuration})
-  set_tests_properties(conformance-${configuration} PROPERTIES SKIP_RETURN_CODE 77 COST 100) # the longest tests start first
+  if(configuration MATCHES "-(cramped|rusticl)$")
+    add_conformance_test(${configuration} slow ${configuration})
+  elseif(configuration MATCHES "^cl-")
+    add_conformance_test(${configuration} "" ${configuration} --quick)
+    add_conformance_test(${configuration}-costly slow ${configuration} --costly)
+  else()
+    add_conformance_test(${configuration} "" ${configuration})
+  endif()
 endforeach()
 
 add_subdirectory(oclgrind)

@@ -35,7 +35,9 @@ static void compacts_ragged_chunks(void **state) {
     check_compaction(&bench, LENGTHS(30011, 2, 0, 19000));
 }
 
-int main(void) {
+/* With an argument it runs the kinds whose programs no other quick test builds. */
+int main(int argc, char **argv) {
+    (void)argv;
     static const struct {
         const char *shape;
         size_t key_bytes, group_size;
@@ -49,6 +51,7 @@ int main(void) {
     };
     int failures = 0;
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if ((kinds[i].key_bytes > 16 || kinds[i].group_size) != (argc > 1)) continue;
         bench = bench_new(kinds[i].shape, kinds[i].key_bytes, kinds[i].group_size);
         printf("%s shape, %zu-byte keys, groups of %zu\n", kinds[i].shape, bench.key_bytes,
                program_group_size(bench.primitives.program));

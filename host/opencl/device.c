@@ -7,6 +7,8 @@
 
 /* Larger groups and more local memory are where drivers begin to differ. */
 enum { LARGEST_GROUP = 256, MOST_LOCAL_BYTES = 32 * 1024 };
+/* Some drivers keep a few bytes of local memory without saying so. */
+enum { RESERVED_LOCAL_BYTES = 64 };
 
 static size_t lowered(uint64_t value, size_t limit) {
     return (size_t)(limit ? MIN(value, limit) : value);
@@ -40,6 +42,7 @@ static ndlife_status read_limits(struct device *device) {
     device->compute_units = (unsigned)at_least_one(device_number(id, CL_DEVICE_MAX_COMPUTE_UNITS));
     device->local_bytes =
         lowered(device_number(id, CL_DEVICE_LOCAL_MEM_SIZE), lowered(MOST_LOCAL_BYTES, context->limits.local_bytes));
+    device->local_bytes -= MIN(device->local_bytes, RESERVED_LOCAL_BYTES);
     device->max_buffer_bytes = lowered(device_number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE), context->limits.buffer_bytes);
 
     size_t largest_group = lowered(device_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE), context->limits.group_size);

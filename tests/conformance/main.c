@@ -1,4 +1,4 @@
-/* Usage: test_conformance CONFIGURATION [CASE_PATTERN] */
+/* Usage: test_conformance CONFIGURATION [--quick | --costly | CASE_PATTERN] */
 #include "conformance/suite.h"
 #include "opencl/device.h"
 
@@ -107,25 +107,20 @@ static bool rusticl_is_missing(const struct configuration *configuration) {
     return is_missing;
 }
 
-static int run(const struct configuration *configuration) {
+static int run(const struct configuration *configuration, const char *choice) {
     enum { SKIPPED = 77 };
     if (configuration->simd && processor_lacks(configuration->simd)) return SKIPPED;
     if (configuration->device && rusticl_is_missing(configuration)) return SKIPPED;
     struct suite suite = {configuration, context_as(configuration)};
 #define CASE(function) cmocka_unit_test_prestate_setup_teardown(function, restore_limits, NULL, &suite)
-    const struct CMUnitTest cases[] = {
+    const struct CMUnitTest quick_cases[] = {
         CASE(is_the_named_engine),
         CASE(random_soups_and_rules),
-        CASE(few_cells_in_many_dimensions),
         CASE(lonely_cells_survive_under_s0),
-        CASE(counts_above_a_byte),
-        CASE(known_populations),
         CASE(known_objects),
-        CASE(far_apart_clusters),
         CASE(gliders_cross_a_shrunken_gap),
         CASE(still_lifes_on_the_edges),
         CASE(glider_stops_at_the_edge),
-        CASE(keys_widen_in_mid_run),
         CASE(keys_narrow_in_mid_run),
         CASE(windows),
         CASE(clusters_on_tile_corners),
@@ -138,20 +133,27 @@ static int run(const struct configuration *configuration) {
         CASE(add_and_clear_between_steps),
         CASE(tiny_ranges),
         CASE(small_buffers),
-        CASE(thread_counts),
         CASE(exhausted_memory_leaves_the_world_whole),
         CASE(cancellation_leaves_the_world_whole),
     };
-    int failures = cmocka_run_group_tests_name(configuration->name, cases, NULL, NULL);
+    /* On OpenCL these take programs of their own, or many launches. */
+    const struct CMUnitTest costly_cases[] = {
+        CASE(few_cells_in_many_dimensions), CASE(counts_above_a_byte),   CASE(known_populations),
+        CASE(far_apart_clusters),           CASE(keys_widen_in_mid_run), CASE(thread_counts),
+    };
+    int failures = 0;
+    if (strcmp(choice, "--costly") != 0) failures += cmocka_run_group_tests(quick_cases, NULL, NULL);
+    if (strcmp(choice, "--quick") != 0) failures += cmocka_run_group_tests(costly_cases, NULL, NULL);
     ndlife_context_free(suite.context);
     return failures;
 }
 
 int main(int argc, char **argv) {
-    if (argc > 2) cmocka_set_test_filter(argv[2]);
+    const char *choice = argc > 2 ? argv[2] : "*";
+    if (*choice != '-') cmocka_set_test_filter(choice);
     for (size_t i = 0; argc > 1 && i < COUNT_OF(configurations); i++)
-        if (!strcmp(argv[1], configurations[i].name)) return run(&configurations[i]);
-    fprintf(stderr, "usage: test_conformance CONFIGURATION [CASE_PATTERN]\nconfigurations:\n");
+        if (!strcmp(argv[1], configurations[i].name)) return run(&configurations[i], choice);
+    fprintf(stderr, "usage: test_conformance CONFIGURATION [--quick | --costly | CASE_PATTERN]\nconfigurations:\n");
     for (size_t i = 0; i < COUNT_OF(configurations); i++) fprintf(stderr, "  %s\n", configurations[i].name);
     return 2;
 }

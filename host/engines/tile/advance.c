@@ -3,8 +3,10 @@
 #include "base/clock.h"
 #include "engines/tile/store.h"
 
-/* A queue that long hides the wait, and stays far from a GPU's watchdog. */
+/* A queue this long hides the wait. One that is longer for the sake of few waits must stay clear of a GPU's watchdog.
+ */
 #define QUEUE_SECONDS 0.02
+#define LONGEST_QUEUE_SECONDS 1.0
 
 static unsigned cycles_a_pass(const struct tile_store *store) {
     return store->is.dims > 3 ? store->is.dims : 1;
@@ -48,11 +50,13 @@ static ndlife_status run_cycles(struct tile_store *store, unsigned cycles, u32 *
     return read ? read : queued;
 }
 
-static void adapt_queue(struct tile_store *store, double seconds) {
+static void adapt_queue(struct tile_store *store, u32 finished, double seconds) {
     unsigned least = DIVIDE_UP(store->generations_a_wait, store->pass_length) * cycles_a_pass(store);
+    if (finished && least * seconds > finished * LONGEST_QUEUE_SECONDS)
+        least = (unsigned)(finished * LONGEST_QUEUE_SECONDS / seconds);
     unsigned wanted =
         store->counters[HALTED] || seconds > QUEUE_SECONDS ? store->cycles_to_queue / 2 : store->cycles_to_queue * 2;
-    store->cycles_to_queue = MIN(MAX(wanted, least), store->home->most_queued);
+    store->cycles_to_queue = MIN(MAX(MAX(wanted, least), 1), store->home->most_queued);
 }
 
 /* Runs passes of the present length, counting those that finish. */
@@ -75,7 +79,7 @@ static ndlife_status run_passes(struct tile_store *store, uint64_t passes, uint6
         double start = clock_seconds();
         u32 finished = 0;
         ndlife_status status = run_cycles(store, (unsigned)MIN(left, most), &finished);
-        adapt_queue(store, clock_seconds() - start);
+        adapt_queue(store, finished, clock_seconds() - start);
         *done += (cycles_done + finished) / cycles_a_pass(store);
         cycles_done = (cycles_done + finished) % cycles_a_pass(store);
         TRY(status);

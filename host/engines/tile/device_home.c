@@ -216,6 +216,16 @@ static ndlife_status read_counts(struct tile_store *store, u32 groups, u32 *coun
 static const struct tile_home device_home = {MOST_QUEUED, most_tiles,    grow,          clear_table,
                                              launch,      read_counters, zero_counters, read_counts};
 
+static ndlife_status build(struct device *device, const char *prelude, const char *source, size_t group_size,
+                           struct program **program) {
+    struct program *built;
+    TRY(program_build(device, prelude, source, group_size, &built));
+    if (device->gpu_shape && program_group_size(built) < GPU_TEAM)
+        return FAIL(device->context, NDLIFE_DEVICE_FAILURE, "cl-tile needs work-groups of %d items", GPU_TEAM);
+    *program = built;
+    return NDLIFE_OK;
+}
+
 static ndlife_status build_step(struct tile_store *store, uint64_t horizon) {
     enum { MOST_FIXED_WORDS = 32 };
     char prelude[256 + 12 * MOST_FIXED_WORDS], *end = prelude;
@@ -229,12 +239,7 @@ static ndlife_status build_step(struct tile_store *store, uint64_t horizon) {
     } else if (store->on_device->step) {
         return NDLIFE_OK;
     }
-    struct program *step;
-    TRY(program_build(store->on_device->device, prelude, tile_step_source, STEP_GROUP, &step));
-    if (store->on_device->device->gpu_shape && program_group_size(step) < GPU_TEAM)
-        return FAIL(store->context, NDLIFE_DEVICE_FAILURE, "cl-tile needs work-groups of %d items", GPU_TEAM);
-    store->on_device->step = step;
-    return NDLIFE_OK;
+    return build(store->on_device->device, prelude, tile_step_source, STEP_GROUP, &store->on_device->step);
 }
 
 /* Some drivers compile a kernel at its first launch. With no tiles and nothing listed, none has anything to do. */
@@ -252,7 +257,7 @@ static ndlife_status warm_up(struct tile_store *store) {
 static ndlife_status upload(struct tile_store *store, uint64_t horizon) {
     struct device_tiles *self = store->on_device;
     TRY(device_open(store->context, &self->device));
-    TRY(program_build(self->device, "", tile_directory_source, DIRECTORY_GROUP, &self->directory));
+    TRY(build(self->device, "", tile_directory_source, DIRECTORY_GROUP, &self->directory));
     TRY(build_step(store, horizon));
     for (store->is.page_shift = 30; store->is.page_shift && page_bytes(store) > self->device->max_buffer_bytes;)
         store->is.page_shift--;
