@@ -25,8 +25,10 @@ static void cap_threads(struct device *device) {
     if (threads >= device_number(driver->id, CL_DEVICE_MAX_COMPUTE_UNITS)) return;
     cl_device_partition_property counts[] = {CL_DEVICE_PARTITION_BY_COUNTS, threads,
                                              CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
-    cl_device_id part;
-    driver->is_sub_device = !clCreateSubDevices(driver->id, counts, 1, &part, NULL);
+    cl_device_id part = NULL;
+    /* Rusticl crashes if it is asked regardless. */
+    bool divides = device_number(driver->id, CL_DEVICE_PARTITION_MAX_SUB_DEVICES) > 1;
+    driver->is_sub_device = divides && !clCreateSubDevices(driver->id, counts, 1, &part, NULL);
     if (driver->is_sub_device)
         driver->id = part;
     else

@@ -96,6 +96,7 @@ INLINE void make_neighbour(const struct tiles *tiles, u32 free_index, u32 entry,
 }
 
 INLINE void make_claimed(const struct tiles *tiles, LOCAL struct batch *claims, struct list next) {
+    GLOBAL_BARRIER(); /* one item sets a link that another has read */
     u32 count = batch_reserve(claims, &tiles->counters[TAKEN]);
     for (u32 i = ITEM; i < count; i += ITEMS) make_neighbour(tiles, claims->first + i, claims->values[i], next);
 }

@@ -32,6 +32,7 @@ typedef int64_t i64;
 #define ITEMS ((u32)GROUP_SIZE)
 #define ITEM ((u32)get_local_id(0))
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#define GLOBAL_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define LOCAL_ADD(at, value) atomic_add(at, value)
 #define ATOMIC_READ(at) atomic_or(at, 0)
 #else
@@ -40,6 +41,7 @@ typedef int64_t i64;
 #define ITEMS 1U
 #define ITEM 0U
 #define BARRIER()
+#define GLOBAL_BARRIER()
 #define LOCAL_ADD(at, value) ((*(at) += (value)) - (value))
 #define ATOMIC_READ(at) (*(volatile GLOBAL u32 *)(at))
 #endif
