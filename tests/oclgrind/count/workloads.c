@@ -11,6 +11,7 @@ static void sort_once(void) {
     enum { CHUNK_KEYS = 1 << 14, CHUNKS = 2 };
     struct bench bench = bench_new("gpu", 4, 0);
     bench.primitives.max_groups = CHUNKS;
+    assert_ok(bench.context, device_finish(bench.primitives.device)); /* the warm-up does not count */
     puts("begin");
     check_sort(&bench, 8, LENGTHS(CHUNKS * CHUNK_KEYS));
     printf("end %d key and pass\n", CHUNKS * CHUNK_KEYS);
@@ -20,20 +21,15 @@ static void sort_once(void) {
 static const struct workload {
     const char *name, *engine, *rule;
     unsigned dims;
-    uint64_t side, warm_up, generations; /* the soup fills whole tiles */
+    uint64_t side, warm_up, generations;
 } workloads[] = {
     {"cl-sort-2d", "cl-sort", "B3/S23", 2, 96, 0, 1},   {"cl-sort-3d", "cl-sort", "B5/S45", 3, 14, 0, 1},
     {"cl-tile-2d", "cl-tile", "B3/S23", 2, 192, 16, 8}, {"cl-tile-3d", "cl-tile", "B5/S4-9", 3, 32, 2, 2},
     {"cl-tile-4d", "cl-tile", "B3/S23", 4, 8, 1, 1},
 };
 
-struct totals {
-    uint64_t launches, tile_steps;
-};
-
-static void add_stage(void *user, const ndlife_stage_info *stage) {
-    struct totals *totals = user;
-    if (strcmp(stage->name, "population") != 0) totals->launches += stage->launches;
+static void add_launches(void *launches, const ndlife_stage_info *stage) {
+    if (strcmp(stage->name, "population") != 0) *(uint64_t *)launches += stage->launches;
 }
 
 static void step_soup(const struct workload *workload) {
@@ -49,9 +45,9 @@ static void step_soup(const struct workload *workload) {
     puts("begin");
     assert_ok(context, ndlife_world_step(world, workload->generations));
     printf("end %" PRIu64 " live cell and generation\n", population * workload->generations);
-    struct totals totals = {0};
-    assert_ok(context, ndlife_take_profile(context, add_stage, &totals, &waits));
-    printf("note: %" PRIu64 " launches and %" PRIu64 " host waits in %" PRIu64 " generations\n", totals.launches, waits,
+    uint64_t launches = 0;
+    assert_ok(context, ndlife_take_profile(context, add_launches, &launches, &waits));
+    printf("note: %" PRIu64 " launches and %" PRIu64 " host waits in %" PRIu64 " generations\n", launches, waits,
            workload->generations);
     ndlife_world_free(world);
     ndlife_context_free(context);
@@ -59,9 +55,16 @@ static void step_soup(const struct workload *workload) {
 
 int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IONBF, 0);
-    if (argc == 2 && !strcmp(argv[1], "sort")) return sort_once(), 0;
-    for (size_t i = 0; argc == 2 && i < COUNT_OF(workloads); i++)
-        if (!strcmp(argv[1], workloads[i].name)) return step_soup(&workloads[i]), 0;
+    const char *name = argc == 2 ? argv[1] : "";
+    if (!strcmp(name, "sort")) {
+        sort_once();
+        return 0;
+    }
+    for (size_t i = 0; i < COUNT_OF(workloads); i++) {
+        if (strcmp(name, workloads[i].name) != 0) continue;
+        step_soup(&workloads[i]);
+        return 0;
+    }
     fputs("the workloads are: sort", stderr);
     for (size_t i = 0; i < COUNT_OF(workloads); i++) fprintf(stderr, ", %s", workloads[i].name);
     fputs("\n", stderr);
