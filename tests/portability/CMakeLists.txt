@@ -1,4 +1,4 @@
-# Slow tests of what a real GPU and its node will meet.
+# Slow tests of what ndlife meets elsewhere: GPU compilers, a bare node, and other programs.
 
 # Compiles one variant of a program for each GPU. The rest of the arguments are those of compile_for_gpu.sh.
 function(add_variant name)
@@ -47,4 +47,5 @@ set_tests_properties(sm_90-faulty amdgcn-faulty PROPERTIES
 
 add_library(mock_driver MODULE mock_driver.c)
 add_test(NAME bundle COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bundle.sh $<TARGET_FILE:ndlife-cli> $<TARGET_FILE:mock_driver>)
-set_tests_properties(bundle PROPERTIES LABELS slow SKIP_RETURN_CODE 77)
+add_test(NAME golly COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/golly.sh $<TARGET_FILE:ndlife-cli>)
+set_tests_properties(bundle golly PROPERTIES LABELS slow SKIP_RETURN_CODE 77)
