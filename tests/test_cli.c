@@ -189,7 +189,9 @@ static void a_terminal_shows_progress_until_interrupted(void **state) {
     for (size_t used = 0; !strstr(text, "gen/s") && used < sizeof text - 1; used++)
         if (read(terminal, text + used, 1) != 1) break;
     interrupt(child, SIGINT);
+    for (size_t used = strlen(text); used < sizeof text - 1 && read(terminal, text + used, 1) == 1;) used++;
     close(terminal);
+    assert_non_null(strstr(text, "--checkpoint PATH can be resumed"));
     assert_non_null(strstr(text, "%  generation "));
     assert_non_null(strstr(text, "  population "));
 }

@@ -69,6 +69,11 @@ static struct shell_word shell_word(const char *path) {
 }
 
 void checkpoint_rescue(struct checkpoint *checkpoint, ndlife_world *world, ndlife_status failure, uint64_t until) {
+    if (!checkpoint->options->checkpoint) {
+        if (failure == NDLIFE_CANCELLED && world && ndlife_world_generation(world) < until)
+            complain("nothing was saved; a run with --checkpoint PATH can be resumed");
+        return;
+    }
     bool can_go_on = failure == NDLIFE_CANCELLED || failure == NDLIFE_OUT_OF_MEMORY;
     if (can_go_on || failure == NDLIFE_OUT_OF_RANGE) checkpoint_save(checkpoint, world);
     if (checkpoint->last_save != SAVED || failure == NDLIFE_PIPE_CLOSED) return;
