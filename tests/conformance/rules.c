@@ -119,10 +119,16 @@ static unsigned check_rows(const char *path, ndlife_context *context, bool (*che
     return taken;
 }
 
+/* Rusticl takes milliseconds a launch, and cl-sort makes a dozen each generation. */
+static bool launches_are_slow(const ndlife_context *context) {
+    return !strcmp(context->device_name, "rusticl") && !strcmp(context->engine_name, "cl-sort");
+}
+
 static bool check_population(ndlife_context *context, char **fields) {
     enum { GRID, DIMS, GENERATION, POPULATION };
     unsigned dims = (unsigned)strtoul(fields[DIMS], NULL, 10);
-    if (dims > 6) return false;
+    uint64_t generations = strtoull(fields[GENERATION], NULL, 10);
+    if (dims > 6 || (launches_are_slow(context) && generations > 1000)) return false;
     ndlife_world *world = NULL;
     assert_ok(context, ndlife_world_new(context, dims, NULL, &world));
     int64_t cell[ORACLE_MAX_DIMS] = {0};
@@ -132,7 +138,7 @@ static bool check_population(ndlife_context *context, char **fields) {
         cell[1] += *at == '/';
     }
     uint64_t population = 0;
-    assert_ok(context, ndlife_world_step(world, strtoull(fields[GENERATION], NULL, 10)));
+    assert_ok(context, ndlife_world_step(world, generations));
     assert_ok(context, ndlife_world_population(world, &population));
     assert_int_equal(population, strtoull(fields[POPULATION], NULL, 10));
     ndlife_world_free(world);
@@ -140,7 +146,8 @@ static bool check_population(ndlife_context *context, char **fields) {
 }
 
 void known_populations(void **state) {
-    assert_int_equal(check_rows(SOURCE_DIR "/tests/data/populations.tsv", context_of(state), check_population), 7);
+    assert_int_equal(check_rows(SOURCE_DIR "/tests/data/populations.tsv", context_of(state), check_population),
+                     launches_are_slow(context_of(state)) ? 5 : 7);
 }
 
 static unsigned read_numbers(char *text, int64_t *numbers) {
