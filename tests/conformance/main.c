@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define CRAMPED                                                                                                        \
-    { .group_size = 64, .local_bytes = 16 << 10, .buffer_bytes = 16 << 20 }
+    { .group_size = 64, .local_bytes = 16 << 10, .buffer_bytes = 32 << 20 }
 
 /* CMake makes tests of each row. */
 static const struct configuration configurations[] = {
