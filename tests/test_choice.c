@@ -59,6 +59,8 @@ static void gpu_or_host(void **state) {
     assert_false(job_repays_gpu(&(struct job){.rule = &flat, .population = 1e8, .generations = 2}, true));
     assert_true(job_repays_gpu(&(struct job){.rule = &flat, .population = 1e8, .generations = 2}, false));
     assert_false(job_repays_gpu(&(struct job){.rule = &flat, .population = 5, .generations = 1e15}, true));
+    flat.range = 100;
+    assert_false(job_repays_gpu(&(struct job){.rule = &flat, .population = 1e8, .generations = 1e4}, false));
 }
 
 static void small_runs_never_start_opencl(void **state) {

@@ -13,16 +13,7 @@ static void list_as_json(void *user, const ndlife_device_info *device) {
     struct listing *listing = user;
     struct report report = {.out = listing->text};
     if (listing->count++) fputs(", ", listing->text);
-    report_value(&report, "index", "%u", device->index);
-    report_text(&report, "name", device->name);
-    report_text(&report, "type", device->type);
-    report_text(&report, "platform", device->platform);
-    report_text(&report, "driver", device->driver);
-    report_text(&report, "version", device->version);
-    report_value(&report, "compute_units", "%u", device->compute_units);
-    report_value(&report, "memory_bytes", "%" PRIu64, device->memory_bytes);
-    report_value(&report, "max_buffer_bytes", "%" PRIu64, device->max_buffer_bytes);
-    report_value(&report, "default", "%s", device->is_default ? "true" : "false");
+    report_device(&report, device);
     report_end_nested(&report);
 }
 
@@ -55,10 +46,7 @@ static ndlife_status list_devices(ndlife_context *context, struct options *optio
     struct listing listing = {.text = open_memstream(&text, &length)};
     ndlife_device_fn *visit = wants_report(options) ? list_as_json : list_plainly;
     ndlife_status status = listing.text ? explain(context, ndlife_list_devices(context, visit, &listing)) : NDLIFE_OK;
-    if (!listing.text || fclose(listing.text)) {
-        complain("out of memory");
-        status = NDLIFE_OUT_OF_MEMORY;
-    }
+    if (!listing.text || fclose(listing.text)) status = out_of_memory();
     if (!status) print_listing(text, listing.count, options);
     free(text);
     return status;

@@ -49,8 +49,7 @@ static const struct option_row rows[] = {
     {ENGINE_OPTIONS, 0, "device", "D", TEXT, INTO(device), "gpu, cpu, an index or part of a name (NDLIFE_DEVICE)"},
     {ENGINE_OPTIONS, 0, "kernel-shape", "S", TEXT, INTO(kernel_shape),
      "force cpu or gpu kernels (NDLIFE_KERNEL_SHAPE)"},
-    {ENGINE_OPTIONS, 0, "threads", "N", COUNT, INTO(threads), "use at most N threads (all allowed CPUs)", 1,
-     UINT32_MAX},
+    {ENGINE_OPTIONS, 0, "threads", "N", COUNT, INTO(threads), "use at most N threads (all allowed CPUs)", 1, 1024},
     {ENGINE_OPTIONS, 0, "memory", "SIZE", BYTES, INTO(memory), "use at most SIZE, such as 512M (80% of what is free)"},
 
     {PROFILE_OPTIONS, 0, "profile", NULL, FLAG, INTO(profile), "time each stage of an OpenCL engine"},

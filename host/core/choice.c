@@ -91,6 +91,8 @@ bool job_suits_tiles(const struct job *job) {
 }
 
 bool job_repays_gpu(const struct job *job, bool on_tiles) {
+    enum { LONGEST_SORTED_RANGE = 8 }; /* beyond it, cpu-hash's counting by runs outweighs a GPU's speed */
+    if (job->rule->range > LONGEST_SORTED_RANGE) return false;
     double generation =
         job->population * (double)rule_neighbours(job->rule) * (on_tiles ? TILE_NEIGHBOUR_COST : CELL_NEIGHBOUR_COST);
     return generation >= GPU_GENERATION_COST && generation * job->generations >= GPU_START_COST;
