@@ -24,8 +24,7 @@ PATTERN_FILE = re.compile(r"\.(rle|mc|lif)(\.gz)?$")
 STATED_RULE = re.compile(r"^(?:x\s*=.*?rule\s*=|#R )\s*(\S+)", re.MULTILINE)
 # Written apart from ndlife's own parser, so that a rule which it wrongly refuses counts as a failure.
 RANGE_ONE = re.compile(r"(B[1-8]*(/?S[0-8]*)?|S[0-8]*/?B[1-8]*|[0-8]*/[1-8]*)[VH]?|Life", re.IGNORECASE)
-# Up to range 10; the collection's three of range 100 and 500 would take hours.
-LARGER_THAN_LIFE = re.compile(r"R(\d|10),C[012],M[01],S\d+\.\.\d+,B[1-9]\d*\.\.\d+,N[MNC]")
+LARGER_THAN_LIFE = re.compile(r"R\d+,C[012],M[01],S\d+\.\.\d+,B[1-9]\d*\.\.\d+,N[MNC]")
 SOUP_RULES = ("B3/S23", "B36/S23", "B2/S34H", "B2/S013V")
 
 

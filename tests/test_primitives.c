@@ -16,6 +16,8 @@ static void sorts_any_length(void **state) {
     (void)state;
     static const uint32_t lengths[] = {0, 1, 2, 257, 2304, 3841, 4628, 20011};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) check_sort(&bench, 8 * (unsigned)bench.key_bytes, &lengths[i], 1);
+    /* long enough for a CPU's threads to share */
+    if (!bench.context->device->gpu_shape) check_sort(&bench, 8 * (unsigned)bench.key_bytes, &(uint32_t){300007}, 1);
 }
 
 static void sorts_only_the_bits_in_use(void **state) {

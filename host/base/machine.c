@@ -88,6 +88,10 @@ static uint64_t left_in_rlimit(bool of_data) {
     return left_of(limit.rlim_cur, 1024 * read_number("/proc/self", "status", of_data ? "VmData:" : "VmSize:", 0));
 }
 
+uint64_t machine_free_address_space(void) {
+    return left_in_rlimit(false);
+}
+
 size_t machine_free_memory(void) {
     uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     const uint64_t limits[] = {1024 * read_number("/proc", "meminfo", "MemAvailable:", physical / 1024),

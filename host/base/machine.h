@@ -3,10 +3,14 @@
 #define NDLIFE_BASE_MACHINE_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* The CPUs in the affinity mask. */
 unsigned machine_threads(void);
 /* The least of the system's free memory and what the process's cgroups and rlimits leave it. */
 size_t machine_free_memory(void);
+
+/* What `ulimit -v` leaves it. */
+uint64_t machine_free_address_space(void);
 
 #endif

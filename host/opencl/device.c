@@ -55,7 +55,8 @@ static ndlife_status read_limits(struct device *device) {
     size_t memory = (size_t)device_number(id, CL_DEVICE_GLOBAL_MEM_SIZE);
     if (!memory || !largest_group || !device->local_bytes || !device->max_buffer_bytes)
         return FAIL(device->context, NDLIFE_DEVICE_FAILURE, "%s does not tell its limits", device->name);
-    driver->memory_cap = context->memory_is_capped ? (size_t)MIN(context->device_memory_cap, memory) : memory / 5 * 4;
+    driver->memory_cap =
+        context->memory_is_capped ? (size_t)MIN(context->device_memory_cap, memory / 20 * 19) : memory / 5 * 4;
     if (driver->is_cpu) driver->memory_cap = SIZE_MAX; /* its buffers are the host's memory, under the host's cap */
     return NDLIFE_OK;
 }

@@ -1,4 +1,6 @@
 /* Finding the OpenCL devices and choosing one. */
+#include "base/machine.h"
+#include "base/memory.h"
 #include "opencl/driver.h"
 
 #include <glob.h>
@@ -39,6 +41,17 @@ static struct candidate describe(cl_platform_id platform, cl_device_id id) {
 }
 
 /* A platform that fails or has no device, as Mesa's often do, adds nothing. */
+/* Drivers map hundreds of megabytes as they load, and POCL aborts if it cannot. */
+#define DRIVER_ADDRESS_SPACE ((uint64_t)512 << 20)
+
+static ndlife_status check_address_space(ndlife_context *context) {
+    uint64_t left = machine_free_address_space();
+    if (left >= DRIVER_ADDRESS_SPACE) return NDLIFE_OK;
+    return FAIL(context, NDLIFE_OUT_OF_MEMORY,
+                "out of memory: OpenCL needs %s of address space, and ulimit -v leaves %s",
+                bytes_in_words(DRIVER_ADDRESS_SPACE).text, bytes_in_words(left).text);
+}
+
 static void find_candidates(ndlife_context *context, struct candidates *found) {
     kernel_cache_make_writable(context);
     found->count = 0;
@@ -81,6 +94,7 @@ static const struct candidate *best_named(const struct candidates *found, const 
 }
 
 ndlife_status candidate_choose(ndlife_context *context, struct candidate *chosen) {
+    TRY(check_address_space(context));
     struct candidates found;
     find_candidates(context, &found);
     if (!found.count)
@@ -118,7 +132,7 @@ static bool machine_may_have_gpu(void) {
 
 bool device_default_is_gpu(ndlife_context *context) {
     if (context->device) return !strcmp(context->device->type, "gpu");
-    if (!machine_may_have_gpu()) return false;
+    if (!machine_may_have_gpu() || machine_free_address_space() < DRIVER_ADDRESS_SPACE) return false;
     struct candidates found;
     find_candidates(context, &found);
     const struct candidate *best = best_named(&found, "");
@@ -126,6 +140,7 @@ bool device_default_is_gpu(ndlife_context *context) {
 }
 
 ndlife_status ndlife_list_devices(ndlife_context *context, ndlife_device_fn *visit, void *user) {
+    TRY(check_address_space(context));
     struct candidates found;
     find_candidates(context, &found);
     const struct candidate *usual = best_named(&found, "");

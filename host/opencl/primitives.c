@@ -43,30 +43,42 @@ ndlife_status scan_exclusive(const struct primitives *primitives, struct buffer 
 /* In the CPU shape: the narrowest digit that takes no more passes than the widest one that pays and fits the table. */
 static unsigned choose_digit_bits(const struct primitives *primitives, const struct segments *segments, unsigned bits) {
     if (primitives->device->gpu_shape) return GPU_DIGIT_BITS;
-    size_t room = primitives->digit_counts.bytes / sizeof(uint32_t) / 2 / segments->count;
+    size_t room = primitives->digit_counts.bytes / sizeof(uint32_t) / 2 / segments_chunks(segments);
     size_t most_digits = MIN(room, MAX(segments->length / segments->count / 2, 64));
     unsigned widest = CPU_DIGIT_BITS;
     while ((size_t)1 << widest > most_digits) widest--;
     return DIVIDE_UP(bits, DIVIDE_UP(bits, widest));
 }
 
-/* One pass of the GPU shape over segments of several chunks. */
+/* One pass over segments of several chunks. */
 static ndlife_status sort_by_digit(const struct primitives *primitives, const struct segments *segments, uint32_t bytes,
-                                   uint32_t shift, struct buffer from, struct buffer to) {
+                                   uint32_t shift, uint32_t digit_bits, struct buffer from, struct buffer to) {
     uint32_t chunks = segments_chunks(segments);
     TRY(LAUNCH(primitives->program, "radix_count", chunks, ARG_BUFFER(from), ARG_U32(bytes),
-               ARG_BUFFER(segments->starts), ARG_U32(segments->parts), ARG_U32(shift),
+               ARG_BUFFER(segments->starts), ARG_U32(segments->parts), ARG_U32(shift), ARG_U32(digit_bits),
                ARG_BUFFER(primitives->digit_counts)));
-    TRY(scan_exclusive(primitives, primitives->digit_counts, chunks << GPU_DIGIT_BITS));
+    TRY(scan_exclusive(primitives, primitives->digit_counts, chunks << digit_bits));
     return LAUNCH(primitives->program, "radix_scatter", chunks, ARG_BUFFER(from), ARG_BUFFER(to), ARG_U32(bytes),
-                  ARG_BUFFER(segments->starts), ARG_U32(segments->parts), ARG_U32(shift),
+                  ARG_BUFFER(segments->starts), ARG_U32(segments->parts), ARG_U32(shift), ARG_U32(digit_bits),
                   ARG_BUFFER(primitives->digit_counts));
+}
+
+/* The CPU shape keeps a segment to one item, unless threads would stand idle beside a long one. */
+static struct segments share_for_sorting(const struct primitives *primitives, struct segments segments) {
+    uint32_t threads = MIN(primitives->device->compute_units, primitives->max_groups);
+    if (!primitives->device->gpu_shape && segments.count < threads)
+        segments.parts =
+            primitives_groups_for(primitives, segments.length / segments.count / 2, threads / segments.count);
+    return segments;
 }
 
 ndlife_status radix_sort(const struct primitives *primitives, const struct segments *segments, unsigned bits,
                          struct buffer *keys, struct buffer *spare) {
+    const struct segments shared = share_for_sorting(primitives, *segments);
+    segments = &shared;
     uint32_t bytes = radix_sort_key_bytes(bits), digit_bits = choose_digit_bits(primitives, segments, bits);
-    uint64_t passes = DIVIDE_UP(bits, digit_bits), sweeps = primitives->device->gpu_shape ? 3 * passes : 2 * passes + 1;
+    uint64_t passes = DIVIDE_UP(bits, digit_bits),
+             sweeps = primitives->device->gpu_shape || shared.parts > 1 ? 3 * passes : 2 * passes + 1;
     profile_add_bytes(primitives->device, sweeps * segments->length * bytes);
     bool in_one_launch = segments->parts == 1;
     if (in_one_launch)
@@ -74,7 +86,7 @@ ndlife_status radix_sort(const struct primitives *primitives, const struct segme
                    ARG_U32(bytes), ARG_BUFFER(segments->starts), ARG_U32(bits), ARG_U32(digit_bits),
                    ARG_BUFFER(primitives->digit_counts)));
     for (uint32_t shift = 0; shift < bits; shift += digit_bits) {
-        if (!in_one_launch) TRY(sort_by_digit(primitives, segments, bytes, shift, *keys, *spare));
+        if (!in_one_launch) TRY(sort_by_digit(primitives, segments, bytes, shift, digit_bits, *keys, *spare));
         struct buffer sorted = *spare;
         *spare = *keys;
         *keys = sorted;
@@ -103,7 +115,7 @@ static ndlife_status warm_up(const struct primitives *primitives) {
     TRY(scan_in_groups(primitives, primitives->kept, 0, 2));
     TRY(buffer_write(primitives->device, nothing.starts, 0, sizeof zeros, zeros));
     TRY(radix_sort(primitives, &nothing, 1, &unused, &also_unused));
-    if (primitives->device->gpu_shape) TRY(sort_by_digit(primitives, &nothing, 4, 0, unused, also_unused));
+    TRY(sort_by_digit(primitives, &nothing, 4, 0, GPU_DIGIT_BITS, unused, also_unused));
     return compaction_gather(primitives, &nothing, unused, 0, 0, also_unused, 0);
 }
 

@@ -50,3 +50,27 @@ KERNEL void radix_sort_alone(global void *keys, global void *spare, uint bytes, 
     else
         sort_segment(keys, spare, bytes, own, bits, digit_bits, tables);
 }
+
+/* For segments too few to occupy the threads. An item's counts stay private while it works, since in the table they
+ * share cache lines with the other parts'. */
+#define MOST_DIGITS 4096
+
+KERNEL void radix_count(const global void *restrict keys, uint bytes, const global uint *restrict starts, uint parts,
+                        uint shift, uint digit_bits, global uint *restrict table) {
+    chunk own = chunk_of_group(starts, parts);
+    uint counts[MOST_DIGITS] = {0}, mask = (1U << digit_bits) - 1;
+    for (uint i = own.begin; i < own.end; i++) counts[key_digit(key_load(keys, i, bytes), shift, mask)]++;
+    for (uint digit = 0; digit <= mask; digit++) table[table_index(own, digit, digit_bits, parts)] = counts[digit];
+}
+
+KERNEL void radix_scatter(const global void *restrict from, global void *restrict to, uint bytes,
+                          const global uint *restrict starts, uint parts, uint shift, uint digit_bits,
+                          const global uint *restrict table) {
+    chunk own = chunk_of_group(starts, parts);
+    uint places[MOST_DIGITS], mask = (1U << digit_bits) - 1;
+    for (uint digit = 0; digit <= mask; digit++) places[digit] = table[table_index(own, digit, digit_bits, parts)];
+    for (uint i = own.begin; i < own.end; i++) {
+        key moved = key_load(from, i, bytes);
+        key_store(to, places[key_digit(moved, shift, mask)]++, bytes, moved);
+    }
+}

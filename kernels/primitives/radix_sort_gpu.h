@@ -123,25 +123,20 @@ INLINE void scatter_chunk(const global void *from, global void *to, uint bytes, 
     }
 }
 
-/* Segment, then digit, then part: the order of the result, so one scan of the whole table places everything. */
-INLINE uint table_index(chunk own, uint digit, uint parts) {
-    return (own.segment * DIGITS + digit) * parts + own.part;
-}
-
 KERNEL void radix_count(const global void *restrict keys, uint bytes, const global uint *restrict starts, uint parts,
-                        uint shift, global uint *restrict table) {
+                        uint shift, uint digit_bits, global uint *restrict table) {
     local uint histogram[DIGITS * HISTOGRAM_COPIES];
     chunk own = chunk_of_group(starts, parts);
     make_histogram(keys, bytes, own, shift, histogram);
-    EACH_DIGIT(digit) table[table_index(own, digit, parts)] = histogram_count(histogram, digit);
+    EACH_DIGIT(digit) table[table_index(own, digit, digit_bits, parts)] = histogram_count(histogram, digit);
 }
 
 KERNEL void radix_scatter(const global void *restrict from, global void *restrict to, uint bytes,
-                          const global uint *restrict starts, uint parts, uint shift,
+                          const global uint *restrict starts, uint parts, uint shift, uint digit_bits,
                           const global uint *restrict table) {
     local sort_memory shared;
     chunk own = chunk_of_group(starts, parts);
-    EACH_DIGIT(digit) shared.places[digit] = table[table_index(own, digit, parts)];
+    EACH_DIGIT(digit) shared.places[digit] = table[table_index(own, digit, digit_bits, parts)];
     scatter_chunk(from, to, bytes, own, shift, &shared);
 }
 

@@ -25,10 +25,12 @@ INLINE word choose(word mask, word set, word clear) {
 }
 
 /* A bound that is constant before inlining too lets every compiler unroll the loop. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares the name */
 #define FOR_PLANES(plane, count)                                                                                       \
     UNROLL                                                                                                             \
     for (u32 plane = 0; plane < MAX_PLANES; plane++)                                                                   \
         if (plane < (count))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Adds three numbers a plane at a time, lowest first. */
 struct adder {

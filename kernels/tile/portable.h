@@ -47,7 +47,11 @@ typedef int64_t i64;
 #endif
 
 #if !GPU_SHAPE && (defined(__x86_64__) || defined(__aarch64__))
-#define PREFETCH(at) __builtin_prefetch((const void *)(u64)(at)) /* the cast drops OpenCL's address space */
+#ifdef __OPENCL_C_VERSION__
+#define PREFETCH(at) __builtin_prefetch((const void *)(u64)(at)) /* the cast drops the address space */
+#else
+#define PREFETCH(at) __builtin_prefetch(at)
+#endif
 #else
 #define PREFETCH(at) ((void)(at))
 #endif

@@ -133,6 +133,7 @@ INLINE struct share share_of(struct group group, u32 total, u32 width) {
     return share;
 }
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name */
 #define FOR_EACH_ITEM(name, share) for (u32 name = (share).first + ITEM; name < (share).end; name += (share).stride)
 
 #ifdef __OPENCL_C_VERSION__

@@ -133,10 +133,6 @@ static ndlife_status read_cells(struct engine *engine, const struct box *box, nd
     return key_set_read(&self->set, box, cursor);
 }
 
-static const char *refusal(const struct rule *rule) {
-    return cpu_hash_engine.refusal(rule); /* both list the offsets of a key set */
-}
-
 static ndlife_status create(ndlife_context *context, const struct rule *rule, struct engine **engine) {
     struct device *device;
     TRY(device_open(context, &device));
@@ -159,7 +155,7 @@ static void destroy(struct engine *engine) {
 const struct engine_type cl_sort_engine = {
     .name = "cl-sort",
     .uses_opencl = true,
-    .refusal = refusal,
+    .refusal = key_set_refusal,
     .create = create,
     .destroy = destroy,
     .add = add,
