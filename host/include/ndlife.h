@@ -199,6 +199,29 @@ NDLIFE_API ndlife_status ndlife_world_digest(ndlife_world *world, uint64_t *dige
 NDLIFE_API ndlife_status ndlife_world_count_along(ndlife_world *world, unsigned axis, int64_t first, uint64_t width,
                                                   size_t bins, uint64_t *counts);
 
+/* ---- Periods ---- */
+
+typedef enum {
+    NDLIFE_UNKNOWN, /* no repeat within the limit */
+    NDLIFE_EXTINCT,
+    NDLIFE_STILL_LIFE,
+    NDLIFE_OSCILLATOR,
+    NDLIFE_SPACESHIP,
+} ndlife_kind;
+
+typedef struct {
+    ndlife_kind kind;
+    uint64_t period;                /* 0 when unknown or extinct */
+    uint64_t first_generation;      /* the first that is of this kind; 0 when unknown */
+    int64_t shift[NDLIFE_MAX_DIMS]; /* in one period */
+} ndlife_identity;
+
+/* "unknown", "extinct", "still life", "oscillator" or "spaceship". */
+NDLIFE_API const char *ndlife_kind_name(ndlife_kind kind);
+/* Finds the first generation that is empty or repeats an earlier one, moved or not, within `limit` generations. It
+ * steps copies, and leaves the world as it is. */
+NDLIFE_API ndlife_status ndlife_world_identify(ndlife_world *world, uint64_t limit, ndlife_identity *identity);
+
 /* ---- Reading cells ---- */
 
 typedef struct ndlife_cursor ndlife_cursor;

@@ -1,0 +1,1 @@
+# ndlife-mpi, which is built when MPI is found.
