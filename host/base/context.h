@@ -24,6 +24,9 @@ struct ndlife_context {
     unsigned threads;
     bool threads_are_capped, memory_is_capped; /* by the caller, not by the defaults */
     struct test_limits limits;
+    /* If not null, it holds every world, whatever engine is named, and sees to the engine options itself. */
+    const struct engine_type *imposed_engine;
+    unsigned part_index, part_count; /* of ndlife_set_part; a count of 0 if the worlds are whole */
 
     uint64_t device_memory_cap; /* as asked for, when capped */
     size_t memory_cap;

@@ -25,7 +25,7 @@ ndlife_status check_engine_name(ndlife_context *context, const char *name) {
 }
 
 const struct engine_type *named_engine(const ndlife_context *context) {
-    return engine_called(context->engine_name);
+    return context->imposed_engine ? context->imposed_engine : engine_called(context->engine_name);
 }
 
 bool must_be_native(const ndlife_context *context) {
@@ -41,7 +41,7 @@ ndlife_status check_engine_request(ndlife_context *context, const struct rule *r
     const struct engine_type *named = named_engine(context);
     const char *refusal = named ? named->refusal(rule) : NULL;
     if (refusal) return FAIL(context, NDLIFE_BAD_INPUT, "%s cannot run this world: %s", named->name, refusal);
-    if (!must_use_opencl(context)) return NDLIFE_OK;
+    if (context->imposed_engine || !must_use_opencl(context)) return NDLIFE_OK;
     if (must_be_native(context))
         return FAIL(context, NDLIFE_BAD_INPUT, "the engine '%s' uses no OpenCL device, so it cannot run on '%s'",
                     context->engine_name, context->device_name);

@@ -2,6 +2,7 @@
 #include "base/machine.h"
 #include "base/pool.h"
 #include "core/choice.h"
+#include "core/parts.h"
 #include "core/selftest.h"
 #include "opencl/device.h"
 
@@ -77,6 +78,14 @@ ndlife_status ndlife_set_memory(ndlife_context *context, uint64_t bytes) {
     context->memory_cap = (size_t)MIN(bytes, there);
     context->device_memory_cap = bytes;
     context->memory_is_capped = true;
+    return NDLIFE_OK;
+}
+
+ndlife_status ndlife_set_part(ndlife_context *context, unsigned index, unsigned count) {
+    if (index >= count) return FAIL(context, NDLIFE_BAD_INPUT, "there is no part %u of %u", index, count);
+    context->part_index = index;
+    context->part_count = count;
+    if (!context->memory_is_capped) context->memory_cap /= count;
     return NDLIFE_OK;
 }
 

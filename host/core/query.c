@@ -23,7 +23,12 @@ const char *ndlife_world_rule_in_words(const ndlife_world *world) {
     return world->words;
 }
 
+static const struct holder *holder_of(const ndlife_world *world) {
+    return world->engine ? world->engine->holder : NULL;
+}
+
 const char *ndlife_world_engine(const ndlife_world *world) {
+    if (holder_of(world)) return holder_of(world)->engine;
     return world->engine ? world->engine->type->name : world->context->engine_name;
 }
 
@@ -32,10 +37,12 @@ static const struct device *device_of(const ndlife_world *world) {
 }
 
 const char *ndlife_world_device(const ndlife_world *world) {
+    if (holder_of(world)) return holder_of(world)->device;
     return device_of(world) ? device_of(world)->name : "host";
 }
 
 const char *ndlife_world_device_type(const ndlife_world *world) {
+    if (holder_of(world)) return holder_of(world)->device_type;
     return device_of(world) ? device_of(world)->type : "cpu";
 }
 

@@ -63,7 +63,7 @@ static ndlife_status add_to_stage(ndlife_world *world, const int64_t *cells, siz
 }
 
 /* Input that began dense may go on scattered, and then leaves the tiles while there is still room to. */
-static ndlife_status check_tiles_fit(ndlife_world *world) {
+ndlife_status world_check_tiles_fit(ndlife_world *world) {
     enum { THRIFTY_BYTES_A_CELL = 16 };
     ndlife_context *context = world->context;
     if (named_engine(context) || !engine_is_tiled(world->engine->type) ||
@@ -82,7 +82,7 @@ ndlife_status world_take(ndlife_world *world, const int64_t *cells, size_t count
     if (!world->engine) return add_to_stage(world, cells, count);
     size_t used = world->context->memory_used;
     TRY(world->engine->type->add(world->engine, cells, count));
-    return world->context->memory_used > used ? check_tiles_fit(world) : NDLIFE_OK;
+    return world->context->memory_used > used ? world_check_tiles_fit(world) : NDLIFE_OK;
 }
 
 static ndlife_status change_to(ndlife_world *world, const struct engine_type *type, uint64_t horizon) {

@@ -47,11 +47,20 @@ static ndlife_status add_to_world(void *world, const int64_t *cells, size_t coun
     return ndlife_world_add(world, cells, count);
 }
 
+static ndlife_status copy_cells(ndlife_world *world, ndlife_world *copy) {
+    struct box everything = box_between(0, NULL, NULL);
+    TRY(world_settle(world, 0));
+    const struct engine_type *type = world->engine->type;
+    if (!type->copy || !copy->engine || copy->engine->type != type)
+        return world_drain(world, &everything, add_to_world, copy);
+    copy->reach = world->reach;
+    return type->copy(world->engine, copy->engine);
+}
+
 ndlife_status ndlife_world_copy(ndlife_world *world, ndlife_world **copy) {
     TRY(ndlife_world_new(world->context, world->rule.dims, world->notation, copy));
     (*copy)->generation = world->generation;
-    struct box everything = box_between(0, NULL, NULL);
-    return deliver(world_drain(world, &everything, add_to_world, *copy), *copy, copy);
+    return deliver(copy_cells(world, *copy), *copy, copy);
 }
 
 void ndlife_world_free(ndlife_world *world) {

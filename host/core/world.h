@@ -36,6 +36,8 @@ ndlife_status world_drain(ndlife_world *world, const struct box *box, batch_fn *
 ndlife_status world_begin_change(ndlife_world *world);
 /* Gives cells to the engine, or to the stage until there is one. */
 ndlife_status world_take(ndlife_world *world, const int64_t *cells, size_t count);
+/* Call when adding cells has taken more memory. */
+ndlife_status world_check_tiles_fit(ndlife_world *world);
 /* Leaves the cells in a prepared engine: for a horizon above 0, the best one for that many generations. */
 ndlife_status world_settle(ndlife_world *world, uint64_t horizon);
 /* When memory has run out: moves a world that `auto` put on a device back to the host, or else fails again. */

@@ -13,12 +13,26 @@
 
 enum { ENGINE_MAX_DIMS = 12 };
 
+struct holder {
+    char engine[64], device[320], device_type[16];
+};
+
+/* The arguments of ndlife_world_add_soup, once they are checked. */
+struct soup_request {
+    uint64_t size[ENGINE_MAX_DIMS], seed, copies, spread;
+    unsigned axes;
+    double density;
+    struct box box;
+};
+
 /* The first member of each engine's own state. */
 struct engine {
     const struct engine_type *type;
     ndlife_context *context;
     const struct rule *rule;
     unsigned stride; /* above 1, steps of a multiple of this many generations run best */
+    /* An engine that stands for others says what really holds the cells. Null in the rest. */
+    const struct holder *holder;
 };
 
 struct engine_type {
@@ -46,6 +60,15 @@ struct engine_type {
     ndlife_status (*population)(struct engine *engine, uint64_t *population);
     ndlife_status (*summarise)(struct engine *engine, struct summary *summary);
     ndlife_status (*read)(struct engine *engine, const struct box *box, ndlife_cursor **cursor);
+
+    /* Short cuts, each of which may be null: the core then goes through `add` and `read`. */
+    ndlife_status (*add_strips)(struct engine *engine, const int64_t *strips, size_t count);
+    ndlife_status (*visit_strips)(struct engine *engine, const struct box *box, batch_fn *visit, void *user);
+    /* `sample` holds `count` of the soup's positions, picked at random. */
+    ndlife_status (*add_soup)(struct engine *engine, const struct soup_request *soup, const int64_t *sample,
+                              size_t count);
+    /* Fills a new engine of the same type. */
+    ndlife_status (*copy)(struct engine *engine, struct engine *empty);
 };
 
 extern const struct engine_type cpu_hash_engine, cl_sort_engine, cpu_tile_engine, cl_tile_engine;
