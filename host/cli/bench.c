@@ -81,6 +81,7 @@ static ndlife_status plan(struct bench *bench, ndlife_context *context) {
     const struct options *options = bench->options;
     if (options->csv && wants_report(options)) return REFUSE("give --csv or --json, not both");
     if (options->csv && options->profile) return REFUSE("CSV has no room for --profile; use --json");
+    TRY(check_charts(context, &options->outputs));
     struct options on_host = *options;
     on_host.engine = "cpu";
     on_host.device = NULL;
@@ -101,6 +102,7 @@ static ndlife_status run_bench(ndlife_context *context, struct options *options)
     const struct bench_format *format = wants_report(options) ? &bench_json : options->csv ? &bench_csv : &bench_table;
     ndlife_status status = plan(bench, context);
     if (!status) status = run_all(bench, format, started);
+    if (!status) status = save_charts(bench, context);
     if (!status) status = complain_of_faults(bench);
     ndlife_world_free(bench->workloads[0].start);
     for (size_t i = 0; i < bench->entrant_count; i++) ndlife_context_free(bench->entrants[i].context);
@@ -112,10 +114,11 @@ static ndlife_status run_bench(ndlife_context *context, struct options *options)
 const struct command bench_command = {
     .name = "bench",
     .operands = " [(FILE | - | --soup SIZE) -g N]",
-    .purpose = "Time every engine on every device, and check that they agree. -e takes a list.",
+    .purpose = "Time every engine on every device, and check that they agree. -e takes a list; -o draws an .svg chart.",
     .examples = "  ndlife bench --workloads puzzle4 -e cpu-hash,cpu-tile --csv\n"
                 "  ndlife bench data/acorn.rle -g 500 -e cpu\n",
-    .option_groups = STEP_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | ENGINE_OPTIONS | PROFILE_OPTIONS | BENCH_OPTIONS,
+    .option_groups =
+        STEP_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | ENGINE_OPTIONS | PROFILE_OPTIONS | BENCH_OPTIONS | PATH_OPTIONS,
     .sets_engine_options = true,
     .most_operands = 1,
     .fields = PLATFORM_FIELDS ", results, crossovers, agree",

@@ -2,6 +2,7 @@
 #ifndef NDLIFE_CLI_BENCH_H
 #define NDLIFE_CLI_BENCH_H
 
+#include "label.h"
 #include "platform.h"
 #include "profile.h"
 
@@ -61,6 +62,11 @@ static inline struct result *result_of(const struct bench *bench, size_t workloa
     return &bench->results[workload * bench->entrant_count + entrant];
 }
 
+/* Live cells a second, of a result that finished. */
+static inline double rate_of(const struct bench *bench, size_t workload, size_t entrant) {
+    return bench->workloads[workload].cell_generations / result_of(bench, workload, entrant)->median;
+}
+
 static inline unsigned workload_dims(const struct workload *workload) {
     return workload->start ? ndlife_world_dims(workload->start) : workload->size.axes;
 }
@@ -93,6 +99,18 @@ struct crossover {
 };
 struct crossover crossover_of(const struct bench *bench, size_t entrant, enum baseline baseline);
 size_t count_verdicts(const struct bench *bench, enum verdict verdict);
+
+/* bench_names.c */
+const char *verdict_name(enum verdict verdict);
+struct label entrant_label(const struct entrant *entrant);
+struct workload_title {
+    char text[2 * NAME_BYTES];
+};
+struct workload_title workload_title(const struct workload *workload);
+
+/* bench_chart.c. Both complain. */
+ndlife_status check_charts(ndlife_context *context, const struct path_list *paths);
+ndlife_status save_charts(const struct bench *bench, ndlife_context *context);
 
 /* bench_table.c and bench_report.c */
 struct bench_format {

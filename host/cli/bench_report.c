@@ -79,9 +79,6 @@ static void put_speed_ups(struct row *row, const struct bench *bench, size_t wor
 }
 
 static void put_result(struct row *row, const struct bench *bench, size_t index, size_t entrant) {
-    static const char *const verdicts[] = {
-        [FINISHED] = "ok",   [TOO_SLOW] = "time limit",     [NOT_RUN] = "not run",    [REFUSED] = "refused",
-        [FAILED] = "failed", [NO_MEMORY] = "out of memory", [DISAGREED] = "disagrees"};
     const struct workload *workload = &bench->workloads[index];
     const struct result *result = result_of(bench, index, entrant);
     bool finished = result->verdict == FINISHED, has_cells = finished || result->verdict == DISAGREED;
@@ -94,11 +91,11 @@ static void put_result(struct row *row, const struct bench *bench, size_t index,
     put_entrant(row, bench, &bench->entrants[entrant]);
     put_text(row, "version", ndlife_version());
     put_number(row, "threads", true, "%u", bench->platform.host.threads);
-    put_text(row, "status", verdicts[result->verdict]);
+    put_text(row, "status", verdict_name(result->verdict));
     put_times(row, result);
     put_number(row, "cell_generations", workload->is_counted, "%.0f", workload->cell_generations);
     put_number(row, "live_cells_per_second", finished && result->median > 0, "%.0f",
-               finished ? workload->cell_generations / result->median : 0);
+               finished ? rate_of(bench, index, entrant) : 0);
     put_speed_ups(row, bench, index, entrant);
     put_number(row, "peak_bytes", finished, "%" PRIu64, result->peak_bytes);
     put_number(row, "start_population", workload->is_counted, "%" PRIu64, workload->first_population);

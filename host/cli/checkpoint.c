@@ -1,17 +1,11 @@
 #include "checkpoint.h"
 
 #include "console.h"
+#include "paths.h"
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-static bool is_same_file(const char *checkpoint, const char *path, int dash) {
-    struct stat a, b;
-    if (stat(checkpoint, &a) || (strcmp(path, "-") ? stat(path, &b) : fstat(dash, &b))) return false;
-    return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
 
 ndlife_status checkpoint_check(struct checkpoint *checkpoint) {
     const struct options *options = checkpoint->options;
@@ -21,7 +15,7 @@ ndlife_status checkpoint_check(struct checkpoint *checkpoint) {
         return stray ? REFUSE("--%s needs --checkpoint PATH", stray) : NDLIFE_OK;
     }
     for (size_t i = 0; i < options->outputs.count; i++)
-        if (!strcmp(path, options->outputs.paths[i]) || is_same_file(path, options->outputs.paths[i], STDOUT_FILENO))
+        if (paths_clash(path, options->outputs.paths[i], STDOUT_FILENO))
             return REFUSE("%s cannot be both the checkpoint and an output; the checkpoint holds the final world too",
                           path);
     checkpoint->is_input = options->operand_count && is_same_file(path, options->operands[0], STDIN_FILENO);

@@ -8,8 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static const struct command *const commands[] = {
-    &run_command, &info_command, &convert_command, &bench_command, &devices_command, &selftest_command, NULL};
+static const struct command *const commands[] = {&run_command,   &info_command,    &convert_command,  &identify_command,
+                                                 &bench_command, &devices_command, &selftest_command, NULL};
 
 enum { EXIT_BAD_INPUT = 2, EXIT_SIGNAL = 128 };
 

@@ -34,10 +34,13 @@ static const struct option_row rows[] = {
     {SOUP_OPTIONS, 0, "copies", "K", COUNT, INTO(copies), "make K such blocks (1)", 1},
     {SOUP_OPTIONS, 0, "spread", "W", COUNT, INTO(spread), "with random corners from 0 to W - 1 on each axis"},
 
-    {OUTPUT_OPTIONS, 'o', "output", "PATH", OUTPUT, INTO(outputs), "write the cells; repeatable; - is standard output"},
+    {PATH_OPTIONS, 'o', "output", "PATH", OUTPUT, INTO(outputs), "write the result; repeatable; - is standard output"},
     {OUTPUT_OPTIONS, 0, "format", "NAME", TEXT, INTO(format),
      "txt, csv, rle, rle3, cells, lif, npy, ndl (by extension)"},
     {OUTPUT_OPTIONS, 0, "window", "BOX", WINDOW, INTO(window), "write only a box such as x=0:99,w=0 (inclusive)"},
+
+    {RECORD_OPTIONS, 0, "trace", "PATH", TEXT, INTO(trace), "record population and bounds as .csv, or plot as .svg"},
+    {RECORD_OPTIONS, 0, "every", "K", COUNT, INTO(every), "generations between rows of the trace (1)", 1},
 
     {CHECKPOINT_OPTIONS, 0, "checkpoint", "PATH", TEXT, INTO(checkpoint),
      "save now and then, when stopped, and at the end"},
@@ -155,6 +158,7 @@ ndlife_status options_parse(struct options *options, int argc, char **argv) {
         TRY(store(options, row, optarg));
     }
     while (optind < argc) options->operands[options->operand_count++] = argv[optind++];
+    if (options->generations.given && options->until.given) return REFUSE("give -g or --until, not both");
     return NDLIFE_OK;
 }
 
@@ -168,7 +172,7 @@ void options_describe(FILE *out, unsigned groups) {
     unsigned last_group = 0;
     for (const struct option_row *row = rows; row < rows + ROW_COUNT; row++) {
         if (!(row->group & groups)) continue;
-        if (row->group != last_group) fputs(last_group ? "\n" : "\nOptions:\n", out);
+        if (row->group != last_group && last_group != PATH_OPTIONS) fputs(last_group ? "\n" : "\nOptions:\n", out);
         last_group = row->group;
         char letter[] = {'-', row->letter, ',', '\0'}, usage[32];
         snprintf(usage, sizeof usage, "--%s %s", row->name, row->argument ? row->argument : "");

@@ -17,6 +17,8 @@ enum option_group {
     PROFILE_OPTIONS = 1 << 6,
     BENCH_OPTIONS = 1 << 7,
     CHECKPOINT_OPTIONS = 1 << 8,
+    RECORD_OPTIONS = 1 << 9,
+    PATH_OPTIONS = 1 << 10, /* -o alone, since bench takes no other output option */
 };
 
 enum { MOST_OUTPUTS = 64 };
@@ -46,6 +48,9 @@ struct options {
     struct path_list outputs;
     const char *format;
     struct window window;
+
+    const char *trace;
+    struct optional_count every;
 
     const char *checkpoint;
     double checkpoint_every;

@@ -2,8 +2,10 @@
 #include "checkpoint.h"
 #include "command.h"
 #include "outcome.h"
+#include "paths.h"
 #include "signals.h"
 #include "start.h"
+#include "trace.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -14,18 +16,17 @@ struct run {
     struct outcome outcome;
     ndlife_output *outputs[MOST_OUTPUTS];
     struct checkpoint checkpoint;
-    uint64_t until; /* the generation to reach */
+    struct trace *trace;
+    uint64_t origin; /* the generation from which --every counts */
+    uint64_t until;  /* the generation to reach */
     bool pipe_closed;
 };
 
 /* Counts from the start, even when a checkpoint takes its place. */
 static ndlife_status count_generations(struct run *run) {
-    const struct options *options = run->options;
-    uint64_t first = ndlife_world_generation(run->outcome.world);
-    if (options->until.given && options->until.value < first)
-        return REFUSE("--until %" PRIu64 " is before the input's generation, %" PRIu64, options->until.value, first);
-    run->outcome.generations = options->until.given ? options->until.value - first : options->generations.value;
-    run->until = first + run->outcome.generations;
+    TRY(generations_asked(run->options, run->outcome.world, &run->outcome.generations));
+    run->origin = ndlife_world_generation(run->outcome.world);
+    run->until = run->origin + run->outcome.generations;
     return NDLIFE_OK;
 }
 
@@ -54,19 +55,53 @@ static ndlife_status open_outputs(struct run *run) {
     return NDLIFE_OK;
 }
 
+static ndlife_status open_trace(struct run *run) {
+    ndlife_world *world = run->outcome.world;
+    if (run->options->every.given && !run->options->trace) complain("warning: --every has no effect without --trace");
+    bool is_resumed = run->checkpoint.is_input || ndlife_world_generation(world) != run->origin;
+    TRY(trace_open(run->context, run->options, world, is_resumed, &run->trace));
+    /* When the checkpoint is the input, only the trace knows where the run began. */
+    if (run->checkpoint.is_input) run->origin = trace_first_generation(run->trace, run->origin);
+    return NDLIFE_OK;
+}
+
+static ndlife_status step_by(struct run *run, uint64_t generations) {
+    double start = seconds_now();
+    ndlife_status status = checkpoint_step(&run->checkpoint, run->outcome.world, generations);
+    run->outcome.seconds += seconds_now() - start;
+    return explain(run->context, status);
+}
+
+/* Records the world every so many generations, and at the end. */
+static ndlife_status step_with_stops(struct run *run, uint64_t every) {
+    enum { MOST_EMPTY_STOPS = 100000 }; /* so that an extinct world still finishes any -g at once */
+    ndlife_world *world = run->outcome.world;
+    for (uint64_t left = run->outcome.generations, stretch; left; left -= stretch) {
+        uint64_t past_stop = (ndlife_world_generation(world) - run->origin) % every;
+        if (!past_stop) TRY(trace_record(run->trace, world));
+        const char *population;
+        TRY_LIBRARY(run->context, ndlife_world_population_text(world, &population));
+        bool skips = left / every > MOST_EMPTY_STOPS && !strcmp(population, "0");
+        stretch = skips || left < every - past_stop ? left : every - past_stop;
+        /* The engine should suit the whole run, and not the stretch. */
+        TRY_LIBRARY(run->context, ndlife_world_prepare(world, left));
+        TRY(step_by(run, stretch));
+    }
+    return trace_record(run->trace, world);
+}
+
 static ndlife_status step(struct run *run, double started) {
     struct outcome *outcome = &run->outcome;
+    const struct options *options = run->options;
     TRY_LIBRARY(run->context, ndlife_world_prepare(outcome->world, outcome->generations));
-    if (run->options->profile) TRY_LIBRARY(run->context, profile_begin(run->context));
-    double prepared = seconds_now();
-    outcome->setup_seconds = prepared - started;
+    if (options->profile) TRY_LIBRARY(run->context, profile_begin(run->context));
+    outcome->setup_seconds = seconds_now() - started;
     progress_begin(run->context, ndlife_world_generation(outcome->world), outcome->generations);
-    ndlife_status status = checkpoint_step(&run->checkpoint, outcome->world, outcome->generations);
-    outcome->seconds = seconds_now() - prepared;
+    ndlife_status status = run->trace ? step_with_stops(run, options->every.given ? options->every.value : 1)
+                                      : step_by(run, outcome->generations);
     progress_end(run->context);
-    if (!status && run->options->profile)
-        status = profile_end(run->context, outcome->generations, outcome->seconds, &outcome->profile);
-    return explain(run->context, status);
+    if (status || !options->profile) return status;
+    return explain(run->context, profile_end(run->context, outcome->generations, outcome->seconds, &outcome->profile));
 }
 
 /* A reader that leaves early, as head does, costs the run none of its other outputs. */
@@ -96,33 +131,37 @@ static ndlife_status commit_outputs(struct run *run) {
     return run->pipe_closed ? NDLIFE_PIPE_CLOSED : NDLIFE_OK;
 }
 
-static FILE *summary_stream(const struct path_list *outputs) {
-    for (size_t i = 0; i < outputs->count; i++)
-        if (!strcmp(outputs->paths[i], "-") || !strcmp(outputs->paths[i], "/dev/stdout")) return stderr;
-    return stdout;
+static FILE *summary_stream(const struct options *options) {
+    for (size_t i = 0; i < options->outputs.count; i++)
+        if (path_is_standard_output(options->outputs.paths[i])) return stderr;
+    return options->trace && path_is_standard_output(options->trace) ? stderr : stdout;
 }
 
 static ndlife_status carry_out(struct run *run) {
     double started = seconds_now();
     TRY(checkpoint_check(&run->checkpoint));
+    TRY(trace_check(run->options));
     ndlife_set_profiling(run->context, run->options->profile);
     TRY(start_world(run->context, run->options, &run->outcome.world));
     TRY(count_generations(run));
     TRY(open_outputs(run));
     TRY(take_up_checkpoint(run));
+    TRY(open_trace(run));
     TRY(step(run, started));
     /* A save that fails does not also cost the run its outputs. */
     checkpoint_save(&run->checkpoint, run->outcome.world);
     TRY(write_outputs(run));
     TRY_LIBRARY(run->context, outcome_measure(&run->outcome));
     TRY(commit_outputs(run));
-    return outcome_print(&run->outcome, run->options, summary_stream(&run->options->outputs));
+    return outcome_print(&run->outcome, run->options, summary_stream(run->options));
 }
 
 static ndlife_status run_world(ndlife_context *context, struct options *options) {
     struct run run = {.context = context, .options = options, .checkpoint = {.context = context, .options = options}};
     ndlife_status status = carry_out(&run);
     if (status) checkpoint_rescue(&run.checkpoint, run.outcome.world, status, run.until);
+    ndlife_status trace_status = trace_close(run.trace);
+    if (!status) status = trace_status;
     if (!status && run.checkpoint.last_save == FAILED) status = NDLIFE_IO_FAILURE;
     ndlife_checkpoint_free(run.checkpoint.file);
     for (size_t i = 0; i < options->outputs.count; i++) ndlife_output_free(run.outputs[i]);
@@ -131,7 +170,6 @@ static ndlife_status run_world(ndlife_context *context, struct options *options)
 }
 
 static ndlife_status run_generations(ndlife_context *context, struct options *options) {
-    if (options->generations.given && options->until.given) return REFUSE("give -g or --until, not both");
     if (!options->generations.given && !options->until.given)
         return REFUSE("run needs -g N (generations to advance) or --until N (the generation to reach)");
     return run_world(context, options);
@@ -149,11 +187,12 @@ const struct command run_command = {
     .purpose = "Advance a pattern by N generations and describe the result.",
     .examples = "  ndlife run data/glider.txt --dims 4 -g 6\n"
                 "  ndlife run data/acorn.rle -g 5206 -o ash.rle\n"
+                "  ndlife run data/r-pentomino.rle -g 1200 --trace population.svg\n"
                 "  ndlife run data/bays-glider.txt -g 400 -o -\n"
                 "  ndlife run --soup 64x64x64 --density 0.1 -g 20 -e opencl --json\n"
                 "  ndlife run --soup 256x256 -g 2000 --checkpoint soup.ndl --resume\n",
-    .option_groups = STEP_OPTIONS | CHECKPOINT_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | OUTPUT_OPTIONS |
-                     ENGINE_OPTIONS | PROFILE_OPTIONS,
+    .option_groups = STEP_OPTIONS | RECORD_OPTIONS | CHECKPOINT_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | PATH_OPTIONS |
+                     OUTPUT_OPTIONS | ENGINE_OPTIONS | PROFILE_OPTIONS,
     .most_operands = 1,
     .fields = OUTCOME_FIELDS ", profile",
     .run = run_generations,
@@ -164,7 +203,7 @@ const struct command info_command = {
     .operands = " (FILE | - | --soup SIZE)",
     .purpose = "Describe a pattern as it stands.",
     .examples = "  ndlife info data/gosper-gun.rle --print population\n",
-    .option_groups = INPUT_OPTIONS | SOUP_OPTIONS | OUTPUT_OPTIONS | ENGINE_OPTIONS,
+    .option_groups = INPUT_OPTIONS | SOUP_OPTIONS | PATH_OPTIONS | OUTPUT_OPTIONS | ENGINE_OPTIONS,
     .most_operands = 1,
     .fields = OUTCOME_FIELDS,
     .run = run_world,
@@ -175,7 +214,7 @@ const struct command convert_command = {
     .operands = " IN OUT",
     .purpose = "Write a pattern in the format of OUT's extension.",
     .examples = "  ndlife convert data/gosper-gun.rle left-half.csv --window x=0:17\n",
-    .option_groups = INPUT_OPTIONS | OUTPUT_OPTIONS | ENGINE_OPTIONS,
+    .option_groups = INPUT_OPTIONS | PATH_OPTIONS | OUTPUT_OPTIONS | ENGINE_OPTIONS,
     .most_operands = 2,
     .fields = OUTCOME_FIELDS,
     .run = convert,

@@ -2,6 +2,8 @@
 
 #include "console.h"
 
+#include <inttypes.h>
+
 static unsigned own_dims(const struct options *options) {
     unsigned implied = ndlife_rule_dims(options->rule);
     return implied > options->soup.axes ? implied : options->soup.axes;
@@ -31,5 +33,13 @@ static ndlife_status make_start(ndlife_context *context, const struct options *o
 ndlife_status start_world(ndlife_context *context, const struct options *options, ndlife_world **world) {
     TRY(make_start(context, options, world));
     if (options->rule) TRY_LIBRARY(context, ndlife_rule_check(context, options->rule, ndlife_world_dims(*world)));
+    return NDLIFE_OK;
+}
+
+ndlife_status generations_asked(const struct options *options, const ndlife_world *world, uint64_t *generations) {
+    uint64_t first = ndlife_world_generation(world);
+    if (options->until.given && options->until.value < first)
+        return REFUSE("--until %" PRIu64 " is before the input's generation, %" PRIu64, options->until.value, first);
+    *generations = options->until.given ? options->until.value - first : options->generations.value;
     return NDLIFE_OK;
 }

@@ -77,6 +77,8 @@ NDLIFE_API ndlife_status ndlife_set_kernel_shape(ndlife_context *context, const 
 NDLIFE_API ndlife_status ndlife_set_threads(ndlife_context *context, unsigned threads);
 /* Host and device each get this cap, and share it when their memory is one. The default is 80% of what is free. */
 NDLIFE_API ndlife_status ndlife_set_memory(ndlife_context *context, uint64_t bytes);
+/* The bytes that the caller could still take for itself: what the cap leaves, or what is free if that is less. */
+NDLIFE_API uint64_t ndlife_spare_memory(const ndlife_context *context);
 
 /* Called several times a second during a step, on the stepping thread. It must not use the context. */
 typedef void ndlife_progress_fn(void *user, uint64_t generation, uint64_t population);
@@ -250,6 +252,9 @@ NDLIFE_API ndlife_status ndlife_output_write(ndlife_output *output, ndlife_world
 NDLIFE_API ndlife_status ndlife_output_commit(ndlife_output *output);
 /* Removes whatever was not committed. */
 NDLIFE_API void ndlife_output_free(ndlife_output *output);
+
+/* Replaces a file by the caller's own bytes, as an output would. Null bytes only check that the path can be written. */
+NDLIFE_API ndlife_status ndlife_write_file(ndlife_context *context, const char *path, const void *bytes, size_t size);
 
 /* ---- Checkpoints ---- */
 

@@ -1,0 +1,117 @@
+/* identify: the kind, period and speed of a pattern. */
+#include "command.h"
+#include "start.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { USUAL_LIMIT = 10000, NUMBER_BYTES = 21 };
+
+struct speed {
+    char text[(NDLIFE_MAX_DIMS + 2) * NUMBER_BYTES];
+};
+
+static uint64_t common_divisor(uint64_t a, uint64_t b) {
+    while (b) {
+        uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+static int descending(const void *a, const void *b) {
+    return (*(const uint64_t *)a < *(const uint64_t *)b) - (*(const uint64_t *)a > *(const uint64_t *)b);
+}
+
+/* In lowest terms: "c/4 diagonal", "2c/5 orthogonal" or "(2,1)c/6 oblique". */
+static struct speed speed_of(const ndlife_identity *identity, unsigned dims) {
+    uint64_t distances[NDLIFE_MAX_DIMS] = {0}, divisor = identity->period;
+    size_t axes = 0;
+    for (unsigned axis = 0; axis < dims; axis++) {
+        if (!identity->shift[axis]) continue;
+        distances[axes] = (uint64_t)imaxabs(identity->shift[axis]);
+        divisor = common_divisor(divisor, distances[axes++]);
+    }
+    qsort(distances, axes, sizeof *distances, descending);
+    bool is_oblique = axes > 1 && distances[0] != distances[axes - 1];
+
+    struct speed speed;
+    char *out = speed.text;
+    for (size_t i = 0; is_oblique && i < axes; i++)
+        out += sprintf(out, "%c%" PRIu64 "%s", i ? ',' : '(', distances[i] / divisor, i + 1 < axes ? "" : ")");
+    if (!is_oblique && distances[0] != divisor) out += sprintf(out, "%" PRIu64, distances[0] / divisor);
+    *out++ = 'c';
+    if (identity->period != divisor) out += sprintf(out, "/%" PRIu64, identity->period / divisor);
+    sprintf(out, " %s", is_oblique ? "oblique" : axes > 1 ? "diagonal" : "orthogonal");
+    return speed;
+}
+
+static void report_count(struct report *report, const char *name, bool applies, uint64_t count) {
+    if (applies)
+        report_value(report, name, "%" PRIu64, count);
+    else
+        report_text(report, name, NULL);
+}
+
+static void print_report(const ndlife_world *world, const ndlife_identity *identity, struct report *report) {
+    unsigned dims = ndlife_world_dims(world);
+    report_text(report, "kind", ndlife_kind_name(identity->kind));
+    report_count(report, "period", identity->period, identity->period);
+    report_cell(report, "shift", identity->period ? identity->shift : NULL, dims);
+    report_text(report, "speed", identity->kind == NDLIFE_SPACESHIP ? speed_of(identity, dims).text : NULL);
+    report_count(report, "first_generation", identity->kind != NDLIFE_UNKNOWN, identity->first_generation);
+    report_value(report, "dims", "%u", dims);
+    report_text(report, "rule", ndlife_world_rule(world));
+    report_end(report);
+}
+
+static void print_plain(const ndlife_world *world, const ndlife_identity *identity, uint64_t limit) {
+    unsigned dims = ndlife_world_dims(world);
+    printf("kind        %s", ndlife_kind_name(identity->kind));
+    if (identity->kind == NDLIFE_UNKNOWN)
+        printf(": no repeat within %" PRIu64 " generations; -g raises the limit\n", limit);
+    else
+        printf(", from generation %" PRIu64 "\n", identity->first_generation);
+    if (identity->period) printf("period      %" PRIu64 "\n", identity->period);
+    if (identity->kind == NDLIFE_SPACESHIP) {
+        for (unsigned axis = 0; axis < dims; axis++)
+            printf("%s%s %" PRId64, axis ? ", " : "shift       ", axis_label(axis).text, identity->shift[axis]);
+        printf("\nspeed       %s\n", speed_of(identity, dims).text);
+    }
+    printf("rule        %s in %uD\n", ndlife_world_rule(world), dims);
+}
+
+static ndlife_status identify_world(ndlife_context *context, const struct options *options, ndlife_world *world) {
+    uint64_t limit = USUAL_LIMIT;
+    if (options->generations.given || options->until.given) TRY(generations_asked(options, world, &limit));
+    ndlife_identity identity;
+    progress_begin(context, ndlife_world_generation(world), limit);
+    ndlife_status status = ndlife_world_identify(world, limit, &identity);
+    progress_end(context);
+    TRY_LIBRARY(context, status);
+    if (wants_report(options))
+        print_report(world, &identity, &(struct report){.out = stdout, .only = options->print});
+    else
+        print_plain(world, &identity, limit);
+    return NDLIFE_OK;
+}
+
+static ndlife_status identify(ndlife_context *context, struct options *options) {
+    ndlife_world *world = NULL;
+    ndlife_status status = start_world(context, options, &world);
+    if (!status) status = identify_world(context, options, world);
+    ndlife_world_free(world);
+    return status;
+}
+
+const struct command identify_command = {
+    .name = "identify",
+    .operands = " (FILE | - | --soup SIZE) [-g LIMIT]",
+    .purpose = "Find the period and speed of a pattern, or when it dies, within LIMIT generations (10000).",
+    .examples = "  ndlife identify data/bays-glider.txt\n",
+    .option_groups = STEP_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | ENGINE_OPTIONS,
+    .most_operands = 1,
+    .fields = "kind, period, shift, speed, first_generation, dims, rule",
+    .run = identify,
+};

@@ -1,0 +1,155 @@
+/* Rows reach the file as they come, so it can be watched, and holds every row up to the latest checkpoint. A plot keeps
+ * its points as rows too, inside the SVG, so both kinds resume alike. */
+#include "trace.h"
+
+#include "console.h"
+#include "paths.h"
+#include "population_plot.h"
+#include "report.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define REDRAW_SECONDS 5.0
+
+enum { LINE_BYTES = 64 * NDLIFE_MAX_DIMS };
+
+struct trace {
+    ndlife_context *context;
+    const char *path;
+    char header[LINE_BYTES];
+    FILE *rows;                  /* null for a plot */
+    struct population_plot plot; /* kept for rows too, since it knows the first and the last */
+    double drawn;
+};
+
+ndlife_status trace_check(const struct options *options) {
+    const char *path = options->trace;
+    if (!path) return NDLIFE_OK;
+    const char *extension = path_extension(path);
+    if (*extension && strcasecmp(extension, "csv") != 0 && strcasecmp(extension, "txt") != 0 && !path_is_svg(path))
+        return REFUSE("%s: a trace is .csv, or .svg for a plot", path);
+    if (options->operand_count && !path_is_standard_output(path) &&
+        paths_clash(path, options->operands[0], STDIN_FILENO))
+        return REFUSE("%s cannot be both the trace and the input", path);
+    if (options->checkpoint && paths_clash(path, options->checkpoint, STDOUT_FILENO))
+        return REFUSE("%s cannot be both the trace and the checkpoint", path);
+    for (size_t i = 0; i < options->outputs.count; i++)
+        if (paths_clash(path, options->outputs.paths[i], STDOUT_FILENO))
+            return REFUSE("%s cannot be both the trace and an output", path);
+    return NDLIFE_OK;
+}
+
+static ndlife_status cannot(const struct trace *trace, const char *verb) {
+    if (errno == EPIPE) return NDLIFE_PIPE_CLOSED;
+    complain("%s: cannot %s: %s", trace->path, verb, strerror(errno));
+    return NDLIFE_IO_FAILURE;
+}
+
+static void make_header(struct trace *trace, unsigned dims) {
+    char *out = stpcpy(trace->header, "generation,population");
+    for (unsigned i = 0; i < 2 * dims; i++)
+        out += sprintf(out, ",%s_%s", i % 2 ? "max" : "min", axis_label(i / 2).text);
+    stpcpy(out, "\n");
+}
+
+/* Gives the length of the file's part that stays: up to the last whole row that is not past the generation. */
+static ndlife_status read_rows(struct trace *trace, FILE *file, uint64_t generation, off_t *kept) {
+    char line[LINE_BYTES] = "", *rest;
+    while (fgets(line, sizeof line, file) && path_is_svg(trace->path) && strcmp(line, trace->header) != 0) {
+    }
+    if (*line && strcmp(line, trace->header) != 0)
+        return REFUSE("%s is no trace of this run, so it cannot be carried on; remove it to start afresh", trace->path);
+    for (*kept = ftello(file); fgets(line, sizeof line, file) && isdigit((unsigned char)*line); *kept = ftello(file)) {
+        uint64_t row = strtoull(line, &rest, 10);
+        if (row > generation || *rest != ',' || !strchr(rest, '\n')) break;
+        population_plot_add(&trace->plot, row, strtod(rest + 1, NULL));
+    }
+    return ferror(file) ? cannot(trace, "read") : NDLIFE_OK;
+}
+
+static ndlife_status take_up(struct trace *trace, uint64_t generation, off_t *kept) {
+    struct stat info;
+    if (path_is_standard_output(trace->path) || stat(trace->path, &info) || !S_ISREG(info.st_mode)) return NDLIFE_OK;
+    FILE *file = fopen(trace->path, "r");
+    if (!file) return cannot(trace, "read");
+    ndlife_status status = read_rows(trace, file, generation, kept);
+    fclose(file);
+    return status;
+}
+
+static ndlife_status open_rows(struct trace *trace, off_t kept) {
+    trace->rows = path_is_standard_output(trace->path) ? stdout : fopen(trace->path, kept ? "a" : "w");
+    if (!trace->rows || (kept && ftruncate(fileno(trace->rows), kept))) return cannot(trace, "write");
+    if (!kept) fputs(trace->header, trace->rows);
+    return NDLIFE_OK;
+}
+
+ndlife_status trace_open(ndlife_context *context, const struct options *options, ndlife_world *world, bool is_resumed,
+                         struct trace **opened) {
+    if (!options->trace) return NDLIFE_OK;
+    struct trace *trace = calloc(1, sizeof *trace);
+    if (!trace) return out_of_memory();
+    trace->context = context;
+    trace->path = options->trace;
+    trace->drawn = seconds_now();
+    bool is_plot = path_is_svg(trace->path);
+    make_header(trace, is_plot ? 0 : ndlife_world_dims(world));
+    population_plot_name(&trace->plot, options->operand_count ? options->operands[0] : "a soup", world);
+
+    off_t kept = 0;
+    ndlife_status status = is_resumed ? take_up(trace, ndlife_world_generation(world), &kept) : NDLIFE_OK;
+    if (!status)
+        status = is_plot ? explain(context, ndlife_write_file(context, trace->path, NULL, 0)) : open_rows(trace, kept);
+    if (status) {
+        if (trace->rows) fclose(trace->rows);
+        free(trace);
+        return status;
+    }
+    *opened = trace;
+    return trace->plot.count ? NDLIFE_OK : trace_record(trace, world);
+}
+
+uint64_t trace_first_generation(const struct trace *trace, uint64_t otherwise) {
+    return trace ? trace->plot.samples[0].generation : otherwise;
+}
+
+static ndlife_status draw(struct trace *trace) {
+    trace->drawn = seconds_now();
+    return population_plot_save(&trace->plot, trace->header, trace->context, trace->path);
+}
+
+static ndlife_status write_row(struct trace *trace, ndlife_world *world, const char *population) {
+    int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
+    TRY_LIBRARY(trace->context, ndlife_world_bounds(world, min, max));
+    fprintf(trace->rows, "%" PRIu64 ",%s", ndlife_world_generation(world), population);
+    for (unsigned axis = 0; axis < ndlife_world_dims(world); axis++)
+        fprintf(trace->rows, min[axis] > max[axis] ? ",," : ",%" PRId64 ",%" PRId64, min[axis], max[axis]);
+    fputc('\n', trace->rows);
+    return fflush(trace->rows) ? cannot(trace, "write") : NDLIFE_OK;
+}
+
+ndlife_status trace_record(struct trace *trace, ndlife_world *world) {
+    uint64_t generation = ndlife_world_generation(world);
+    if (!trace || (trace->plot.count && trace->plot.samples[trace->plot.count - 1].generation == generation))
+        return NDLIFE_OK;
+    const char *population;
+    TRY_LIBRARY(trace->context, ndlife_world_population_text(world, &population));
+    population_plot_add(&trace->plot, generation, strtod(population, NULL));
+    if (trace->rows) return write_row(trace, world, population);
+    return seconds_now() - trace->drawn < REDRAW_SECONDS ? NDLIFE_OK : draw(trace);
+}
+
+ndlife_status trace_close(struct trace *trace) {
+    if (!trace) return NDLIFE_OK;
+    ndlife_status status = trace->rows ? NDLIFE_OK : draw(trace);
+    if (trace->rows && trace->rows != stdout) fclose(trace->rows); /* each row was flushed and checked */
+    free(trace);
+    return status;
+}

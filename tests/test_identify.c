@@ -1,0 +1,90 @@
+/* ndlife identify, and the search behind it. */
+#include "core/identify.h"
+#include "support/patterns.h"
+#include "support/shell.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void assert_identifies(const char *grid, const char *options, const char *expected) {
+    char command[256];
+    snprintf(command, sizeof command, "echo '%s' | tr / '\\n' | ndlife identify - --json %s", grid, options);
+    shell_run(command, 0);
+    assert_holds("out", expected);
+}
+
+static void every_known_object_comes_out_right(void **state) {
+    (void)state;
+    static const char script[] =
+        "tail -n +2 " SOURCE_DIR "/tests/data/objects.tsv | while IFS='\t' read -r name rule period shift cells; do\n"
+        "  echo \"$cells\" | tr ';' '\\n' > in.txt\n"
+        "  case $shift in *[1-9]*) kind=spaceship;; *) kind=oscillator;; esac\n"
+        "  for engine in auto cpu-hash cpu-tile; do\n"
+        "    ndlife identify in.txt -r $rule -e $engine --json | tr -d '\",' |\n"
+        "      grep -F \"kind: $kind period: $period shift: [$shift]\" | grep 'first_generation: 0 '\n"
+        "  done\n"
+        "done | wc -l";
+    assert_prints(script, "24\n");
+}
+
+static void each_kind_is_told_apart(void **state) {
+    (void)state;
+    assert_identifies("......#./##....../.#...###", "",
+                      "{\"kind\": \"extinct\", \"period\": null, \"shift\": null, \"speed\": null, "
+                      "\"first_generation\": 130,");
+    assert_identifies("##/#.", "",
+                      "{\"kind\": \"still life\", \"period\": 1, \"shift\": [0, 0], \"speed\": null, "
+                      "\"first_generation\": 1,");
+    assert_identifies("###/.#.", "",
+                      "{\"kind\": \"oscillator\", \"period\": 2, \"shift\": [0, 0], \"speed\": null, "
+                      "\"first_generation\": 9,");
+    assert_identifies(".##/##./.#.", "",
+                      "{\"kind\": \"unknown\", \"period\": null, \"shift\": null, \"speed\": null, "
+                      "\"first_generation\": null,");
+    assert_identifies("...", "", "\"first_generation\": 0,");
+}
+
+static void speeds_are_in_the_usual_notation(void **state) {
+    (void)state;
+    assert_identifies(".#./..#/###", "", "\"shift\": [1, 1], \"speed\": \"c/4 diagonal\"");
+    assert_identifies(".#..#/#..../#...#/####.", "",
+                      "\"period\": 4, \"shift\": [-2, 0], \"speed\": \"c/2 orthogonal\"");
+    assert_identifies("#..#/.##.", "-r B2/S", "\"period\": 1, \"shift\": [0, 1], \"speed\": \"c orthogonal\"");
+    shell_run("ndlife identify data/bays-glider.txt", 0);
+    assert_holds("out", "kind        spaceship, from generation 0\nperiod      4\nshift       x 0, y 1, z 1\n"
+                        "speed       c/4 diagonal\n");
+}
+
+static void the_limit_is_exact_and_generations_are_absolute(void **state) {
+    (void)state;
+    assert_prints("ndlife identify data/glider.txt -g 4 --print kind", "spaceship\n");
+    shell_run("ndlife identify data/glider.txt -g 3", 0);
+    assert_holds("out", "unknown: no repeat within 3 generations");
+    write_text("late.txt", "# ndlife dims=2 rule=B3/S23 generation=50\n0 0\n1 0\n0 1\n");
+    assert_prints("ndlife identify late.txt --print first_generation", "51\n");
+    assert_prints("ndlife identify late.txt --until 51 --print kind", "unknown\n");
+    assert_complains("ndlife identify late.txt --until 49", 2, "before the input's generation");
+    assert_complains("ndlife identify late.txt -o a.txt", 2, "does not take --output");
+}
+
+static void equal_hashes_alone_are_no_repeat(void **state) {
+    ndlife_context *context = *state;
+    write_text("in", "###\n.#.\n");
+    ndlife_world *world = load(context, "in");
+    ndlife_identity identity;
+    assert_ok(context, world_identify(world, 100, 0, &identity));
+    assert_int_equal(identity.kind, NDLIFE_OSCILLATOR);
+    assert_int_equal(identity.period, 2);
+    assert_int_equal(identity.first_generation, 9);
+    assert_cells(context, world, "0 0;1 0;2 0;1 1");
+    ndlife_world_free(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cli_test(every_known_object_comes_out_right),   cli_test(each_kind_is_told_apart),
+        cli_test(speeds_are_in_the_usual_notation),     cli_test(the_limit_is_exact_and_generations_are_absolute),
+        scratch_test(equal_hashes_alone_are_no_repeat),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
