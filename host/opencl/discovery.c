@@ -40,7 +40,6 @@ static struct candidate describe(cl_platform_id platform, cl_device_id id) {
     return candidate;
 }
 
-/* A platform that fails or has no device, as Mesa's often do, adds nothing. */
 /* Drivers map hundreds of megabytes as they load, and POCL aborts if it cannot. */
 #define DRIVER_ADDRESS_SPACE ((uint64_t)512 << 20)
 
@@ -52,6 +51,7 @@ static ndlife_status check_address_space(ndlife_context *context) {
                 bytes_in_words(DRIVER_ADDRESS_SPACE).text, bytes_in_words(left).text);
 }
 
+/* A platform that fails or has no device, as Mesa's often do, adds nothing. */
 static void find_candidates(ndlife_context *context, struct candidates *found) {
     kernel_cache_make_writable(context);
     found->count = 0;
