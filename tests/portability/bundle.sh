@@ -4,41 +4,21 @@
 set -euo pipefail
 
 program=$1 mock_driver=$2
-here=$(cd "$(dirname "$0")" && pwd)
-make_bundle=$here/../../scripts/make_bundle.sh
-if ! getconf GNU_LIBC_VERSION >/dev/null 2>&1; then
-    echo "skipped: bundles need Linux with glibc"
-    exit 77
-fi
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
+source "$(dirname "$0")/../support/checks.sh"
+here=$checkout/tests/portability
+make_bundle=$checkout/scripts/make_bundle.sh
+getconf GNU_LIBC_VERSION >/dev/null 2>&1 || skip "bundles need Linux with glibc"
 bundle="$scratch/moved bundle"
 mkdir vendors driver old-glibc
 export OCL_ICD_VENDORS=$scratch/vendors
 unset NDLIFE_DEVICE
-
-fail() {
-    echo "${FUNCNAME[-2]}: $*"
-    cat output
-    exit 1
-}
-
-# exits_with STATUS COMMAND... leaves what it printed in `output`.
-exits_with() {
-    local status=0
-    "${@:2}" >output 2>&1 || status=$?
-    [[ $status == "$1" ]] || fail "status $status, not $1"
-}
-
-holds() { grep -qE -- "$2" "$1" || fail "$1 lacks '$2'"; }
 
 is_small_and_moves() {
     exits_with 0 "$make_bundle" "$program" first
     mv first "$bundle"
     (($(du -sk "$bundle" | cut -f 1) * 1024 < 30000000)) || fail "over 30 MB"
     [[ -z $(find "$bundle" -type l -o -iname '*pocl*') ]] || fail "a link or POCL is inside"
-    exits_with 0 env LD_DEBUG=libs "$bundle/run.sh" ndlife run "$here/../../data/glider.txt" -g 4 -e cpu --json
+    exits_with 0 env LD_DEBUG=libs "$bundle/run.sh" ndlife run "$checkout/data/glider.txt" -g 4 -e cpu --json
     holds output '"population": ?5\b'
     holds output "calling init: $bundle/lib/libOpenCL.so.1"
     ! grep -q "calling init: $bundle/glibc" output || fail "the node's glibc would have done"

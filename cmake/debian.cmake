@@ -1,0 +1,21 @@
+# `cpack` makes ndlife's .deb, and a second for ndlife-mpi if that was built, so that MPI is forced on nobody.
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_SOURCE_GENERATOR "")
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "ndlife maintainers" CACHE STRING "The Maintainer field of the .deb")
+set(CPACK_PACKAGE_DESCRIPTION "ndlife stores only what is alive, and steps it on an OpenCL device or native threads.")
+set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+  OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE) # whatever the umask
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+
+set(CPACK_DEBIAN_MAIN_PACKAGE_NAME ndlife)
+set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd") # a driver is loaded at run time
+set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "ndlife (= ${PROJECT_VERSION}), openmpi-bin | mpich")
+include(CPack)

@@ -1,0 +1,249 @@
+/* ndlife._native: the library's calls, one for one. The package checks the arguments, and _native.pyi lists them.
+ * Arrays cross as the bytes of 64-bit numbers, and a box as its min followed by its max. */
+#include "handle.h"
+
+enum { BATCH_NUMBERS = 1 << 17 };
+
+#define METHOD(name) static PyObject *name(struct handle *self, PyObject *arguments)
+#define PARSE(...) PyArg_ParseTuple(arguments, __VA_ARGS__)
+
+static PyObject *none_if(bool succeeded) {
+    return succeeded ? Py_BuildValue("") : NULL;
+}
+
+static unsigned dims_of(const struct handle *self) {
+    return ndlife_world_dims(self->world);
+}
+
+static Py_ssize_t cell_bytes(const struct handle *self) {
+    return (Py_ssize_t)(dims_of(self) * sizeof(int64_t));
+}
+
+struct box {
+    const int64_t *min; /* null for the whole lattice */
+    Py_ssize_t bytes;
+};
+
+static const int64_t *max_of(const struct handle *self, const struct box *box) {
+    return box->min ? box->min + dims_of(self) : NULL;
+}
+
+/* ---- The context ---- */
+
+METHOD(configure) {
+    const char *engine, *device, *shape;
+    unsigned threads;
+    unsigned long long memory;
+    ndlife_context *context = self->context;
+    return none_if(PARSE("szzIK", &engine, &device, &shape, &threads, &memory) &&
+                   CALL(self, ndlife_set_engine(context, engine)) &&
+                   (!device || CALL(self, ndlife_set_device(context, device))) &&
+                   (!shape || CALL(self, ndlife_set_kernel_shape(context, shape))) &&
+                   (!threads || CALL(self, ndlife_set_threads(context, threads))) &&
+                   (!memory || CALL(self, ndlife_set_memory(context, memory))));
+}
+
+METHOD(spare_memory) {
+    return PARSE("") ? PyLong_FromUnsignedLongLong(ndlife_spare_memory(self->context)) : NULL;
+}
+
+struct device_visit {
+    struct handle *handle;
+    PyObject *take;
+};
+
+static void visit_device(void *user, const ndlife_device_info *device) {
+    const struct device_visit *visit = user;
+    handle_call_back(visit->handle, visit->take, "(IsssIKO)", device->index, device->name, device->platform,
+                     device->type, device->compute_units, (unsigned long long)device->memory_bytes,
+                     device->is_default ? Py_True : Py_False);
+}
+
+METHOD(list_devices) {
+    struct device_visit visit = {.handle = self};
+    return none_if(PARSE("O", &visit.take) && CALL(self, ndlife_list_devices(self->context, visit_device, &visit)));
+}
+
+METHOD(rule_dims) {
+    (void)self;
+    const char *rule;
+    return PARSE("z", &rule) ? PyLong_FromUnsignedLong(ndlife_rule_dims(rule)) : NULL;
+}
+
+METHOD(check_rule) {
+    const char *rule;
+    return none_if(PARSE("s", &rule) && CALL(self, ndlife_rule_check(self->context, rule, dims_of(self))));
+}
+
+/* ---- Making and changing the world ---- */
+
+METHOD(create) {
+    unsigned dims;
+    const char *rule;
+    return none_if(PARSE("Iz", &dims, &rule) && CALL(self, ndlife_world_new(self->context, dims, rule, &self->world)));
+}
+
+METHOD(load) {
+    const char *path, *format, *rule;
+    unsigned dims;
+    return none_if(PARSE("yzIz", &path, &format, &dims, &rule) &&
+                   CALL(self, ndlife_world_load(self->context, path, format, dims, rule, &self->world)));
+}
+
+METHOD(add) {
+    const int64_t *cells;
+    Py_ssize_t bytes;
+    return none_if(PARSE("y#", &cells, &bytes) &&
+                   CALL(self, ndlife_world_add(self->world, cells, (size_t)(bytes / cell_bytes(self)))));
+}
+
+METHOD(add_soup) {
+    const uint64_t *size;
+    Py_ssize_t bytes;
+    double density;
+    unsigned long long seed, copies, spread;
+    return none_if(PARSE("y#dKKK", &size, &bytes, &density, &seed, &copies, &spread) &&
+                   CALL(self, ndlife_world_add_soup(self->world, size, (unsigned)((size_t)bytes / sizeof *size),
+                                                    density, seed, copies, spread, NULL, NULL)));
+}
+
+METHOD(clear) {
+    struct box box;
+    return none_if(PARSE("z#", &box.min, &box.bytes) &&
+                   CALL(self, ndlife_world_clear(self->world, box.min, max_of(self, &box))));
+}
+
+METHOD(step) {
+    unsigned long long generations;
+    return none_if(PARSE("K", &generations) && CALL(self, ndlife_world_step(self->world, generations)));
+}
+
+/* ---- Questions ---- */
+
+METHOD(dims) {
+    return PARSE("") ? PyLong_FromUnsignedLong(dims_of(self)) : NULL;
+}
+
+METHOD(rule) {
+    return PARSE("") ? PyUnicode_FromString(ndlife_world_rule(self->world)) : NULL;
+}
+
+METHOD(generation) {
+    if (!PARSE("") || !handle_is_usable(self)) return NULL;
+    return PyLong_FromUnsignedLongLong(ndlife_world_generation(self->world));
+}
+
+METHOD(engine_and_device) {
+    if (!PARSE("") || !handle_is_usable(self)) return NULL;
+    return Py_BuildValue("ss", ndlife_world_engine(self->world), ndlife_world_device(self->world));
+}
+
+METHOD(population) {
+    const char *decimal;
+    if (!PARSE("") || !CALL(self, ndlife_world_population_text(self->world, &decimal))) return NULL;
+    return PyLong_FromString(decimal, NULL, 10);
+}
+
+METHOD(bounds) {
+    int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
+    if (!PARSE("") || !CALL(self, ndlife_world_bounds(self->world, min, max))) return NULL;
+    return Py_BuildValue("y#y#", min, cell_bytes(self), max, cell_bytes(self));
+}
+
+METHOD(digest) {
+    uint64_t sum;
+    if (!PARSE("") || !CALL(self, ndlife_world_digest(self->world, &sum))) return NULL;
+    return PyLong_FromUnsignedLongLong(sum);
+}
+
+METHOD(identify) {
+    unsigned long long limit;
+    ndlife_identity found;
+    if (!PARSE("K", &limit) || !CALL(self, ndlife_world_identify(self->world, limit, &found))) return NULL;
+    return Py_BuildValue("sKy#K", ndlife_kind_name(found.kind), (unsigned long long)found.period, found.shift,
+                         cell_bytes(self), (unsigned long long)found.first_generation);
+}
+
+/* ---- Cells going out ---- */
+
+static ndlife_status pass_on_cells(struct handle *self, const struct box *box, int64_t *batch, PyObject *take) {
+    ndlife_cursor *cursor;
+    ndlife_status status = ndlife_world_read(self->world, box->min, max_of(self, box), &cursor);
+    for (size_t count; !status;) {
+        status = ndlife_cursor_next(cursor, batch, BATCH_NUMBERS / dims_of(self), &count);
+        if (status || !count) break;
+        status = handle_call_back(self, take, "(y#)", batch, (Py_ssize_t)count * cell_bytes(self));
+    }
+    ndlife_cursor_free(cursor);
+    return status;
+}
+
+METHOD(read_cells) {
+    struct box box;
+    PyObject *take;
+    if (!PARSE("z#O", &box.min, &box.bytes, &take)) return NULL;
+    int64_t *batch = PyMem_Malloc(BATCH_NUMBERS * sizeof *batch);
+    if (!batch) return PyErr_NoMemory();
+    bool succeeded = CALL(self, pass_on_cells(self, &box, batch, take));
+    PyMem_Free(batch);
+    return none_if(succeeded);
+}
+
+static ndlife_status write_file(struct handle *self, const char *path, const char *format, const struct box *box) {
+    ndlife_output *output;
+    ndlife_status status = ndlife_output_open(self->context, path, format, dims_of(self), &output);
+    if (!status) status = ndlife_output_write(output, self->world, box->min, max_of(self, box));
+    if (!status && !self->raised) status = ndlife_output_commit(output);
+    ndlife_output_free(output);
+    return status;
+}
+
+METHOD(save) {
+    const char *path, *format;
+    struct box box;
+    return none_if(PARSE("yzz#", &path, &format, &box.min, &box.bytes) &&
+                   CALL(self, write_file(self, path, format, &box)));
+}
+
+/* ---- The module ---- */
+
+#define ROW(name)                                                                                                      \
+    { #name, (PyCFunction)(name), METH_VARARGS, NULL }
+
+static PyMethodDef methods[] = {
+    ROW(configure),
+    ROW(spare_memory),
+    ROW(list_devices),
+    ROW(rule_dims),
+    ROW(check_rule),
+    ROW(create),
+    ROW(load),
+    ROW(add),
+    ROW(add_soup),
+    ROW(clear),
+    ROW(step),
+    ROW(dims),
+    ROW(rule),
+    ROW(generation),
+    ROW(engine_and_device),
+    ROW(population),
+    ROW(bounds),
+    ROW(digest),
+    ROW(identify),
+    ROW(read_cells),
+    ROW(save),
+    {0},
+};
+static PyType_Slot slots[] = {{Py_tp_new, handle_new}, {Py_tp_dealloc, handle_free}, {Py_tp_methods, methods}, {0}};
+static PyType_Spec handle_type = {"ndlife._native.Handle", sizeof(struct handle), 0, Py_TPFLAGS_DEFAULT, slots};
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "ndlife._native", .m_size = -1};
+
+PyMODINIT_FUNC PyInit__native(void) {
+    PyObject *module = PyModule_Create(&definition);
+    PyObject *type = module ? PyType_FromSpec(&handle_type) : NULL;
+    if (!type || PyObject_SetAttrString(module, "Handle", type) ||
+        PyModule_AddStringConstant(module, "VERSION", ndlife_version()))
+        Py_CLEAR(module);
+    Py_XDECREF(type);
+    return module;
+}

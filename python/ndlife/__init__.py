@@ -1,0 +1,13 @@
+"""Life-like automata on an unbounded N-dimensional lattice.
+
+>>> import ndlife
+>>> ndlife.World([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)], dims=4).step(6).population
+848
+"""
+
+from ._context import Device, NdlifeWarning, devices
+from ._native import VERSION
+from ._world import Identity, World
+
+__all__ = ["Device", "Identity", "NdlifeWarning", "World", "devices"]
+__version__ = VERSION

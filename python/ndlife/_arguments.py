@@ -1,0 +1,105 @@
+"""Checks what callers pass. A value is taken exactly or refused, never cast."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Union
+
+import numpy as np
+from numpy.typing import NDArray
+
+Cells = Union[NDArray[np.integer[Any]], Iterable[Sequence[int]]]
+Box = Cells  # two cells: the least corner and the greatest
+Path = Union[str, os.PathLike[str]]
+
+INT64 = np.iinfo(np.int64)
+BATCH = 1 << 18  # cells converted at a time, which keeps the copies small and lets Ctrl-C in
+
+
+def is_integer(kind: type) -> bool:
+    return issubclass(kind, (int, np.integer)) and not issubclass(kind, (bool, np.timedelta64))
+
+
+def count(name: str, value: int, least: int = 0, bits: int = 64) -> int:
+    if not is_integer(type(value)):
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
+    if not least <= int(value) < 1 << bits:
+        raise ValueError(f"{name} must be at least {least} and below 2^{bits}, not {value}")
+    return int(value)
+
+
+def optional_count(name: str, value: int | None, bits: int = 32) -> int:
+    """0 stands for None."""
+    return 0 if value is None else count(name, value, 1, bits)
+
+
+def as_array(name: str, values: object) -> NDArray[Any]:
+    """Lists keep their items as objects, since NumPy would make 1 of True and a float of 2^63."""
+    if np.ma.is_masked(values):  # type: ignore[no-untyped-call]
+        raise TypeError(f"{name} must not have masked values")
+    if hasattr(values, "__array__"):
+        return np.asarray(values)
+    if isinstance(values, (str, bytes)) or not isinstance(values, Iterable):
+        raise TypeError(f"{name} must be an array or a list, not {type(values).__name__}")
+    array = np.array(list(values), dtype=object)
+    if any(issubclass(kind, (list, tuple, np.ndarray)) for kind in kinds_in(array)):
+        raise ValueError(f"the rows of {name} differ in length")
+    return array
+
+
+def kinds_in(array: NDArray[Any]) -> set[type]:
+    return set(map(type, array.ravel())) if array.dtype == object else {array.dtype.type}
+
+
+def coordinates(name: str, values: Cells) -> NDArray[Any]:
+    """An (n, N) array whose values fit int64. An empty list has no axes."""
+    array = as_array(name, values)
+    for kind in kinds_in(array):
+        if not is_integer(kind):
+            hint = "; World.from_dense takes a grid" if kind is np.bool_ else ""
+            raise TypeError(f"{name} must hold integers, not {kind.__name__}{hint}")
+    if array.shape == (0,):
+        return array.reshape(0, 0)
+    if array.ndim != 2 or not array.shape[1]:
+        raise ValueError(f"{name} must have the shape (cells, axes), not {array.shape}")
+    if array.size and not np.can_cast(array.dtype, np.int64):
+        for value in (int(array.min()), int(array.max())):
+            if not INT64.min <= value <= INT64.max:
+                raise OverflowError(f"{name} must fit int64, and {value} does not")
+    return array
+
+
+def corners(box: Box, dims: int) -> NDArray[np.int64]:
+    array = coordinates("box", box)
+    if array.shape != (2, dims):
+        raise ValueError(f"box must be (min, max) with {dims} coordinates each, not of the shape {array.shape}")
+    array = array.astype(np.int64)
+    if (array[0] > array[1]).any():
+        raise ValueError(f"box has a min of {array[0].tolist()}, which passes its max of {array[1].tolist()}")
+    return array
+
+
+def dense_grid(values: object) -> NDArray[Any]:
+    array = as_array("grid", values)
+    for kind in kinds_in(array):
+        if not is_integer(kind) and kind not in (bool, np.bool_):
+            raise TypeError(f"grid must hold booleans, or the integers 0 and 1, not {kind.__name__}")
+    if not array.ndim:
+        raise ValueError("grid must have at least one axis")
+    if array.dtype != bool and array.size and (array.min() < 0 or array.max() > 1):
+        raise ValueError(f"grid must hold only 0 and 1, not {array.min()} to {array.max()}")
+    return array
+
+
+def live_cells(grid: NDArray[Any], origin: Sequence[int] | None) -> Iterator[NDArray[np.int64]]:
+    """Batches of the cells of a grid that is indexed [..., z, y, x]."""
+    corner = coordinates("origin", [(0,) * grid.ndim if origin is None else origin]).astype(np.int64)[0]
+    if len(corner) != grid.ndim:
+        raise ValueError(f"origin must have the grid's {grid.ndim} axes, not {len(corner)}")
+    if any(int(low) + side - 1 > INT64.max for low, side in zip(corner, grid.shape[::-1])):
+        raise OverflowError("from that origin the grid passes the range of int64")
+    places = grid.reshape(-1)
+    for first in range(0, grid.size, BATCH):
+        indexes = np.unravel_index(first + np.flatnonzero(places[first : first + BATCH]), grid.shape)
+        yield np.stack(indexes[::-1], axis=1) + corner

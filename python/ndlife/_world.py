@@ -1,0 +1,321 @@
+"""The World class."""
+
+from __future__ import annotations
+
+import math
+import os
+import pathlib
+import tempfile
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._arguments import BATCH, Box, Cells, Path, coordinates, corners, count, dense_grid, live_cells, optional_count
+from ._context import Options, new_handle
+
+if TYPE_CHECKING:
+    from typing_extensions import Self, Unpack
+
+DIMS_OF_NOTHING = 2
+COORDINATE_BYTES = 8
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What a pattern becomes: "still life", "oscillator", "spaceship", "extinct" or "unknown".
+
+    What does not apply is None.
+    """
+
+    kind: str
+    period: int | None
+    shift: tuple[int, ...] | None
+    first_generation: int | None
+
+
+def unpack_cell(data: bytes) -> tuple[int, ...]:
+    return tuple(np.frombuffer(data, np.int64).tolist())
+
+
+class World:
+    """A rule, a generation and the live cells of an unbounded lattice.
+
+    Cells are int64 coordinates, x first. A box is (min, max), both inclusive. Dense grids are indexed [..., z, y, x].
+    Threads that share a world take turns.
+    """
+
+    # ---- Making one ----
+
+    def __init__(
+        self,
+        cells: Cells = (),
+        rule: str | None = None,
+        dims: int | None = None,
+        engine: str = "auto",
+        **options: Unpack[Options],
+    ) -> None:
+        """Starts from an (n, N) integer array or a list of tuples, padded with zeros up to `dims` axes.
+
+        The default rule is B3/S23. The other options are `device`, `kernel_shape`, `threads` and `memory` (bytes).
+        """
+        array = coordinates("cells", cells)
+        self._open(engine, options)
+        self._create(array.shape[1], rule, dims)
+        self._add(array)
+
+    @classmethod
+    def from_dense(
+        cls,
+        grid: ArrayLike,
+        rule: str | None = None,
+        dims: int | None = None,
+        engine: str = "auto",
+        *,
+        origin: Sequence[int] | None = None,
+        **options: Unpack[Options],
+    ) -> Self:
+        """Starts from a grid of booleans, or of 0 and 1. Its first element is the cell at `origin`, x first."""
+        array = dense_grid(grid)
+        world = cls.__new__(cls)._open(engine, options)
+        world._create(array.ndim, rule, dims)
+        for batch in live_cells(array, origin):
+            world._add(batch)
+        return world
+
+    @classmethod
+    def load(
+        cls,
+        path: Path,
+        rule: str | None = None,
+        dims: int | None = None,
+        engine: str = "auto",
+        *,
+        format: str | None = None,
+        **options: Unpack[Options],
+    ) -> Self:
+        """Reads any file that the program does, with its rule and generation. The format is found from the content."""
+        world = cls.__new__(cls)._open(engine, options)
+        world._load(path, format, rule, dims)
+        return world
+
+    @classmethod
+    def soup(
+        cls,
+        size: Sequence[int],
+        density: float = 0.5,
+        seed: int = 1,
+        *,
+        copies: int = 1,
+        spread: int = 0,
+        rule: str | None = None,
+        dims: int | None = None,
+        engine: str = "auto",
+        **options: Unpack[Options],
+    ) -> Self:
+        """The program's --soup: random blocks of this size, x first, with corners from 0 to spread - 1."""
+        sides = np.array([count("each side of a soup", side) for side in size], np.uint64)
+        world = cls.__new__(cls)._open(engine, options)
+        world._create(len(sides), rule, dims)
+        world._handle.add_soup(
+            sides.tobytes(), density, count("seed", seed), count("copies", copies), count("spread", spread)
+        )
+        return world
+
+    def _open(self, engine: str, options: Options) -> Self:
+        self._handle = new_handle(engine, options)
+        self._settings = engine, options
+        self._lock = threading.RLock()
+        return self
+
+    def _create(self, axes: int, rule: str | None, dims: int | None) -> None:
+        dims = optional_count("dims", dims) or max(axes, self._handle.rule_dims(rule)) or DIMS_OF_NOTHING
+        if dims < axes:
+            raise ValueError(f"the cells have {axes} axes, more than the {dims} dimensions asked for")
+        self._handle.create(dims, rule)
+        self._check_rule(rule)
+
+    def _load(self, path: Path, format: str | None, rule: str | None, dims: int | None) -> None:
+        name = os.fsencode(path)
+        if name != b"-":
+            os.stat(path)  # raises FileNotFoundError, where the library sees only bad input
+        self._handle.load(name, format, optional_count("dims", dims), rule)
+        self._check_rule(rule)
+
+    def _check_rule(self, rule: str | None) -> None:
+        if rule is not None:
+            self._handle.check_rule(rule)
+
+    # ---- Changing it ----
+
+    def step(self, n: int = 1) -> Self:
+        """Advances n generations. After an error or Ctrl-C the world is whole, at the last finished generation."""
+        with self._lock:
+            self._handle.step(count("the number of generations", n))
+        return self
+
+    def add(self, cells: Cells) -> Self:
+        """Brings cells to life, padded with zeros up to the world's axes."""
+        array = coordinates("cells", cells)
+        if array.shape[1] > self.dims:
+            raise ValueError(f"the cells have {array.shape[1]} axes, but the world has {self.dims}")
+        with self._lock:
+            self._add(array)
+        return self
+
+    def _add(self, cells: NDArray[Any]) -> None:
+        for first in range(0, len(cells), BATCH):
+            rows = cells[first : first + BATCH]
+            padded = np.zeros((len(rows), self.dims), np.int64)
+            padded[:, : rows.shape[1]] = rows
+            self._handle.add(padded.tobytes())
+
+    def clear(self, box: Box | None = None) -> Self:
+        """Kills the cells in the box, or all."""
+        with self._lock:
+            self._handle.clear(self._pack(box))
+        return self
+
+    def _pack(self, box: Box | None) -> bytes | None:
+        return None if box is None else corners(box, self.dims).tobytes()
+
+    # ---- Questions ----
+
+    @property
+    def dims(self) -> int:
+        """The number of axes."""
+        return self._handle.dims()
+
+    @property
+    def rule(self) -> str:
+        """The rule, as in B3/S23."""
+        return self._handle.rule()
+
+    @property
+    def generation(self) -> int:
+        """The generations stepped, plus those of a loaded file."""
+        with self._lock:
+            return self._handle.generation()
+
+    @property
+    def engine(self) -> str:
+        """The engine that holds the cells, or the one asked for until a choice is needed."""
+        with self._lock:
+            return self._handle.engine_and_device()[0]
+
+    @property
+    def device(self) -> str:
+        """The name of the engine's OpenCL device, or "host"."""
+        with self._lock:
+            return self._handle.engine_and_device()[1]
+
+    @property
+    def population(self) -> int:
+        """The number of live cells, exact at any size."""
+        with self._lock:
+            return self._handle.population()
+
+    @property
+    def bounds(self) -> tuple[tuple[int, ...], tuple[int, ...]] | None:
+        """The smallest box that holds the cells, or None when there are none."""
+        with self._lock:
+            low, high = map(unpack_cell, self._handle.bounds())
+        return (low, high) if low <= high else None
+
+    @property
+    def digest(self) -> str | None:
+        """The program's 16 hex digits, the same on every engine. None for a folded world of over 10 M cells."""
+        with self._lock:
+            try:
+                return f"{self._handle.digest():016x}"
+            except OverflowError:
+                return None
+
+    def identify(self, limit: int = 10_000) -> Identity:
+        """Looks up to `limit` generations ahead for a repeat, moved or not. The world stays as it is."""
+        with self._lock:
+            kind, period, shift, first = self._handle.identify(count("limit", limit))
+        return Identity(
+            kind, period or None, unpack_cell(shift) if period else None, None if kind == "unknown" else first
+        )
+
+    # ---- Cells going out ----
+
+    def cells(self, box: Box | None = None) -> NDArray[np.int64]:
+        """The (n, dims) array of the cells in the box, or of all, sorted by last axis first."""
+        gathered = bytearray()
+
+        def gather(batch: bytes) -> None:
+            if len(gathered) + len(batch) > spare:
+                raise MemoryError(f"the cells in the box need more than the {spare:,} bytes that are free")
+            gathered.extend(batch)
+
+        with self._lock:
+            if box is None:
+                self._check_room(f"{self.population:,} cells", self.population * self.dims * COORDINATE_BYTES)
+            spare = self._handle.spare_memory()
+            self._handle.read_cells(self._pack(box), gather)
+        return np.frombuffer(gathered, np.int64).reshape(-1, self.dims)
+
+    def to_dense(self, box: Box | None = None) -> NDArray[np.bool_]:
+        """The box, or the bounds, as a boolean grid indexed [..., z, y, x] whose first element is the box's min."""
+
+        def mark(batch: bytes) -> None:
+            places = np.frombuffer(batch, np.int64).reshape(-1, self.dims) - low
+            grid.reshape(-1)[places @ strides] = True
+
+        with self._lock:
+            box = self.bounds if box is None else box
+            if box is None:
+                return np.zeros((0,) * self.dims, bool)
+            low, high = box = corners(box, self.dims)
+            sides = [int(last) - int(first) + 1 for first, last in zip(low, high)]
+            self._check_room(f"{' x '.join(map(str, sides))} places", math.prod(sides))
+            grid = np.zeros(sides[::-1], bool)
+            strides = np.cumprod([1, *sides[:-1]])
+            self._handle.read_cells(box.tobytes(), mark)
+        return grid
+
+    def _check_room(self, what: str, size: int) -> None:
+        spare = self._handle.spare_memory()
+        if size > spare:
+            raise MemoryError(f"{what} need {size:,} bytes, and only {spare:,} are free; ask for a smaller box")
+
+    def save(self, path: Path, box: Box | None = None, *, format: str | None = None) -> None:
+        """Writes the cells in the box, or all, atomically. The format comes from the extension, else from `format`."""
+        with self._lock:
+            self._handle.save(os.fsencode(path), format, self._pack(box))
+
+    def _as_file(self, name: str) -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            path = pathlib.Path(folder, name)
+            self.save(path)
+            return path.read_bytes()
+
+    # ---- Python's protocols ----
+
+    def copy(self) -> Self:
+        """An independent world with the same rule, generation, cells and options."""
+        twin = type(self).__new__(type(self))
+        twin.__setstate__(self.__getstate__())
+        return twin
+
+    def __getstate__(self) -> tuple[bytes, str, Options]:
+        return (self._as_file("world.ndl"), *self._settings)
+
+    def __setstate__(self, state: tuple[bytes, str, Options]) -> None:
+        snapshot, engine, options = state
+        with tempfile.TemporaryDirectory() as folder:
+            path = pathlib.Path(folder, "world.ndl")
+            path.write_bytes(snapshot)
+            self._open(engine, options)._load(path, None, None, None)
+
+    def __repr__(self) -> str:
+        with self._lock:
+            return f"<ndlife.World {self.dims}D {self.rule}, generation {self.generation}, {self.population} cells>"
+
+    def _repr_png_(self) -> bytes:
+        return self._as_file("world.png")

@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# Part of dev: configures and builds.
+source "$(dirname "${BASH_SOURCE[0]}")/packages.sh"
+
+jobs=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+build_packages=(gcc libc6-dev make cmake ocl-icd-opencl-dev zlib1g-dev libgmp-dev libpng-dev libcgif-dev
+    libfreetype-dev fonts-dejavu-core)
+
+configure() {
+    local folder=$1
+    shift
+    quietly cmake -S "$root" -B "$root/$folder" "$@"
+}
+
+build() {
+    local folder=$1
+    shift
+    quietly cmake --build "$root/$folder" --parallel "$jobs" "$@"
+}
+
+build_program() {
+    require "${build_packages[@]}"
+    [[ -x $root/build/ndlife ]] || say "building build/ndlife"
+    [[ -f $root/build/cmake_install.cmake ]] || configure build
+    build build --target ndlife-cli
+}
+
+# The tests and the lint share build/, with everything switched on.
+configure_everything() {
+    require python3-dev
+    configure build -DNDLIFE_TESTS=ON -DNDLIFE_PYTHON=ON "-DPython_EXECUTABLE=$(command -v "$(python_with_headers)")" "$@"
+}

@@ -1,0 +1,69 @@
+# shellcheck shell=bash
+# Part of dev: the command `test`.
+source "$(dirname "${BASH_SOURCE[0]}")/build.sh"
+
+run_ctest() {
+    local folder=$1
+    shift
+    (cd "$root/$folder" && ctest --parallel 2 --output-on-failure --timeout 900 "$@")
+}
+
+# The cases that make, replace and abandon OpenCL objects.
+check_opencl_leaks() {
+    local configuration cases
+    say "looking for leaked OpenCL objects"
+    for configuration in cl-{sort,tile}-{cpu,gpu}; do
+        for cases in '*_in_mid_run' '*buffer*' 'add_and_clear_*' '*_leaves_the_world_whole'; do
+            quietly "$root/build-sanitize/tests/test_conformance" "$configuration" "$cases"
+        done
+    done
+}
+
+# The kernel compilers leak, and hiding that hides leaked OpenCL objects too. So some cases run a second time with
+# nothing hidden, when the kernel cache spares them the compiler. Oclgrind would only repeat its own checks.
+test_sanitized() {
+    say "building the tests with ASan and UBSan"
+    configure build-sanitize -DNDLIFE_TESTS=ON -DNDLIFE_SANITIZE=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo \
+        '-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -g1'
+    build build-sanitize
+    export UBSAN_OPTIONS=print_stacktrace=1
+    LSAN_OPTIONS="suppressions='$root/tests/compiler_leaks.supp':print_suppressions=0" \
+        run_ctest build-sanitize --label-exclude slow --exclude-regex oclgrind "$@"
+    [[ $# != 0 ]] || check_opencl_leaks
+}
+
+test_plain() {
+    require_from_pip 'pytest, scipy' pytest scipy
+    say "building the tests"
+    configure_everything "-DNDLIFE_TEST_PYTHON=$root/build-tools/bin/python" ${NDLIFE_WERROR:+"-DNDLIFE_WERROR=$NDLIFE_WERROR"}
+    build build
+    run_ctest build "$@"
+}
+
+provide_for_slow_tests() {
+    require pocl-opencl-icd oclgrind golly python3-numpy pkg-config groff-base
+    require_from_pip build.util build
+    prefer "the .deb is not tested" dpkg-dev file
+    prefer "nothing runs on a second OpenCL implementation" mesa-opencl-icd
+    prefer "the kernels are not compiled for GPUs" clang-15 libclc-15
+}
+
+run_tests() {
+    require "${build_packages[@]}" libcmocka-dev libgif-dev
+    prefer_pocl
+    prefer "ndlife-mpi is not tested" libopenmpi-dev openmpi-bin
+    if [[ -z ${NDLIFE_DEVICE-} && -f /etc/OpenCL/vendors/pocl.icd ]]; then
+        export OCL_ICD_VENDORS=${OCL_ICD_VENDORS:-pocl.icd}
+    fi
+    case ${1-} in
+    --sanitize) test_sanitized "${@:2}" ;;
+    --all)
+        provide_for_slow_tests
+        test_plain "${@:2}"
+        ;;
+    *)
+        prefer "the kernels are not checked for races" oclgrind
+        test_plain --label-exclude slow "$@"
+        ;;
+    esac
+}
