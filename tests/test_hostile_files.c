@@ -1,6 +1,6 @@
 /* Small files that claim the earth, and lines that never end, given to the program under a limit on its memory. */
 #include "base/context.h"
-#include "support/scratch.h"
+#include "support/shell.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -63,7 +63,18 @@ static void endless_lines_are_refused(void **state) {
     assert_all_refused(attempts, COUNT_OF(attempts));
 }
 
+/* POCL would abort the process. */
+static void opencl_is_not_started_without_address_space(void **state) {
+    (void)state;
+#ifdef __SANITIZE_ADDRESS__
+    skip();
+#endif
+    assert_complains("ulimit -v 300000; ndlife run data/glider.txt -g 4 -e opencl", 1, "ulimit -v leaves");
+    assert_prints("ulimit -v 300000; ndlife run data/glider.txt -g 4 --print population", "5\n");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {scratch_test(huge_claims_are_refused), scratch_test(endless_lines_are_refused)};
+    const struct CMUnitTest tests[] = {scratch_test(huge_claims_are_refused), scratch_test(endless_lines_are_refused),
+                                       cli_test(opencl_is_not_started_without_address_space)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

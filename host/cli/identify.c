@@ -12,12 +12,7 @@ struct speed {
 };
 
 static uint64_t common_divisor(uint64_t a, uint64_t b) {
-    while (b) {
-        uint64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
+    return b ? common_divisor(b, a % b) : a;
 }
 
 static int descending(const void *a, const void *b) {
@@ -26,7 +21,7 @@ static int descending(const void *a, const void *b) {
 
 /* In lowest terms: "c/4 diagonal", "2c/5 orthogonal" or "(2,1)c/6 oblique". */
 static struct speed speed_of(const ndlife_identity *identity, unsigned dims) {
-    uint64_t distances[NDLIFE_MAX_DIMS] = {0}, divisor = identity->period;
+    uint64_t distances[NDLIFE_MAX_DIMS] = {0}, divisor = identity->period ? identity->period : 1;
     size_t axes = 0;
     for (unsigned axis = 0; axis < dims; axis++) {
         if (!identity->shift[axis]) continue;

@@ -12,7 +12,7 @@ struct trace;
 ndlife_status trace_check(const struct options *options);
 /* A resumed run keeps the rows up to the world's generation. */
 ndlife_status trace_open(ndlife_context *context, const struct options *options, ndlife_world *world, bool is_resumed,
-                         struct trace **trace);
+                         struct trace **opened);
 uint64_t trace_first_generation(const struct trace *trace, uint64_t otherwise);
 /* Adds the world's row, unless it is there already. */
 ndlife_status trace_record(struct trace *trace, ndlife_world *world);

@@ -93,6 +93,19 @@ static const struct candidate *best_named(const struct candidates *found, const 
     return best;
 }
 
+/* The parts of a world take turns among the devices that are as good as the best. One platform is enough, since
+ * another may show the same devices again. */
+static const struct candidate *take_turn(const ndlife_context *context, const struct candidates *found,
+                                         const struct candidate *best) {
+    const struct candidate *equals[MAX_DEVICES] = {best};
+    unsigned count = 1;
+    for (const struct candidate *other = best + 1; other < found->at + found->count; other++)
+        if (other->platform == best->platform && preference(other) == preference(best) &&
+            answers_to(other, (unsigned)(other - found->at), context->device_name))
+            equals[count++] = other;
+    return equals[context->part_index % count];
+}
+
 ndlife_status candidate_choose(ndlife_context *context, struct candidate *chosen) {
     TRY(check_address_space(context));
     struct candidates found;
@@ -103,7 +116,7 @@ ndlife_status candidate_choose(ndlife_context *context, struct candidate *chosen
                     "OpenCL on the CPU");
     const struct candidate *best = best_named(&found, context->device_name);
     if (best) {
-        *chosen = *best;
+        *chosen = *take_turn(context, &found, best);
         return NDLIFE_OK;
     }
     context_set_message(context, "no OpenCL device matches '%s'; there is", context->device_name);
