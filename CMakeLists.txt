@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.19)
 
 file(STRINGS host/include/ndlife.h version_line REGEX "^#define NDLIFE_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")

@@ -36,9 +36,11 @@ copy_libraries() {
     done
 }
 
+# Those of the packages that gave the libraries, where dpkg knows them.
 copy_licences() {
-    local package
-    for package in libc6 ocl-icd-libopencl1 zlib1g; do
+    local patterns package
+    mapfile -t patterns < <(needed_libraries | sed -E 's|.*(/[^/]+/[^/]+)$|*\1|')
+    for package in $(dpkg-query --search "${patterns[@]}" 2>/dev/null | sed -n 's/^\([^ :]*\):.*/\1/p' | sort -u); do
         [[ ! -f /usr/share/doc/$package/copyright ]] || cp "/usr/share/doc/$package/copyright" "$draft/licences/$package"
     done
 }

@@ -11,7 +11,7 @@ packs() {
     umask 077
     exits_with 0 cpack --config "$build/CPackConfig.cmake" -B "$scratch"
     exits_with 0 dpkg-deb --extract ndlife_*.deb unpacked
-    exits_with 0 ls unpacked/usr/include/ndlife.h
+    exits_with 0 ls unpacked/usr/include/ndlife.h unpacked/usr/share/man/man1/ndlife.1.gz
     exits_with 0 dpkg-deb --contents ndlife_*.deb
     lacks output '^.{7}-' # what others could not read
 }

@@ -24,6 +24,12 @@ is_small_and_moves() {
     ! grep -q "calling init: $bundle/glibc" output || fail "the node's glibc would have done"
 }
 
+carries_every_library() {
+    exits_with 0 "$bundle/glibc/ld.so" --library-path "$bundle/lib:$bundle/glibc" --list "$bundle/bin/ndlife"
+    holds output "libz\.so.* => $bundle/lib/"
+    ! grep -F '=>' output | grep -vF "=> $bundle/" || fail "those come from this machine"
+}
+
 keeps_other_files() {
     echo kept >"$bundle/report.txt"
     exits_with 0 "$make_bundle" "$program" "$bundle"
@@ -71,6 +77,7 @@ kills_what_hangs() {
 }
 
 is_small_and_moves
+carries_every_library
 keeps_other_files
 finds_a_driver_with_no_icd_file
 runs_where_glibc_is_too_old
