@@ -15,6 +15,6 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 
 set(CPACK_DEBIAN_MAIN_PACKAGE_NAME ndlife)
-set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd") # a driver is loaded at run time
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd") # a driver is loaded at run time
 set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "ndlife (= ${PROJECT_VERSION}), openmpi-bin | mpich")
 include(CPack)
