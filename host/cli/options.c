@@ -6,7 +6,21 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum value_kind { FLAG, TEXT, COUNT, BYTES, PROBABILITY, SECONDS, SOUP_SIZE, WINDOW, OUTPUT };
+enum value_kind {
+    FLAG,
+    TEXT,
+    COUNT,
+    BYTES,
+    PROBABILITY,
+    SECONDS,
+    SOUP_SIZE,
+    WINDOW,
+    OUTPUT,
+    PIXELS,
+    AXES,
+    ANGLE,
+    RATE
+};
 
 struct option_row {
     enum option_group group;
@@ -26,7 +40,8 @@ static const struct option_row rows[] = {
 
     {INPUT_OPTIONS, 'd', "dims", "N", COUNT, INTO(dims), "pad the cells with zeros up to N axes", 1, NDLIFE_MAX_DIMS},
     {INPUT_OPTIONS, 'r', "rule", "RULE", TEXT, INTO(rule), "B5/S45, B12/S11,15, 3D5..7/6... (the file's, or B3/S23)"},
-    {INPUT_OPTIONS, 0, "input-format", "NAME", TEXT, INTO(input_format), "as for --format, or mc (by content)"},
+    {INPUT_OPTIONS, 0, "input-format", "NAME", TEXT, INTO(input_format),
+     "a --format, life105, mc, npy-grid, npy-coords (by content)"},
 
     {SOUP_OPTIONS, 0, "soup", "SIZE", SOUP_SIZE, INTO(soup), "start from random cells in a block such as 64x64x64"},
     {SOUP_OPTIONS, 0, "density", "P", PROBABILITY, INTO(density), "the chance that a cell lives (0.5)"},
@@ -35,12 +50,19 @@ static const struct option_row rows[] = {
     {SOUP_OPTIONS, 0, "spread", "W", COUNT, INTO(spread), "with random corners from 0 to W - 1 on each axis"},
 
     {PATH_OPTIONS, 'o', "output", "PATH", OUTPUT, INTO(outputs), "write the result; repeatable; - is standard output"},
-    {OUTPUT_OPTIONS, 0, "format", "NAME", TEXT, INTO(format),
-     "txt, csv, rle, rle3, cells, lif, npy, ndl (by extension)"},
+    {OUTPUT_OPTIONS, 0, "format", "NAME", TEXT, INTO(format), "txt csv rle rle3 cells lif npy ndl ply slices png gif"},
     {OUTPUT_OPTIONS, 0, "window", "BOX", WINDOW, INTO(window), "write only a box such as x=0:99,w=0 (inclusive)"},
 
+    {PICTURE_OPTIONS, 0, "size", "WxH", PIXELS, INTO(size), "a picture's pixels (up to 960x960, to fit the drawing)"},
+    {PICTURE_OPTIONS, 0, "view", "NAME", TEXT, INTO(view), "flat, cubes or slices (by the number of axes)"},
+    {PICTURE_OPTIONS, 0, "axes", "LIST", AXES, INTO(axes), "show these, such as x,w or x,y,w; project the rest"},
+    {PICTURE_OPTIONS, 0, "angle", "AZ,EL", ANGLE, INTO(angle), "degrees round and above the cubes (35,25)"},
+    {PICTURE_OPTIONS, 0, "caption", "TEXT", TEXT, INTO(caption), "in place of rule, generation and population"},
+    {PICTURE_OPTIONS, 0, "bare", NULL, FLAG, INTO(bare), "draw only the cells: no caption, axes or margins"},
+    {PICTURE_OPTIONS, 0, "fps", "N", RATE, INTO(fps), "frames a second of a GIF (10)"},
+
     {RECORD_OPTIONS, 0, "trace", "PATH", TEXT, INTO(trace), "record population and bounds as .csv, or plot as .svg"},
-    {RECORD_OPTIONS, 0, "every", "K", COUNT, INTO(every), "generations between rows of the trace (1)", 1},
+    {RECORD_OPTIONS, 0, "every", "K", COUNT, INTO(every), "generations between trace rows (1) and between frames", 1},
 
     {CHECKPOINT_OPTIONS, 0, "checkpoint", "PATH", TEXT, INTO(checkpoint),
      "save now and then, when stopped, and at the end"},
@@ -48,7 +70,7 @@ static const struct option_row rows[] = {
     {CHECKPOINT_OPTIONS, 0, "resume", NULL, FLAG, INTO(resume), "go on from the checkpoint, if there is one yet"},
 
     {ENGINE_OPTIONS, 'e', "engine", "NAME", TEXT, INTO(engine),
-     "auto, opencl, cpu, cl-sort, cl-tile, cpu-hash, cpu-tile"},
+     "auto opencl cpu cl-sort cl-tile cpu-hash cpu-tile fold"},
     {ENGINE_OPTIONS, 0, "device", "D", TEXT, INTO(device), "gpu, cpu, an index or part of a name (NDLIFE_DEVICE)"},
     {ENGINE_OPTIONS, 0, "kernel-shape", "S", TEXT, INTO(kernel_shape),
      "force cpu or gpu kernels (NDLIFE_KERNEL_SHAPE)"},
@@ -107,6 +129,10 @@ static ndlife_status store(struct options *options, const struct option_row *row
     case OUTPUT: return options_add_output(options, text);
     case WINDOW: expected = parse_window(text, field); break;
     case SOUP_SIZE: expected = parse_soup_size(text, field); break;
+    case PIXELS: expected = parse_picture_size(text, field); break;
+    case AXES: expected = parse_axes(text, field); break;
+    case ANGLE: expected = parse_angle(text, field); break;
+    case RATE: expected = parse_rate(text, field); break;
     case PROBABILITY: expected = parse_probability(text, field); break;
     case SECONDS: expected = parse_seconds(text, field); break;
     case BYTES:
@@ -145,7 +171,7 @@ static struct getopt_tables make_getopt_tables(void) {
 ndlife_status options_parse(struct options *options, int argc, char **argv) {
     /* Operands are gathered at the front of argv, in places that getopt has passed. */
     *options = (struct options){
-        .operands = argv + 1, .density = 0.5, .seed.value = 1, .copies.value = 1, .checkpoint_every = 600};
+        .operands = argv + 1, .density = 0.5, .seed.value = 1, .copies.value = 1, .checkpoint_every = 600, .fps = 10};
     struct getopt_tables tables = make_getopt_tables();
     for (int code; (code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;) {
         if (code == OPERAND_CODE) {

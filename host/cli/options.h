@@ -19,6 +19,7 @@ enum option_group {
     CHECKPOINT_OPTIONS = 1 << 8,
     RECORD_OPTIONS = 1 << 9,
     PATH_OPTIONS = 1 << 10, /* -o alone, since bench takes no other output option */
+    PICTURE_OPTIONS = 1 << 11,
 };
 
 enum { MOST_OUTPUTS = 64 };
@@ -48,6 +49,13 @@ struct options {
     struct path_list outputs;
     const char *format;
     struct window window;
+
+    struct soup_size size; /* of a picture: no axes unless given, one for a square, or two */
+    const char *view, *caption;
+    struct axis_list axes;
+    struct angle angle;
+    double fps;
+    bool bare;
 
     const char *trace;
     struct optional_count every;

@@ -1,6 +1,7 @@
 /* run, and its two short forms: info and convert. */
 #include "checkpoint.h"
 #include "command.h"
+#include "film.h"
 #include "outcome.h"
 #include "paths.h"
 #include "signals.h"
@@ -14,12 +15,11 @@ struct run {
     ndlife_context *context;
     const struct options *options;
     struct outcome outcome;
-    ndlife_output *outputs[MOST_OUTPUTS];
+    struct film film;
     struct checkpoint checkpoint;
     struct trace *trace;
     uint64_t origin; /* the generation from which --every counts */
     uint64_t until;  /* the generation to reach */
-    bool pipe_closed;
 };
 
 /* Counts from the start, even when a checkpoint takes its place. */
@@ -41,23 +41,8 @@ static ndlife_status take_up_checkpoint(struct run *run) {
     return NDLIFE_OK;
 }
 
-static ndlife_status open_outputs(struct run *run) {
-    const struct options *options = run->options;
-    unsigned dims = ndlife_world_dims(run->outcome.world);
-    if (options->window.axes > dims)
-        return REFUSE("--window names the axis %s, which a %uD world lacks", axis_label(options->window.axes - 1).text,
-                      dims);
-    const char *idle = options->outputs.count ? NULL : options_first_given(options, OUTPUT_OPTIONS);
-    if (idle) complain("warning: --%s has no effect without -o", idle);
-    for (size_t i = 0; i < options->outputs.count; i++)
-        TRY_LIBRARY(run->context, ndlife_output_open(run->context, options->outputs.paths[i], options->format, dims,
-                                                     &run->outputs[i]));
-    return NDLIFE_OK;
-}
-
 static ndlife_status open_trace(struct run *run) {
     ndlife_world *world = run->outcome.world;
-    if (run->options->every.given && !run->options->trace) complain("warning: --every has no effect without --trace");
     bool is_resumed = run->checkpoint.is_input || ndlife_world_generation(world) != run->origin;
     TRY(trace_open(run->context, run->options, world, is_resumed, &run->trace));
     /* When the checkpoint is the input, only the trace knows where the run began. */
@@ -72,17 +57,27 @@ static ndlife_status step_by(struct run *run, uint64_t generations) {
     return explain(run->context, status);
 }
 
-/* Records the world every so many generations, and at the end. */
-static ndlife_status step_with_stops(struct run *run, uint64_t every) {
+/* Records the world in the trace, if that is due, and gives the generations to its next row. */
+static ndlife_status stop_for_trace(struct run *run, uint64_t left, uint64_t *stretch) {
     enum { MOST_EMPTY_STOPS = 100000 }; /* so that an extinct world still finishes any -g at once */
     ndlife_world *world = run->outcome.world;
+    uint64_t every = run->options->every.given ? run->options->every.value : 1;
+    uint64_t past_stop = (ndlife_world_generation(world) - run->origin) % every;
+    if (!past_stop) TRY(trace_record(run->trace, world));
+    const char *population;
+    TRY_LIBRARY(run->context, ndlife_world_population_text(world, &population));
+    bool skips = left / every > MOST_EMPTY_STOPS && !strcmp(population, "0");
+    *stretch = skips || left < every - past_stop ? left : every - past_stop;
+    return NDLIFE_OK;
+}
+
+static ndlife_status step_with_stops(struct run *run) {
+    ndlife_world *world = run->outcome.world;
     for (uint64_t left = run->outcome.generations, stretch; left; left -= stretch) {
-        uint64_t past_stop = (ndlife_world_generation(world) - run->origin) % every;
-        if (!past_stop) TRY(trace_record(run->trace, world));
-        const char *population;
-        TRY_LIBRARY(run->context, ndlife_world_population_text(world, &population));
-        bool skips = left / every > MOST_EMPTY_STOPS && !strcmp(population, "0");
-        stretch = skips || left < every - past_stop ? left : every - past_stop;
+        stretch = left;
+        if (run->trace) TRY(stop_for_trace(run, left, &stretch));
+        TRY(film_record(&run->film, world));
+        if (stretch > film_next_frame(&run->film, world)) stretch = film_next_frame(&run->film, world);
         /* The engine should suit the whole run, and not the stretch. */
         TRY_LIBRARY(run->context, ndlife_world_prepare(world, left));
         TRY(step_by(run, stretch));
@@ -97,28 +92,10 @@ static ndlife_status step(struct run *run, double started) {
     if (options->profile) TRY_LIBRARY(run->context, profile_begin(run->context));
     outcome->setup_seconds = seconds_now() - started;
     progress_begin(run->context, ndlife_world_generation(outcome->world), outcome->generations);
-    ndlife_status status = run->trace ? step_with_stops(run, options->every.given ? options->every.value : 1)
-                                      : step_by(run, outcome->generations);
+    ndlife_status status = run->trace || run->film.every ? step_with_stops(run) : step_by(run, outcome->generations);
     progress_end(run->context);
     if (status || !options->profile) return status;
     return explain(run->context, profile_end(run->context, outcome->generations, outcome->seconds, &outcome->profile));
-}
-
-/* A reader that leaves early, as head does, costs the run none of its other outputs. */
-static ndlife_status write_outputs(struct run *run) {
-    const struct window *window = &run->options->window;
-    for (size_t i = 0; i < run->options->outputs.count; i++) {
-        ndlife_status status = ndlife_output_write(
-            run->outputs[i], run->outcome.world, window->axes ? window->min : NULL, window->axes ? window->max : NULL);
-        if (status != NDLIFE_PIPE_CLOSED) {
-            TRY_LIBRARY(run->context, status);
-            continue;
-        }
-        run->pipe_closed = true;
-        ndlife_output_free(run->outputs[i]);
-        run->outputs[i] = NULL;
-    }
-    return NDLIFE_OK;
 }
 
 static ndlife_status commit_outputs(struct run *run) {
@@ -126,9 +103,7 @@ static ndlife_status commit_outputs(struct run *run) {
         complain("interrupted at generation %" PRIu64, ndlife_world_generation(run->outcome.world));
         return NDLIFE_CANCELLED;
     }
-    for (size_t i = 0; i < run->options->outputs.count; i++)
-        if (run->outputs[i]) TRY_LIBRARY(run->context, ndlife_output_commit(run->outputs[i]));
-    return run->pipe_closed ? NDLIFE_PIPE_CLOSED : NDLIFE_OK;
+    return film_commit(&run->film);
 }
 
 static FILE *summary_stream(const struct options *options) {
@@ -144,27 +119,31 @@ static ndlife_status carry_out(struct run *run) {
     ndlife_set_profiling(run->context, run->options->profile);
     TRY(start_world(run->context, run->options, &run->outcome.world));
     TRY(count_generations(run));
-    TRY(open_outputs(run));
+    TRY(film_open(&run->film, run->outcome.world, run->outcome.generations));
     TRY(take_up_checkpoint(run));
     TRY(open_trace(run));
+    TRY(film_prepare(&run->film, run->outcome.world));
     TRY(step(run, started));
     /* A save that fails does not also cost the run its outputs. */
     checkpoint_save(&run->checkpoint, run->outcome.world);
-    TRY(write_outputs(run));
+    TRY(film_finish(&run->film, run->outcome.world));
     TRY_LIBRARY(run->context, outcome_measure(&run->outcome));
     TRY(commit_outputs(run));
     return outcome_print(&run->outcome, run->options, summary_stream(run->options));
 }
 
 static ndlife_status run_world(ndlife_context *context, struct options *options) {
-    struct run run = {.context = context, .options = options, .checkpoint = {.context = context, .options = options}};
+    struct run run = {.context = context,
+                      .options = options,
+                      .film = {.context = context, .options = options},
+                      .checkpoint = {.context = context, .options = options}};
     ndlife_status status = carry_out(&run);
     if (status) checkpoint_rescue(&run.checkpoint, run.outcome.world, status, run.until);
     ndlife_status trace_status = trace_close(run.trace);
     if (!status) status = trace_status;
     if (!status && run.checkpoint.last_save == FAILED) status = NDLIFE_IO_FAILURE;
     ndlife_checkpoint_free(run.checkpoint.file);
-    for (size_t i = 0; i < options->outputs.count; i++) ndlife_output_free(run.outputs[i]);
+    film_free(&run.film);
     ndlife_world_free(run.outcome.world);
     return status;
 }
@@ -187,12 +166,13 @@ const struct command run_command = {
     .purpose = "Advance a pattern by N generations and describe the result.",
     .examples = "  ndlife run data/glider.txt --dims 4 -g 6\n"
                 "  ndlife run data/acorn.rle -g 5206 -o ash.rle\n"
+                "  ndlife run data/gosper-gun.rle -g 120 -o gun.gif\n"
                 "  ndlife run data/r-pentomino.rle -g 1200 --trace population.svg\n"
                 "  ndlife run data/bays-glider.txt -g 400 -o -\n"
                 "  ndlife run --soup 64x64x64 --density 0.1 -g 20 -e opencl --json\n"
                 "  ndlife run --soup 256x256 -g 2000 --checkpoint soup.ndl --resume\n",
     .option_groups = STEP_OPTIONS | RECORD_OPTIONS | CHECKPOINT_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | PATH_OPTIONS |
-                     OUTPUT_OPTIONS | ENGINE_OPTIONS | PROFILE_OPTIONS,
+                     OUTPUT_OPTIONS | PICTURE_OPTIONS | ENGINE_OPTIONS | PROFILE_OPTIONS,
     .most_operands = 1,
     .fields = OUTCOME_FIELDS ", profile",
     .run = run_generations,
@@ -203,7 +183,7 @@ const struct command info_command = {
     .operands = " (FILE | - | --soup SIZE)",
     .purpose = "Describe a pattern as it stands.",
     .examples = "  ndlife info data/gosper-gun.rle --print population\n",
-    .option_groups = INPUT_OPTIONS | SOUP_OPTIONS | PATH_OPTIONS | OUTPUT_OPTIONS | ENGINE_OPTIONS,
+    .option_groups = INPUT_OPTIONS | SOUP_OPTIONS | PATH_OPTIONS | OUTPUT_OPTIONS | PICTURE_OPTIONS | ENGINE_OPTIONS,
     .most_operands = 1,
     .fields = OUTCOME_FIELDS,
     .run = run_world,
@@ -214,7 +194,7 @@ const struct command convert_command = {
     .operands = " IN OUT",
     .purpose = "Write a pattern in the format of OUT's extension.",
     .examples = "  ndlife convert data/gosper-gun.rle left-half.csv --window x=0:17\n",
-    .option_groups = INPUT_OPTIONS | PATH_OPTIONS | OUTPUT_OPTIONS | ENGINE_OPTIONS,
+    .option_groups = INPUT_OPTIONS | PATH_OPTIONS | OUTPUT_OPTIONS | PICTURE_OPTIONS | ENGINE_OPTIONS,
     .most_operands = 2,
     .fields = OUTCOME_FIELDS,
     .run = convert,

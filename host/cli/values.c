@@ -94,6 +94,28 @@ const char *parse_soup_size(const char *text, struct soup_size *size) {
     return *text ? expected : NULL;
 }
 
+const char *parse_picture_size(const char *text, struct soup_size *size) {
+    return parse_soup_size(text, size) || size->axes > 2 ? "pixels such as 800x600, or 800 for a square" : NULL;
+}
+
+static bool take_real(const char **text, double *real) {
+    char *end;
+    *real = strtod(*text, &end);
+    bool is_taken = end != *text;
+    *text = end;
+    return is_taken;
+}
+
+const char *parse_angle(const char *text, struct angle *angle) {
+    angle->given = take_real(&text, &angle->azimuth) && take_character(&text, ',') &&
+                   take_real(&text, &angle->elevation) && !*text;
+    return angle->given ? NULL : "an azimuth and an elevation in degrees, such as 35,25";
+}
+
+const char *parse_rate(const char *text, double *rate) {
+    return parse_amount(text, rate) ? NULL : "a number, such as 10 or 0.5";
+}
+
 static bool take_axis(const char **text, uint64_t *axis) {
     for (*axis = 0; axis_letters[*axis]; ++*axis) {
         if (!take_character(text, axis_letters[*axis])) continue;
@@ -101,6 +123,17 @@ static bool take_axis(const char **text, uint64_t *axis) {
         return !is_numbered || (take_count(text, axis) && *axis < NDLIFE_MAX_DIMS);
     }
     return false;
+}
+
+const char *parse_axes(const char *text, struct axis_list *list) {
+    static const char expected[] = "one to three of the axes x, y, z, w, x4, x5..., as in x,w";
+    list->count = 0;
+    do {
+        uint64_t axis;
+        if (list->count == sizeof list->axes / sizeof *list->axes || !take_axis(&text, &axis)) return expected;
+        list->axes[list->count++] = (unsigned)axis;
+    } while (take_character(&text, ','));
+    return *text ? expected : NULL;
 }
 
 /* "5", or "0:99" with either end left open. A bound that does not parse stays in the text, for the caller to refuse. */

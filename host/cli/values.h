@@ -15,6 +15,16 @@ struct window {
     int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
 };
 
+struct axis_list {
+    unsigned count;
+    unsigned axes[3];
+};
+
+struct angle {
+    bool given;
+    double azimuth, elevation;
+};
+
 /* "x", "y", "z", "w", then "x4", "x5" and so on. */
 struct axis_label {
     char text[12];
@@ -28,6 +38,10 @@ const char *parse_bytes(const char *text, uint64_t *bytes);
 const char *parse_probability(const char *text, double *probability);
 const char *parse_seconds(const char *text, double *seconds);
 const char *parse_soup_size(const char *text, struct soup_size *size);
+const char *parse_picture_size(const char *text, struct soup_size *size);
+const char *parse_axes(const char *text, struct axis_list *list);
+const char *parse_angle(const char *text, struct angle *angle);
+const char *parse_rate(const char *text, double *rate);
 /* Adds to a window that starts zeroed. */
 const char *parse_window(const char *text, struct window *window);
 

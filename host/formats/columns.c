@@ -1,19 +1,5 @@
 #include "formats/columns.h"
 
-#include <stdio.h>
-
-static const char axis_letters[] = "xyzw";
-enum { LETTERED_AXES = sizeof axis_letters - 1 };
-
-struct axis_name axis_name(unsigned axis) {
-    struct axis_name name = {""};
-    if (axis < LETTERED_AXES)
-        name.text[0] = axis_letters[axis];
-    else
-        snprintf(name.text, sizeof name.text, "x%u", axis);
-    return name;
-}
-
 /* A unit may follow, as in "x (cells)". */
 static int axis_called(struct span heading) {
     heading = span_take_until(&heading, '(');

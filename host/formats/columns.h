@@ -2,6 +2,7 @@
 #ifndef NDLIFE_FORMATS_COLUMNS_H
 #define NDLIFE_FORMATS_COLUMNS_H
 
+#include "base/axis.h"
 #include "formats/row.h"
 #include "formats/source.h"
 
@@ -15,12 +16,6 @@ struct columns {
     unsigned dims;
     int axis[MOST_FIELDS]; /* or one of the two values above */
 };
-
-/* "x", "y", "z", "w", "x4", "x5" and so on. */
-struct axis_name {
-    char text[12];
-};
-struct axis_name axis_name(unsigned axis);
 
 /* Considers a line above the data as the header. Starts from zeroed columns. */
 void columns_offer_header(struct columns *columns, const struct row *row, uint64_t line, bool in_comment);

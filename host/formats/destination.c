@@ -12,7 +12,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { MOST_LINKS = 40, MOST_NAME_ATTEMPTS = 10000 };
+enum { MOST_LINKS = 40, MOST_NAME_ATTEMPTS = 1000000 };
 
 static ndlife_status fail_with(struct destination *destination, int error) {
     errno = error;
@@ -55,7 +55,7 @@ static ndlife_status create_temporary(struct destination *destination) {
     bool replaces = !stat(destination->target, &old);
     for (unsigned attempt = 0; attempt < MOST_NAME_ATTEMPTS; attempt++) {
         char name[64], path[PATH_MAX];
-        snprintf(name, sizeof name, ".ndlife-%ld-%u.tmp", (long)getpid(), attempt);
+        snprintf(name, sizeof name, ".ndlife-%ld-%u.tmp", (long)getpid(), destination->names_tried++);
         if (!path_beside(path, destination->target, name)) return fail_with(destination, ENAMETOOLONG);
         int fd = destination->stream.fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666);
         if (fd < 0 && errno == EEXIST) continue;
@@ -83,6 +83,7 @@ ndlife_status destination_open(struct destination *destination, ndlife_context *
     stream->context = context;
     stream->name = destination->name;
     stream->fd = -1;
+    destination->target[0] = '\0';
     if (!path[0]) return FAIL(context, NDLIFE_BAD_INPUT, "the output's path is empty");
     if (snprintf(destination->name, PATH_MAX, "%s", strcmp(path, "-") ? path : "standard output") >= PATH_MAX)
         return FAIL(context, NDLIFE_BAD_INPUT, "the output's path is too long");

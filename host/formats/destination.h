@@ -12,6 +12,7 @@ struct destination {
     char name[PATH_MAX];
     char target[PATH_MAX];    /* with links followed; empty when writing in place */
     char temporary[PATH_MAX]; /* empty unless that file exists */
+    unsigned names_tried;
     struct stream stream;
 };
 

@@ -9,6 +9,8 @@ static const struct format *const formats[] = {
     &npy_grid_format,  &life106_format, &life105_format,
     &macrocell_format, &rle3_format,    &txt_format,
     &csv_format,       &rle_format,     &drawing_format,
+    &png_format,       &gif_format,     &ply_format,
+    &slices_format,
 };
 
 enum use { READING, WRITING };

@@ -14,6 +14,10 @@ struct pattern {
     uint64_t generation;
     struct summary summary; /* of the cursor's cells */
     ndlife_cursor *cursor;
+
+    const struct picture *picture; /* for a picture's format, the cells as they were drawn */
+    struct animation **animation;  /* what a format keeps from one frame to the next; null at first */
+    bool is_last;                  /* of the frames */
 };
 
 struct format {
@@ -28,11 +32,15 @@ struct format {
     /* Either may be null. */
     ndlife_status (*read)(struct source *source, struct sink *sink);
     ndlife_status (*write)(struct stream *stream, const struct pattern *pattern);
+    /* Only for a format that holds many frames, and has `write` called for each. */
+    void (*free_animation)(ndlife_context *context, struct animation *animation);
 
     unsigned only_dims;            /* 0 if it can hold any number */
     unsigned least_bytes_per_axis; /* of each cell, to refuse early what the disk cannot hold */
     bool holds_generation;         /* as text, so below 2^63 */
     bool holds_only_cells;
+    bool is_picture;
+    bool can_be_numbered; /* a file a frame, as in frame-%04d.png */
 };
 
 /* Each finds a format that can be read, or written, or says why there is none. `name` may be null. */
@@ -49,5 +57,6 @@ extern const struct format txt_format, csv_format, rle_format, drawing_format;
 extern const struct format life105_format, life106_format, macrocell_format, rle3_format;
 extern const struct format npy_format, npy_coordinates_format, npy_grid_format;
 extern const struct format snapshot_format;
+extern const struct format png_format, gif_format, ply_format, slices_format;
 
 #endif

@@ -1,20 +1,24 @@
 /* From a world to a file. */
+#include "formats/output.h"
+
 #include "core/world.h"
-#include "formats/destination.h"
-#include "formats/format.h"
 #include "formats/gzip.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct ndlife_output {
-    ndlife_context *context;
-    const struct format *format;
-    unsigned dims;
-    enum { OPEN, FAILED, WRITTEN } state;
-    struct destination destination;
-};
+/* Coordinates that a picture may stream: some minutes' worth. Only a folded world is likely to have more. */
+#define MOST_DRAWN_NUMBERS (UINT64_C(1) << 36)
+
+static ndlife_status open_destination(ndlife_output *output, const char *path) {
+    struct destination *destination = &output->destination;
+    TRY(output->frames.is_numbered ? frames_open_next(&output->frames, destination)
+                                   : destination_open(destination, output->context, path));
+    if (!output->is_gzipped) return NDLIFE_OK;
+    deflater_free(destination->stream.deflater);
+    return deflater_start(&destination->stream);
+}
 
 ndlife_status ndlife_output_open(ndlife_context *context, const char *path, const char *format_name, unsigned dims,
                                  ndlife_output **opened) {
@@ -30,13 +34,24 @@ ndlife_status ndlife_output_open(ndlife_context *context, const char *path, cons
     output->context = context;
     output->format = format;
     output->dims = dims;
-    ndlife_status status = destination_open(&output->destination, context, path);
-    if (!status && gzipped) status = deflater_start(&output->destination.stream);
+    output->is_gzipped = gzipped;
+    output->destination.stream.fd = -1;
+    picture_start(&output->picture, context, dims);
+    ndlife_status status = format->can_be_numbered ? frames_parse(&output->frames, context, path) : NDLIFE_OK;
+    if (!status) status = open_destination(output, path);
     if (status)
         ndlife_output_free(output);
     else
         *opened = output;
     return status;
+}
+
+bool ndlife_output_is_picture(const ndlife_output *output) {
+    return output->format->is_picture;
+}
+
+bool ndlife_output_takes_frames(const ndlife_output *output) {
+    return output->frames.is_numbered || output->format->free_animation;
 }
 
 /* A file that states neither is read as B3/S23 at generation 0. */
@@ -46,7 +61,7 @@ static void warn_of_losses(const ndlife_output *output, const struct pattern *pa
                  output->destination.name, output->format->title, pattern->rule, pattern->generation);
 }
 
-static ndlife_status write_pattern(ndlife_output *output, const struct pattern *pattern) {
+static ndlife_status begin_file(ndlife_output *output, const struct pattern *pattern) {
     struct destination *destination = &output->destination;
     if (output->format->holds_generation && pattern->generation > INT64_MAX)
         return FAIL(output->context, NDLIFE_OUT_OF_RANGE, "%s: %s cannot state a generation of 2^63 or more",
@@ -56,42 +71,108 @@ static ndlife_status write_pattern(ndlife_output *output, const struct pattern *
                                &least_bytes))
         least_bytes = UINT64_MAX;
     if (destination->stream.deflater) least_bytes /= GZIP_BEST_RATIO;
-    TRY(destination_begin(destination, least_bytes));
-    TRY(output->format->write(&destination->stream, pattern));
-    TRY(destination_end(destination));
-    warn_of_losses(output, pattern);
-    return NDLIFE_OK;
+    return destination_begin(destination, least_bytes);
 }
 
-ndlife_status ndlife_output_write(ndlife_output *output, ndlife_world *world, const int64_t *min, const int64_t *max) {
+static ndlife_status write_pattern(ndlife_output *output, const struct pattern *pattern) {
+    struct destination *destination = &output->destination;
+    bool is_numbered = output->frames.is_numbered;
+    if (is_numbered && output->state == BEGUN) TRY(open_destination(output, NULL));
+    if (is_numbered || output->state == OPEN) TRY(begin_file(output, pattern));
+    TRY(output->format->write(&destination->stream, pattern));
+    if (!is_numbered && !pattern->is_last) return NDLIFE_OK;
+    TRY(destination_end(destination));
+    warn_of_losses(output, pattern);
+    return is_numbered ? frames_keep(&output->frames, destination) : NDLIFE_OK;
+}
+
+enum purpose { REHEARSAL, FRAME, LAST_FRAME };
+
+static ndlife_status draw_pattern(ndlife_output *output, ndlife_world *world, const struct box *window,
+                                  const struct pattern *pattern, enum purpose purpose) {
+    struct subject subject = {window, &pattern->summary, pattern->cursor, pattern->rule, NULL, pattern->generation};
+    if (pattern->summary.population > MOST_DRAWN_NUMBERS / pattern->dims)
+        return FAIL(output->context, NDLIFE_BAD_INPUT, "%s: %s cells are too many to draw; cut them down with a window",
+                    output->destination.name, label_of_count(pattern->summary.population).text);
+    if (purpose == REHEARSAL) return picture_rehearse(&output->picture, &subject);
+    TRY(ndlife_world_population_text(world, &subject.population));
+    return picture_draw(&output->picture, &subject);
+}
+
+static void abandon(ndlife_output *output) {
+    if (output->animation) output->format->free_animation(output->context, output->animation);
+    output->animation = NULL;
+    picture_free(&output->picture);
+    frames_close(&output->frames);
+    destination_close(&output->destination);
+    output->state = FAILED;
+}
+
+static ndlife_status take_world(ndlife_output *output, ndlife_world *world, const int64_t *min, const int64_t *max,
+                                enum purpose purpose) {
     struct pattern pattern = {.dims = ndlife_world_dims(world),
                               .rule = ndlife_world_rule(world),
                               .parsed_rule = &world->rule,
-                              .generation = ndlife_world_generation(world)};
+                              .generation = ndlife_world_generation(world),
+                              .picture = &output->picture,
+                              .animation = &output->animation,
+                              .is_last = purpose == LAST_FRAME};
     const char *name = output->destination.name;
-    if (output->state != OPEN) return FAIL(output->context, NDLIFE_BAD_INPUT, "%s: an output is written once", name);
+    if (output->state > BEGUN) return FAIL(output->context, NDLIFE_BAD_INPUT, "%s: an output is written once", name);
     if (pattern.dims != output->dims)
         return FAIL(output->context, NDLIFE_BAD_INPUT, "%s: opened for %u dimensions, but the world has %u", name,
                     output->dims, pattern.dims);
     struct box box = box_between(pattern.dims, min, max);
     TRY(world_summarise(world, &box, &pattern.summary));
     TRY(ndlife_world_read(world, min, max, &pattern.cursor));
-    ndlife_status status = write_pattern(output, &pattern);
+    ndlife_status status =
+        output->format->is_picture ? draw_pattern(output, world, &box, &pattern, purpose) : NDLIFE_OK;
+    if (!status && purpose != REHEARSAL) status = write_pattern(output, &pattern);
     ndlife_cursor_free(pattern.cursor);
-    output->state = status ? FAILED : WRITTEN;
-    if (status) destination_close(&output->destination);
+    if (status)
+        abandon(output);
+    else if (purpose != REHEARSAL)
+        output->state = pattern.is_last ? WRITTEN : BEGUN;
+    if (pattern.is_last) picture_free(&output->picture);
     return status;
+}
+
+static bool is_rehearsed(const ndlife_output *output) {
+    return output->format->is_picture && ndlife_output_takes_frames(output);
+}
+
+bool ndlife_output_next_rehearsal(ndlife_output *output, const int64_t *min, const int64_t *max) {
+    struct box window = box_between(output->dims, min, max);
+    return is_rehearsed(output) && picture_next_rehearsal(&output->picture, &window);
+}
+
+ndlife_status ndlife_output_rehearse(ndlife_output *output, ndlife_world *world, const int64_t *min,
+                                     const int64_t *max) {
+    bool is_rehearsing = output->picture.stage == SURVEYING || output->picture.stage == MEASURING;
+    return is_rehearsing ? take_world(output, world, min, max, REHEARSAL) : NDLIFE_OK;
+}
+
+ndlife_status ndlife_output_add_frame(ndlife_output *output, ndlife_world *world, const int64_t *min,
+                                      const int64_t *max) {
+    if (ndlife_output_takes_frames(output)) return take_world(output, world, min, max, FRAME);
+    return FAIL(output->context, NDLIFE_BAD_INPUT, "%s holds one frame; use a .gif, or a path such as frame-%%04d.png",
+                output->destination.name);
+}
+
+ndlife_status ndlife_output_write(ndlife_output *output, ndlife_world *world, const int64_t *min, const int64_t *max) {
+    return take_world(output, world, min, max, LAST_FRAME);
 }
 
 ndlife_status ndlife_output_commit(ndlife_output *output) {
     if (output->state != WRITTEN)
         return FAIL(output->context, NDLIFE_BAD_INPUT, "%s: nothing was written to commit", output->destination.name);
-    return destination_commit(&output->destination);
+    return output->frames.is_numbered ? frames_commit(&output->frames, &output->destination)
+                                      : destination_commit(&output->destination);
 }
 
 void ndlife_output_free(ndlife_output *output) {
     if (!output) return;
-    destination_close(&output->destination);
+    abandon(output);
     deflater_free(output->destination.stream.deflater);
     free(output);
 }

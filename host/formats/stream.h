@@ -23,6 +23,7 @@ ndlife_status stream_finish(struct stream *stream);
 void stream_send(struct stream *stream, const void *bytes, size_t size);
 /* Records errno as the stream's failure. */
 ndlife_status stream_fail(struct stream *stream);
+void stream_bytes(struct stream *stream, const void *bytes, size_t size);
 void stream_text(struct stream *stream, const char *text);
 /* For short texts, of under 256 bytes. */
 __attribute__((format(printf, 2, 3))) void stream_print(struct stream *stream, const char *format, ...);

@@ -13,6 +13,8 @@ ndlife_status refuse_foreign_file(struct source *source) {
         {"\x28\xb5\x2f\xfd", "zstd data; unpack it first, or pipe it in from zstdcat"},
         {"BZh9", "bzip2 data; unpack it first, or pipe it in from bzcat"},
         {"\x89PNG", "a PNG picture, not a pattern"},
+        {"GIF89a", "a GIF picture, not a pattern"},
+        {"ply\n", "a PLY file, which ndlife only writes"},
         {"#MCell", "an MCell file; save it from Golly as RLE"},
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++)

@@ -256,6 +256,41 @@ NDLIFE_API void ndlife_output_free(ndlife_output *output);
 /* Replaces a file by the caller's own bytes, as an output would. Null bytes only check that the path can be written. */
 NDLIFE_API ndlife_status ndlife_write_file(ndlife_context *context, const char *path, const void *bytes, size_t size);
 
+/* ---- Pictures and animations ---- */
+
+/* A PNG or a GIF. It draws the box of ndlife_output_write, and needs none of the calls below. */
+NDLIFE_API bool ndlife_output_is_picture(const ndlife_output *output);
+
+/* Set these before the output is rehearsed or written. Other formats ignore them. */
+
+/* From 16 to 8192 pixels a side. By default a picture shrinks from 960 x 960 to fit its drawing. */
+NDLIFE_API ndlife_status ndlife_output_set_size(ndlife_output *output, unsigned width, unsigned height);
+/* "flat", "cubes", "slices", or "auto" (the default) to go by the number of axes. */
+NDLIFE_API ndlife_status ndlife_output_set_view(ndlife_output *output, const char *view);
+/* Up to three, counted from 0 for x: across and down, or for cubes the two level axes and the upright one. Cells are
+ * projected along the others, except in slices. */
+NDLIFE_API ndlife_status ndlife_output_set_axes(ndlife_output *output, const unsigned *axes, unsigned count);
+/* Of the eye on cubes, in degrees: round the upright axis, and above the floor. The default is 35 and 25. */
+NDLIFE_API ndlife_status ndlife_output_set_angle(ndlife_output *output, double azimuth, double elevation);
+/* UTF-8, in place of the rule, generation and population. An empty text is no caption, and null is the default. */
+NDLIFE_API ndlife_status ndlife_output_set_caption(ndlife_output *output, const char *caption);
+/* A bare picture is the cells alone, with no caption, axes or margins. */
+NDLIFE_API ndlife_status ndlife_output_set_bare(ndlife_output *output, bool is_bare);
+/* Of a GIF; the default is 10. */
+NDLIFE_API ndlife_status ndlife_output_set_frame_rate(ndlife_output *output, double frames_a_second);
+
+/* A GIF takes frames, and so does a PNG or PLY path with a number in it, such as frame-%04d.png. Give it each world
+ * but the last with ndlife_output_add_frame, then the last with ndlife_output_write, all with the same box. */
+NDLIFE_API bool ndlife_output_takes_frames(const ndlife_output *output);
+NDLIFE_API ndlife_status ndlife_output_add_frame(ndlife_output *output, ndlife_world *world, const int64_t *min,
+                                                 const int64_t *max);
+/* The camera never moves, and without a rehearsal it holds only what the first frame does. So before the first frame,
+ * and for as long as ndlife_output_next_rehearsal returns true, step a copy of the world and give every frame to
+ * ndlife_output_rehearse. That happens at most twice. An output that needs no rehearsal ignores one. */
+NDLIFE_API bool ndlife_output_next_rehearsal(ndlife_output *output, const int64_t *min, const int64_t *max);
+NDLIFE_API ndlife_status ndlife_output_rehearse(ndlife_output *output, ndlife_world *world, const int64_t *min,
+                                                const int64_t *max);
+
 /* ---- Checkpoints ---- */
 
 /* A snapshot file that follows a run, and remembers the start that the run came from. */

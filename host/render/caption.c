@@ -1,0 +1,72 @@
+#include "render/caption.h"
+
+#include <math.h>
+#include <string.h>
+
+#define TITLE_SIZE 1.2 /* ems */
+
+int caption_height(const struct style *style, double em) {
+    return style->has_caption && !style->caption.text[0] ? 0 : (int)(3.8 * em);
+}
+
+/* Type shrinks a little to fit a line, before the line is cut. */
+static double em_to_fit(const char *text, double em, double width) {
+    return fmax(0.75 * em, fmin(em, floor(width / text_width(text, 1))));
+}
+
+/* A long rule gives way to the numbers. */
+static struct label title_of(const struct subject *subject, double em, double width) {
+    struct label numbers = {""};
+    label_add(&numbers, " · generation %s · population %s", label_of_count(subject->generation).text,
+              label_of_decimal(subject->population).text);
+    em *= 0.75;
+    struct label title = text_within(subject->rule, em, fmax(width - text_width(numbers.text, em), 5 * em));
+    label_add(&title, "%s", numbers.text);
+    return title;
+}
+
+static void note_window(struct label *note, const struct scene *scene, const struct subject *subject) {
+    const struct box *window = subject->window;
+    const char *lead = " · window ";
+    for (unsigned axis = 0; axis < scene->dims; axis++) {
+        int64_t min = window->min[axis], max = window->max[axis];
+        if (min == INT64_MIN && max == INT64_MAX) continue;
+        label_add(note, "%s%s=%s", lead, axis_name(axis).text, min > INT64_MIN ? label_of_coordinate(min).text : "");
+        if (min != max) label_add(note, "…%s", max < INT64_MAX ? label_of_coordinate(max).text : "");
+        lead = ", ";
+    }
+}
+
+static struct label note_of(const struct picture *picture, const struct subject *subject) {
+    const struct scene *scene = &picture->scene;
+    struct label note = {""}, shown = label_of_count(subject->summary->population);
+    label_add(&note, "%uD%s", scene->dims, picture->view == VIEW_SLICES ? " in slices" : "");
+    unsigned hidden = scene->axis_count - scene->shown;
+    for (unsigned i = 0; hidden <= 4 && i < hidden; i++)
+        label_add(&note, "%s %s", i ? "," : ", projected along", axis_name(scene->axes[scene->shown + i]).text);
+    if (hidden > 4) label_add(&note, ", projected along %u axes", hidden);
+    label_add(&note, "%s", scene->note.text);
+    if (strcmp(shown.text, label_of_decimal(subject->population).text) != 0)
+        label_add(&note, " · %s shown", shown.text);
+    if (!strcmp(subject->population, "0")) label_add(&note, " · extinct");
+    note_window(&note, scene, subject);
+    return note;
+}
+
+static void draw_line(struct picture *picture, const char *text, double ems_down, double size, struct colour colour) {
+    const struct scene *scene = &picture->scene;
+    double margin = scene->room.left, width = picture->canvas.width - 2 * margin;
+    double em = em_to_fit(text, size * scene->em, width);
+    text_draw(&picture->canvas, text_within(text, em, width + 1).text,
+              (struct point){margin, margin + ems_down * scene->em}, FROM_LEFT, em, colour);
+}
+
+void caption_draw(struct picture *picture, const struct subject *subject) {
+    const struct style *style = &picture->style;
+    const struct scene *scene = &picture->scene;
+    if (!caption_height(style, scene->em)) return;
+    double width = picture->canvas.width - 2.0 * scene->room.left;
+    struct label title = style->has_caption ? style->caption : title_of(subject, TITLE_SIZE * scene->em, width);
+    draw_line(picture, title.text, 0.5, TITLE_SIZE, INK);
+    draw_line(picture, note_of(picture, subject).text, 2.1, 1, LABEL_GREY);
+}

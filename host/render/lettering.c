@@ -1,0 +1,111 @@
+#include "render/lettering.h"
+
+#include "base/context.h"
+#include "render/font.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#define DIGIT_HEIGHT 0.73
+
+void label_add(struct label *label, const char *format, ...) {
+    size_t used = strlen(label->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(label->text + used, sizeof label->text - used, format, arguments);
+    va_end(arguments);
+}
+
+static void add_scientific(struct label *label, const char *digits, int significant) {
+    label_add(label, "%c%s%.*se%zu", digits[0], significant > 1 ? "." : "", significant - 1, digits + 1,
+              strlen(digits) - 1);
+}
+
+struct label label_of_coordinate(int64_t coordinate) {
+    struct label label = {""};
+    char digits[24];
+    int length = sprintf(digits, "%" PRIu64, coordinate < 0 ? 0 - (uint64_t)coordinate : (uint64_t)coordinate);
+    int significant = length;
+    while (significant > 1 && digits[significant - 1] == '0') significant--;
+    if (coordinate < 0) label_add(&label, "−");
+    if (length > 6 && length - significant >= 5)
+        add_scientific(&label, digits, significant);
+    else
+        label_add(&label, "%s", digits);
+    return label;
+}
+
+struct label label_of_decimal(const char *digits) {
+    struct label label = {""};
+    size_t length = strlen(digits);
+    if (length > 15) add_scientific(&label, digits, 3);
+    for (size_t i = 0; length <= 15 && i < length; i++)
+        label_add(&label, "%s%c", i && (length - i) % 3 == 0 ? "," : "", digits[i]);
+    return label;
+}
+
+struct label label_of_count(uint64_t count) {
+    char digits[24];
+    sprintf(digits, "%" PRIu64, count);
+    return label_of_decimal(digits);
+}
+
+static const struct glyph *take_glyph(const char **text) {
+    unsigned lead = (unsigned char)*(*text)++, code = lead < 0x80 ? lead : lead < 0xe0 ? lead & 0x1f : lead & 0x0f;
+    for (; lead >= 0x80 && (**text & 0xc0) == 0x80; ++*text) code = code << 6 | (**text & 0x3f);
+    for (const struct glyph *glyph = font_glyphs; glyph->code; glyph++)
+        if (glyph->code == code) return glyph;
+    return &font_glyphs['?' - ' '];
+}
+
+double text_width(const char *text, double em) {
+    double width = 0;
+    while (*text) width += take_glyph(&text)->advance;
+    return width * em / FONT_EM;
+}
+
+struct label text_within(const char *text, double em, double width) {
+    struct label label = {""};
+    bool is_cut = text_width(text, em) > width;
+    const char *end = text;
+    width -= is_cut ? text_width("…", em) : -1;
+    for (const char *next = text; *next && (width -= take_glyph(&next)->advance * em / FONT_EM) >= 0;) end = next;
+    label_add(&label, "%.*s%s", (int)(end - text), text, is_cut ? "…" : "");
+    return label;
+}
+
+/* The mean coverage of a square of the glyph. */
+static double coverage_of(const struct glyph *glyph, struct point centre, double side) {
+    double left = centre.x - side / 2, top = centre.y - side / 2, sum = 0;
+    for (int y = (int)MAX(top, 0); y < MIN(top + side, glyph->height); y++)
+        for (int x = (int)MAX(left, 0); x < MIN(left + side, glyph->width); x++)
+            sum += (unsigned char)glyph->coverage[y * glyph->width + x] * (MIN(x + 1, left + side) - MAX(x, left)) *
+                   (MIN(y + 1, top + side) - MAX(y, top));
+    return sum / (255 * side * side);
+}
+
+/* Above the baked size, the blur of enlarging is steepened back into an edge. */
+static void draw_glyph(struct canvas *canvas, const struct glyph *glyph, struct point pen, double zoom,
+                       struct colour colour) {
+    double left = pen.x + glyph->left * zoom, top = pen.y - glyph->top * zoom;
+    for (int y = (int)floor(top); y < top + glyph->height * zoom; y++) {
+        for (int x = (int)floor(left); x < left + glyph->width * zoom; x++) {
+            struct point centre = {(x + 0.5 - left) / zoom, (y + 0.5 - top) / zoom};
+            double coverage = coverage_of(glyph, centre, fmax(1 / zoom, 1));
+            canvas_blend(canvas, x, y, colour, (float)(0.5 + (coverage - 0.5) * fmax(zoom, 1)));
+        }
+    }
+}
+
+void text_draw(struct canvas *canvas, const char *text, struct point at, double anchor, double em,
+               struct colour colour) {
+    struct point pen = {round(at.x - anchor * text_width(text, em)), round(at.y + DIGIT_HEIGHT * em / 2)};
+    while (*text) {
+        const struct glyph *glyph = take_glyph(&text);
+        draw_glyph(canvas, glyph, pen, em / FONT_EM, colour);
+        pen.x += glyph->advance * em / FONT_EM;
+    }
+}

@@ -1,0 +1,52 @@
+#include "render/palette.h"
+
+#include "base/context.h"
+
+#include <limits.h>
+#include <string.h>
+
+enum { GREYS = 19, FLAT_HUES = 64, CUBE_HUES = 19, CUBE_SHADES = 12 };
+_Static_assert(GREYS + CUBE_HUES * CUBE_SHADES <= MOST_COLOURS, "the palette holds them");
+
+static float part_of(int index, int count) {
+    return (float)index / (float)(count - 1);
+}
+
+void palette_start(struct palette *palette, bool has_cubes) {
+    struct colour *colour = palette->colours;
+    for (int i = 0; i < GREYS; i++) *colour++ = colour_grey(part_of(i, GREYS));
+    for (int i = 0; !has_cubes && i < FLAT_HUES; i++) *colour++ = colour_ramp(part_of(i, FLAT_HUES));
+    for (int i = 0; has_cubes && i < CUBE_HUES * CUBE_SHADES; i++)
+        *colour++ = colour_dimmed(colour_ramp(CUBE_RAMP * part_of(i / CUBE_SHADES, CUBE_HUES)),
+                                  1 - 0.68F * part_of(i % CUBE_SHADES, CUBE_SHADES));
+    palette->count = (unsigned)(colour - palette->colours);
+    for (size_t i = 0; i < COUNT_OF(palette->memo); i++) {
+        palette->memo[i].colour = palette->colours[0];
+        palette->memo[i].index = 0;
+    }
+}
+
+static uint8_t nearest(const struct palette *palette, struct colour wanted) {
+    unsigned best = 0;
+    int least = INT_MAX;
+    for (unsigned i = 0; i < palette->count; i++) {
+        struct colour colour = palette->colours[i];
+        int red = colour.red - wanted.red, green = colour.green - wanted.green, blue = colour.blue - wanted.blue;
+        int distance = 2 * red * red + 4 * green * green + 3 * blue * blue;
+        if (distance < least) best = i;
+        least = MIN(least, distance);
+    }
+    return (uint8_t)best;
+}
+
+void palette_apply(struct palette *palette, const struct canvas *canvas, uint8_t *indices) {
+    for (const struct colour *pixel = canvas->pixels; pixel < canvas_at(canvas, 0, canvas->height); pixel++) {
+        uint32_t key = (uint32_t)(pixel->red << 16 | pixel->green << 8 | pixel->blue);
+        size_t slot = key * UINT32_C(0x9e3779b1) >> (32 - PALETTE_MEMO_BITS);
+        if (memcmp(&palette->memo[slot].colour, pixel, sizeof *pixel) != 0) {
+            palette->memo[slot].colour = *pixel;
+            palette->memo[slot].index = nearest(palette, *pixel);
+        }
+        *indices++ = palette->memo[slot].index;
+    }
+}
