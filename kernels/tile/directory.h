@@ -116,7 +116,7 @@ INLINE void wake_neighbour(const struct tiles *tiles, struct key key, LOCAL stru
 /* Drops the tile's own mark. In a busy region nearly all marks point to tiles with marks of their own, and a CPU drops
  * those faster without branches. */
 INLINE u32 open_marks(const struct tiles *tiles, u32 tile, u32 marks) {
-    u32 settled = 1U << centre_of(tiles);
+    u32 settled = 1U << centre_of(tiles) | EDITED;
     if (GPU_SHAPE || tiles->is.dims > 3 || !(marks & ~settled)) return marks & ~settled;
     for (u32 direction = 0; direction < tiles->is.directions; direction++)
         settled |= (u32)(tiles->marks[links_of(tiles, tile)[direction]] != 0) << direction;

@@ -67,6 +67,7 @@ INLINE void step_tiles(const struct tiles *tiles, struct group group, struct ste
         if (!GPU_SHAPE && index + 4 < share.end) prefetch_links(tiles, tiles->next_awake[index + 4]);
         u32 report = team_report(advance_tile(tiles, kind, rule, &pass, tile, coming, memory), memory);
         if (tile && ITEM % TEAM == 0) {
+            if (tiles->marks[tile] & EDITED) report |= 1U << centre_of(tiles);
             tiles->marks[tile] = report & ~HOLDS_CELLS;
             tiles->filled[2 * tile + next_parity] = (report & HOLDS_CELLS) != 0;
             tiles->woken[tile] = ASLEEP;
@@ -88,7 +89,8 @@ INLINE void rouse_tiles(const struct tiles *tiles, struct group group, u32 dims,
             marks = marks_of(tiles, dims, cells) | 1U << centre_of(tiles);
         }
         marks = team_report(marks, memory);
-        if (tile < share.end && ITEM % TEAM == 0) tiles->marks[tile] = marks;
+        if (tile < share.end && ITEM % TEAM == 0)
+            tiles->marks[tile] = marks | (tiles->marks[tile] & EDITED ? tiles->marks[tile] : 0);
     }
 }
 

@@ -32,6 +32,10 @@ enum counter {
 
 enum { ASLEEP, WOKEN, BORN };
 
+/* Among a tile's marks: its cells were changed by hand. They are then not what the older state leads to, so the tile
+ * must run in the cycle after the next too, which overwrites them. */
+#define EDITED (1U << 30)
+
 /* Only 32-bit fields, so that host and device lay it out alike. */
 struct tile_params {
     u32 dims;

@@ -64,10 +64,11 @@ static ndlife_status run_passes(struct tile_store *store, uint64_t passes, uint6
     unsigned cycles_done = 0; // of the pass under way
     for (bool halted = false; *done < passes;) {
         TRY(context_check_cancel(store->context));
-        if (store->cycles_to_rouse) {
-            TRY(tile_launch(store, ROUSE, store->is.capacity));
+        if (store->cycles_to_rouse) TRY(tile_launch(store, ROUSE, store->is.capacity));
+        if (store->cycles_to_rouse || store->list_is_stale) {
             TRY(enlist(store));
             TRY(store->home->read_counters(store));
+            store->list_is_stale = false;
         }
         if (!store->counters[LISTED + store->is.parity]) { // all asleep: the two states take turns for ever
             store->is.parity ^= (passes - *done) & 1;

@@ -1,6 +1,10 @@
 /* Adding and clearing cells, on the host. */
+#include "engines/tile/clip.h"
 #include "engines/tile/store.h"
 #include "tile/directory.h"
+#include "tile/step.h"
+
+#include <string.h>
 
 ndlife_status tile_link_added(struct tile_store *store) {
     TRY(tile_launch(store, LINK, 0));
@@ -62,20 +66,84 @@ ndlife_status tile_add(struct tile_store *store, const int64_t *cells, size_t co
     }
 }
 
-void tile_clear(struct tile_store *store, const struct box *box) {
-    tile_rouse(store);
+/* Cells that are to change in one tile. */
+union change {
+    u64 words[TILE_WORDS];
+    word vectors[OWN_WORDS];
+};
+
+/* Wakes only the tiles that the change touches. From 4D none sleeps anyway. */
+static void note_change(struct tile_store *store, const struct tiles *tiles, u32 tile, const union change *change) {
+    store->list_is_stale = true;
+    if (tiles->is.dims > 3)
+        tile_rouse(store);
+    else
+        tiles->marks[tile] |= marks_of(tiles, tiles->is.dims, change->vectors) | EDITED;
+}
+
+static ndlife_status add_change(struct tile_store *store, const int64_t *place, const union change *change) {
+    unsigned dims = store->is.dims;
     struct tiles tiles = tile_host_view(store);
-    struct box places = tile_places_of(&store->shape, box);
+    memcpy(tiles.places, place, dims * sizeof *place);
+    u32 tile = find_tile(&tiles, wanted_place(&tiles));
+    if (!tile) {
+        store->list_is_stale = true;
+        TRY(make_wanted_tile(store));
+        tiles = tile_host_view(store);
+        tile = find_tile(&tiles, wanted_place(&tiles));
+    }
+    tiles.filled[2 * tile + tiles.is.parity] = true;
+    u64 *words = cells_of(&tiles, tile, dims, tiles.is.parity);
+    for (unsigned index = 0; index < cell_words(dims); index++) words[index] |= change->words[index];
+    note_change(store, &tiles, tile, change);
+    return NDLIFE_OK;
+}
+
+/* Gathers the strips that come together for one tile. A strip may run on through several. */
+INLINE ndlife_status add_strips_in(struct tile_store *store, unsigned dims, const int64_t *strips, size_t count) {
+    struct tile_shape shape = store->shape;
+    shape.dims = dims;
+    union change change = {{0}};
+    int64_t present[ENGINE_MAX_DIMS] = {0}, place[ENGINE_MAX_DIMS], cell[ENGINE_MAX_DIMS];
+    bool has_cells = false;
+    for (const int64_t *strip = strips; strip < strips + count * (dims + 1); strip += dims + 1)
+        for (u64 rest = (u64)strip[dims]; rest;) {
+            int first = __builtin_ctzll(rest);
+            for (unsigned axis = 0; axis < dims; axis++) cell[axis] = strip[axis] + (axis ? 0 : first);
+            unsigned bit = tile_locate(&shape, cell, place);
+            bool same_tile = true;
+            for (unsigned axis = 0; axis < dims; axis++) same_tile &= place[axis] == present[axis];
+            if (!same_tile) {
+                if (has_cells) TRY(add_change(store, present, &change));
+                change = (union change){{0}};
+                memcpy(present, place, dims * sizeof *place);
+            }
+            u64 row = rest >> first & (((u64)1 << ((unsigned)shape.side[0] - tile_offset(&shape, bit, 0))) - 1);
+            change.words[bit / 64] |= row << bit % 64;
+            rest ^= row << first;
+            has_cells = true;
+        }
+    return has_cells ? add_change(store, present, &change) : NDLIFE_OK;
+}
+
+ndlife_status tile_add_strips(struct tile_store *store, const int64_t *strips, size_t count) {
+    unsigned dims = store->is.dims;
+    return dims == 2   ? add_strips_in(store, 2, strips, count)
+           : dims == 3 ? add_strips_in(store, 3, strips, count)
+                       : add_strips_in(store, dims, strips, count);
+}
+
+void tile_clear(struct tile_store *store, const struct box *box) {
+    struct tiles tiles = tile_host_view(store);
+    struct tile_clip clip = tile_clip_of(&store->shape, box);
     unsigned dims = tiles.is.dims;
     for (u32 tile = 1; tile < tiles.is.capacity; tile++) {
         const int64_t *place = tiles.places + (size_t)tile * dims;
-        if (!is_filled(&tiles, tile, tiles.is.parity) || !box_holds(&places, dims, place)) continue;
+        if (!is_filled(&tiles, tile, tiles.is.parity) || !box_holds(&clip.places, dims, place)) continue;
         u64 *words = cells_of(&tiles, tile, dims, tiles.is.parity);
-        for (unsigned index = 0; index < cell_words(dims); index++)
-            for (u64 rest = words[index]; rest; rest &= rest - 1) {
-                int64_t cell[ENGINE_MAX_DIMS];
-                tile_cell_at(&store->shape, place, 64 * index + (unsigned)__builtin_ctzll(rest), cell);
-                if (box_holds(box, dims, cell)) words[index] ^= rest & -rest;
-            }
+        union change change;
+        if (!tile_clip_cells(&clip, place, words, change.words)) continue;
+        for (unsigned index = 0; index < cell_words(dims); index++) words[index] ^= change.words[index];
+        note_change(store, &tiles, tile, &change);
     }
 }

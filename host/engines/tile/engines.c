@@ -50,6 +50,12 @@ static ndlife_status add(struct engine *engine, const int64_t *cells, size_t cou
     return tile_add(store_to_change(engine), cells, count);
 }
 
+static ndlife_status add_strips(struct engine *engine, const int64_t *strips, size_t count) {
+    TRY(tile_move_to_host(store_of(engine)));
+    TRY(tile_mend(store_of(engine)));
+    return tile_add_strips(store_to_change(engine), strips, count);
+}
+
 static ndlife_status clear(struct engine *engine, const struct box *box) {
     TRY(tile_move_to_host(store_of(engine)));
     tile_clear(store_to_change(engine), box);
@@ -90,9 +96,15 @@ static ndlife_status read_box(struct engine *engine, const struct box *box, ndli
     return tile_read(store_of(engine), box, cursor);
 }
 
+static ndlife_status visit_strips(struct engine *engine, const struct box *box, batch_fn *visit, void *user) {
+    TRY(tile_move_to_host(store_of(engine)));
+    return tile_visit_strips(store_of(engine), box, visit, user);
+}
+
 #define TILE_FUNCTIONS                                                                                                 \
     .refusal = tile_refusal, .destroy = destroy, .add = add, .clear = clear, .prepare = prepare, .step = step,         \
-    .population = population, .summarise = summarise, .read = read_box
+    .population = population, .summarise = summarise, .read = read_box, .add_strips = add_strips,                      \
+    .visit_strips = visit_strips
 
 const struct engine_type cpu_tile_engine = {.name = "cpu-tile", .create = create_native, TILE_FUNCTIONS};
 const struct engine_type cl_tile_engine = {

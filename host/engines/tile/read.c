@@ -1,6 +1,7 @@
 /* Cells out of the tiles on the host: in any order for a summary, in output order for a cursor. */
 #include "base/memory.h"
 #include "base/pool.h"
+#include "engines/tile/clip.h"
 #include "engines/tile/store.h"
 
 #include <stdlib.h>
@@ -177,7 +178,7 @@ ndlife_status tile_read(struct tile_store *store, const struct box *box, ndlife_
         return NDLIFE_OUT_OF_MEMORY;
     }
     unsigned dims = store->is.dims;
-    struct box places = tile_places_of(&store->shape, box);
+    struct box places = tile_clip_of(&store->shape, box).places;
     size_t count = 0;
     for (u32 tile = 1; tile < store->is.capacity; tile++)
         if (is_filled(&self->tiles, tile, store->is.parity) && box_holds(&places, dims, place_of(&self->tiles, tile)))

@@ -47,25 +47,20 @@ INLINE unsigned tile_locate(const struct tile_shape *shape, const int64_t *cell,
     return bit;
 }
 
-/* The places of the tiles that meet the box. */
-static inline struct box tile_places_of(const struct tile_shape *shape, const struct box *box) {
-    struct box places = *box;
-    tile_locate(shape, box->min, places.min);
-    tile_locate(shape, box->max, places.max);
-    return places;
-}
-
 /* A tile may overhang the range of int64, though its live cells never do. */
 static inline int64_t tile_coordinate(const struct tile_shape *shape, const int64_t *place, unsigned axis,
                                       unsigned offset) {
     return (int64_t)((uint64_t)place[axis] * (uint64_t)shape->side[axis] + offset);
 }
 
+/* How far along the axis a bit of a tile lies. */
+static inline unsigned tile_offset(const struct tile_shape *shape, unsigned bit, unsigned axis) {
+    return (bit - shape->first_bit) >> shape->shift[axis] & ((1U << shape->side_bits[axis]) - 1);
+}
+
 static inline void tile_cell_at(const struct tile_shape *shape, const int64_t *place, unsigned bit, int64_t *cell) {
-    for (unsigned axis = 0; axis < shape->dims; axis++) {
-        unsigned offset = (bit - shape->first_bit) >> shape->shift[axis] & ((1U << shape->side_bits[axis]) - 1);
-        cell[axis] = tile_coordinate(shape, place, axis, offset);
-    }
+    for (unsigned axis = 0; axis < shape->dims; axis++)
+        cell[axis] = tile_coordinate(shape, place, axis, tile_offset(shape, bit, axis));
 }
 
 #endif

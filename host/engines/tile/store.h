@@ -72,6 +72,7 @@ struct tile_store {
     unsigned pass_length;                  /* generations a cycle, as the sleepers know it */
     unsigned cycles_to_queue;
     unsigned generations_a_wait; /* the fewest to queue, however long they take */
+    bool list_is_stale;          /* an edit has marked tiles that the awake list lacks */
     bool needs_sweep;            /* a failure left a cycle or a sweep half done; the cells are whole */
 };
 
@@ -103,12 +104,14 @@ ndlife_status tile_move_to_device(struct tile_store *store, uint64_t horizon);
 ndlife_status tile_move_to_host(struct tile_store *store);
 void tile_free_device_arrays(struct tile_store *store);
 
-/* edit.c and read.c: for tiles on the host. */
+/* edit.c, read.c and strips.c: for tiles on the host. */
 ndlife_status tile_add(struct tile_store *store, const int64_t *cells, size_t count);
+ndlife_status tile_add_strips(struct tile_store *store, const int64_t *strips, size_t count);
 /* Ends a series of adds. */
 ndlife_status tile_link_added(struct tile_store *store);
 void tile_clear(struct tile_store *store, const struct box *box);
 ndlife_status tile_summarise(struct tile_store *store, struct summary *summary);
+ndlife_status tile_visit_strips(struct tile_store *store, const struct box *box, batch_fn *visit, void *user);
 ndlife_status tile_read(struct tile_store *store, const struct box *box, ndlife_cursor **cursor);
 
 #endif
