@@ -1,0 +1,106 @@
+#include "mpi/link.h"
+
+#include "base/clock.h"
+#include "base/context.h"
+#include "base/machine.h"
+
+#include <mpi.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define EAGER_SECONDS 1e-3
+#define LONGEST_NAP_SECONDS 5e-3
+#define NAP_SHARE (1.0 / 16) /* of the wait so far, which is then the most that napping adds to it */
+
+static void await(MPI_Request *request, MPI_Status *status) {
+    double start = clock_seconds();
+    for (int done; !MPI_Request_get_status(*request, &done, MPI_STATUS_IGNORE) && !done;) {
+        double waited = clock_seconds() - start;
+        if (waited < EAGER_SECONDS)
+            sched_yield();
+        else
+            nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * MIN(waited * NAP_SHARE, LONGEST_NAP_SECONDS))}, NULL);
+    }
+    MPI_Wait(request, status);
+}
+
+/* The launcher may have bound each rank to cores of its own, or none, or groups of them to a socket. A core counts for
+ * a rank as one over the number of ranks that may run on it. */
+static unsigned share_of_cores(MPI_Comm host, unsigned ranks_on_host) {
+    double share = 0;
+#ifdef __linux__
+    cpu_set_t own;
+    if (sched_getaffinity(0, sizeof own, &own)) CPU_ZERO(&own);
+    int users[CPU_SETSIZE];
+    for (size_t core = 0; core < CPU_SETSIZE; core++) users[core] = CPU_ISSET(core, &own);
+    MPI_Allreduce(MPI_IN_PLACE, users, CPU_SETSIZE, MPI_INT, MPI_SUM, host);
+    for (size_t core = 0; core < CPU_SETSIZE; core++)
+        if (CPU_ISSET(core, &own)) share += 1.0 / users[core];
+#else
+    (void)host;
+#endif
+    if (share == 0) share = (double)machine_threads() / ranks_on_host;
+    return MAX((unsigned)(share + 1e-6), 1);
+}
+
+static void find_place(MPI_Comm group, unsigned *rank, unsigned *ranks) {
+    int index, count;
+    MPI_Comm_rank(group, &index);
+    MPI_Comm_size(group, &count);
+    *rank = (unsigned)index;
+    *ranks = (unsigned)count;
+}
+
+struct link link_open(int *argc, char ***argv) {
+    int granted;
+    MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &granted);
+    struct link link = {0};
+    MPI_Comm host;
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
+    find_place(MPI_COMM_WORLD, &link.rank, &link.ranks);
+    find_place(host, &link.rank_on_host, &link.ranks_on_host);
+    link.cores = share_of_cores(host, link.ranks_on_host);
+    MPI_Comm_free(&host);
+    gethostname(link.host, sizeof link.host - 1);
+    return link;
+}
+
+void link_close(void) {
+    MPI_Finalize();
+}
+
+void link_abort(const char *message) {
+    fprintf(stderr, "ndlife: %s\n", message);
+    MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
+    _exit(EXIT_FAILURE);
+}
+
+void link_send(unsigned to, const void *data, size_t bytes) {
+    MPI_Request request;
+    MPI_Isend(data, (int)bytes, MPI_BYTE, (int)to, 0, MPI_COMM_WORLD, &request);
+    await(&request, MPI_STATUS_IGNORE);
+}
+
+size_t link_receive(unsigned from, void *data, size_t capacity) {
+    MPI_Request request;
+    MPI_Status status;
+    int bytes;
+    MPI_Irecv(data, (int)capacity, MPI_BYTE, (int)from, 0, MPI_COMM_WORLD, &request);
+    await(&request, &status);
+    MPI_Get_count(&status, MPI_BYTE, &bytes);
+    return (size_t)bytes;
+}
+
+void link_broadcast(unsigned from, void *data, size_t bytes) {
+    MPI_Request request;
+    MPI_Ibcast(data, (int)bytes, MPI_BYTE, (int)from, MPI_COMM_WORLD, &request);
+    await(&request, MPI_STATUS_IGNORE);
+}
+
+void link_share(const void *own, size_t bytes, void *all) {
+    MPI_Request request;
+    MPI_Iallgather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, MPI_COMM_WORLD, &request);
+    await(&request, MPI_STATUS_IGNORE);
+}
