@@ -9,7 +9,7 @@
 
 /* Long enough to bridge the serial gap between two jobs, short enough to waste little of a shared core. */
 #define SPIN_SECONDS 50e-6
-enum { STACK_BYTES = 1 << 20 };
+enum { STACK_BYTES = 1 << 20, BRIEF_NANOSECONDS = 20000000, SECOND_NANOSECONDS = 1000000000 };
 
 struct pool {
     // Tickets count up over all jobs: claimed <= issued, and finished <= claimed.
@@ -36,12 +36,19 @@ static bool is_idle(struct pool *pool) {
     return pool->finished == pool->issued;
 }
 
-static void wait_until(struct pool *pool, bool (*ready)(struct pool *)) {
+/* If `is_brief`, it gives up after a while. */
+static void wait_until(struct pool *pool, bool (*ready)(struct pool *), bool is_brief) {
     for (double start = clock_seconds(); clock_seconds() < start + SPIN_SECONDS;)
         if (ready(pool)) return;
     pthread_mutex_lock(&pool->lock);
     pool->sleepers++;
-    while (!ready(pool)) pthread_cond_wait(&pool->changed, &pool->lock);
+    while (!is_brief && !ready(pool)) pthread_cond_wait(&pool->changed, &pool->lock);
+    struct timespec deadline;
+    if (!ready(pool) && !clock_gettime(CLOCK_REALTIME, &deadline)) {
+        deadline.tv_sec += (deadline.tv_nsec + BRIEF_NANOSECONDS) / SECOND_NANOSECONDS;
+        deadline.tv_nsec = (deadline.tv_nsec + BRIEF_NANOSECONDS) % SECOND_NANOSECONDS;
+        pthread_cond_timedwait(&pool->changed, &pool->lock, &deadline);
+    }
     pool->sleepers--;
     pthread_mutex_unlock(&pool->lock);
 }
@@ -64,7 +71,8 @@ static void run_tasks(struct pool *pool, unsigned worker) {
 
 static void *work(void *argument) {
     struct pool *pool = argument;
-    for (unsigned worker = ++pool->workers_named; !pool->stopping; wait_until(pool, has_work)) run_tasks(pool, worker);
+    for (unsigned worker = ++pool->workers_named; !pool->stopping; wait_until(pool, has_work, false))
+        run_tasks(pool, worker);
     return NULL;
 }
 
@@ -88,7 +96,7 @@ static struct pool *pool_start(unsigned thread_count) {
     return pool;
 }
 
-void pool_run(ndlife_context *context, size_t count, pool_task_fn *run, void *job) {
+void pool_run_watching(ndlife_context *context, size_t count, pool_task_fn *run, void *job, atomic_int *status) {
     if (count > 1 && context->threads > 1 && !context->pool) context->pool = pool_start(context->threads - 1);
     struct pool *pool = context->pool;
     if (count <= 1 || !pool) {
@@ -101,7 +109,12 @@ void pool_run(ndlife_context *context, size_t count, pool_task_fn *run, void *jo
     pool->issued += count;
     wake_sleepers(pool);
     run_tasks(pool, 0);
-    wait_until(pool, is_idle);
+    for (wait_until(pool, is_idle, status); !is_idle(pool); wait_until(pool, is_idle, status))
+        if (status && !*status && context_check_cancel(context)) *status = NDLIFE_CANCELLED;
+}
+
+void pool_run(ndlife_context *context, size_t count, pool_task_fn *run, void *job) {
+    pool_run_watching(context, count, run, job, NULL);
 }
 
 void pool_stop(ndlife_context *context) {

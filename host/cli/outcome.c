@@ -7,8 +7,10 @@
 
 ndlife_status outcome_measure(struct outcome *outcome) {
     uint64_t digest;
-    TRY(ndlife_world_digest(outcome->world, &digest));
-    snprintf(outcome->digest, sizeof outcome->digest, "%016" PRIx64, digest);
+    ndlife_status status = ndlife_world_digest(outcome->world, &digest);
+    if (status != NDLIFE_OUT_OF_RANGE) TRY(status);
+    outcome->digest[0] = '\0';
+    if (!status) snprintf(outcome->digest, sizeof outcome->digest, "%016" PRIx64, digest);
     TRY(ndlife_world_bounds(outcome->world, outcome->min, outcome->max));
     return ndlife_world_population_text(outcome->world, &outcome->population);
 }
@@ -24,7 +26,7 @@ static void print_report(const struct outcome *outcome, bool with_profile, struc
     report_text(report, "rule", ndlife_world_rule(world));
     report_value(report, "generation", "%" PRIu64, ndlife_world_generation(world));
     report_value(report, "population", "%s", outcome->population);
-    report_text(report, "digest", outcome->digest);
+    report_text(report, "digest", *outcome->digest ? outcome->digest : NULL);
     report_cell(report, "min", is_extinct(outcome) ? NULL : outcome->min, dims);
     report_cell(report, "max", is_extinct(outcome) ? NULL : outcome->max, dims);
     report_text(report, "engine", ndlife_world_engine(world));
@@ -58,7 +60,8 @@ static void print_plain(const struct outcome *outcome, bool with_profile, FILE *
     if (dims >= 3) fprintf(out, " (%s)", ndlife_world_rule_in_words(world));
     fputc('\n', out);
     print_bounds(outcome, dims, out);
-    fprintf(out, "digest      %s\n", outcome->digest);
+    fprintf(out, "digest      %s\n",
+            *outcome->digest ? outcome->digest : "none: a folded world of more than 10 M cells has no digest");
     if (!outcome->generations) return;
     fprintf(out, "engine      %s on %s\ntime        ", ndlife_world_engine(world), ndlife_world_device(world));
     print_duration(out, outcome->seconds, "stepping, after ");

@@ -15,7 +15,7 @@ struct outcome {
 
     /* Set by outcome_measure. */
     const char *population;
-    char digest[17];
+    char digest[17]; /* empty if the world has none */
     int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
 };
 

@@ -1,13 +1,14 @@
 #include "core/choice.h"
 
 #include "core/selftest.h"
+#include "engines/fold/fold.h"
 #include "engines/tile/shape.h"
 #include "opencl/device.h"
 
 #include <string.h>
 
 static const struct engine_type *const engines[] = {&cl_sort_engine, &cl_tile_engine, &cpu_hash_engine,
-                                                    &cpu_tile_engine};
+                                                    &cpu_tile_engine, &fold_engine};
 
 static const struct engine_type *engine_called(const char *name) {
     for (size_t i = 0; i < COUNT_OF(engines); i++)
@@ -37,10 +38,30 @@ bool must_use_opencl(const ndlife_context *context) {
     return *context->device_name || (!must_be_native(context) && strcmp(context->engine_name, "auto") != 0);
 }
 
+static const char *fold_refusal(const ndlife_context *context, const struct rule *rule) {
+    if (context->imposed_engine || context->part_count) return "it cannot share a world among processes";
+    return must_use_opencl(context) ? "it uses no OpenCL device" : fold_engine.refusal(rule);
+}
+
+bool may_fold(const ndlife_context *context, const struct rule *rule) {
+    const struct engine_type *named = named_engine(context);
+    return (!named || named == &fold_engine) && !fold_refusal(context, rule);
+}
+
+/* Folding k axes saves up to 2^k k! times the work, but a class costs several times what a tile does. */
+bool box_suits_fold(const struct box *box, unsigned dims) {
+    enum { FEWEST_FOLDED_AXES = 3 };
+    unsigned own_axes = axes_in_use(box, dims);
+    return own_axes <= FOLD_MOST_OWN_AXES && dims - own_axes >= FEWEST_FOLDED_AXES;
+}
+
 ndlife_status check_engine_request(ndlife_context *context, const struct rule *rule) {
     const struct engine_type *named = named_engine(context);
     const char *refusal = named ? named->refusal(rule) : NULL;
     if (refusal) return FAIL(context, NDLIFE_BAD_INPUT, "%s cannot run this world: %s", named->name, refusal);
+    if (rule->dims > ENGINE_MAX_DIMS && !may_fold(context, rule))
+        return FAIL(context, NDLIFE_BAD_INPUT, "only fold runs more than %d dimensions, and %s", ENGINE_MAX_DIMS,
+                    fold_refusal(context, rule) ? fold_refusal(context, rule) : "another engine is named");
     if (context->imposed_engine || !must_use_opencl(context)) return NDLIFE_OK;
     if (must_be_native(context))
         return FAIL(context, NDLIFE_BAD_INPUT, "the engine '%s' uses no OpenCL device, so it cannot run on '%s'",

@@ -21,6 +21,10 @@ bool job_repays_gpu(const struct job *job, bool on_tiles);
 /* A cell engine would spend hours on one generation. Tiles then either run, or say at once that they do not fit. */
 bool job_is_hopeless_on_cells(const struct job *job);
 
+/* Whether the context and the rule allow fold, and whether it is then the fastest for cells within the box. */
+bool may_fold(const ndlife_context *context, const struct rule *rule);
+bool box_suits_fold(const struct box *box, unsigned dims);
+
 ndlife_status check_engine_name(ndlife_context *context, const char *name);
 /* The engine that the context names; null when it leaves a choice. */
 const struct engine_type *named_engine(const ndlife_context *context);

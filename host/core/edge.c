@@ -1,5 +1,7 @@
 #include "core/edge.h"
 
+#include "core/folded.h"
+
 #include <string.h>
 
 static uint64_t room_below(int64_t coordinate) {
@@ -42,8 +44,7 @@ static ndlife_status rehearse(ndlife_world *world, struct rehearsal *rehearsal, 
     TRY(cpu_hash_engine.summarise(rehearsal->engine, &after));
     if (rehearsal->face > 0 ? after.bounds.max[rehearsal->axis] <= 0 : after.bounds.min[rehearsal->axis] >= 0)
         return NDLIFE_OK;
-    return FAIL(world->context, NDLIFE_OUT_OF_RANGE,
-                "the next generation has a cell past the range of int64 coordinates");
+    return FAIL(world->context, NDLIFE_OUT_OF_RANGE, ENGINE_PAST_THE_EDGE);
 }
 
 static ndlife_status check_face(ndlife_world *world, unsigned axis, int64_t face) {
@@ -61,6 +62,8 @@ static ndlife_status check_face(ndlife_world *world, unsigned axis, int64_t face
 }
 
 ndlife_status edge_allow(ndlife_world *world, uint64_t wanted, uint64_t *allowed) {
+    *allowed = wanted;
+    if (world_is_folded(world)) return NDLIFE_OK;
     if (generations_of_room(world) < wanted) TRY(world_update_summary(world));
     uint64_t room = generations_of_room(world);
     *allowed = MIN(wanted, MAX(room, 1));

@@ -1,10 +1,9 @@
 /* Questions about a world, none of which changes its cells. */
 #include "base/memory.h"
-#include "core/world.h"
+#include "core/folded.h"
 #include "opencl/device.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 unsigned ndlife_world_dims(const ndlife_world *world) {
@@ -46,16 +45,31 @@ const char *ndlife_world_device_type(const ndlife_world *world) {
     return device_of(world) ? device_of(world)->type : "cpu";
 }
 
-ndlife_status ndlife_world_population(ndlife_world *world, uint64_t *population) {
+ndlife_status world_population_saturated(ndlife_world *world, uint64_t *population) {
     TRY(world_settle(world, 0));
     return world->engine->type->population(world->engine, population);
 }
 
+static ndlife_status exact_population(ndlife_world *world, struct big *population) {
+    struct box everything = box_between(0, NULL, NULL);
+    *population = (struct big){0};
+    TRY(world_population_saturated(world, population->limbs));
+    return world_is_folded(world) ? world_count_exactly(world, &everything, population) : NDLIFE_OK;
+}
+
+ndlife_status ndlife_world_population(ndlife_world *world, uint64_t *population) {
+    struct big exact;
+    TRY(exact_population(world, &exact));
+    *population = big_saturated(&exact);
+    if (big_fits(&exact)) return NDLIFE_OK;
+    return FAIL(world->context, NDLIFE_OUT_OF_RANGE, "the population, %s, passes 64 bits", big_in_digits(&exact).text);
+}
+
 ndlife_status ndlife_world_population_text(ndlife_world *world, const char **decimal) {
-    uint64_t population;
-    TRY(ndlife_world_population(world, &population));
-    snprintf(world->population_text, sizeof world->population_text, "%" PRIu64, population);
-    *decimal = world->population_text;
+    struct big exact;
+    TRY(exact_population(world, &exact));
+    world->population_text = big_in_digits(&exact);
+    *decimal = world->population_text.text;
     return NDLIFE_OK;
 }
 
@@ -69,16 +83,22 @@ ndlife_status world_update_summary(ndlife_world *world) {
 }
 
 ndlife_status ndlife_world_bounds(ndlife_world *world, int64_t *min, int64_t *max) {
-    TRY(world_update_summary(world));
-    memcpy(min, world->summary.bounds.min, world->rule.dims * sizeof *min);
-    memcpy(max, world->summary.bounds.max, world->rule.dims * sizeof *max);
+    struct box everything = box_between(0, NULL, NULL);
+    TRY(world_settle(world, 0));
+    // Only the bounds of this summary are read, so a folded world is spared its digest.
+    struct summary folded, *summary = world_is_folded(world) ? &folded : &world->summary;
+    TRY(world_is_folded(world) ? folded_summarise(world, &everything, &folded) : world_update_summary(world));
+    memcpy(min, summary->bounds.min, world->rule.dims * sizeof *min);
+    memcpy(max, summary->bounds.max, world->rule.dims * sizeof *max);
     return NDLIFE_OK;
 }
 
 ndlife_status ndlife_world_digest(ndlife_world *world, uint64_t *digest) {
     TRY(world_update_summary(world));
     *digest = world->summary.digest;
-    return NDLIFE_OK;
+    if (!world_is_folded(world) || world->summary.population <= FOLD_MOST_DIGESTED) return NDLIFE_OK;
+    return FAIL(world->context, NDLIFE_OUT_OF_RANGE, "a folded world of more than %" PRIu64 " M cells has no digest",
+                FOLD_MOST_DIGESTED / 1000000);
 }
 
 /* An engine's cursor, counted so that the world stays still under it. */
@@ -107,6 +127,10 @@ ndlife_status ndlife_world_read(ndlife_world *world, const int64_t *min, const i
     struct box box = box_between(world->rule.dims, min, max);
     ndlife_cursor *inner;
     TRY(world->engine->type->read(world->engine, &box, &inner));
+    return world_guard_cursor(world, inner, cursor);
+}
+
+ndlife_status world_guard_cursor(ndlife_world *world, ndlife_cursor *inner, ndlife_cursor **cursor) {
     struct world_cursor *self = memory_new(world->context, 1, sizeof *self);
     if (!self) {
         inner->free(inner);
@@ -152,6 +176,11 @@ ndlife_status world_summarise(ndlife_world *world, const struct box *box, struct
         *summary = world->summary;
         return NDLIFE_OK;
     }
+    TRY(world_settle(world, 0));
+    if (world_is_folded(world)) {
+        TRY(folded_summarise(world, box, summary));
+        if (summary->population > FOLD_MOST_DIGESTED) return NDLIFE_OK;
+    }
     *summary = summary_of_nothing();
     return world_drain(world, box, add_to_summary, &(struct summing){summary, dims});
 }
@@ -178,6 +207,10 @@ ndlife_status ndlife_world_count_along(ndlife_world *world, unsigned axis, int64
     if (axis >= dims) return FAIL(world->context, NDLIFE_BAD_INPUT, "a %uD world has no axis %u", dims, axis);
     if (!width) return FAIL(world->context, NDLIFE_BAD_INPUT, "a bin must be at least 1 wide");
     memset(counts, 0, bins * sizeof *counts);
+    uint64_t population;
+    TRY(world_population_saturated(world, &population));
+    if (world_is_folded(world) && population > FOLD_MOST_DIGESTED)
+        return folded_count_along(world, axis, first, width, bins, counts);
     struct box box = box_between(0, NULL, NULL);
     box.min[axis] = first;
     return world_drain(world, &box, add_to_histogram,

@@ -1,3 +1,4 @@
+#include "base/big.h"
 #include "base/memory.h"
 #include "core/rule_text.h"
 
@@ -19,7 +20,7 @@ static const struct {
     [HEXAHEDRAL] = {.in_3d = "H"},
 };
 
-enum { LONGEST_SPELLED = 32, COUNT_BYTES = 24, FRAME_BYTES = 128 };
+enum { LONGEST_SPELLED = 32, COUNT_BYTES = 24, FRAME_BYTES = 160 };
 
 static char *new_text(ndlife_context *context, const struct rule *rule) {
     size_t counts = 0;
@@ -99,12 +100,21 @@ char *rule_notation(ndlife_context *context, const struct rule *rule) {
     return text;
 }
 
+/* Of the rules that can run, only Moore's of range 1 passes 64 bits. An axis more gives 3 (n + 1) - 1. */
+static struct big exact_neighbours(const struct rule *rule) {
+    if (rule_neighbours(rule) < UINT64_MAX) return (struct big){{rule_neighbours(rule)}};
+    unsigned __int128 neighbours = 0;
+    for (unsigned axis = 0; axis < rule->dims; axis++) neighbours = 3 * neighbours + 2;
+    return (struct big){{(uint64_t)neighbours, (uint64_t)(neighbours >> 64)}};
+}
+
 char *rule_in_words(ndlife_context *context, const struct rule *rule) {
     char *text = new_text(context, rule);
     if (!text) return NULL;
     struct list_style style = {", ", " to ", 4};
     char *at = put_counts(stpcpy(text, rule->birth.length ? "born on " : "never born"), &rule->birth, style);
     at = put_counts(stpcpy(at, rule->survival.length ? "; survives on " : "; never survives"), &rule->survival, style);
-    sprintf(at, "; %" PRIu64 " neighbours", rule_neighbours(rule));
+    struct big neighbours = exact_neighbours(rule);
+    sprintf(at, "; %.40s neighbours", big_in_digits(&neighbours).text);
     return text;
 }

@@ -1,7 +1,10 @@
 /* Putting a world's cells into the engine that suits them. */
+#include "base/memory.h"
 #include "core/choice.h"
+#include "core/folded.h"
 #include "core/selftest.h"
-#include "core/world.h"
+
+#include <limits.h>
 
 /* No kernel runs before a horizon is given. */
 static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
@@ -51,13 +54,17 @@ static ndlife_status take_census(ndlife_world *world) {
     return world_drain(world, &everything, tile_census_add, &world->census);
 }
 
+static bool stage_suits_fold(const ndlife_world *world) {
+    return may_fold(world->context, &world->rule) && box_suits_fold(&world->reach, world->rule.dims);
+}
+
 /* Picks an engine early if the cells are clearly many and dense. */
 static ndlife_status add_to_stage(ndlife_world *world, const int64_t *cells, size_t count) {
     enum { REVIEW_CELLS = 1 << 20 };
     uint64_t reviews = world->stage.count / REVIEW_CELLS;
     TRY(stage_add(&world->stage, cells, count));
     TRY(tile_census_add(&world->census, cells, count));
-    if (world->stage.count / REVIEW_CELLS == reviews) return NDLIFE_OK;
+    if (world->stage.count / REVIEW_CELLS == reviews || stage_suits_fold(world)) return NDLIFE_OK;
     struct job job = job_of(world, world->stage.count, 0);
     return job_suits_tiles(&job) ? world_settle(world, 0) : NDLIFE_OK;
 }
@@ -97,7 +104,8 @@ static ndlife_status change_to(ndlife_world *world, const struct engine_type *ty
 /* A move is only for speed, so the world carries on where it is if one fails. */
 static ndlife_status reconsider(ndlife_world *world, uint64_t horizon) {
     const struct engine_type *present = world->engine->type;
-    if (named_engine(world->context) || world->stays_put || present == &cl_tile_engine) return NDLIFE_OK;
+    if (named_engine(world->context) || world->stays_put || present == &cl_tile_engine || present == &fold_engine)
+        return NDLIFE_OK;
     uint64_t population;
     TRY(present->population(world->engine, &population));
     bool on_tiles = engine_is_tiled(present);
@@ -128,8 +136,24 @@ ndlife_status world_leave_full_device(ndlife_world *world, uint64_t horizon) {
     return move_to(world, native, horizon);
 }
 
+ndlife_status world_leave_fold(ndlife_world *world) {
+    if (named_engine(world->context) || world->rule.dims > ENGINE_MAX_DIMS) return NDLIFE_OK;
+    struct summary all;
+    struct box everything = box_between(0, NULL, NULL);
+    TRY(world_settle(world, 0));
+    TRY(folded_summarise(world, &everything, &all));
+    if (all.population / CHAR_BIT > memory_available(world->context))
+        return FAIL(world->context, NDLIFE_OUT_OF_MEMORY,
+                    "out of memory: the change breaks the symmetry of a folded world that is too large to unfold");
+    world->reach = all.bounds;
+    TRY(take_census(world));
+    struct job job = job_of(world, all.population, 0);
+    return move_to(world, engine_of_kind(job_suits_tiles(&job), false), 0);
+}
+
 /* Unless OpenCL was asked for, the cells start on the host, which is then the fallback if a GPU fails. */
 static ndlife_status leave_stage(ndlife_world *world, uint64_t horizon) {
+    if (stage_suits_fold(world)) return move_to(world, &fold_engine, horizon);
     struct job job = job_of(world, world->stage.count, horizon);
     return move_to(world, engine_of_kind(job_suits_tiles(&job), must_use_opencl(world->context)), horizon);
 }

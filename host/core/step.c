@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "core/choice.h"
 #include "core/edge.h"
+#include "core/folded.h"
 
 #include <inttypes.h>
 
@@ -25,7 +26,7 @@ static ndlife_status step_slice(ndlife_world *world, uint64_t generations) {
 static ndlife_status review(ndlife_world *world, uint64_t horizon, uint64_t *population) {
     ndlife_context *context = world->context;
     TRY(world_settle(world, horizon));
-    TRY(ndlife_world_population(world, population));
+    TRY(world_population_saturated(world, population));
     if (context->progress) context->progress(context->progress_user, world->generation, *population);
     return NDLIFE_OK;
 }
@@ -41,8 +42,7 @@ static ndlife_status step_until(ndlife_world *world, uint64_t last) {
             TRY(review(world, left, &population));
             double spent = clock_seconds() - start;
             /* A cell engine may need to leave for tiles before its very next generation, and knows its population. */
-
-            next_review = engine_is_tiled(world->engine->type)
+            next_review = engine_is_tiled(world->engine->type) || world_is_folded(world)
                               ? start + MIN(MAX(SLICE_SECONDS / 2, STEPPING_FOR_EACH_REVIEW * spent), 1 + spent)
                               : 0;
         }
@@ -68,7 +68,7 @@ ndlife_status ndlife_world_prepare(ndlife_world *world, uint64_t generations) {
     TRY(world_begin_change(world));
     uint64_t population;
     ndlife_status status = world_settle(world, generations);
-    return with_last_generation(world, status ? status : ndlife_world_population(world, &population));
+    return with_last_generation(world, status ? status : world_population_saturated(world, &population));
 }
 
 ndlife_status ndlife_world_step(ndlife_world *world, uint64_t generations) {

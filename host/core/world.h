@@ -2,6 +2,7 @@
 #ifndef NDLIFE_CORE_WORLD_H
 #define NDLIFE_CORE_WORLD_H
 
+#include "base/big.h"
 #include "base/stage.h"
 #include "engines/tile/census.h"
 
@@ -22,11 +23,14 @@ struct ndlife_world {
     struct box reach; /* holds every live cell, not always tightly */
     bool summary_is_current;
     struct summary summary;
-    char population_text[24];
+    struct big_digits population_text;
 };
 
-/* The population, bounds and digest of the cells in the box. */
+/* The population, bounds and digest of the cells in the box. For a folded world it is quick at any size: the
+ * population stops at UINT64_MAX, and above 10 M cells the digest is 0. */
 ndlife_status world_summarise(ndlife_world *world, const struct box *box, struct summary *summary);
+/* Stops at UINT64_MAX. */
+ndlife_status world_population_saturated(ndlife_world *world, uint64_t *population);
 /* Hands the cells in the box to `take`, in output order. */
 ndlife_status world_drain(ndlife_world *world, const struct box *box, batch_fn *take, void *user);
 
@@ -42,6 +46,10 @@ ndlife_status world_check_tiles_fit(ndlife_world *world);
 ndlife_status world_settle(ndlife_world *world, uint64_t horizon);
 /* When memory has run out: moves a world that `auto` put on a device back to the host, or else fails again. */
 ndlife_status world_leave_full_device(ndlife_world *world, uint64_t horizon);
+/* Before a change that fold has refused: moves the world to another engine, if it may have one. */
+ndlife_status world_leave_fold(ndlife_world *world);
+/* Wraps an engine's cursor so that the world stays still under it. Frees that cursor if it fails. */
+ndlife_status world_guard_cursor(ndlife_world *world, ndlife_cursor *inner, ndlife_cursor **cursor);
 ndlife_status world_update_summary(ndlife_world *world);
 
 #endif

@@ -4,14 +4,18 @@
  * - the rule outlives the engine, and `refusal` has accepted it;
  * - `prepare` comes between an `add` or `clear` and the next call of any other kind;
  * - nothing changes the cells while a cursor is open;
- * - no cell is born outside int64. Live cells may lie on its very edge, and the lattice does not wrap there. */
+ * - no cell is born outside int64. Live cells may lie on its very edge, and the lattice does not wrap there. Only
+ *   fold sees to this itself. */
 #ifndef NDLIFE_ENGINES_ENGINE_H
 #define NDLIFE_ENGINES_ENGINE_H
 
 #include "base/cells.h"
 #include "base/rule.h"
 
+/* Of every engine but fold. */
 enum { ENGINE_MAX_DIMS = 12 };
+
+#define ENGINE_PAST_THE_EDGE "the next generation has a cell past the range of int64 coordinates"
 
 struct holder {
     char engine[64], device[320], device_type[16];
@@ -71,6 +75,6 @@ struct engine_type {
     ndlife_status (*copy)(struct engine *engine, struct engine *empty);
 };
 
-extern const struct engine_type cpu_hash_engine, cl_sort_engine, cpu_tile_engine, cl_tile_engine;
+extern const struct engine_type cpu_hash_engine, cl_sort_engine, cpu_tile_engine, cl_tile_engine, fold_engine;
 
 #endif

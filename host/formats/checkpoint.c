@@ -14,6 +14,10 @@ struct ndlife_checkpoint {
     struct snapshot_start start;
     struct destination destination;
     struct snapshot_header found; /* in the file that was there */
+    /* Of the periodic saves, which carry on from one step to the next. */
+    bool has_stepped;
+    double due;
+    uint64_t tried_generation;
 };
 
 static ndlife_status read_found(ndlife_checkpoint *checkpoint, const char *path) {
@@ -63,7 +67,7 @@ static ndlife_status set_up(ndlife_checkpoint *checkpoint, const char *path, ndl
         return NDLIFE_OK;
     }
     checkpoint->start.generation = ndlife_world_generation(*world);
-    TRY(ndlife_world_digest(*world, &checkpoint->start.digest));
+    TRY(world_fingerprint(*world, &checkpoint->start.digest));
     return exists && mode == NDLIFE_CHECKPOINT_RESUME ? resume(checkpoint, path, world) : NDLIFE_OK;
 }
 
@@ -85,25 +89,35 @@ void ndlife_checkpoint_free(ndlife_checkpoint *checkpoint) {
     free(checkpoint);
 }
 
-static ndlife_status replace_file(ndlife_checkpoint *checkpoint, const struct pattern *pattern) {
-    struct destination *destination = &checkpoint->destination;
-    destination->stream.status = NDLIFE_OK;
-    destination->stream.used = 0;
-    TRY(destination_begin(destination, pattern->summary.population / CHAR_BIT));
-    TRY(snapshot_write(&destination->stream, pattern, checkpoint->start));
-    TRY(destination_end(destination));
-    return destination_commit(destination);
-}
-
-static ndlife_status save_within_budget(ndlife_checkpoint *checkpoint, ndlife_world *world) {
+static ndlife_status write_cells(ndlife_checkpoint *checkpoint, ndlife_world *world) {
     struct pattern pattern = {.dims = ndlife_world_dims(world),
                               .rule = ndlife_world_rule(world),
                               .generation = ndlife_world_generation(world)};
     TRY(ndlife_world_population(world, &pattern.summary.population));
+    TRY(destination_begin(&checkpoint->destination, pattern.summary.population / CHAR_BIT));
     TRY(ndlife_world_read(world, NULL, NULL, &pattern.cursor));
-    ndlife_status status = replace_file(checkpoint, &pattern);
+    ndlife_status status = snapshot_write(&checkpoint->destination.stream, &pattern, checkpoint->start);
     ndlife_cursor_free(pattern.cursor);
-    destination_close(&checkpoint->destination);
+    return status;
+}
+
+static ndlife_status write_world(ndlife_checkpoint *checkpoint, ndlife_world *world) {
+    struct box everything = box_between(0, NULL, NULL);
+    struct folded_form form;
+    TRY(world_folded_form(world, &everything, &form));
+    if (!form.folded_axes) return write_cells(checkpoint, world);
+    TRY(destination_begin(&checkpoint->destination, 0));
+    return snapshot_write_folded(&checkpoint->destination.stream, world, &form, &checkpoint->start);
+}
+
+static ndlife_status save_within_budget(ndlife_checkpoint *checkpoint, ndlife_world *world) {
+    struct destination *destination = &checkpoint->destination;
+    destination->stream.status = NDLIFE_OK;
+    destination->stream.used = 0;
+    ndlife_status status = write_world(checkpoint, world);
+    if (!status) status = destination_end(destination);
+    if (!status) status = destination_commit(destination);
+    destination_close(destination);
     return status;
 }
 
@@ -131,8 +145,7 @@ ndlife_status ndlife_checkpoint_save(ndlife_checkpoint *checkpoint, ndlife_world
 struct schedule {
     ndlife_checkpoint *checkpoint;
     ndlife_world *world;
-    double interval, due;
-    uint64_t generation; /* of the latest try */
+    double interval;
     ndlife_progress_fn *progress;
     void *progress_user;
 };
@@ -142,23 +155,27 @@ struct schedule {
 static void save_if_due(void *user, uint64_t generation, uint64_t population) {
     struct schedule *schedule = user;
     if (schedule->progress) schedule->progress(schedule->progress_user, generation, population);
-    if (generation == schedule->generation || clock_seconds() < schedule->due) return;
-    ndlife_context *context = schedule->checkpoint->context;
-    ndlife_status status = save(schedule->checkpoint, schedule->world);
+    ndlife_checkpoint *checkpoint = schedule->checkpoint;
+    if (generation == checkpoint->tried_generation || clock_seconds() < checkpoint->due) return;
+    ndlife_context *context = checkpoint->context;
+    ndlife_status status = save(checkpoint, schedule->world);
     if (status && status != NDLIFE_CANCELLED)
         context_warn(context, "no checkpoint at generation %" PRIu64 ": %s", generation, context->message);
-    schedule->generation = generation;
-    schedule->due = clock_seconds() + schedule->interval;
+    checkpoint->tried_generation = generation;
+    checkpoint->due = clock_seconds() + schedule->interval;
 }
 
 ndlife_status ndlife_checkpoint_step(ndlife_checkpoint *checkpoint, ndlife_world *world, uint64_t generations,
                                      double seconds) {
     ndlife_context *context = checkpoint->context;
+    if (!checkpoint->has_stepped) {
+        checkpoint->has_stepped = true;
+        checkpoint->due = clock_seconds() + seconds;
+        checkpoint->tried_generation = ndlife_world_generation(world);
+    }
     struct schedule schedule = {.checkpoint = checkpoint,
                                 .world = world,
                                 .interval = seconds,
-                                .due = clock_seconds() + seconds,
-                                .generation = ndlife_world_generation(world),
                                 .progress = context->progress,
                                 .progress_user = context->progress_user};
     ndlife_set_progress(context, save_if_due, &schedule);

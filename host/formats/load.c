@@ -1,6 +1,6 @@
 /* From a file to a world. */
+#include "core/folded.h"
 #include "core/rule_text.h"
-#include "core/world.h"
 #include "formats/format.h"
 
 #include <stdlib.h>
@@ -23,7 +23,7 @@ static bool works_with_a_plain_rule(ndlife_context *context, unsigned dims) {
 /* Puts the file and line before the message, unless the fault lies in what the caller gave. */
 static void blame_file(const struct loader *loader, const struct sink *sink) {
     struct source *source = loader->source;
-    if (sink->dims > ENGINE_MAX_DIMS)
+    if (sink->dims > NDLIFE_MAX_DIMS)
         source_blame(source, source->line, "%s", ndlife_message(source->context));
     else if (!loader->rule && works_with_a_plain_rule(source->context, sink->stride))
         source_blame(source, sink->rule_line, "%s", ndlife_message(source->context));
@@ -49,6 +49,11 @@ static ndlife_status add_cells(void *user, const int64_t *cells, size_t count) {
     return ndlife_world_add(loader->world, cells, count);
 }
 
+static ndlife_status add_folded(void *user, const struct folded_form *form, number_take_fn *take, void *reader,
+                                const char **flaw) {
+    return world_import_folded(((struct loader *)user)->world, form, take, reader, flaw);
+}
+
 static ndlife_status read_source(struct loader *loader, const char *format_name) {
     const struct format *format;
     TRY(format_for_input(loader->source, format_name, &format));
@@ -56,8 +61,9 @@ static ndlife_status read_source(struct loader *loader, const char *format_name)
     if (!sink) return FAIL(loader->source->context, NDLIFE_OUT_OF_MEMORY, "out of memory");
     sink->begin = make_world;
     sink->take = add_cells;
+    sink->take_folded = add_folded;
     sink->user = loader;
-    sink->most_dims = ENGINE_MAX_DIMS;
+    sink->most_dims = NDLIFE_MAX_DIMS;
     ndlife_status status = format->read(loader->source, sink);
     if (!status) status = sink_flush(sink);
     free(sink);

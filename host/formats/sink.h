@@ -2,7 +2,7 @@
 #ifndef NDLIFE_FORMATS_SINK_H
 #define NDLIFE_FORMATS_SINK_H
 
-#include "base/cells.h"
+#include "core/folded.h"
 #include "formats/source.h"
 
 enum { SINK_NUMBERS = 1 << 15, LONGEST_RULE = 1 << 16 };
@@ -21,6 +21,9 @@ struct sink {
     /* The receiver sets these. `begin` may raise `stride` above `dims`, to have the cells padded with zeros. */
     ndlife_status (*begin)(void *user, struct sink *sink);
     batch_fn *take;
+    /* Takes the place of `take` for a folded snapshot, as world_import_folded. */
+    ndlife_status (*take_folded)(void *user, const struct folded_form *form, number_take_fn *take, void *reader,
+                                 const char **flaw);
     void *user;
     unsigned most_dims, stride;
 

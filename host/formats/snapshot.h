@@ -20,8 +20,8 @@ struct snapshot_start {
 };
 
 struct snapshot_header {
-    unsigned dims;
-    uint64_t generation, population;
+    unsigned dims, folded_axes;
+    uint64_t generation, population; /* that counts patches if axes are folded */
     struct snapshot_start start;
     char rule[LONGEST_RULE];
 };
@@ -34,5 +34,8 @@ ndlife_status snapshot_read(struct source *source, struct sink *sink);
 ndlife_status snapshot_check_rule(struct stream *stream, const char *rule);
 /* Of the pattern's summary it needs only the population. It takes nothing from the memory budget. */
 ndlife_status snapshot_write(struct stream *stream, const struct pattern *pattern, struct snapshot_start start);
+/* For a world whose form has folded axes. A null start is the world itself. */
+ndlife_status snapshot_write_folded(struct stream *stream, ndlife_world *world, const struct folded_form *form,
+                                    const struct snapshot_start *start);
 
 #endif

@@ -66,14 +66,18 @@ static ndlife_status take_header(struct input *input, struct snapshot_header *he
         if (header->rule[i] < '!' || header->rule[i] > '~') return refuse_damage(input, "its rule is not plain text");
     if (!dims || dims > NDLIFE_MAX_DIMS) return refuse_damage(input, "its dimension is impossible");
     header->dims = (unsigned)dims;
-    if (!folded_axes) return NDLIFE_OK;
-    return REFUSE_AT(input->source, 0, "the snapshot has %" PRIu64 " folded axes, and needs a newer ndlife",
-                     folded_axes);
+    header->folded_axes = (unsigned)folded_axes;
+    if (!folded_axes || (folded_axes < dims && dims - folded_axes <= FOLD_MOST_OWN_AXES)) return NDLIFE_OK;
+    return refuse_damage(input, "its number of folded axes is impossible");
 }
 
 ndlife_status snapshot_read_header(struct source *source, struct snapshot_header *header) {
     return take_header(&(struct input){.source = source}, header);
 }
+
+struct code {
+    const uint8_t *at, *end;
+};
 
 struct reader {
     struct input input;
@@ -81,11 +85,8 @@ struct reader {
     z_stream zlib;
     uint64_t cells_read, cell[NDLIFE_MAX_DIMS];
     struct snapshot_header header;
+    struct code code; /* what is left of the block */
     uint8_t packed[SNAPSHOT_PACKED_BYTES], block[SNAPSHOT_BLOCK_BYTES];
-};
-
-struct code {
-    const uint8_t *at, *end;
 };
 
 static inline bool take_varint(struct code *code, uint64_t *number) {
@@ -118,7 +119,7 @@ static inline bool take_next_cell(struct code *code, uint64_t *cell, unsigned di
 }
 
 static ndlife_status take_cells(struct reader *reader, struct code code) {
-    for (unsigned dims = reader->header.dims; code.at < code.end; reader->cells_read++) {
+    for (unsigned dims = reader->header.dims; code.at != code.end; reader->cells_read++) {
         if (!(reader->cells_read ? take_next_cell(&code, reader->cell, dims) : take_moves(&code, reader->cell, dims)))
             return refuse_damage(&reader->input, "a cell is malformed");
         TRY(sink_put(reader->sink, (const int64_t *)reader->cell));
@@ -135,18 +136,52 @@ static ndlife_status unpack(struct reader *reader, size_t size) {
     zlib->avail_out = sizeof reader->block;
     if (inflate(zlib, Z_FINISH) != Z_STREAM_END || zlib->avail_in || !zlib->total_out)
         return refuse_damage(&reader->input, "a block does not unpack");
-    return take_cells(reader, (struct code){reader->block, reader->block + zlib->total_out});
+    reader->code = (struct code){reader->block, reader->block + zlib->total_out};
+    return NDLIFE_OK;
 }
 
-static ndlife_status take_blocks(struct reader *reader) {
-    for (uint64_t size;;) {
-        TRY(take_number(&reader->input, &size, sizeof(uint32_t)));
-        if (size > sizeof reader->packed) return refuse_damage(&reader->input, "a block has an impossible length");
-        TRY(take_bytes(&reader->input, reader->packed, size));
-        TRY(take_check(&reader->input));
-        if (!size) return NDLIFE_OK;
-        TRY(unpack(reader, size));
+/* The end mark leaves no code. */
+static ndlife_status take_block(struct reader *reader) {
+    uint64_t size;
+    reader->code = (struct code){0};
+    TRY(take_number(&reader->input, &size, sizeof(uint32_t)));
+    if (size > sizeof reader->packed) return refuse_damage(&reader->input, "a block has an impossible length");
+    TRY(take_bytes(&reader->input, reader->packed, size));
+    TRY(take_check(&reader->input));
+    return size ? unpack(reader, size) : NDLIFE_OK;
+}
+
+static ndlife_status take_listed(struct reader *reader) {
+    do {
+        TRY(take_block(reader));
+        TRY(take_cells(reader, reader->code));
+    } while (reader->code.at);
+    if (reader->cells_read == reader->header.population) return NDLIFE_OK;
+    return refuse_damage(&reader->input, "its cells do not number what its header says");
+}
+
+static ndlife_status refuse_patch_count(const struct reader *reader) {
+    return refuse_damage(&reader->input, "its patches do not number what its header says");
+}
+
+static ndlife_status take_folded_number(void *user, uint64_t *number) {
+    struct reader *reader = user;
+    if (reader->code.at == reader->code.end) {
+        TRY(context_check_cancel(reader->input.source->context));
+        TRY(take_block(reader));
     }
+    if (!reader->code.at) return refuse_patch_count(reader);
+    return take_varint(&reader->code, number) ? NDLIFE_OK : refuse_damage(&reader->input, "a number is malformed");
+}
+
+static ndlife_status take_folded(struct reader *reader) {
+    const struct snapshot_header *header = &reader->header;
+    const char *flaw = NULL;
+    struct folded_form form = {header->dims, header->folded_axes, header->population};
+    ndlife_status status = reader->sink->take_folded(reader->sink->user, &form, take_folded_number, reader, &flaw);
+    TRY(flaw ? refuse_damage(&reader->input, flaw) : status);
+    if (reader->code.at == reader->code.end) TRY(take_block(reader));
+    return reader->code.at ? refuse_patch_count(reader) : NDLIFE_OK;
 }
 
 static ndlife_status take_all(struct reader *reader, struct sink *sink) {
@@ -157,9 +192,7 @@ static ndlife_status take_all(struct reader *reader, struct sink *sink) {
     sink->rule_line = 1;
     memcpy(sink->rule, header->rule, sizeof sink->rule);
     TRY(sink_begin(sink));
-    TRY(take_blocks(reader));
-    if (reader->cells_read != header->population)
-        return refuse_damage(&reader->input, "its cells do not number what its header says");
+    TRY(header->folded_axes ? take_folded(reader) : take_listed(reader));
     size_t got = 0;
     TRY(source_read(reader->input.source, reader->packed, 1, &got));
     return got ? refuse_damage(&reader->input, "bytes follow its end") : NDLIFE_OK;

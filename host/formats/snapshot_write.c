@@ -37,8 +37,9 @@ static void put_check(struct writer *writer) {
     writer->check = check;
 }
 
-static void put_header(struct writer *writer, const struct pattern *pattern, struct snapshot_start start) {
-    const uint64_t folded_axes = 0, narrow[] = {SNAPSHOT_VERSION, pattern->dims, folded_axes, strlen(pattern->rule)};
+static void put_header(struct writer *writer, const struct pattern *pattern, unsigned folded_axes,
+                       struct snapshot_start start) {
+    const uint64_t narrow[] = {SNAPSHOT_VERSION, pattern->dims, folded_axes, strlen(pattern->rule)};
     const uint64_t broad[] = {pattern->generation, pattern->summary.population, start.generation, start.digest};
     put_bytes(writer, SNAPSHOT_MAGIC, SNAPSHOT_MAGIC_BYTES);
     for (size_t i = 0; i < COUNT_OF(narrow); i++) put_number(writer, narrow[i], sizeof(uint32_t));
@@ -108,9 +109,29 @@ static ndlife_status put_cells(void *user, const int64_t *cells, size_t count) {
     return NDLIFE_OK;
 }
 
-static ndlife_status put_all(struct writer *writer, const struct pattern *pattern, struct snapshot_start start) {
-    put_header(writer, pattern, start);
-    TRY(cursor_drain(writer->stream->context, pattern->cursor, pattern->dims, put_cells, writer));
+static ndlife_status put_folded_number(void *user, uint64_t number) {
+    struct writer *writer = user;
+    if (writer->used > SNAPSHOT_BLOCK_BYTES - LONGEST_VARINT) {
+        TRY(context_check_cancel(writer->stream->context));
+        TRY(put_block(writer));
+    }
+    writer->used = (size_t)(put_varint(writer->block + writer->used, number) - writer->block);
+    return NDLIFE_OK;
+}
+
+/* The cells come from the pattern's cursor, or else from the folded world. */
+struct contents {
+    const struct pattern *pattern;
+    struct snapshot_start start;
+    ndlife_world *folded;
+    unsigned folded_axes;
+};
+
+static ndlife_status put_all(struct writer *writer, const struct contents *contents) {
+    const struct pattern *pattern = contents->pattern;
+    put_header(writer, pattern, contents->folded_axes, contents->start);
+    TRY(contents->folded ? world_export_folded(contents->folded, put_folded_number, writer)
+                         : cursor_drain(writer->stream->context, pattern->cursor, pattern->dims, put_cells, writer));
     if (writer->used) TRY(put_block(writer));
     return put_packed(writer, 0);
 }
@@ -121,8 +142,8 @@ ndlife_status snapshot_check_rule(struct stream *stream, const char *rule) {
                 LONGEST_RULE - 1);
 }
 
-ndlife_status snapshot_write(struct stream *stream, const struct pattern *pattern, struct snapshot_start start) {
-    TRY(snapshot_check_rule(stream, pattern->rule));
+static ndlife_status write_contents(struct stream *stream, const struct contents *contents) {
+    TRY(snapshot_check_rule(stream, contents->pattern->rule));
     struct writer *writer = calloc(1, sizeof *writer);
     /* Gaps between cells seldom repeat in long strings, so looking for those would only cost time. */
     if (!writer || deflateInit2(&writer->zlib, Z_BEST_SPEED, Z_DEFLATED, SNAPSHOT_WINDOW_BITS, MOST_SYMBOLS_LEVEL,
@@ -131,9 +152,27 @@ ndlife_status snapshot_write(struct stream *stream, const struct pattern *patter
         return FAIL(stream->context, NDLIFE_OUT_OF_MEMORY, "out of memory while writing %s", stream->name);
     }
     writer->stream = stream;
-    writer->dims = pattern->dims;
-    ndlife_status status = put_all(writer, pattern, start);
+    writer->dims = contents->pattern->dims;
+    ndlife_status status = put_all(writer, contents);
     deflateEnd(&writer->zlib);
     free(writer);
     return status;
+}
+
+ndlife_status snapshot_write(struct stream *stream, const struct pattern *pattern, struct snapshot_start start) {
+    return write_contents(stream, &(struct contents){.pattern = pattern, .start = start});
+}
+
+ndlife_status snapshot_write_folded(struct stream *stream, ndlife_world *world, const struct folded_form *form,
+                                    const struct snapshot_start *start) {
+    struct pattern pattern = {.dims = form->dims,
+                              .rule = ndlife_world_rule(world),
+                              .generation = ndlife_world_generation(world),
+                              .summary = {.population = form->patches}};
+    struct contents contents = {&pattern, {.generation = pattern.generation}, world, form->folded_axes};
+    if (start)
+        contents.start = *start;
+    else
+        TRY(world_fingerprint(world, &contents.start.digest));
+    return write_contents(stream, &contents);
 }

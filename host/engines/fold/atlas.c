@@ -1,0 +1,101 @@
+#include "engines/fold/atlas.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void atlas_free(struct atlas *atlas) {
+    for (size_t i = 0; i < atlas->count; i++) memory_free(atlas->context, atlas->patches[i].cells);
+    memory_free(atlas->context, atlas->patches);
+    memory_free(atlas->context, atlas->index);
+    *atlas = atlas_like(atlas);
+}
+
+static uint32_t *slot_of(const struct atlas *atlas, const struct place *place) {
+    uint64_t hash = 0;
+    for (unsigned axis = 0; axis < atlas->own_axes; axis++)
+        hash = mix64(hash + (uint64_t)place->at[axis] + GOLDEN_GAMMA);
+    for (;; hash++) {
+        uint32_t *slot = &atlas->index[hash & (2 * atlas->capacity - 1)];
+        if (!*slot || !memcmp(&atlas->patches[*slot - 1].place, place, sizeof *place)) return slot;
+    }
+}
+
+const struct frozen *atlas_cells(const struct atlas *atlas, const struct place *place) {
+    uint32_t number = atlas->count ? *slot_of(atlas, place) : 0;
+    return number ? atlas->patches[number - 1].cells : NULL;
+}
+
+static ndlife_status grow(struct atlas *atlas) {
+    size_t capacity = MAX(2 * atlas->capacity, 16);
+    if (capacity > UINT32_MAX)
+        return FAIL(atlas->context, NDLIFE_OUT_OF_MEMORY, "out of memory: fold holds at most 2^31 patches");
+    struct patch *patches = memory_resize(atlas->context, atlas->patches, capacity, sizeof *patches);
+    if (!patches) return NDLIFE_OUT_OF_MEMORY;
+    atlas->patches = patches;
+    uint32_t *index = memory_new(atlas->context, 2 * capacity, sizeof *index);
+    if (!index) return NDLIFE_OUT_OF_MEMORY;
+    memory_free(atlas->context, atlas->index);
+    atlas->index = index;
+    atlas->capacity = capacity;
+    for (size_t i = 0; i < atlas->count; i++) *slot_of(atlas, &patches[i].place) = (uint32_t)i + 1;
+    return NDLIFE_OK;
+}
+
+ndlife_status atlas_claim(struct atlas *atlas, const struct place *place, size_t *number) {
+    if (atlas->count == atlas->capacity) TRY(grow(atlas));
+    uint32_t *slot = slot_of(atlas, place);
+    if (!*slot) {
+        atlas->patches[atlas->count++] = (struct patch){.place = *place};
+        *slot = (uint32_t)atlas->count;
+        if (atlas->count % 4096 == 0) TRY(context_check_cancel(atlas->context));
+    }
+    *number = *slot - 1;
+    return NDLIFE_OK;
+}
+
+ndlife_status atlas_copy(const struct atlas *atlas, struct atlas *copy) {
+    *copy = atlas_like(atlas);
+    for (const struct patch *patch = atlas->patches; patch && patch < atlas->patches + atlas->count; patch++) {
+        if (!patch->cells) continue;
+        size_t number, bytes = sizeof *patch->cells + patch->cells->size * sizeof(uint64_t);
+        TRY(atlas_claim(copy, &patch->place, &number));
+        struct frozen *cells = memory_new(atlas->context, bytes, 1);
+        if (!cells) return NDLIFE_OUT_OF_MEMORY;
+        copy->patches[number].cells = memcpy(cells, patch->cells, bytes);
+    }
+    return NDLIFE_OK;
+}
+
+static int compare_places(const void *first, const void *second) {
+    const struct patch *a = first, *b = second;
+    for (unsigned axis = MOST_OWN_AXES; axis--;)
+        if (a->place.at[axis] != b->place.at[axis]) return a->place.at[axis] < b->place.at[axis] ? -1 : 1;
+    return 0;
+}
+
+ndlife_status atlas_sorted(const struct atlas *atlas, struct patch **list, size_t *count) {
+    *count = 0;
+    *list = memory_new(atlas->context, atlas->count, sizeof **list);
+    if (!*list) return NDLIFE_OUT_OF_MEMORY;
+    for (size_t i = 0; i < atlas->count; i++)
+        if (atlas->patches[i].cells) (*list)[(*count)++] = atlas->patches[i];
+    qsort(*list, *count, sizeof **list, compare_places);
+    return NDLIFE_OK;
+}
+
+size_t atlas_words(const struct atlas *atlas) {
+    size_t words = 0;
+    for (size_t i = 0; i < atlas->count; i++) words += atlas->patches[i].cells ? atlas->patches[i].cells->size : 0;
+    return words;
+}
+
+uint32_t atlas_farthest(const struct atlas *atlas) {
+    uint32_t farthest = 0;
+    for (size_t i = 0; i < atlas->count; i++) {
+        const struct frozen *cells = atlas->patches[i].cells;
+        if (cells) farthest = MAX(farthest, node_farthest(cells->words + cells->root));
+    }
+    return farthest;
+}

@@ -1,0 +1,89 @@
+/* A diagram maps each class to a patch of bits or counts. A class is the distances from 0 on the folded axes, largest
+ * first, and is a path of that many edges from the root to a leaf. A node's order is the number of edges below it, so
+ * a leaf's is 0. Edges ascend by distance, none is longer than the edge above it, and what is empty is left out. Equal
+ * parts are one node, which is why a diagram is far smaller than its classes. */
+#ifndef NDLIFE_ENGINES_FOLD_DIAGRAM_H
+#define NDLIFE_ENGINES_FOLD_DIAGRAM_H
+
+#include "engines/fold/patch.h"
+#include "engines/fold/workspace.h"
+
+enum { MOST_DISTANCE = INT32_MAX };
+
+/* A node of counts is light if some count below it is. */
+static inline uint64_t node_header(size_t length, unsigned order, bool is_light) {
+    return length | (uint64_t)order << 32 | (uint64_t)is_light << 40;
+}
+
+static inline uint32_t node_length(const uint64_t *node) {
+    return (uint32_t)*node;
+}
+
+static inline unsigned node_order(const uint64_t *node) {
+    return (uint8_t)(*node >> 32);
+}
+
+static inline bool node_is_light(const uint64_t *node) {
+    return *node >> 40 & 1;
+}
+
+static inline uint64_t edge_to(uint32_t distance, node_id child) {
+    return (uint64_t)distance << 32 | child;
+}
+
+static inline uint32_t edge_distance(uint64_t edge) {
+    return (uint32_t)(edge >> 32);
+}
+
+static inline node_id edge_child(uint64_t edge) {
+    return (node_id)edge;
+}
+
+static inline uint32_t node_farthest(const uint64_t *node) {
+    return node_order(node) ? edge_distance(node[node_length(node)]) : 0;
+}
+
+/* The number of the node's edges that are shorter than the distance. */
+static inline uint32_t edges_below(const uint64_t *node, uint64_t distance) {
+    uint32_t low = 0, high = node_length(node);
+    while (high - low > 8) {
+        uint32_t middle = low + (high - low) / 2;
+        if (edge_distance(node[1 + middle]) < distance)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    while (high > low && edge_distance(node[high]) >= distance) high--;
+    return high;
+}
+
+/* A node is made by noting the size of the stack, pushing its edges in order, and finishing it. */
+static inline void push_edge(struct workspace *workspace, uint32_t distance, node_id child) {
+    if (child) words_push(workspace, &workspace->stack, edge_to(distance, child));
+}
+
+node_id node_finish(struct workspace *workspace, size_t mark, unsigned order, bool is_light);
+node_id leaf_of(struct workspace *workspace, const uint64_t *plane);
+
+/* Fixes one axis at the distance, which leaves a diagram of one order less. Only classes up to `farthest` are kept. */
+node_id diagram_slice(struct workspace *workspace, node_id node, uint32_t distance, uint32_t farthest);
+/* The same, remembered, and for all classes. */
+node_id diagram_remove(struct workspace *workspace, node_id node, uint32_t distance);
+/* Adds a plane of cells to the class in which all distances are 0. */
+node_id diagram_add_flat(struct workspace *workspace, node_id node, unsigned order, const uint64_t *plane);
+
+/* A diagram of cells on its own, outside any workspace. Nodes begin at word 1, each after its children, in an order
+ * that depends only on the cells. */
+struct frozen {
+    node_id root;
+    uint32_t size;
+    uint32_t touches; /* as patch_touches gives for all the leaves together */
+    uint64_t words[];
+};
+
+/* Null for NO_NODE, as after a failure. Free it with memory_free. */
+struct frozen *diagram_freeze(struct workspace *workspace, node_id root, unsigned own_axes);
+/* Keeps only the positions in the mask, unless that is null. */
+node_id diagram_thaw(struct workspace *workspace, const struct frozen *frozen, const uint64_t *mask);
+
+#endif

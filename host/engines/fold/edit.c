@@ -1,0 +1,166 @@
+/* Adding and clearing cells. Each change is made on a copy, so that a failure leaves the engine as it was. */
+#include "engines/fold/edit.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+unsigned axes_in_use(const struct box *box, unsigned dims) {
+    while (dims > 1 && box->min[dims - 1] >= 0 && box->max[dims - 1] <= 0) dims--;
+    return dims;
+}
+
+static unsigned own_axes_at_most(const struct fold *fold) {
+    return MIN(fold->engine.rule->dims, MOST_OWN_AXES);
+}
+
+/* Whether the cells could be folded again with more own axes. */
+static bool can_widen(const struct fold *fold) {
+    return fold->is_flat || fold->engine.rule->dims <= MOST_OWN_AXES;
+}
+
+const char *fold_add_refusal(const struct engine *engine, const int64_t *cells, size_t count) {
+    const struct fold *fold = (const struct fold *)engine;
+    unsigned dims = engine->rule->dims, first = can_widen(fold) ? MOST_OWN_AXES : fold->atlas.own_axes;
+    int64_t beyond = 0;
+    for (size_t i = 0; i < count; i++)
+        for (unsigned axis = first; axis < dims; axis++) beyond |= cells[i * dims + axis];
+    if (!beyond) return NULL;
+    return can_widen(fold) ? "it takes only cells that are 0 on every axis after the third"
+                           : "once it has stepped, it takes only cells that are 0 on every folded axis";
+}
+
+ndlife_status fold_add(struct engine *engine, const int64_t *cells, size_t count) {
+    struct fold *fold = (struct fold *)engine;
+    const char *refusal = fold_add_refusal(engine, cells, count);
+    if (refusal) return FAIL(engine->context, NDLIFE_BAD_INPUT, "fold cannot hold these cells: %s", refusal);
+    unsigned dims = engine->rule->dims, axes = fold->added.dims;
+    int64_t narrow[BATCH_NUMBERS];
+    for (size_t batch; count; count -= batch, cells += batch * dims) {
+        batch = MIN(count, BATCH_NUMBERS / axes);
+        for (size_t i = 0; i < batch; i++)
+            for (unsigned axis = 0; axis < axes; axis++) narrow[i * axes + axis] = cells[i * dims + axis];
+        box_extend(&fold->added_bounds, axes, narrow, batch);
+        TRY(stage_add(&fold->added, narrow, batch));
+    }
+    return NDLIFE_OK;
+}
+
+/* An atlas in the making, and a plane of new cells for each of its patches. */
+struct edit {
+    struct atlas atlas;
+    unsigned stride; /* of the cells that come in */
+    uint64_t *planes;
+    size_t plane_capacity;
+    const struct box *cleared;
+};
+
+static ndlife_status plot(void *user, const int64_t *cells, size_t count) {
+    struct edit *edit = user;
+    struct atlas *atlas = &edit->atlas;
+    size_t number = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct place place;
+        unsigned position = patch_locate(atlas->own_axes, cells + i * edit->stride, &place);
+        if (!i || memcmp(&place, &atlas->patches[number].place, sizeof place) != 0)
+            TRY(atlas_claim(atlas, &place, &number));
+        if (atlas->capacity > edit->plane_capacity) {
+            uint64_t *grown = memory_resize(atlas->context, edit->planes, atlas->capacity * PLANE_WORDS, sizeof *grown);
+            if (!grown) return NDLIFE_OUT_OF_MEMORY;
+            edit->planes = grown;
+            edit->plane_capacity = atlas->capacity;
+        }
+        edit->planes[number * PLANE_WORDS + position / 64] |= UINT64_C(1) << position % 64;
+    }
+    return NDLIFE_OK;
+}
+
+static void edit_patch(void *job, size_t task, struct workspace *workspace, unsigned worker) {
+    (void)worker;
+    const struct edit *edit = job;
+    const struct atlas *atlas = &edit->atlas;
+    struct patch *patch = &atlas->patches[task];
+    uint64_t kept[PLANE_WORDS] = {0};
+    const uint64_t *added = edit->planes ? edit->planes + task * PLANE_WORDS : NULL;
+    if (edit->cleared) patch_mask(atlas->own_axes, &patch->place, edit->cleared, kept);
+    if (plane_is_empty(kept) && (!added || plane_is_empty(added))) return;
+    for (unsigned i = 0; i < PLANE_WORDS; i++) kept[i] = ~kept[i];
+    node_id root = diagram_thaw(workspace, patch->cells, kept);
+    if (added) root = diagram_add_flat(workspace, root, atlas->folded_axes, added);
+    memory_free(atlas->context, patch->cells);
+    patch->cells = diagram_freeze(workspace, root, atlas->own_axes);
+}
+
+static ndlife_status plot_old_cells(const struct fold *fold, struct edit *edit) {
+    ndlife_cursor *cursor;
+    struct box everything = box_between(0, NULL, NULL);
+    edit->stride = fold->engine.rule->dims;
+    TRY(atlas_read(&fold->atlas, &everything, false, &cursor));
+    ndlife_status status = cursor_drain(fold->engine.context, cursor, edit->stride, plot, edit);
+    cursor->free(cursor);
+    return status;
+}
+
+static ndlife_status make_edit(const struct fold *fold, struct edit *edit) {
+    TRY(edit->atlas.own_axes == fold->atlas.own_axes ? atlas_copy(&fold->atlas, &edit->atlas)
+                                                     : plot_old_cells(fold, edit));
+    edit->stride = fold->added.dims;
+    TRY(stage_replay(&fold->added, plot, edit));
+    struct crew crew = {.context = fold->engine.context};
+    ndlife_status status = crew_run(&crew, edit->atlas.count, edit->atlas.count, edit_patch, edit);
+    crew_free(&crew);
+    return status;
+}
+
+/* Takes in the added cells, or clears a box on the own axes. */
+static ndlife_status edit_cells(struct fold *fold, unsigned own_axes, const struct box *cleared) {
+    ndlife_context *context = fold->engine.context;
+    struct edit edit = {
+        .atlas = {.context = context, .own_axes = own_axes, .folded_axes = fold->engine.rule->dims - own_axes},
+        .cleared = cleared};
+    ndlife_status status = make_edit(fold, &edit);
+    memory_free(context, edit.planes);
+    return fold_adopt(fold, &edit.atlas, status);
+}
+
+ndlife_status fold_prepare(struct engine *engine, uint64_t horizon) {
+    (void)horizon;
+    struct fold *fold = (struct fold *)engine;
+    if (!fold->added.count) return NDLIFE_OK;
+    unsigned own_axes = axes_in_use(&fold->added_bounds, fold->added.dims);
+    if (own_axes > fold->atlas.own_axes && !fold->is_flat) own_axes = own_axes_at_most(fold);
+    TRY(edit_cells(fold, MAX(own_axes, fold->atlas.own_axes), NULL));
+    stage_empty(&fold->added);
+    fold->added_bounds = summary_of_nothing().bounds;
+    return NDLIFE_OK;
+}
+
+static bool misses(const struct box *box, const struct box *bounds, unsigned dims) {
+    for (unsigned axis = 0; axis < dims; axis++)
+        if (MAX(box->min[axis], bounds->min[axis]) > MIN(box->max[axis], bounds->max[axis])) return true;
+    return false;
+}
+
+static bool spans_folded_axes(const struct fold *fold, const struct box *box, const struct box *bounds) {
+    for (unsigned axis = fold->atlas.own_axes; axis < fold->engine.rule->dims; axis++)
+        if (box->min[axis] > bounds->min[axis] || box->max[axis] < bounds->max[axis]) return false;
+    return true;
+}
+
+const char *fold_clear_refusal(const struct engine *engine, const struct box *box, const struct box *bounds) {
+    const struct fold *fold = (const struct fold *)engine;
+    if (can_widen(fold) || misses(box, bounds, engine->rule->dims) || spans_folded_axes(fold, box, bounds)) return NULL;
+    return "it clears only a box that spans all the cells on every folded axis";
+}
+
+ndlife_status fold_clear(struct engine *engine, const struct box *box) {
+    struct fold *fold = (struct fold *)engine;
+    struct census all;
+    struct box everything = box_between(0, NULL, NULL);
+    TRY(fold_census(engine, &everything, &all));
+    const char *refusal = fold_clear_refusal(engine, box, &all.bounds);
+    if (refusal) return FAIL(engine->context, NDLIFE_BAD_INPUT, "fold cannot clear this box: %s", refusal);
+    if (misses(box, &all.bounds, engine->rule->dims)) return NDLIFE_OK;
+    if (!spans_folded_axes(fold, box, &all.bounds)) TRY(edit_cells(fold, own_axes_at_most(fold), NULL));
+    return edit_cells(fold, fold->atlas.own_axes, box);
+}

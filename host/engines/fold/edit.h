@@ -1,0 +1,11 @@
+/* The members of `fold_engine` that change its cells between steps. */
+#ifndef NDLIFE_ENGINES_FOLD_EDIT_H
+#define NDLIFE_ENGINES_FOLD_EDIT_H
+
+#include "engines/fold/state.h"
+
+ndlife_status fold_add(struct engine *engine, const int64_t *cells, size_t count);
+ndlife_status fold_clear(struct engine *engine, const struct box *box);
+ndlife_status fold_prepare(struct engine *engine, uint64_t horizon);
+
+#endif

@@ -1,0 +1,75 @@
+/* Where the positions of a patch lie. */
+#include "engines/fold/patch.h"
+
+#include <string.h>
+
+unsigned patch_locate(unsigned own_axes, const int64_t *cell, struct place *place) {
+    unsigned position = 0;
+    *place = (struct place){0};
+    for (unsigned axis = 0; axis < own_axes; axis++) {
+        unsigned bits = patch_side_bits(own_axes, axis);
+        place->at[axis] = cell[axis] >> bits;
+        position |= (unsigned)(cell[axis] & ((1 << bits) - 1)) << patch_low_bit(own_axes, axis);
+    }
+    return position;
+}
+
+bool patch_is_in_range(unsigned own_axes, const struct place *place) {
+    for (unsigned axis = 0; axis < own_axes; axis++) {
+        unsigned bits = patch_side_bits(own_axes, axis);
+        if (place->at[axis] < INT64_MIN >> bits || place->at[axis] > INT64_MAX >> bits) return false;
+    }
+    return true;
+}
+
+void patch_mask(unsigned own_axes, const struct place *place, const struct box *box, uint64_t *plane) {
+    int64_t first[MOST_OWN_AXES], last[MOST_OWN_AXES];
+    patch_cell(own_axes, place, 0, first);
+    patch_cell(own_axes, place, PATCH_CELLS - 1, last);
+    bool is_inside = box_holds(box, own_axes, first) && box_holds(box, own_axes, last);
+    memset(plane, is_inside ? 0xff : 0, PLANE_WORDS * sizeof *plane);
+    for (unsigned axis = 0; axis < own_axes; axis++)
+        if (last[axis] < box->min[axis] || first[axis] > box->max[axis]) return;
+    for (unsigned position = 0; position < PATCH_CELLS && !is_inside; position++) {
+        patch_cell(own_axes, place, position, first);
+        plane[position / 64] |= (uint64_t)box_holds(box, own_axes, first) << position % 64;
+    }
+}
+
+size_t patch_cells(unsigned own_axes, const struct place *place, const uint64_t *plane, int64_t *cells) {
+    size_t count = 0;
+    for (unsigned word = 0; word < PLANE_WORDS; word++)
+        for (uint64_t bits = plane[word]; bits; bits &= bits - 1)
+            patch_cell(own_axes, place, word * 64 + (unsigned)__builtin_ctzll(bits), cells + count++ * own_axes);
+    return count;
+}
+
+struct place place_around(unsigned own_axes, const struct place *place, unsigned which) {
+    struct place around = *place;
+    for (unsigned axis = 0; axis < own_axes; axis++, which /= 3) around.at[axis] += (int64_t)(which % 3) - 1;
+    return around;
+}
+
+/* Whether the plane has a position on the lower or the upper face of an axis. */
+static bool is_on_face(unsigned own_axes, const uint64_t *plane, unsigned axis, bool is_upper) {
+    unsigned stride = 1U << patch_low_bit(own_axes, axis), span = 1U << patch_low_bit(own_axes, axis + 1);
+    if (span == PATCH_CELLS) return is_upper ? plane[PLANE_WORDS - 1] >> (64 - stride) : plane[0] << (64 - stride);
+    uint64_t face = (UINT64_MAX >> (64 - stride)) * (UINT64_MAX / (UINT64_MAX >> (64 - span)));
+    return (plane[0] | plane[1] | plane[2] | plane[3]) & face << (is_upper ? span - stride : 0);
+}
+
+uint32_t patch_touches(unsigned own_axes, const uint64_t *plane) {
+    uint32_t touches = 1;
+    for (unsigned axis = 0, width = 1; axis < own_axes; axis++, width *= 3)
+        touches = (is_on_face(own_axes, plane, axis, false) ? touches : 0) | touches << width |
+                  (is_on_face(own_axes, plane, axis, true) ? touches << 2 * width : 0);
+    return touches;
+}
+
+void patch_extend(unsigned own_axes, const struct place *place, const uint64_t *plane, struct box *box) {
+    int64_t cells[PATCH_CELLS * MOST_OWN_AXES];
+    patch_cell(own_axes, place, 0, cells);
+    patch_cell(own_axes, place, PATCH_CELLS - 1, cells + own_axes);
+    if (box_holds(box, own_axes, cells) && box_holds(box, own_axes, cells + own_axes)) return;
+    box_extend(box, own_axes, cells, patch_cells(own_axes, place, plane, cells));
+}
