@@ -133,6 +133,8 @@ static ndlife_status carry_out(struct run *run) {
 }
 
 static ndlife_status run_world(ndlife_context *context, struct options *options) {
+    bool prints_slices = !options->outputs.count && options->format && !strcmp(options->format, "slices");
+    if (prints_slices) TRY(options_add_output(options, "-"));
     struct run run = {.context = context,
                       .options = options,
                       .film = {.context = context, .options = options},

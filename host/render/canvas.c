@@ -27,7 +27,7 @@ struct colour colour_ramp(float part) {
 }
 
 struct colour colour_dimmed(struct colour colour, float brightness) {
-    return colour_between((struct colour){10, 12, 34}, colour, brightness);
+    return colour_between((struct colour){28, 10, 48}, colour, brightness);
 }
 
 void canvas_blend(struct canvas *canvas, int x, int y, struct colour colour, float opacity) {

@@ -1,6 +1,8 @@
 #include "render/caption.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define TITLE_SIZE 1.2 /* ems */
@@ -14,13 +16,32 @@ static double em_to_fit(const char *text, double em, double width) {
     return fmax(0.75 * em, fmin(em, floor(width / text_width(text, 1))));
 }
 
+/* "S4,5,6,7" becomes "S4-7", which reads back as the same rule. */
+static struct label with_ranges(const char *rule) {
+    struct label label = {""};
+    while (*rule && strlen(label.text) < sizeof label.text / 2) {
+        const char *end = rule + MAX(1, strspn(rule, "0123456789"));
+        label_add(&label, "%.*s", (int)(end - rule), rule);
+        unsigned long long first = strtoull(rule, NULL, 10), last = first;
+        const char *run_end = end;
+        for (char *next;
+             isdigit((unsigned char)*rule) && *run_end == ',' && strtoull(run_end + 1, &next, 10) == last + 1; last++)
+            run_end = next;
+        if (last > first + 1) label_add(&label, "-%llu", last);
+        rule = last > first + 1 ? run_end : end;
+    }
+    if (*rule) label_add(&label, "…");
+    return label;
+}
+
 /* A long rule gives way to the numbers. */
 static struct label title_of(const struct subject *subject, double em, double width) {
     struct label numbers = {""};
     label_add(&numbers, " · generation %s · population %s", label_of_count(subject->generation).text,
               label_of_decimal(subject->population).text);
     em *= 0.75;
-    struct label title = text_within(subject->rule, em, fmax(width - text_width(numbers.text, em), 5 * em));
+    struct label title =
+        text_within(with_ranges(subject->rule).text, em, fmax(width - text_width(numbers.text, em), 5 * em));
     label_add(&title, "%s", numbers.text);
     return title;
 }

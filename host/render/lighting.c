@@ -67,7 +67,7 @@ static struct colour cube_colour(const struct lighting *lighting, int x, int y, 
     }
     double on_seam = MAX(0, MIN(1, relief->scene->line * SAMPLES * 0.6 + 0.5 - to_edge * relief->side));
     double distance = 0.5 - dot(centred, space->near) / space_extent(space, space->near);
-    double brightness = lighting->faces[face] * (1 - lighting->seam * on_seam) * MIN(1, 1.12 - 0.36 * distance) *
+    double brightness = lighting->faces[face] * (1 - lighting->seam * on_seam) * MIN(1, 1.16 - 0.38 * distance) *
                         (1 - 0.85 * enclosure_at(lighting, x, y, sample));
     double height = 0.5 + centred[2] / space->scales[2].bins;
     return colour_dimmed(colour_ramp(CUBE_RAMP * (float)(1 - height)), (float)brightness);
@@ -109,7 +109,7 @@ static void light_row(void *job, size_t row, unsigned worker) {
 static double face_brightness(const struct space *space, unsigned axis) {
     double normal[] = {space->right[axis], space->down[axis], space->near[axis]};
     double lit = copysign(1, normal[2]) * dot(normal, (double[]){-0.36, -0.66, 0.66});
-    return fmin(1, 0.56 + 0.52 * fmax(lit, 0));
+    return fmin(1, 0.6 + 0.48 * fmax(lit, 0));
 }
 
 void relief_light(const struct relief *relief, struct canvas *canvas, int left, int top) {

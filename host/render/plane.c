@@ -23,12 +23,14 @@ static void fit_panel(struct plane *plane, struct scene *scene, const int room[2
     if (!side) {
         side = scene_mark(scene);
         uint64_t step = 1;
-        int longer = MAX(room[0], room[1]) / side, margins = scene->em > 0 ? 2 + longer / 30 : 0;
-        for (unsigned i = 0; i < scene->shown; i++) {
-            int bins = room[i] / side - margins;
-            step = MAX(step, scale_step_for(&scales[i], bins));
+        int bins[2];
+        for (unsigned i = 0; i < 2; i++) {
+            bins[i] = room[i] / side;
+            if (scene->em > 0) bins[i] -= 2 * (1 + bins[i] / MARGIN_PART);
+            if (i < scene->shown) step = MAX(step, scale_step_for(&scales[i], bins[i]));
         }
-        scene_bin(scene, scales, scene->shown, step);
+        scene_bin(scene, scales, step, MIN(bins[0], bins[1]));
+        scene_note_bins(scene, scales);
     }
     int thinnest = scene->em > 0 ? (int)(STRIP_HEIGHT * scene->em) : MIN(room[0], room[1]) / 16;
     if (scene->shown == 1) scales[1] = (struct scale){.axis = scales[0].axis, .bins = 1};
@@ -126,13 +128,13 @@ void draw_lattice(const struct scene *scene, struct canvas *canvas, struct area 
 }
 
 void draw_cell(const struct scene *scene, struct canvas *canvas, struct area cell, struct colour colour) {
-    int line = scene->is_binned ? 0 : grid_line(scene, MIN(cell.width, cell.height));
+    int line = scene->is_shaded ? 0 : grid_line(scene, MIN(cell.width, cell.height));
     canvas_fill(canvas, (struct area){cell.left, cell.top, cell.width - line, cell.height - line}, colour);
 }
 
 /* By the square root, which keeps sparse regions apart beside a dense core. */
 static struct colour shade_of(double count, uint64_t peak) {
-    return colour_ramp(peak > 1 ? (float)((sqrt(count) - 1) / (sqrt((double)peak) - 1)) : 1);
+    return colour_ramp((float)sqrt(count / (double)peak));
 }
 
 static void draw_axes(const struct plane *plane, const struct scene *scene, struct canvas *canvas, struct area panel) {
@@ -167,10 +169,10 @@ static void draw_legend(const struct scene *scene, struct canvas *canvas, struct
     double middle = fmin(panel.left + panel.width / 2.0, canvas->width - (bar.width + title_width) / 2 - em);
     bar.left = (int)fmax(middle + (title_width - bar.width) / 2, title_width);
     text_draw(canvas, title, (struct point){bar.left - em, bar.top + bar.height / 2.0}, FROM_RIGHT, em, LABEL_GREY);
+    double span = sqrt((double)peak) - 1;
     for (int x = 0; x < bar.width; x++)
         canvas_fill(canvas, (struct area){bar.left + x, bar.top, 1, bar.height},
-                    colour_ramp(peak > 1 ? (float)x / (float)(bar.width - 1) : 1));
-    double span = sqrt((double)peak) - 1;
+                    shade_of(pow(1 + span * x / (bar.width - 1), 2), peak));
     uint64_t counts[] = {1, peak, (uint64_t)round(pow(1 + span / 2, 2))};
     for (uint64_t i = 0; i < MIN(peak, COUNT_OF(counts)); i++) {
         double part = peak > 1 ? (sqrt((double)counts[i]) - 1) / span : 0.5;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { THINNEST_PART = 16, MARGIN_PART = 60 };
+enum { THINNEST_PART = 16 };
 
 static int margin_of(const struct scene *scene, unsigned axis, int bins) {
     return scene->em > 0 && !scene->is_framed[axis] ? bins : 0;
@@ -18,14 +18,19 @@ int scene_mark(const struct scene *scene) {
     return (int)fmax(1, fmin(spacing / 10, 6 * scene->line));
 }
 
-void scene_bin(struct scene *scene, struct scale *scales, unsigned count, uint64_t step) {
+void scene_bin(const struct scene *scene, struct scale *scales, uint64_t step, int thin_bins) {
     int longest = 0;
-    for (unsigned i = 0; i < count; i++) longest = MAX(longest, (int)(scales[i].reach / step) + 1);
-    label_add(&scene->note, " · blocks of");
-    for (unsigned i = 0; i < count; i++) {
-        uint64_t fine_step = scale_step_for(&scales[i], (double)longest / THINNEST_PART);
-        scale_set(&scales[i], MIN(step, fine_step), margin_of(scene, scales[i].axis, 1 + longest / MARGIN_PART));
-        label_add(&scene->note, "%s %s", i ? " ×" : "", label_of_count(scales[i].step).text);
+    for (unsigned i = 0; i < scene->shown; i++) longest = MAX(longest, (int)(scales[i].reach / step) + 1);
+    for (struct scale *scale = scales; scale < scales + scene->shown; scale++) {
+        uint64_t own_step = MIN(step, scale_step_for(scale, MIN(longest / THINNEST_PART, thin_bins)));
+        /* Cubes cannot be stretched, so only its margins give a thin box some body. */
+        int bins = scene->shown == 3 ? longest : (int)(scale->reach / own_step);
+        scale_set(scale, own_step, margin_of(scene, scale->axis, 1 + bins / MARGIN_PART));
     }
+}
+
+void scene_note_bins(struct scene *scene, const struct scale *scales) {
     scene->is_binned = true;
+    for (unsigned i = 0; i < scene->shown; i++)
+        label_add(&scene->note, "%s %s", i ? " ×" : " · blocks of", label_of_count(scales[i].step).text);
 }

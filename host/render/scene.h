@@ -32,11 +32,17 @@ struct scene {
     uint64_t peak; /* the largest count of a bin in any frame; 0 to go by the frame itself */
 };
 
+/* A margin is one bin, and one more for every so many. */
+enum { MARGIN_PART = 60 };
+
 /* Of the scene's nth axis, with a margin unless the window frames it. */
 struct scale scene_scale(const struct scene *scene, unsigned nth);
 /* The side in pixels of a bin that holds several coordinates. A few scattered cells get large marks. */
 int scene_mark(const struct scene *scene);
-/* Gives the scales one step, except that a thin axis gets a finer one, so that it does not shrink to a line. */
-void scene_bin(struct scene *scene, struct scale *scales, unsigned count, uint64_t step);
+/* Gives the shown axes one step, except that a thin one gets a finer step, so that it does not shrink to a line. That
+ * leaves it at most `thin_bins`. */
+void scene_bin(const struct scene *scene, struct scale *scales, uint64_t step, int thin_bins);
+/* Settles on those steps. */
+void scene_note_bins(struct scene *scene, const struct scale *scales);
 
 #endif

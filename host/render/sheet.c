@@ -4,16 +4,22 @@
 
 #include <math.h>
 
-#define HEADING_ROOM 1.7 /* ems */
+#define HEADING_ROOM 1.7        /* ems */
+#define NARROW_TYPE 0.85        /* the size of a heading that is a bare number */
+enum { LEAST_PADDED_CELL = 5 }; /* smaller cells need the pixels of a margin for themselves */
 
-static struct label heading_of(const struct scale *scale, int bin) {
+static struct label heading_of(const struct scale *scale, int bin, bool is_named) {
     struct label label = {""};
-    label_add(&label, "%s=%s", axis_name(scale->axis).text, label_of_coordinate(scale->first + bin).text);
+    if (is_named) label_add(&label, "%s=", axis_name(scale->axis).text);
+    label_add(&label, "%s", label_of_coordinate(scale->first + bin).text);
     return label;
 }
 
-static double widest_heading(const struct scale *scale, double em) {
-    return fmax(text_width(heading_of(scale, 0).text, em), text_width(heading_of(scale, scale->bins - 1).text, em));
+/* With a little space. */
+static int heading_width(const struct scale *scale, bool is_named, double em) {
+    em *= is_named ? 1 : NARROW_TYPE;
+    return (int)((is_named ? 0.6 : 0.4) * em + fmax(text_width(heading_of(scale, 0, is_named).text, em),
+                                                    text_width(heading_of(scale, scale->bins - 1, is_named).text, em)));
 }
 
 /* ---- Planning ---- */
@@ -22,7 +28,7 @@ static double widest_heading(const struct scale *scale, double em) {
 static void wrap_level(struct sheet *sheet, struct scene *scene) {
     struct level *level = &sheet->levels[0];
     int count = level->scale.bins, gap = level->pitch - level->length;
-    level->pitch = MAX(level->pitch, (int)(widest_heading(&level->scale, scene->em) + scene->em));
+    level->pitch = MAX(level->pitch, heading_width(&level->scale, true, scene->em));
     int columns = MAX(1, (scene->room.width + gap) / level->pitch), rows = DIVIDE_UP(count, columns);
     sheet->columns = DIVIDE_UP(count, rows);
     sheet->row_pitch = scene->height + gap;
@@ -32,6 +38,10 @@ static void wrap_level(struct sheet *sheet, struct scene *scene) {
 }
 
 static bool fits_at(struct sheet *sheet, struct scene *scene, int side) {
+    for (unsigned i = 0; i < 2; i++) {
+        sheet->scales[i] = scene_scale(scene, i);
+        if (side < LEAST_PADDED_CELL) scale_set(&sheet->scales[i], 1, 0);
+    }
     int64_t lengths[] = {(int64_t)side * sheet->scales[0].bins, (int64_t)side * sheet->scales[1].bins};
     int labels[2] = {0}, gap = MAX(2 * scene->line + 2, (int)MIN(lengths[0] / 8, (int64_t)scene->em));
     sheet->side = side;
@@ -42,8 +52,8 @@ static bool fits_at(struct sheet *sheet, struct scene *scene, int side) {
         int spacing = gap * (1 + 2 * (int)(i / 2));
         level->length = (int)lengths[i % 2];
         level->pitch = level->length + spacing;
-        level->label_room =
-            (int)(i % 2 ? widest_heading(&level->scale, scene->em) + scene->em : HEADING_ROOM * scene->em);
+        level->label_room = i % 2 ? heading_width(&level->scale, true, scene->em) + (int)(0.4 * scene->em)
+                                  : (int)(HEADING_ROOM * scene->em);
         labels[!(i % 2)] += level->label_room;
         if (sheet->level_count > 1) lengths[i % 2] = (int64_t)level->pitch * level->scale.bins - spacing;
     }
@@ -61,7 +71,7 @@ static void note_range(struct scene *scene, const struct scale *scale, const cha
 }
 
 bool sheet_plan(struct sheet *sheet, struct scene *scene, int least_side) {
-    *sheet = (struct sheet){.scales = {scene_scale(scene, 0), scene_scale(scene, 1)}, .columns = INT32_MAX};
+    *sheet = (struct sheet){.columns = INT32_MAX};
     for (unsigned i = 2; i < scene->axis_count; i++) {
         struct scale scale = scene_scale(scene, i);
         scale_set(&scale, 1, 0);
@@ -77,7 +87,7 @@ bool sheet_plan(struct sheet *sheet, struct scene *scene, int least_side) {
     note_range(scene, &sheet->scales[1], "down");
     for (unsigned i = 2; i < scene->axis_count; i++) {
         struct scale scale = scene_scale(scene, i);
-        if (!scale.reach) label_add(&scene->note, " · %s", heading_of(&scale, 0).text);
+        if (!scale.reach) label_add(&scene->note, " · %s", heading_of(&scale, 0, true).text);
     }
     return true;
 }
@@ -97,23 +107,35 @@ static void move_along(const struct sheet *sheet, unsigned level, int bin, int a
     at[1] += bin / sheet->columns * sheet->row_pitch;
 }
 
-/* A heading of several slices has a rule along them. Where headings would touch, only some are written. */
+/* Where headings would touch, only some are written. */
+static bool is_heading_written(const struct level *level, int bin, int room) {
+    int stride = DIVIDE_UP(room, level->pitch), bins = level->scale.bins;
+    if (stride >= bins) return bin == bins / 2;
+    bool would_overhang = MIN(bin, bins - 1 - bin) < stride / 2;
+    return (level->scale.first + bin) % stride == 0 && !would_overhang;
+}
+
+/* A heading of several slices has a rule along them. Narrow columns name their axis once, on the left. */
 static void draw_heading(const struct pen *pen, unsigned index, int bin, const int at[2]) {
     const struct level *level = &pen->sheet->levels[index];
     double em = pen->scene->em;
     int line = pen->scene->line, away = (int)(0.4 * em);
     for (unsigned inner = index % 2; inner < index; inner += 2) away += pen->sheet->levels[inner].label_room;
-    struct area rule = index % 2 ? (struct area){at[0] - away, at[1], line, level->length}
-                                 : (struct area){at[0], at[1] - away, level->length, line};
+    bool is_row = index % 2, is_named = is_row || heading_width(&level->scale, true, em) <= level->pitch;
+    struct area rule = is_row ? (struct area){at[0] - away, at[1], line, level->length}
+                              : (struct area){at[0], at[1] - away, level->length, line};
+    struct point place = is_row ? (struct point){rule.left - 0.3 * em, rule.top + rule.height / 2.0}
+                                : (struct point){rule.left + rule.width / 2.0, rule.top - 0.55 * em};
+    struct colour colour = index >= 2 ? INK : LABEL_GREY;
     if (index >= 2) canvas_fill(pen->canvas, rule, FRAME_GREY);
-    int room = (int)(index % 2 ? 1.3 * em : widest_heading(&level->scale, em) + 0.5 * em);
-    int stride = DIVIDE_UP(room, level->pitch);
-    bool is_written = stride < level->scale.bins ? (level->scale.first + bin) % stride == 0 : bin == 0;
-    if (!is_written) return;
-    struct point place = index % 2 ? (struct point){rule.left - 0.3 * em, rule.top + rule.height / 2.0}
-                                   : (struct point){rule.left + rule.width / 2.0, rule.top - 0.55 * em};
-    text_draw(pen->canvas, heading_of(&level->scale, bin).text, place, index % 2 ? FROM_RIGHT : CENTRED, em,
-              index >= 2 ? INK : LABEL_GREY);
+    if (!is_named && at[0] == pen->corner[0]) {
+        struct label name = {""};
+        label_add(&name, "%s=", axis_name(level->scale.axis).text);
+        text_draw(pen->canvas, name.text, (struct point){at[0] - 0.7 * em, place.y}, FROM_RIGHT, em, colour);
+    }
+    if (is_heading_written(level, bin, is_row ? (int)(1.2 * em) : heading_width(&level->scale, is_named, em)))
+        text_draw(pen->canvas, heading_of(&level->scale, bin, is_named).text, place, is_row ? FROM_RIGHT : CENTRED,
+                  is_named ? em : NARROW_TYPE * em, colour);
 }
 
 /* The empty slices under so many levels, and their headings where they lie along the top or the left. */

@@ -41,18 +41,15 @@ static void fit_box(struct space *space, struct scene *scene, int width, int hei
     struct scale *scales = space->scales;
     for (unsigned axis = 0; axis < 3; axis++) scales[axis] = scene_scale(scene, axis);
     if (side_within(space, width, height) < 1) {
-        const struct scale *longest = scales;
+        struct scale longest = scales[0];
         for (unsigned axis = 1; axis < 3; axis++)
-            longest = scales[axis].reach > longest->reach ? &scales[axis] : longest;
-        double mark = scene_mark(scene);
-        uint64_t step = 0;
-        for (int bins = 2 * MAX(width, height); bins > 1 && side_within(space, width, height) < mark; bins -= 1) {
-            step = scale_step_for(longest, bins);
-            for (unsigned axis = 0; axis < 3; axis++) scale_set(&scales[axis], step, 0);
-        }
-        scene_bin(scene, scales, 3, step);
+            if (scales[axis].reach > longest.reach) longest = scales[axis];
+        int mark = scene_mark(scene), bins = 2 * MAX(width, height);
+        do scene_bin(scene, scales, scale_step_for(&longest, bins), bins);
+        while (side_within(space, width, height) < mark && --bins > 1);
+        scene_note_bins(scene, scales);
     }
-    space->side = fmin(side_within(space, width, height), 2.0 * scene->largest_cell);
+    space->side = fmin(side_within(space, width, height), 1.5 * scene->largest_cell);
     space->outline.width = (int)ceil(space->side * space_extent(space, space->right) - 1e-6);
     space->outline.height = (int)ceil(space->side * space_extent(space, space->down) - 1e-6);
     double centre[] = {scales[0].bins / 2.0, scales[1].bins / 2.0, scales[2].bins / 2.0};
