@@ -52,8 +52,7 @@ static ndlife_status check_address_space(ndlife_context *context) {
 }
 
 /* A platform that fails or has no device, as Mesa's often do, adds nothing. */
-static void find_candidates(ndlife_context *context, struct candidates *found) {
-    kernel_cache_make_writable(context);
+static void ask_drivers(struct candidates *found) {
     found->count = 0;
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0;
@@ -65,6 +64,16 @@ static void find_candidates(ndlife_context *context, struct candidates *found) {
         for (cl_uint d = 0; d < count && found->count < MAX_DEVICES; d++)
             if (device_number(ids[d], CL_DEVICE_AVAILABLE)) found->at[found->count++] = describe(platforms[p], ids[d]);
     }
+}
+
+/* A driver starts when it is first asked, and POCL crashes or hides its device if a second thread asks meanwhile. The
+ * drivers belong to the process, so this lock does too. */
+static void find_candidates(ndlife_context *context, struct candidates *found) {
+    static pthread_mutex_t drivers_lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&drivers_lock);
+    kernel_cache_make_writable(context);
+    ask_drivers(found);
+    pthread_mutex_unlock(&drivers_lock);
 }
 
 static bool has_type(const struct candidate *candidate, const char *type) {
