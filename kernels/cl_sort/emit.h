@@ -74,8 +74,8 @@ KERNEL void measure_ranges(const global key *restrict live, uint live_count, con
 
 /* emit_votes writes each range's votes from its cursor on, in any order, and advances the cursor. */
 #if GPU_SHAPE
-/* The items find the slices of a block of offsets, one each, and then copy them together. A range's `parts` groups take
- * a block each or, when blocks are few, a share of one. */
+/* Writes the page's votes for each range. The items find the slices of a block of offsets, one each, and then copy them
+ * together. A range's `parts` groups take a block each or, when blocks are few, a share of one. */
 KERNEL void emit_votes(const global key *restrict live, uint live_count, const global key *restrict offsets,
                        uint offset_count, const global key_range *restrict ranges, uint parts, global uint *cursors,
                        global void *restrict votes, uint bytes) {
@@ -103,6 +103,7 @@ KERNEL void emit_votes(const global key *restrict live, uint live_count, const g
     }
 }
 #else
+/* Writes the page's votes for each range, a slice at a time. */
 KERNEL void emit_votes(const global key *restrict live, uint live_count, const global key *restrict offsets,
                        uint offset_count, const global key_range *restrict ranges, uint parts, global uint *cursors,
                        global void *restrict votes, uint bytes) {

@@ -37,7 +37,8 @@ INLINE bool ends_living_run(const global void *votes, uint bytes, uint index, ch
     return run_lives(fates, last_fate, run_length(votes, bytes, index, vote, longest), vote);
 }
 
-/* The items read a tile side by side and mark the living in a bitmap; each then writes out one word's worth. */
+/* Writes the keys that live next. The items read a tile of votes side by side and mark the living in a bitmap; each
+ * then writes out one word's worth. */
 KERNEL void select_living(const global void *restrict votes, uint bytes, const global uint *restrict starts, uint parts,
                           const global key_range *restrict ranges, const global uchar *restrict fates, uint last_fate,
                           global key *restrict living, global uint *restrict kept) {
@@ -62,7 +63,8 @@ KERNEL void select_living(const global void *restrict votes, uint bytes, const g
     if (ITEM == 0) kept[GROUP] = written;
 }
 #else
-/* Runs end unpredictably, so the loop has no branch: it always writes, and moves on only past the living. */
+/* Writes the keys that live next. Runs end unpredictably, so the loop has no branch: it always writes, and moves on
+ * only past the living. */
 KERNEL void select_living(const global void *restrict votes, uint bytes, const global uint *restrict starts, uint parts,
                           const global key_range *restrict ranges, const global uchar *restrict fates, uint last_fate,
                           global key *restrict living, global uint *restrict kept) {

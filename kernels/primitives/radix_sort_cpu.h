@@ -40,7 +40,7 @@ INLINE void sort_segment(global void *from, global void *to, uint bytes, chunk o
     }
 }
 
-/* Each segment has two tables of 2^digit_bits counts. */
+/* Takes a segment through every pass. Each has two tables of 2^digit_bits counts. */
 KERNEL void radix_sort_alone(global void *keys, global void *spare, uint bytes, const global uint *starts, uint bits,
                              uint digit_bits, global uint *tables) {
     chunk own = chunk_of_group(starts, 1);
@@ -55,6 +55,7 @@ KERNEL void radix_sort_alone(global void *keys, global void *spare, uint bytes, 
  * share cache lines with the other parts'. */
 #define MOST_DIGITS 4096
 
+/* Counts each digit in a group's chunk. */
 KERNEL void radix_count(const global void *restrict keys, uint bytes, const global uint *restrict starts, uint parts,
                         uint shift, uint digit_bits, global uint *restrict table) {
     chunk own = chunk_of_group(starts, parts);
@@ -63,6 +64,7 @@ KERNEL void radix_count(const global void *restrict keys, uint bytes, const glob
     for (uint digit = 0; digit <= mask; digit++) table[table_index(own, digit, digit_bits, parts)] = counts[digit];
 }
 
+/* Moves a chunk's keys to the places that the scanned table gives their digits. */
 KERNEL void radix_scatter(const global void *restrict from, global void *restrict to, uint bytes,
                           const global uint *restrict starts, uint parts, uint shift, uint digit_bits,
                           const global uint *restrict table) {

@@ -123,6 +123,7 @@ INLINE void scatter_chunk(const global void *from, global void *to, uint bytes, 
     }
 }
 
+/* Counts each digit in a group's chunk. */
 KERNEL void radix_count(const global void *restrict keys, uint bytes, const global uint *restrict starts, uint parts,
                         uint shift, uint digit_bits, global uint *restrict table) {
     local uint histogram[DIGITS * HISTOGRAM_COPIES];
@@ -131,6 +132,7 @@ KERNEL void radix_count(const global void *restrict keys, uint bytes, const glob
     EACH_DIGIT(digit) table[table_index(own, digit, digit_bits, parts)] = histogram_count(histogram, digit);
 }
 
+/* Moves a chunk's keys to the places that the scanned table gives their digits. */
 KERNEL void radix_scatter(const global void *restrict from, global void *restrict to, uint bytes,
                           const global uint *restrict starts, uint parts, uint shift, uint digit_bits,
                           const global uint *restrict table) {
@@ -150,7 +152,7 @@ INLINE void histogram_to_places(local sort_memory *shared, uint first_place) {
     }
 }
 
-/* Has the CPU shape's parameters, but keeps its counts in local memory. */
+/* Takes a segment through every pass. It has the CPU shape's parameters, but keeps its counts in local memory. */
 KERNEL void radix_sort_alone(global void *from, global void *to, uint bytes, const global uint *starts, uint bits,
                              uint digit_bits, global uint *tables) {
     (void)tables;

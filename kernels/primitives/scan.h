@@ -17,13 +17,14 @@ INLINE uint group_sum(const global uint *values, uint begin, uint end, local uin
     return total;
 }
 
+/* Adds up each group's part of the values. */
 KERNEL void scan_sum(const global uint *restrict values, uint count, uint groups, global uint *restrict sums) {
     local uint rows[SCAN_WORDS];
     uint sum = group_sum(values, part_start(count, GROUP, groups), part_start(count, GROUP + 1, groups), rows);
     if (ITEM == 0) sums[GROUP] = sum;
 }
 
-/* Also puts the total in values[count]. */
+/* Replaces each value by the sum of those before it, and puts the total in values[count]. */
 KERNEL void scan_write(global uint *restrict values, uint count, uint groups, const global uint *restrict sums) {
     local uint rows[SCAN_WORDS];
     uint carried = group_sum(sums, 0, GROUP, rows), end = part_start(count, GROUP + 1, groups);

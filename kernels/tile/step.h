@@ -45,6 +45,7 @@ INLINE u32 advance_tile(const struct tiles *tiles, struct step_kind kind, struct
                           : advance_nd(tiles, pass, tile, coming, kind.planes);
 }
 
+/* Advances each listed tile by one cycle. */
 INLINE void step_tiles(const struct tiles *tiles, struct group group, struct step_kind kind,
                        LOCAL struct step_memory *memory) {
     GLOBAL u32 *counters = tiles->counters;
