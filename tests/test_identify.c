@@ -44,6 +44,17 @@ static void each_kind_is_told_apart(void **state) {
     assert_identifies("...", "", "\"first_generation\": 0,");
 }
 
+static void folded_worlds_are_judged_as_any_other(void **state) {
+    (void)state;
+    assert_identifies("##/##", "-d 40 -r B/S3", "\"kind\": \"still life\"");
+    /* B2/S makes a domino into one on each side, whose class looks like the first one shifted. */
+    assert_identifies("0/1", "-d 2 -r B2/S -e fold -g 20", "\"kind\": \"unknown\"");
+    assert_prints("for seed in $(seq 30); do for engine in fold cpu-hash; do "
+                  "ndlife identify --soup 5x5 --seed $seed -d 4 -r B6/S2345 -g 12 -e $engine --json; done | uniq; "
+                  "done | tee all | wc -l; cut -d, -f1 all | sort -u | wc -l",
+                  "30\n3\n");
+}
+
 static void speeds_are_in_the_usual_notation(void **state) {
     (void)state;
     assert_identifies(".#./..#/###", "", "\"shift\": [1, 1], \"speed\": \"c/4 diagonal\"");
@@ -82,8 +93,11 @@ static void equal_hashes_alone_are_no_repeat(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cli_test(every_known_object_comes_out_right),   cli_test(each_kind_is_told_apart),
-        cli_test(speeds_are_in_the_usual_notation),     cli_test(the_limit_is_exact_and_generations_are_absolute),
+        cli_test(every_known_object_comes_out_right),
+        cli_test(each_kind_is_told_apart),
+        cli_test(folded_worlds_are_judged_as_any_other),
+        cli_test(speeds_are_in_the_usual_notation),
+        cli_test(the_limit_is_exact_and_generations_are_absolute),
         scratch_test(equal_hashes_alone_are_no_repeat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

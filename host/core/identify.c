@@ -1,10 +1,10 @@
 /* Finding the first generation that repeats an earlier one. A hash of each generation's shape suggests a repeat, and a
  * replay from the start confirms it cell by cell. A shift keeps cells in output order, so a shape is the cells'
- * distances from the first. */
+ * distances from the first. A folded world is read by classes, and cannot move along its folded axes. */
 #include "core/identify.h"
 
 #include "base/memory.h"
-#include "core/world.h"
+#include "core/folded.h"
 
 #include <string.h>
 
@@ -51,7 +51,7 @@ static ndlife_status make_room(ndlife_context *context, struct history *history,
 }
 
 struct shape {
-    unsigned dims;
+    unsigned dims, folded_axes;
     bool has_cells;
     uint64_t hash;
     int64_t first[NDLIFE_MAX_DIMS];
@@ -59,7 +59,7 @@ struct shape {
 
 static ndlife_status add_to_shape(void *user, const int64_t *cells, size_t count) {
     struct shape *shape = user;
-    if (!shape->has_cells) memcpy(shape->first, cells, shape->dims * sizeof *cells);
+    if (!shape->has_cells) memcpy(shape->first, cells, (shape->dims - shape->folded_axes) * sizeof *cells);
     shape->has_cells = true;
     for (; count--; cells += shape->dims) {
         uint64_t hash = GOLDEN_GAMMA;
@@ -70,10 +70,18 @@ static ndlife_status add_to_shape(void *user, const int64_t *cells, size_t count
     return NDLIFE_OK;
 }
 
+static ndlife_status drain_classes(ndlife_world *world, unsigned *folded_axes, batch_fn *take, void *user) {
+    ndlife_cursor *cursor;
+    TRY(world_read_classes(world, &cursor, folded_axes));
+    ndlife_status status = cursor_drain(world->context, cursor, world->rule.dims, take, user);
+    ndlife_cursor_free(cursor);
+    return status;
+}
+
 /* Takes the later world's cells, and pulls as many of the earlier one's. */
 struct comparison {
     ndlife_cursor *earlier;
-    unsigned dims;
+    unsigned dims, folded_axes;
     bool has_shift, differs;
     int64_t *shift;
 };
@@ -88,7 +96,7 @@ static ndlife_status compare_batch(void *user, const int64_t *cells, size_t coun
         for (size_t i = 0; i < pulled * dims; i++) {
             int64_t shift;
             comparison->differs |= __builtin_sub_overflow(cells[i], earlier[i], &shift);
-            if (!comparison->has_shift && i < dims) comparison->shift[i] = shift;
+            if (!comparison->has_shift && i < dims - comparison->folded_axes) comparison->shift[i] = shift;
             comparison->differs |= shift != comparison->shift[i % dims];
         }
         comparison->has_shift = true;
@@ -98,11 +106,10 @@ static ndlife_status compare_batch(void *user, const int64_t *cells, size_t coun
 
 static ndlife_status compare(ndlife_world *earlier, ndlife_world *later, int64_t *shift, bool *same) {
     struct comparison comparison = {.dims = later->rule.dims, .shift = shift};
-    struct box everything = box_between(0, NULL, NULL);
     int64_t cell[NDLIFE_MAX_DIMS];
     size_t left_over = 0;
-    TRY(ndlife_world_read(earlier, NULL, NULL, &comparison.earlier));
-    ndlife_status status = world_drain(later, &everything, compare_batch, &comparison);
+    TRY(world_read_classes(earlier, &comparison.earlier, &comparison.folded_axes));
+    ndlife_status status = drain_classes(later, &comparison.folded_axes, compare_batch, &comparison);
     if (!status) status = ndlife_cursor_next(comparison.earlier, cell, 1, &left_over);
     ndlife_cursor_free(comparison.earlier);
     *same = !comparison.differs && !left_over;
@@ -131,8 +138,7 @@ static ndlife_status examine(struct search *search) {
     ndlife_world *runner = search->runner;
     struct history *history = &search->history;
     struct shape shape = {.dims = runner->rule.dims};
-    struct box everything = box_between(0, NULL, NULL);
-    TRY(world_drain(runner, &everything, add_to_shape, &shape));
+    TRY(drain_classes(runner, &shape.folded_axes, add_to_shape, &shape));
     if (!shape.has_cells) {
         *search->identity = (ndlife_identity){.kind = NDLIFE_EXTINCT, .first_generation = runner->generation};
         return NDLIFE_OK;
