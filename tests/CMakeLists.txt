@@ -1,12 +1,13 @@
 # Each test_*.c is one cmocka program, linked with the helpers in support/.
 find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_package(GIF 5 REQUIRED)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . ../host ../kernels ${CMOCKA_INCLUDE_DIR})
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
-target_link_libraries(test_support PUBLIC ndlife ${CMOCKA_LIBRARY} m)
+target_link_libraries(test_support PUBLIC ndlife ${CMOCKA_LIBRARY} m PRIVATE PNG::PNG GIF::GIF)
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source ${test_sources})
@@ -44,7 +45,7 @@ foreach(row ${rows})
 endforeach()
 
 add_subdirectory(oclgrind)
-foreach(folder faults portability fuzz)
+foreach(folder faults portability fuzz mpi)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -148,18 +148,26 @@ static bool take_range(const char **text, int64_t *min, int64_t *max) {
 }
 
 const char *parse_window(const char *text, struct window *window) {
-    static const char expected[] = "ranges such as x=0:99,w=0 on the axes x, y, z, w, x4, x5...";
+    static const char expected[] =
+        "ranges such as x=0:99,w=0 on the axes x, y, z, w, x4, x5... (x4..=0 for x4 onwards)";
     for (unsigned axis = 0; axis < NDLIFE_MAX_DIMS && !window->axes; axis++) {
         window->min[axis] = INT64_MIN;
         window->max[axis] = INT64_MAX;
     }
     do {
         uint64_t axis;
-        if (!take_axis(&text, &axis) || !take_character(&text, '=')) return expected;
-        if (window->named[axis]) return "each axis once";
-        if (!take_range(&text, &window->min[axis], &window->max[axis])) return expected;
-        if (window->min[axis] > window->max[axis]) return "ranges that run from low to high";
-        window->named[axis] = true;
+        int64_t min = INT64_MIN, max = INT64_MAX;
+        if (!take_axis(&text, &axis)) return expected;
+        bool goes_on = !strncmp(text, "..", 2);
+        if (goes_on) text += 2;
+        if (!take_character(&text, '=') || !take_range(&text, &min, &max)) return expected;
+        if (min > max) return "ranges that run from low to high";
+        for (uint64_t each = axis; each < (goes_on ? NDLIFE_MAX_DIMS : axis + 1); each++) {
+            if (window->named[each]) return "each axis once";
+            window->named[each] = true;
+            window->min[each] = min;
+            window->max[each] = max;
+        }
         if (axis >= window->axes) window->axes = (unsigned)axis + 1;
     } while (take_character(&text, ','));
     return *text ? expected : NULL;

@@ -1,8 +1,9 @@
 /* From a world to a file. */
 #include "formats/output.h"
 
-#include "core/world.h"
 #include "formats/gzip.h"
+#include "formats/room.h"
+#include "formats/snapshot.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -61,25 +62,26 @@ static void warn_of_losses(const ndlife_output *output, const struct pattern *pa
                  output->destination.name, output->format->title, pattern->rule, pattern->generation);
 }
 
-static ndlife_status begin_file(ndlife_output *output, const struct pattern *pattern) {
+static ndlife_status begin_file(ndlife_output *output, const struct pattern *pattern, ndlife_world *world,
+                                const struct box *window) {
     struct destination *destination = &output->destination;
     if (output->format->holds_generation && pattern->generation > INT64_MAX)
         return FAIL(output->context, NDLIFE_OUT_OF_RANGE, "%s: %s cannot state a generation of 2^63 or more",
                     destination->name, output->format->title);
-    uint64_t least_bytes;
-    if (__builtin_mul_overflow(pattern->summary.population, pattern->dims * output->format->least_bytes_per_axis,
-                               &least_bytes))
-        least_bytes = UINT64_MAX;
-    if (destination->stream.deflater) least_bytes /= GZIP_BEST_RATIO;
-    return destination_begin(destination, least_bytes);
+    return begin_with_room(destination, output->format, pattern, world, window);
 }
 
-static ndlife_status write_pattern(ndlife_output *output, const struct pattern *pattern) {
+static ndlife_status write_pattern(ndlife_output *output, const struct pattern *pattern, ndlife_world *world,
+                                   const struct box *window) {
     struct destination *destination = &output->destination;
     bool is_numbered = output->frames.is_numbered;
     if (is_numbered && output->state == BEGUN) TRY(open_destination(output, NULL));
-    if (is_numbered || output->state == OPEN) TRY(begin_file(output, pattern));
-    TRY(output->format->write(&destination->stream, pattern));
+    struct folded_form form = {0};
+    if (output->format == &snapshot_format) TRY(world_folded_form(world, window, &form));
+    if (is_numbered || output->state == OPEN)
+        TRY(form.folded_axes ? destination_begin(destination, 0) : begin_file(output, pattern, world, window));
+    TRY(form.folded_axes ? snapshot_write_folded(&destination->stream, world, &form, NULL)
+                         : output->format->write(&destination->stream, pattern));
     if (!is_numbered && !pattern->is_last) return NDLIFE_OK;
     TRY(destination_end(destination));
     warn_of_losses(output, pattern);
@@ -88,14 +90,15 @@ static ndlife_status write_pattern(ndlife_output *output, const struct pattern *
 
 enum purpose { REHEARSAL, FRAME, LAST_FRAME };
 
-static ndlife_status draw_pattern(ndlife_output *output, ndlife_world *world, const struct box *window,
-                                  const struct pattern *pattern, enum purpose purpose) {
-    struct subject subject = {window, &pattern->summary, pattern->cursor, pattern->rule, NULL, pattern->generation};
+static ndlife_status draw_pattern(ndlife_output *output, const struct box *window, const struct pattern *pattern,
+                                  const char *population, enum purpose purpose) {
+    struct subject subject = {window,        &pattern->summary, pattern->cursor,
+                              pattern->rule, population,        pattern->generation};
     if (pattern->summary.population > MOST_DRAWN_NUMBERS / pattern->dims)
-        return FAIL(output->context, NDLIFE_BAD_INPUT, "%s: %s cells are too many to draw; cut them down with a window",
-                    output->destination.name, label_of_count(pattern->summary.population).text);
+        return FAIL(output->context, NDLIFE_BAD_INPUT,
+                    "%s: too many cells to draw (the limit in %uD is %s); cut them down with a window",
+                    output->destination.name, pattern->dims, label_of_count(MOST_DRAWN_NUMBERS / pattern->dims).text);
     if (purpose == REHEARSAL) return picture_rehearse(&output->picture, &subject);
-    TRY(ndlife_world_population_text(world, &subject.population));
     return picture_draw(&output->picture, &subject);
 }
 
@@ -124,10 +127,12 @@ static ndlife_status take_world(ndlife_output *output, ndlife_world *world, cons
                     output->dims, pattern.dims);
     struct box box = box_between(pattern.dims, min, max);
     TRY(world_summarise(world, &box, &pattern.summary));
+    const char *population = NULL;
+    if (output->format->is_picture) TRY(ndlife_world_population_text(world, &population));
     TRY(ndlife_world_read(world, min, max, &pattern.cursor));
     ndlife_status status =
-        output->format->is_picture ? draw_pattern(output, world, &box, &pattern, purpose) : NDLIFE_OK;
-    if (!status && purpose != REHEARSAL) status = write_pattern(output, &pattern);
+        output->format->is_picture ? draw_pattern(output, &box, &pattern, population, purpose) : NDLIFE_OK;
+    if (!status && purpose != REHEARSAL) status = write_pattern(output, &pattern, world, &box);
     ndlife_cursor_free(pattern.cursor);
     if (status)
         abandon(output);

@@ -36,7 +36,8 @@ extern "C" {
 
 #define NDLIFE_VERSION "0.1.0"
 
-/* An array of this many numbers holds a cell of any world. The engines run 1 to 12 dimensions. */
+/* An array of this many numbers holds a cell of any world. Above 12 dimensions only fold runs: it takes cells that are
+ * 0 on every axis after the third, under a Moore rule of range 1. */
 #define NDLIFE_MAX_DIMS 64
 
 /* The version of the library that is linked in. */
@@ -80,7 +81,8 @@ NDLIFE_API ndlife_status ndlife_set_memory(ndlife_context *context, uint64_t byt
 /* The bytes that the caller could still take for itself: what the cap leaves, or what is free if that is less. */
 NDLIFE_API uint64_t ndlife_spare_memory(const ndlife_context *context);
 
-/* Called several times a second during a step, on the stepping thread. It must not use the context. */
+/* Called several times a second during a step, on the stepping thread. It must not use the context. The population
+ * stops at UINT64_MAX. */
 typedef void ndlife_progress_fn(void *user, uint64_t generation, uint64_t population);
 NDLIFE_API void ndlife_set_progress(ndlife_context *context, ndlife_progress_fn *progress, void *user);
 
@@ -160,7 +162,9 @@ NDLIFE_API ndlife_status ndlife_world_load(ndlife_context *context, const char *
 NDLIFE_API ndlife_status ndlife_world_copy(ndlife_world *world, ndlife_world **copy);
 NDLIFE_API void ndlife_world_free(ndlife_world *world);
 
-/* Brings cells to life. They may come in any order and may repeat. After a failure some of them may be alive. */
+/* Brings cells to life. They may come in any order and may repeat. After a failure some of them may be alive. A change
+ * that breaks the symmetry of a folded world, here or in ndlife_world_clear, moves it to another engine; if fold was
+ * named or the world has more than 12 dimensions, it is refused. */
 NDLIFE_API ndlife_status ndlife_world_add(ndlife_world *world, const int64_t *cells, size_t count);
 /* Adds the cells of a random soup that lie in the box. The soup is `copies` blocks of the given size, on the first
  * `axes` axes, with corners in [0, spread); a spread of 0 puts each at the origin. */
@@ -189,15 +193,17 @@ NDLIFE_API const char *ndlife_world_engine(const ndlife_world *world);
 NDLIFE_API const char *ndlife_world_device(const ndlife_world *world);
 NDLIFE_API const char *ndlife_world_device_type(const ndlife_world *world);
 
+/* Fails with NDLIFE_OUT_OF_RANGE past 64 bits. */
 NDLIFE_API ndlife_status ndlife_world_population(ndlife_world *world, uint64_t *population);
 /* The population in decimal, exact at any size. It lasts until the world next changes. */
 NDLIFE_API ndlife_status ndlife_world_population_text(ndlife_world *world, const char **decimal);
 /* The smallest box that holds the cells. In an extinct world each min is above its max. */
 NDLIFE_API ndlife_status ndlife_world_bounds(ndlife_world *world, int64_t *min, int64_t *max);
-/* A sum of hashes of the cells, so it is the same on every engine, and the digests of parts add up. */
+/* A sum of hashes of the cells, so it is the same on every engine, and the digests of parts add up. Fails with
+ * NDLIFE_OUT_OF_RANGE for a folded world of more than 10 M cells. */
 NDLIFE_API ndlife_status ndlife_world_digest(ndlife_world *world, uint64_t *digest);
 /* counts[i] becomes the number of cells whose coordinate on the axis lies in [first + i * width, first + (i + 1) *
- * width), for i below `bins`. */
+ * width), for i below `bins`. Fails with NDLIFE_OUT_OF_RANGE if one passes 64 bits. */
 NDLIFE_API ndlife_status ndlife_world_count_along(ndlife_world *world, unsigned axis, int64_t first, uint64_t width,
                                                   size_t bins, uint64_t *counts);
 
@@ -245,7 +251,7 @@ typedef struct ndlife_output ndlife_output;
 NDLIFE_API ndlife_status ndlife_output_open(ndlife_context *context, const char *path, const char *format,
                                             unsigned dims, ndlife_output **output);
 /* Writes the cells in the box, once. A file is written under a temporary name; pipes and devices are written in
- * place. */
+ * place. A .ndl file of a folded world, with no box, holds the folded form. */
 NDLIFE_API ndlife_status ndlife_output_write(ndlife_output *output, ndlife_world *world, const int64_t *min,
                                              const int64_t *max);
 /* Gives the written file its name, replacing any other atomically. */

@@ -52,7 +52,13 @@ static void note_window(struct label *note, const struct scene *scene, const str
     for (unsigned axis = 0; axis < scene->dims; axis++) {
         int64_t min = window->min[axis], max = window->max[axis];
         if (min == INT64_MIN && max == INT64_MAX) continue;
-        label_add(note, "%s%s=%s", lead, axis_name(axis).text, min > INT64_MIN ? label_of_coordinate(min).text : "");
+        unsigned first = axis;
+        while (first >= LETTERED_AXES && axis + 1 < scene->dims && window->min[axis + 1] == min &&
+               window->max[axis + 1] == max)
+            axis++;
+        label_add(note, "%s%s", lead, axis_name(first).text);
+        if (axis > first) label_add(note, "…%s", axis_name(axis).text);
+        label_add(note, "=%s", min > INT64_MIN ? label_of_coordinate(min).text : "");
         if (min != max) label_add(note, "…%s", max < INT64_MAX ? label_of_coordinate(max).text : "");
         lead = ", ";
     }

@@ -19,11 +19,6 @@ void label_add(struct label *label, const char *format, ...) {
     va_end(arguments);
 }
 
-static void add_scientific(struct label *label, const char *digits, int significant) {
-    label_add(label, "%c%s%.*se%zu", digits[0], significant > 1 ? "." : "", significant - 1, digits + 1,
-              strlen(digits) - 1);
-}
-
 struct label label_of_coordinate(int64_t coordinate) {
     struct label label = {""};
     char digits[24];
@@ -32,7 +27,8 @@ struct label label_of_coordinate(int64_t coordinate) {
     while (significant > 1 && digits[significant - 1] == '0') significant--;
     if (coordinate < 0) label_add(&label, "−");
     if (length > 6 && length - significant >= 5)
-        add_scientific(&label, digits, significant);
+        label_add(&label, "%c%s%.*se%d", digits[0], significant > 1 ? "." : "", significant - 1, digits + 1,
+                  length - 1);
     else
         label_add(&label, "%s", digits);
     return label;
@@ -41,9 +37,15 @@ struct label label_of_coordinate(int64_t coordinate) {
 struct label label_of_decimal(const char *digits) {
     struct label label = {""};
     size_t length = strlen(digits);
-    if (length > 15) add_scientific(&label, digits, 3);
-    for (size_t i = 0; length <= 15 && i < length; i++)
-        label_add(&label, "%s%c", i && (length - i) % 3 == 0 ? "," : "", digits[i]);
+    if (length > 15) {
+        unsigned head = 0;
+        for (size_t i = 0; i < 4; i++) head = 10 * head + (unsigned)(digits[i] - '0');
+        bool carries = head >= 9995;
+        head = carries ? 100 : (head + 5) / 10;
+        label_add(&label, "%u.%02ue%zu", head / 100, head % 100, length - 1 + carries);
+        return label;
+    }
+    for (size_t i = 0; i < length; i++) label_add(&label, "%s%c", i && (length - i) % 3 == 0 ? "," : "", digits[i]);
     return label;
 }
 

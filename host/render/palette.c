@@ -20,10 +20,7 @@ void palette_start(struct palette *palette, bool has_cubes) {
         *colour++ = colour_dimmed(colour_ramp(CUBE_RAMP * part_of(i / CUBE_SHADES, CUBE_HUES)),
                                   1 - 0.68F * part_of(i % CUBE_SHADES, CUBE_SHADES));
     palette->count = (unsigned)(colour - palette->colours);
-    for (size_t i = 0; i < COUNT_OF(palette->memo); i++) {
-        palette->memo[i].colour = palette->colours[0];
-        palette->memo[i].index = 0;
-    }
+    memset(palette->memo, 0xff, sizeof palette->memo);
 }
 
 static uint8_t nearest(const struct palette *palette, struct colour wanted) {
@@ -43,8 +40,8 @@ void palette_apply(struct palette *palette, const struct canvas *canvas, uint8_t
     for (const struct colour *pixel = canvas->pixels; pixel < canvas_at(canvas, 0, canvas->height); pixel++) {
         uint32_t key = (uint32_t)(pixel->red << 16 | pixel->green << 8 | pixel->blue);
         size_t slot = key * UINT32_C(0x9e3779b1) >> (32 - PALETTE_MEMO_BITS);
-        if (memcmp(&palette->memo[slot].colour, pixel, sizeof *pixel) != 0) {
-            palette->memo[slot].colour = *pixel;
+        if (palette->memo[slot].key != key) {
+            palette->memo[slot].key = key;
             palette->memo[slot].index = nearest(palette, *pixel);
         }
         *indices++ = palette->memo[slot].index;

@@ -13,7 +13,7 @@ struct palette {
     unsigned count;
     struct colour colours[MOST_COLOURS];
     struct {
-        struct colour colour;
+        uint32_t key; /* a colour, packed */
         uint8_t index;
     } memo[1 << PALETTE_MEMO_BITS];
 };

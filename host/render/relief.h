@@ -30,6 +30,6 @@ ndlife_status relief_build(struct relief *relief, const struct space *space, con
                            ndlife_cursor *cursor);
 void relief_free(struct relief *relief);
 /* Paints the cubes and their shadow over the box's outline, which has this corner. */
-void relief_light(const struct relief *relief, struct canvas *canvas, int left, int top);
+ndlife_status relief_light(const struct relief *relief, struct canvas *canvas, int left, int top);
 
 #endif

@@ -200,7 +200,7 @@ ndlife_status space_draw(const struct space *space, const struct scene *scene, n
     }
     struct relief relief;
     ndlife_status status = relief_build(&relief, space, scene, cursor);
-    if (!status) relief_light(&relief, canvas, left, top);
+    if (!status) status = relief_light(&relief, canvas, left, top);
     relief_free(&relief);
     return status;
 }
