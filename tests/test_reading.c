@@ -192,7 +192,7 @@ static void faults_are_named_with_their_line(void **state) {
         {"x,y,z\n1,2\n", "in:2: the coordinate in column 3 is missing"},
         {"x,z\n1,2\n", "in:1: the header names no y column"},
         {"x,y,X\n1,2,3\n", "in:1: the header names x twice"},
-        {"0 0 0 0 0 0 0 0 0 0 0 0 0\n", "in:1: a world has 1 to 12 dimensions"},
+        {"0 0 0 1 0 0 0 0 0 0 0 0 0\n", "in: fold cannot hold these cells"},
         {"# ndlife dims=3\n1 2\n", "in:2: the file states dims=3"},
         {"# ndlife dims=2 generation=-1\n", "in:1: the generation '-1' is negative"},
         {"# ndlife dims=2 rule=B9/S\n1 2\n", "in:1: rule 'B9/S'"},
@@ -313,7 +313,8 @@ static void the_caller_overrides_the_file(void **state) {
     assert_cells(context, world, "1 0 0 0");
     ndlife_world_free(world);
     assert_fails(context, ndlife_world_load(context, "in", NULL, 1, "B1/S", &world), NDLIFE_BAD_INPUT, "2 dimensions");
-    assert_fails(context, ndlife_world_load(context, "in", "png", 0, NULL, &world), NDLIFE_BAD_INPUT, "unknown format");
+    assert_fails(context, ndlife_world_load(context, "in", "jpeg", 0, NULL, &world), NDLIFE_BAD_INPUT,
+                 "unknown format");
     assert_fails(context, ndlife_world_load(context, "in", NULL, 0, "B0/S", &world), NDLIFE_BAD_INPUT, "B0");
     assert_null(strstr(ndlife_message(context), "in:"));
 

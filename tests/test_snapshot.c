@@ -9,6 +9,7 @@
 #include <zlib.h>
 
 #define VERSION_1 SOURCE_DIR "/tests/data/version-1.ndl"
+#define FOLDED SOURCE_DIR "/tests/data/version-1-folded.ndl"
 
 static size_t save(ndlife_context *context, ndlife_world *world, const char *path) {
     ndlife_output *output;
@@ -82,9 +83,9 @@ struct bytes {
     uint8_t at[512];
 };
 
-static struct bytes version_1(void) {
+static struct bytes bytes_of(const char *path) {
     struct bytes bytes = {0};
-    FILE *file = fopen(VERSION_1, "rb");
+    FILE *file = fopen(path, "rb");
     assert_non_null(file);
     bytes.size = fread(bytes.at, 1, sizeof bytes.at - 1, file);
     assert_false(fclose(file));
@@ -101,8 +102,8 @@ static void assert_refused(ndlife_context *context, const struct bytes *bytes, s
 
 enum { MAGIC_BYTES = 8, RULE_AT = 56, HEADER_BYTES = RULE_AT + sizeof "B5/S45" - 1 };
 
-static void every_truncation_and_bit_flip_is_reported(void **state) {
-    struct bytes bytes = version_1();
+static void damage_in_every_way(void **state, const char *path) {
+    struct bytes bytes = bytes_of(path);
     for (size_t place = 0; place < bytes.size; place++) {
         const char *cause = place < MAGIC_BYTES ? "bad.ndl" : "damaged";
         assert_refused(*state, &bytes, place, cause);
@@ -115,6 +116,11 @@ static void every_truncation_and_bit_flip_is_reported(void **state) {
     assert_refused(*state, &bytes, bytes.size + 1, "bytes follow its end");
 }
 
+static void every_truncation_and_bit_flip_is_reported(void **state) {
+    damage_in_every_way(state, VERSION_1);
+    damage_in_every_way(state, FOLDED);
+}
+
 static void append(struct bytes *bytes, const void *more, size_t size, uLong *check) {
     memcpy(bytes->at + bytes->size, more, size);
     bytes->size += size;
@@ -125,14 +131,12 @@ static void append_check(struct bytes *bytes, uLong check) {
     for (int i = 0; i < 4; i++) bytes->at[bytes->size++] = (uint8_t)(check >> 8 * i);
 }
 
-/* Version 1's header with one byte changed, then the code in a stored block, all under the right checksums. */
-static struct bytes forge(size_t place, uint8_t value, const char *code) {
-    struct bytes model = version_1(), bytes = {0};
+/* The model's header, then the code in a stored block, all under the right checksums. */
+static struct bytes forge(const struct bytes *model, const char *code, uint8_t size) {
+    struct bytes bytes = {0};
     uLong check = 0;
-    model.at[place] = value;
-    append(&bytes, model.at, HEADER_BYTES, &check);
+    append(&bytes, model->at, HEADER_BYTES, &check);
     append_check(&bytes, check);
-    uint8_t size = (uint8_t)strlen(code);
     const uint8_t frame[] = {(uint8_t)(size + 5), 0, 0, 0, 1, size, 0, (uint8_t)~size, 0xff}, end[4] = {0};
     append(&bytes, frame, sizeof frame, &check);
     append(&bytes, code, size, &check);
@@ -151,8 +155,8 @@ static void right_checksums_do_not_excuse_nonsense(void **state) {
         {8, 2, "\1\1\1", "newer ndlife"},
         {12, 0, "\1\1\1", "dimension"},
         {12, 65, "\1\1\1", "dimension"},
-        {12, 13, "\1\1\1", "dimensions"},
-        {16, 1, "\1\1\1", "folded"},
+        {12, 13, "\1\1\1", "malformed"},
+        {16, 3, "\1\1\1", "folded axes"},
         {39, 0x0e, "\1\1\1", "do not number"},
         {RULE_AT, '\x1b', "\1\1\1", "plain text"},
         {RULE_AT + 1, '0', "\1\1\1", "B0"},
@@ -163,9 +167,89 @@ static void right_checksums_do_not_excuse_nonsense(void **state) {
         {8, 1, "\1\1\xfe\xff\xff\xff\xff\xff\xff\xff\xff\1\3", "malformed"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct bytes bytes = forge(cases[i].place, cases[i].value, cases[i].code);
+        struct bytes model = bytes_of(VERSION_1);
+        model.at[cases[i].place] = cases[i].value;
+        struct bytes bytes = forge(&model, cases[i].code, (uint8_t)strlen(cases[i].code));
         assert_refused(*state, &bytes, bytes.size, cases[i].cause);
     }
+}
+
+/* The file is never to be made anew. It holds the glider in 5D after 2 generations. */
+static void folded_version_1_opens_on_any_engine(void **state) {
+    static const int64_t glider[][5] = {{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}};
+    struct oracle oracle = {.dims = 5, .rule = "B3/S23"};
+    oracle_add(&oracle, *glider, COUNT_OF(glider));
+    assert_true(oracle_step(&oracle) && oracle_step(&oracle));
+    static const char *const engines[][2] = {{"auto", "fold"}, {"cpu-hash", "cpu-hash"}, {"cpu-tile", "cpu-tile"}};
+    for (size_t i = 0; i < COUNT_OF(engines); i++) {
+        ndlife_context *context = context_for(engines[i][0], NULL);
+        ndlife_world *world;
+        assert_ok(context, ndlife_world_load(context, FOLDED, NULL, 0, NULL, &world));
+        assert_int_equal(ndlife_world_generation(world), 2);
+        assert_world_matches(context, world, &oracle);
+        assert_string_equal(ndlife_world_engine(world), engines[i][1]);
+        ndlife_world_free(world);
+        ndlife_context_free(context);
+    }
+    ndlife_world *world;
+    uint64_t population;
+    assert_ok(*state, ndlife_world_load(*state, FOLDED, NULL, 7, NULL, &world));
+    assert_ok(*state, ndlife_world_population(world, &population));
+    assert_int_equal(population, oracle.count);
+    ndlife_world_free(world);
+    assert_fails(*state, ndlife_world_load(*state, FOLDED, NULL, 13, NULL, &world), NDLIFE_BAD_INPUT,
+                 "after the third");
+    oracle_free(&oracle);
+}
+
+#define CODE(text) text, sizeof(text) - 1
+#define LEAF "\0\1\0\0\0"
+
+/* In 3D with the last two axes folded, so a patch is a place and then nodes up to one of order 2. */
+static struct bytes forge_folded(uint8_t patches, const char *code, uint8_t size) {
+    struct bytes model = bytes_of(VERSION_1);
+    model.at[16] = 2;
+    model.at[32] = patches;
+    return forge(&model, code, size);
+}
+
+static void a_folded_form_is_distrusted(void **state) {
+    static const struct {
+        uint8_t patches;
+        const char *code;
+        uint8_t size;
+        const char *cause;
+    } cases[] = {
+        {1, CODE("\0\0\0\0\0\0"), "a leaf is empty"},
+        {1, CODE("\0\1\0\0"), "leads to no node"},
+        {1, CODE("\0" LEAF "\1\0\1"), "leads to no node"},
+        {1, CODE("\0" LEAF "\1\5\0\1\4\0"), "cannot follow"},
+        {1, CODE("\0" LEAF "\1\0\0\2\0\0\0\1"), "cannot follow"},
+        {1, CODE("\0" LEAF "\1\x80\x80\x80\x80\x08\0"), "too long"},
+        {1, CODE("\0" LEAF "\xff\xff\xff\xff\xff\x7f\0\0"), "do not number"},
+        {1, CODE("\xfe\xff\xff\xff\xff\xff\xff\xff\x7f"), "outside the lattice"},
+        {1, CODE("\0\x80"), "malformed"},
+        {2, CODE("\0" LEAF "\1\0\0\1\0\0\0"), "twice"},
+        {2, CODE("\0" LEAF "\1\0\0\1\0\0"), "do not number"},
+        {1, CODE("\0" LEAF "\1\0\0\1\0\0\2"), "do not number"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct bytes bytes = forge_folded(cases[i].patches, cases[i].code, cases[i].size);
+        assert_refused(*state, &bytes, bytes.size, cases[i].cause);
+    }
+}
+
+static void the_farthest_class_loads_and_goes_no_further(void **state) {
+    struct bytes bytes = forge_folded(1, CODE("\2" LEAF "\1\0\0\1\xff\xff\xff\xff\7\0"));
+    write_bytes("far.ndl", bytes.at, bytes.size);
+    ndlife_world *world;
+    assert_ok(*state, ndlife_world_load(*state, "far.ndl", NULL, 0, "B1/S", &world));
+    assert_fails(*state, ndlife_world_step(world, 1), NDLIFE_OUT_OF_RANGE, "as far as fold reaches");
+    struct oracle oracle = {.dims = 3};
+    oracle_add(&oracle, (int64_t[]){256, INT32_MAX, 0, 256, -INT32_MAX, 0, 256, 0, INT32_MAX, 256, 0, -INT32_MAX}, 4);
+    assert_world_matches(*state, world, &oracle);
+    oracle_free(&oracle);
+    ndlife_world_free(world);
 }
 
 int main(void) {
@@ -175,6 +259,9 @@ int main(void) {
         scratch_test(version_1_opens),
         scratch_test(every_truncation_and_bit_flip_is_reported),
         scratch_test(right_checksums_do_not_excuse_nonsense),
+        scratch_test(folded_version_1_opens_on_any_engine),
+        scratch_test(a_folded_form_is_distrusted),
+        scratch_test(the_farthest_class_loads_and_goes_no_further),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,10 +4,13 @@
 #include "console.h"
 #include "engine_options.h"
 
+#include <string.h>
+
 /* The fastest native engine is first: it counts the work, and the time that it saves goes to the rest. */
 static const struct {
     const char *name, *kind;
-} engines[] = {{"cpu-tile", "cpu"}, {"cpu-hash", "cpu"}, {"cl-tile", "opencl"}, {"cl-sort", "opencl"}};
+} engines[] = {
+    {"cpu-tile", "cpu"}, {"cpu-hash", "cpu"}, {"cl-tile", "opencl"}, {"cl-sort", "opencl"}, {"fold", "fold"}};
 enum { ENGINES = sizeof engines / sizeof *engines };
 
 static ndlife_status pick_engines(const char *list, bool *wanted) {
@@ -17,7 +20,7 @@ static ndlife_status pick_engines(const char *list, bool *wanted) {
             if (item_is(item, engines[i].name) || item_is(item, engines[i].kind)) wanted[i] = is_known = true;
         if (!is_known)
             return REFUSE("bench cannot time the engine '%.*s'; list any of cpu, opencl, cpu-tile, cpu-hash, cl-tile, "
-                          "cl-sort",
+                          "cl-sort, fold",
                           item.length, item.text);
     }
     return NDLIFE_OK;
@@ -46,6 +49,27 @@ static ndlife_status find_devices(struct bench *bench) {
     }
     complain("no OpenCL device was found; see ndlife devices");
     return NDLIFE_DEVICE_FAILURE;
+}
+
+/* Whether the start is 0 on the last two axes, and on all after the third. */
+static bool is_flat(const struct workload *workload) {
+    unsigned dims = workload_dims(workload);
+    int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
+    if (dims < 4 || (workload->start && ndlife_world_bounds(workload->start, min, max))) return false;
+    for (unsigned axis = dims == 4 ? 2 : 3; axis < dims; axis++)
+        if (workload->start ? min[axis] || max[axis] : workload->size.sides[axis] > 1 || workload->spread) return false;
+    return true;
+}
+
+bool entrant_sits_out(const struct bench *bench, size_t workload, size_t entrant) {
+    return !bench->options->engine && !strcmp(bench->entrants[entrant].engine, "fold") &&
+           !is_flat(&bench->workloads[workload]);
+}
+
+ndlife_status enter_fold_if_it_applies(struct bench *bench) {
+    for (size_t i = 0; i < bench->workload_count && !bench->options->engine; i++)
+        if (is_flat(&bench->workloads[i])) return add_entrant(bench, "fold", NULL);
+    return NDLIFE_OK;
 }
 
 ndlife_status plan_entrants(struct bench *bench) {

@@ -48,11 +48,12 @@ bool may_fold(const ndlife_context *context, const struct rule *rule) {
     return (!named || named == &fold_engine) && !fold_refusal(context, rule);
 }
 
-/* Folding k axes saves up to 2^k k! times the work, but a class costs several times what a tile does. */
+/* Folding k axes saves up to 2^k k! times the work, but a patch costs several times what a tile does. Tiles are at
+ * their fastest below 4D, where they also sleep. */
 bool box_suits_fold(const struct box *box, unsigned dims) {
-    enum { FEWEST_FOLDED_AXES = 3 };
+    enum { FEWEST_FOLDED_AXES = 2, FEWEST_DIMS = 4 };
     unsigned own_axes = axes_in_use(box, dims);
-    return own_axes <= FOLD_MOST_OWN_AXES && dims - own_axes >= FEWEST_FOLDED_AXES;
+    return own_axes <= FOLD_MOST_OWN_AXES && dims - own_axes >= FEWEST_FOLDED_AXES && dims >= FEWEST_DIMS;
 }
 
 ndlife_status check_engine_request(ndlife_context *context, const struct rule *rule) {

@@ -45,7 +45,7 @@ struct selftest {
 static ndlife_status check_cases(ndlife_context *trial, const struct engine_type *type, bool is_thorough) {
     for (const struct known_answer *known = known_answers; known < known_answers + KNOWN_ANSWERS; known++) {
         TRY(context_check_cancel(trial));
-        if (known->for_tiles == engine_is_tiled(type) && (is_thorough || !known->repeats_kernels))
+        if (known_answer_suits(known, type) && (is_thorough || !known->repeats_kernels))
             TRY(known_answer_check(trial, known, type));
     }
     return NDLIFE_OK;
@@ -54,9 +54,10 @@ static ndlife_status check_cases(ndlife_context *trial, const struct engine_type
 /* Checks the wanted engines of one kind: the native ones for a null shape. */
 static ndlife_status check_engines(struct selftest *test, ndlife_context *trial, const char *shape, bool is_thorough) {
     const struct engine_type *named = named_engine(test->context);
-    for (int tiles = 0; tiles < 2; tiles++) {
-        const struct engine_type *type = engine_of_kind(tiles, shape);
-        if (named && named != type) continue;
+    const struct engine_type *types[] = {engine_of_kind(false, shape), engine_of_kind(true, shape), &fold_engine};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        const struct engine_type *type = types[i];
+        if ((named && named != type) || (shape && !type->uses_opencl)) continue;
         double start = clock_seconds();
         ndlife_status status = check_cases(trial, type, is_thorough);
         if (status == NDLIFE_CANCELLED) return FAIL(test->context, status, "interrupted");

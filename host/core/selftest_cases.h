@@ -13,11 +13,13 @@ struct known_answer {
     const char *rule;
     unsigned clumps, side, draws, generations;
     uint64_t population, digest;
+    unsigned folded_axes; /* the last ones, on which the start is 0; only in the case for fold */
 };
 
-enum { KNOWN_ANSWERS = 6 };
+enum { KNOWN_ANSWERS = 7 };
 extern const struct known_answer known_answers[KNOWN_ANSWERS];
 
+bool known_answer_suits(const struct known_answer *known, const struct engine_type *type);
 /* The case whose kernels are most like those of a world of these dimensions. */
 size_t known_answer_like(bool for_tiles, unsigned dims);
 ndlife_status known_answer_start(const struct known_answer *known, batch_fn *take, void *user);

@@ -46,7 +46,9 @@ static ndlife_status make_world(void *user, struct sink *sink) {
 static ndlife_status add_cells(void *user, const int64_t *cells, size_t count) {
     struct loader *loader = user;
     TRY(context_check_cancel(loader->source->context));
-    return ndlife_world_add(loader->world, cells, count);
+    ndlife_status status = ndlife_world_add(loader->world, cells, count);
+    if (status == NDLIFE_BAD_INPUT) source_blame(loader->source, 0, "%s", ndlife_message(loader->source->context));
+    return status;
 }
 
 static ndlife_status add_folded(void *user, const struct folded_form *form, number_take_fn *take, void *reader,
@@ -63,7 +65,7 @@ static ndlife_status read_source(struct loader *loader, const char *format_name)
     sink->take = add_cells;
     sink->take_folded = add_folded;
     sink->user = loader;
-    sink->most_dims = NDLIFE_MAX_DIMS;
+    sink->most_dims = ENGINE_MAX_DIMS;
     ndlife_status status = format->read(loader->source, sink);
     if (!status) status = sink_flush(sink);
     free(sink);

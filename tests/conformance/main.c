@@ -12,6 +12,7 @@
 /* CMake makes tests of each row. */
 static const struct configuration configurations[] = {
     {.name = "cpu-hash", .engine = "cpu-hash", .refuses = REFUSES_NOTHING},
+    {.name = "fold", .engine = "fold", .refuses = REFUSES_VON_NEUMANN | REFUSES_SOLID_4D},
     {.name = "cl-sort-cpu", .engine = "cl-sort", .kernel_shape = "cpu", .refuses = REFUSES_NOTHING},
     {.name = "cl-sort-gpu", .engine = "cl-sort", .kernel_shape = "gpu", .refuses = REFUSES_NOTHING},
     {.name = "cpu-tile-baseline",
@@ -57,7 +58,11 @@ bool start_twin(void **state, unsigned dims, const char *rule, struct twin *twin
         return false;
     }
     *twin = twin_new(suite->context, dims, rule);
-    return true;
+    if (dims < 4 || !(suite->configuration->refuses & REFUSES_SOLID_4D)) return true;
+    assert_fails(suite->context, ndlife_world_add(twin->world, (int64_t[ORACLE_MAX_DIMS]){[3] = 1}, 1),
+                 NDLIFE_BAD_INPUT, suite->configuration->engine);
+    twin_free(twin);
+    return false;
 }
 
 void add_glider(struct twin *twin, int64_t x, int64_t y, int heading) {

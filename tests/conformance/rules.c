@@ -50,7 +50,8 @@ void random_soups_and_rules(void **state) {
 void few_cells_in_many_dimensions(void **state) {
     uint64_t seed = 2;
     /* Their neighbours outnumber any scratch table, though each offset has only a few cells to add to. */
-    struct twin apart = twin_new(context_of(state), 10, "B2/S0");
+    struct twin apart;
+    if (!start_twin(state, 10, "B2/S0", &apart)) return;
     twin_scatter(&apart, &seed, 8, 6, NULL);
     twin_step(&apart, 1);
     twin_free(&apart);
@@ -93,7 +94,8 @@ void counts_above_a_byte(void **state) {
     } cubes[] = {{4, "B27,/S80"}, {5, "B81,/S161,242"}, {6, "B243,/S323,728"}, {6, "B162,/S200-500"}};
     uint64_t seed = 4;
     for (size_t i = 0; i < COUNT_OF(cubes); i++) {
-        struct twin twin = twin_new(context_of(state), cubes[i].dims, cubes[i].rule);
+        struct twin twin;
+        if (!start_twin(state, cubes[i].dims, cubes[i].rule, &twin)) continue;
         twin_scatter(&twin, &seed, 12000, 3, NULL);
         assert_int_equal(twin.oracle.count, neighbours_in(cubes[i].dims, true) + 1);
         twin_step(&twin, 1);
@@ -105,7 +107,7 @@ void counts_above_a_byte(void **state) {
 enum { TABLE_COLUMNS = 5 };
 
 /* Calls `check` for each row under the heading, and returns how many of them it took. */
-static unsigned check_rows(const char *path, ndlife_context *context, bool (*check)(ndlife_context *, char **)) {
+static unsigned check_rows(const char *path, void **state, bool (*check)(void **, char **)) {
     FILE *file = fopen(path, "r");
     assert_non_null(file);
     unsigned taken = 0;
@@ -113,7 +115,7 @@ static unsigned check_rows(const char *path, ndlife_context *context, bool (*che
     for (bool is_heading = true; fgets(line, sizeof line, file); is_heading = false) {
         char *fields[TABLE_COLUMNS], *rest = line;
         for (size_t i = 0; i < TABLE_COLUMNS; i++) fields[i] = strsep(&rest, "\t\n");
-        if (!is_heading) taken += check(context, fields);
+        if (!is_heading) taken += check(state, fields);
     }
     fclose(file);
     return taken;
@@ -124,8 +126,9 @@ static bool launches_are_slow(const ndlife_context *context) {
     return !strcmp(context->device_name, "rusticl") && !strcmp(context->engine_name, "cl-sort");
 }
 
-static bool check_population(ndlife_context *context, char **fields) {
+static bool check_population(void **state, char **fields) {
     enum { GRID, DIMS, GENERATION, POPULATION };
+    ndlife_context *context = context_of(state);
     unsigned dims = (unsigned)strtoul(fields[DIMS], NULL, 10);
     uint64_t generations = strtoull(fields[GENERATION], NULL, 10);
     if (dims > 6 || (launches_are_slow(context) && generations > 1000)) return false;
@@ -146,7 +149,7 @@ static bool check_population(ndlife_context *context, char **fields) {
 }
 
 void known_populations(void **state) {
-    assert_int_equal(check_rows(SOURCE_DIR "/tests/data/populations.tsv", context_of(state), check_population),
+    assert_int_equal(check_rows(SOURCE_DIR "/tests/data/populations.tsv", state, check_population),
                      launches_are_slow(context_of(state)) ? 5 : 7);
 }
 
@@ -156,24 +159,25 @@ static unsigned read_numbers(char *text, int64_t *numbers) {
     return count;
 }
 
-static bool check_object(ndlife_context *context, char **fields) {
+static bool check_object(void **state, char **fields) {
     enum { NAME, RULE, PERIOD, SHIFT, CELLS, LAPS = 2 };
     int64_t shift[ORACLE_MAX_DIMS] = {0}, cells[1024];
     unsigned dims = read_numbers(fields[SHIFT], shift), numbers = read_numbers(fields[CELLS], cells);
     if (!dims) return false;
-    struct twin twin = twin_new(context, dims, fields[RULE]);
+    struct twin twin;
+    if (!start_twin(state, dims, fields[RULE], &twin)) return true;
     twin_add(&twin, cells, numbers / dims);
     twin_step(&twin, LAPS * strtoull(fields[PERIOD], NULL, 10));
 
     struct oracle moved = {.dims = dims, .rule = fields[NAME]};
     for (unsigned i = 0; i < numbers; i++) cells[i] += LAPS * shift[i % dims];
     oracle_add(&moved, cells, numbers / dims);
-    assert_world_matches(context, twin.world, &moved);
+    assert_world_matches(twin.context, twin.world, &moved);
     oracle_free(&moved);
     twin_free(&twin);
     return true;
 }
 
 void known_objects(void **state) {
-    assert_int_equal(check_rows(SOURCE_DIR "/tests/data/objects.tsv", context_of(state), check_object), 8);
+    assert_int_equal(check_rows(SOURCE_DIR "/tests/data/objects.tsv", state, check_object), 8);
 }

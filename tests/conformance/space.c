@@ -100,7 +100,8 @@ void keys_widen_in_mid_run(void **state) {
 
 /* Dust needs wide keys and dies at once, and the glider outlasts any margin. */
 void keys_narrow_in_mid_run(void **state) {
-    struct twin twin = twin_new(context_of(state), 6, "B48/S47,63");
+    struct twin twin;
+    if (!start_twin(state, 6, "B48/S47,63", &twin)) return;
     add_glider(&twin, 0, 0, 1);
     add_diagonal(&twin, -1000, -1000, 400);
     assert_int_equal(key_bytes_of(&twin), 16);

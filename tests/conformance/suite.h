@@ -5,7 +5,7 @@
 #include "base/context.h"
 #include "support/twin.h"
 
-enum { REFUSES_NOTHING = 0, REFUSES_1D = 1, REFUSES_VON_NEUMANN = 2 };
+enum { REFUSES_NOTHING = 0, REFUSES_1D = 1, REFUSES_VON_NEUMANN = 2, REFUSES_SOLID_4D = 4 };
 
 struct configuration {
     const char *name, *engine, *kernel_shape, *simd;

@@ -31,7 +31,8 @@ void clusters_on_tile_corners(void **state) {
     static const int64_t corners[][4] = {{0, 0, 0, 0}, {-96, 96, -96, 96}, {96, -96, 3, 0}, {200, -192, 96, 3}};
     uint64_t seed = 31;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        struct twin twin = twin_new(context_of(state), cases[i].dims, cases[i].rule);
+        struct twin twin;
+        if (!start_twin(state, cases[i].dims, cases[i].rule, &twin)) continue;
         for (size_t c = 0; c < COUNT_OF(corners); c++) {
             int64_t corner[4];
             for (size_t axis = 0; axis < 4; axis++)

@@ -17,6 +17,7 @@ foreach(wrapper ${wrappers})
 endforeach()
 
 add_test(NAME faults-native COMMAND faults "cpu-*")
+add_test(NAME faults-fold COMMAND faults "fold*")
 foreach(row cl-sort-cpu cl-sort-gpu cl-tile-cpu cl-tile-gpu)
   add_test(NAME faults-${row} COMMAND faults "${row}*")
   set_tests_properties(faults-${row} PROPERTIES LABELS slow)

@@ -70,6 +70,7 @@ int main(int argc, char **argv) {
         test_of("cpu-hash, 2D", &(struct row){"cpu-hash", NULL, 2, false}),
         test_of("cpu-tile, 2D", &(struct row){"cpu-tile", NULL, 2, false}),
         test_of("cpu-tile, 4D", &(struct row){"cpu-tile", NULL, 4, false}),
+        test_of("fold, 4D", &(struct row){"fold", NULL, 4, false}),
         test_of("cl-sort-cpu, 4D", &(struct row){"cl-sort", "cpu", 4, true}),
         test_of("cl-sort-gpu, 4D", &(struct row){"cl-sort", "gpu", 4, true}),
         test_of("cl-tile-cpu, 2D", &(struct row){"cl-tile", "cpu", 2, true}),

@@ -94,9 +94,15 @@ static ndlife_status read_cells(struct play *play) {
     return status;
 }
 
+/* Once it has stepped, fold reads back only its own form. */
+static const char *end_path(const ndlife_context *context) {
+    return strcmp(context->engine_name, "fold") ? "end.csv" : "end.ndl";
+}
+
 static ndlife_status write_file(struct play *play) {
     ndlife_output *output = NULL;
-    ndlife_status status = ndlife_output_open(play->context, "end.csv", NULL, play->scenario->dims, &output);
+    ndlife_status status =
+        ndlife_output_open(play->context, end_path(play->context), NULL, play->scenario->dims, &output);
     if (!status) status = ndlife_output_write(output, play->world, NULL, NULL);
     if (!status) status = ndlife_output_commit(output);
     ndlife_output_free(output);
@@ -107,7 +113,7 @@ static ndlife_status write_file(struct play *play) {
 /* Puts the written file in the world's place, for the next look. */
 static ndlife_status read_file_back(struct play *play) {
     ndlife_world *world;
-    TRY(ndlife_world_load(play->context, "end.csv", NULL, 0, play->scenario->rule, &world));
+    TRY(ndlife_world_load(play->context, end_path(play->context), NULL, 0, play->scenario->rule, &world));
     ndlife_world_free(play->world);
     ndlife_world_set_generation(play->world = world, play->scenario->end);
     return NDLIFE_OK;
@@ -156,6 +162,6 @@ bool scenario_play(const struct scenario *scenario, ndlife_context *context, boo
         assert_ok(context, acts[i](&play));
     }
     ndlife_world_free(play.world);
-    (void)remove("end.csv");
+    (void)remove(end_path(context));
     return has_failed;
 }

@@ -19,6 +19,11 @@ static bool can_widen(const struct fold *fold) {
     return fold->is_flat || fold->engine.rule->dims <= MOST_OWN_AXES;
 }
 
+static ndlife_status refuse(const struct engine *engine, const char *change, const char *refusal) {
+    return FAIL(engine->context, NDLIFE_BAD_INPUT, "fold cannot %s: %s%s", change, refusal,
+                engine->rule->dims > ENGINE_MAX_DIMS ? ", and the other engines run only 1 to 12 dimensions" : "");
+}
+
 const char *fold_add_refusal(const struct engine *engine, const int64_t *cells, size_t count) {
     const struct fold *fold = (const struct fold *)engine;
     unsigned dims = engine->rule->dims, first = can_widen(fold) ? MOST_OWN_AXES : fold->atlas.own_axes;
@@ -33,7 +38,7 @@ const char *fold_add_refusal(const struct engine *engine, const int64_t *cells, 
 ndlife_status fold_add(struct engine *engine, const int64_t *cells, size_t count) {
     struct fold *fold = (struct fold *)engine;
     const char *refusal = fold_add_refusal(engine, cells, count);
-    if (refusal) return FAIL(engine->context, NDLIFE_BAD_INPUT, "fold cannot hold these cells: %s", refusal);
+    if (refusal) return refuse(engine, "hold these cells", refusal);
     unsigned dims = engine->rule->dims, axes = fold->added.dims;
     int64_t narrow[BATCH_NUMBERS];
     for (size_t batch; count; count -= batch, cells += batch * dims) {
@@ -159,7 +164,7 @@ ndlife_status fold_clear(struct engine *engine, const struct box *box) {
     struct box everything = box_between(0, NULL, NULL);
     TRY(fold_census(engine, &everything, &all));
     const char *refusal = fold_clear_refusal(engine, box, &all.bounds);
-    if (refusal) return FAIL(engine->context, NDLIFE_BAD_INPUT, "fold cannot clear this box: %s", refusal);
+    if (refusal) return refuse(engine, "clear this box", refusal);
     if (misses(box, &all.bounds, engine->rule->dims)) return NDLIFE_OK;
     if (!spans_folded_axes(fold, box, &all.bounds)) TRY(edit_cells(fold, own_axes_at_most(fold), NULL));
     return edit_cells(fold, fold->atlas.own_axes, box);
