@@ -27,6 +27,7 @@ enum counter {
     HALTED,             /* tiles ran out, so queued cycles do nothing until the host makes room */
     CYCLES,             /* finished, modulo 2^32 */
     STEPPED,            /* tiles, likewise */
+    SELECTED,           /* tiles in a box that is being read or cleared */
     COUNTERS,
 };
 
@@ -141,10 +142,12 @@ INLINE struct share share_of(struct group group, u32 total, u32 width) {
 #define FOR_EACH_ITEM(name, share) for (u32 name = (share).first + ITEM; name < (share).end; name += (share).stride)
 
 #ifdef __OPENCL_C_VERSION__
-/* Defines the kernel tile_NAME, which runs `call` with `tiles`, `group` and the group's `shared` memory at hand. */
-#define TILE_KERNEL(name, shared_type, call)                                                                           \
-    kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void tile_##name(                                   \
-        struct tile_params is, global u64 *page0, global u64 *page1, global u64 *page2, global u64 *page3,             \
+/* Defines the kernel tile_NAME, which runs `call` with `tiles`, `group` and the group's `shared` memory at hand.
+ * The second form takes a whole name, and further parameters, each followed by a comma, which come first. */
+#define TILE_KERNEL(name, shared_type, call) TILE_KERNEL_WITH(tile_##name, shared_type, call, )
+#define TILE_KERNEL_WITH(name, shared_type, call, ...)                                                                 \
+    kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void name(                                          \
+        __VA_ARGS__ struct tile_params is, global u64 *page0, global u64 *page1, global u64 *page2, global u64 *page3, \
         global u64 *page4, global u64 *page5, global u64 *page6, global u64 *page7, global i64 *places,                \
         global u32 *links, global u32 *marks, global u8 *filled, global u32 *woken, global u32 *awake,                 \
         global u32 *next_awake, global u32 *free_tiles, global u32 *table, global u32 *counters, global u32 *rule) {   \

@@ -17,7 +17,7 @@ void tile_rouse(struct tile_store *store) {
     store->cycles_to_rouse = store->is.dims > 3 ? 1 : 2;
 }
 
-static ndlife_status enlist(struct tile_store *store) {
+ndlife_status tile_enlist(struct tile_store *store) {
     TRY(store->home->zero_counters(store, LISTED, LISTED + 1));
     return tile_launch(store, ENLIST, store->is.capacity);
 }
@@ -66,7 +66,7 @@ static ndlife_status run_passes(struct tile_store *store, uint64_t passes, uint6
         TRY(context_check_cancel(store->context));
         if (store->cycles_to_rouse) TRY(tile_launch(store, ROUSE, store->is.capacity));
         if (store->cycles_to_rouse || store->list_is_stale) {
-            TRY(enlist(store));
+            TRY(tile_enlist(store));
             TRY(store->home->read_counters(store));
             store->list_is_stale = false;
         }
@@ -89,7 +89,7 @@ static ndlife_status run_passes(struct tile_store *store, uint64_t passes, uint6
         halted = store->counters[HALTED];
         if (halted) {
             TRY(tile_make_room(store, same_cycle_again));
-            TRY(enlist(store)); // the host's count of the list stays as it was, which is near enough
+            TRY(tile_enlist(store)); // the host's count of the list stays as it was, which is near enough
         }
     }
     return NDLIFE_OK;

@@ -1,6 +1,6 @@
 /* Tiles on the OpenCL device, and their moves to and from the host. */
 #include "base/memory.h"
-#include "engines/tile/store.h"
+#include "engines/tile/cargo.h"
 #include "kernel_sources.h"
 #include "opencl/profile.h"
 
@@ -156,12 +156,11 @@ static enum profile_stage stage_of(const struct tile_store *store, enum tile_ker
     return kernel == STEP ? STAGE_TILE_STEP : kernel == COUNT ? STAGE_POPULATION : STAGE_DIRECTORY;
 }
 
-static ndlife_status launch(struct tile_store *store, enum tile_kernel kernel, size_t tiles, u32 *groups) {
-    static const char *const names[TILE_KERNELS] = {"tile_wake",   "tile_link",  "tile_collect", "tile_rehash",
-                                                    "tile_enlist", "tile_count", "tile_step",    "tile_rouse"};
+enum { USUAL_ARGUMENTS = 1 + PIECES + 2 };
+
+static void list_arguments(struct tile_store *store, struct argument *next) {
     struct device_tiles *self = store->on_device;
-    if (self->in_place) TRY(send_pieces(store));
-    struct argument arguments[1 + PIECES + 2] = {{sizeof store->is, &store->is}}, *next = arguments + 1;
+    *next++ = (struct argument){sizeof store->is, &store->is};
     for (size_t page = 0; page < MAX_PAGES; page++)
         *next++ = ARG_BUFFER(self->pages[self->pages[page].memory ? page : 0]);
     for (size_t array = RECORDS + 1; array < TILE_ARRAYS; array++) {
@@ -170,10 +169,30 @@ static ndlife_status launch(struct tile_store *store, enum tile_kernel kernel, s
     }
     *next++ = ARG_BUFFER(self->counters);
     *next = ARG_BUFFER(self->rule);
+}
+
+static ndlife_status launch(struct tile_store *store, enum tile_kernel kernel, size_t tiles, u32 *groups) {
+    static const char *const names[TILE_KERNELS] = {"tile_wake",   "tile_link",  "tile_collect", "tile_rehash",
+                                                    "tile_enlist", "tile_count", "tile_step",    "tile_rouse"};
+    struct device_tiles *self = store->on_device;
+    if (self->in_place) TRY(send_pieces(store));
+    struct argument arguments[USUAL_ARGUMENTS];
+    list_arguments(store, arguments);
     struct program *program = kernel >= STEP ? self->step : self->directory;
     *groups = (u32)groups_for(store, program, kernel, tiles);
     profile_enter(self->device, stage_of(store, kernel));
     return program_launch(program, names[kernel], *groups, arguments, COUNT_OF(arguments));
+}
+
+ndlife_status tile_launch_with(struct tile_store *store, struct program *program, const char *kernel, size_t groups,
+                               const struct argument first[3]) {
+    struct argument arguments[3 + USUAL_ARGUMENTS] = {first[0], first[1], first[2]};
+    list_arguments(store, arguments + 3);
+    return program_launch(program, kernel, groups, arguments, COUNT_OF(arguments));
+}
+
+bool tile_is_remote(const struct tile_store *store) {
+    return store->on_device && !store->on_device->in_place;
 }
 
 /* What a tile's step must move, with the borders of its neighbours left to the cache. Up to 3D it reads two states and
@@ -203,7 +222,7 @@ static ndlife_status zero_counters(struct tile_store *store, enum counter first,
     return buffer_fill(self->device, self->counters, first * sizeof(u32), (last - first + 1) * sizeof(u32), 0);
 }
 
-static ndlife_status write_counters(struct tile_store *store) {
+ndlife_status tile_write_counters(struct tile_store *store) {
     return buffer_write(store->on_device->device, store->on_device->counters, 0, sizeof store->counters,
                         store->counters);
 }
@@ -248,10 +267,10 @@ static ndlife_status warm_up(struct tile_store *store) {
     idle.is.capacity = 0;
     for (enum counter counter = 0; counter < COUNTERS; counter++) idle.counters[counter] = 0;
     profile_enter(store->on_device->device, STAGE_SET_UP);
-    TRY(write_counters(&idle));
+    TRY(tile_write_counters(&idle));
     for (enum tile_kernel kernel = 0; kernel < TILE_KERNELS; kernel++) TRY(tile_launch(&idle, kernel, 0));
     TRY(zero_from(store->on_device, store->on_device->counters, sizeof store->counters));
-    return write_counters(store);
+    return tile_write_counters(store);
 }
 
 static ndlife_status upload(struct tile_store *store, uint64_t horizon) {
@@ -275,6 +294,7 @@ static ndlife_status upload(struct tile_store *store, uint64_t horizon) {
 void tile_free_device_arrays(struct tile_store *store) {
     struct device_tiles *self = store->on_device;
     if (!self) return;
+    cargo_free(store);
     release_pieces(store);
     buffer_release(self->device, &self->counters);
     buffer_release(self->device, &self->rule);
@@ -298,6 +318,7 @@ ndlife_status tile_move_to_device(struct tile_store *store, uint64_t horizon) {
 
 ndlife_status tile_move_to_host(struct tile_store *store) {
     if (!store->on_device) return NDLIFE_OK;
+    TRY(cargo_flush(store));
     bool in_place = store->on_device->in_place;
     ndlife_status status = in_place ? NDLIFE_OK : host_home.grow(store, store->is.capacity);
     if (!status) status = read_counters(store);

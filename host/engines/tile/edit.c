@@ -1,8 +1,7 @@
-/* Adding and clearing cells, on the host. */
-#include "engines/tile/clip.h"
-#include "engines/tile/store.h"
+/* Adding and clearing cells. */
+#include "engines/tile/cargo.h"
 #include "tile/directory.h"
-#include "tile/step.h"
+#include "tile/step_3d.h"
 
 #include <string.h>
 
@@ -66,36 +65,34 @@ ndlife_status tile_add(struct tile_store *store, const int64_t *cells, size_t co
     }
 }
 
-/* Cells that are to change in one tile. */
-union change {
-    u64 words[TILE_WORDS];
-    word vectors[OWN_WORDS];
-};
-
 /* Wakes only the tiles that the change touches. From 4D none sleeps anyway. */
-static void note_change(struct tile_store *store, const struct tiles *tiles, u32 tile, const union change *change) {
+u32 tile_note_change(struct tile_store *store, const u64 *words) {
     store->list_is_stale = true;
-    if (tiles->is.dims > 3)
+    if (store->is.dims > 3) {
         tile_rouse(store);
-    else
-        tiles->marks[tile] |= marks_of(tiles, tiles->is.dims, change->vectors) | EDITED;
+        return 0;
+    }
+    word cells[OWN_WORDS];
+    memcpy(cells, words, sizeof cells);
+    return (store->is.dims == 2 ? marks_2d(cells) : marks_3d(cells)) | EDITED;
 }
 
-static ndlife_status add_change(struct tile_store *store, const int64_t *place, const union change *change) {
+static ndlife_status add_change(struct tile_store *store, const int64_t *place, const u64 *change) {
+    if (tile_is_remote(store)) return cargo_add(store, place, change);
     unsigned dims = store->is.dims;
+    u32 marks = tile_note_change(store, change);
     struct tiles tiles = tile_host_view(store);
     memcpy(tiles.places, place, dims * sizeof *place);
     u32 tile = find_tile(&tiles, wanted_place(&tiles));
     if (!tile) {
-        store->list_is_stale = true;
         TRY(make_wanted_tile(store));
         tiles = tile_host_view(store);
         tile = find_tile(&tiles, wanted_place(&tiles));
     }
     tiles.filled[2 * tile + tiles.is.parity] = true;
+    tiles.marks[tile] |= marks;
     u64 *words = cells_of(&tiles, tile, dims, tiles.is.parity);
-    for (unsigned index = 0; index < cell_words(dims); index++) words[index] |= change->words[index];
-    note_change(store, &tiles, tile, change);
+    for (unsigned index = 0; index < cell_words(dims); index++) words[index] |= change[index];
     return NDLIFE_OK;
 }
 
@@ -103,7 +100,7 @@ static ndlife_status add_change(struct tile_store *store, const int64_t *place, 
 INLINE ndlife_status add_strips_in(struct tile_store *store, unsigned dims, const int64_t *strips, size_t count) {
     struct tile_shape shape = store->shape;
     shape.dims = dims;
-    union change change = {{0}};
+    u64 change[TILE_WORDS] = {0};
     int64_t present[ENGINE_MAX_DIMS] = {0}, place[ENGINE_MAX_DIMS], cell[ENGINE_MAX_DIMS];
     bool has_cells = false;
     for (const int64_t *strip = strips; strip < strips + count * (dims + 1); strip += dims + 1)
@@ -114,16 +111,16 @@ INLINE ndlife_status add_strips_in(struct tile_store *store, unsigned dims, cons
             bool same_tile = true;
             for (unsigned axis = 0; axis < dims; axis++) same_tile &= place[axis] == present[axis];
             if (!same_tile) {
-                if (has_cells) TRY(add_change(store, present, &change));
-                change = (union change){{0}};
+                if (has_cells) TRY(add_change(store, present, change));
+                memset(change, 0, sizeof change);
                 memcpy(present, place, dims * sizeof *place);
             }
             u64 row = rest >> first & (((u64)1 << ((unsigned)shape.side[0] - tile_offset(&shape, bit, 0))) - 1);
-            change.words[bit / 64] |= row << bit % 64;
+            change[bit / 64] |= row << bit % 64;
             rest ^= row << first;
             has_cells = true;
         }
-    return has_cells ? add_change(store, present, &change) : NDLIFE_OK;
+    return has_cells ? add_change(store, present, change) : NDLIFE_OK;
 }
 
 ndlife_status tile_add_strips(struct tile_store *store, const int64_t *strips, size_t count) {
@@ -133,17 +130,15 @@ ndlife_status tile_add_strips(struct tile_store *store, const int64_t *strips, s
                        : add_strips_in(store, dims, strips, count);
 }
 
-void tile_clear(struct tile_store *store, const struct box *box) {
-    struct tiles tiles = tile_host_view(store);
-    struct tile_clip clip = tile_clip_of(&store->shape, box);
-    unsigned dims = tiles.is.dims;
-    for (u32 tile = 1; tile < tiles.is.capacity; tile++) {
-        const int64_t *place = tiles.places + (size_t)tile * dims;
-        if (!is_filled(&tiles, tile, tiles.is.parity) || !box_holds(&clip.places, dims, place)) continue;
-        u64 *words = cells_of(&tiles, tile, dims, tiles.is.parity);
-        union change change;
-        if (!tile_clip_cells(&clip, place, words, change.words)) continue;
-        for (unsigned index = 0; index < cell_words(dims); index++) words[index] ^= change.words[index];
-        note_change(store, &tiles, tile, &change);
-    }
+static ndlife_status kill_cells(void *user, u32 tile, const int64_t *place, const u64 *dying) {
+    (void)place;
+    struct tiles tiles = tile_host_view(user);
+    tiles.marks[tile] |= tile_note_change(user, dying);
+    u64 *words = cells_of(&tiles, tile, tiles.is.dims, tiles.is.parity);
+    for (unsigned index = 0; index < cell_words(tiles.is.dims); index++) words[index] ^= dying[index];
+    return NDLIFE_OK;
+}
+
+ndlife_status tile_clear(struct tile_store *store, const struct box *box) {
+    return tile_is_remote(store) ? cargo_clear(store, box) : tile_visit_box(store, box, kill_cells, store);
 }

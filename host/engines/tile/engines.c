@@ -1,6 +1,7 @@
-/* cpu-tile and cl-tile: one engine with two homes. cl-tile brings its tiles to the host to change or read them. */
+/* cpu-tile and cl-tile: one engine with two homes. cl-tile brings its tiles to the host to take or give coordinates.
+ */
 #include "base/memory.h"
-#include "engines/tile/store.h"
+#include "engines/tile/cargo.h"
 
 struct tile_engine {
     struct engine engine;
@@ -50,22 +51,27 @@ static ndlife_status add(struct engine *engine, const int64_t *cells, size_t cou
     return tile_add(store_to_change(engine), cells, count);
 }
 
+/* Remote tiles are worked on where they are. Any others come to the host without a copy. */
+static ndlife_status reach_tiles(struct engine *engine) {
+    return tile_is_remote(store_of(engine)) ? NDLIFE_OK : tile_move_to_host(store_of(engine));
+}
+
 static ndlife_status add_strips(struct engine *engine, const int64_t *strips, size_t count) {
-    TRY(tile_move_to_host(store_of(engine)));
+    TRY(reach_tiles(engine));
     TRY(tile_mend(store_of(engine)));
     return tile_add_strips(store_to_change(engine), strips, count);
 }
 
 static ndlife_status clear(struct engine *engine, const struct box *box) {
-    TRY(tile_move_to_host(store_of(engine)));
-    tile_clear(store_to_change(engine), box);
-    return NDLIFE_OK;
+    TRY(reach_tiles(engine));
+    TRY(cargo_flush(store_of(engine)));
+    return tile_clear(store_to_change(engine), box);
 }
 
 static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
     struct tile_store *store = store_of(engine);
     TRY(tile_mend(store));
-    if (!store->on_device) TRY(tile_link_added(store));
+    TRY(store->on_device ? cargo_flush(store) : tile_link_added(store));
     if (!horizon || !engine->type->uses_opencl) return NDLIFE_OK;
     TRY(tile_move_to_device(store, horizon));
     engine->stride = MAX(engine->stride, store->generations_a_wait); // each step ends on a wait
@@ -97,7 +103,7 @@ static ndlife_status read_box(struct engine *engine, const struct box *box, ndli
 }
 
 static ndlife_status visit_strips(struct engine *engine, const struct box *box, batch_fn *visit, void *user) {
-    TRY(tile_move_to_host(store_of(engine)));
+    TRY(reach_tiles(engine));
     return tile_visit_strips(store_of(engine), box, visit, user);
 }
 

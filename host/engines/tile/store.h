@@ -66,6 +66,7 @@ struct tile_store {
     void *arrays[TILE_ARRAYS]; /* at home on the host */
     native_kernel_fn *native;
     struct device_tiles *on_device;
+    struct cargo *cargo;
     _Alignas(64) u32 counters[COUNTERS];
 
     _Alignas(64) unsigned cycles_to_rouse; /* cycles before tiles may sleep again */
@@ -90,6 +91,8 @@ ndlife_status tile_population(struct tile_store *store, uint64_t *population);
 
 /* advance.c */
 ndlife_status tile_advance(struct tile_store *store, uint64_t generations, uint64_t *done);
+/* Makes the awake list anew. */
+ndlife_status tile_enlist(struct tile_store *store);
 /* Call when cells change other than by the rule. */
 void tile_rouse(struct tile_store *store);
 
@@ -103,15 +106,24 @@ void tile_free_host_arrays(struct tile_store *store);
 ndlife_status tile_move_to_device(struct tile_store *store, uint64_t horizon);
 ndlife_status tile_move_to_host(struct tile_store *store);
 void tile_free_device_arrays(struct tile_store *store);
+/* Whether the tiles are in a device's own memory. */
+bool tile_is_remote(const struct tile_store *store);
 
-/* edit.c, read.c and strips.c: for tiles on the host. */
+/* edit.c and read.c: for tiles on the host. */
 ndlife_status tile_add(struct tile_store *store, const int64_t *cells, size_t count);
-ndlife_status tile_add_strips(struct tile_store *store, const int64_t *strips, size_t count);
 /* Ends a series of adds. */
 ndlife_status tile_link_added(struct tile_store *store);
-void tile_clear(struct tile_store *store, const struct box *box);
 ndlife_status tile_summarise(struct tile_store *store, struct summary *summary);
-ndlife_status tile_visit_strips(struct tile_store *store, const struct box *box, batch_fn *visit, void *user);
 ndlife_status tile_read(struct tile_store *store, const struct box *box, ndlife_cursor **cursor);
+
+/* edit.c and strips.c: for tiles on the host, or remote ones. */
+typedef ndlife_status tile_fn(void *user, u32 tile, const int64_t *place, const u64 *words);
+/* Visits each tile that has cells in the box, with those cells. */
+ndlife_status tile_visit_box(struct tile_store *store, const struct box *box, tile_fn *visit, void *user);
+ndlife_status tile_visit_strips(struct tile_store *store, const struct box *box, batch_fn *visit, void *user);
+ndlife_status tile_add_strips(struct tile_store *store, const int64_t *strips, size_t count);
+ndlife_status tile_clear(struct tile_store *store, const struct box *box);
+/* Call when these cells of a tile are about to change, and add the result to its marks. */
+u32 tile_note_change(struct tile_store *store, const u64 *words);
 
 #endif

@@ -1,8 +1,9 @@
-/* Cells out of the tiles on the host, a row of a tile at a time. */
+/* The cells in a box, a tile or a row of a tile at a time. */
+#include "engines/tile/cargo.h"
 #include "engines/tile/clip.h"
-#include "engines/tile/store.h"
 
 struct strip_batch {
+    const struct tile_store *store;
     batch_fn *visit;
     void *user;
     size_t count;
@@ -34,21 +35,33 @@ INLINE ndlife_status add_rows(struct strip_batch *batch, struct tile_shape shape
     return NDLIFE_OK;
 }
 
-ndlife_status tile_visit_strips(struct tile_store *store, const struct box *box, batch_fn *visit, void *user) {
+static ndlife_status add_tile(void *user, u32 tile, const int64_t *place, const u64 *words) {
+    (void)tile;
+    struct strip_batch *batch = user;
+    struct tile_shape shape = batch->store->shape;
+    TRY(context_check_cancel(batch->store->context));
+    return shape.dims == 2   ? add_rows(batch, shape, 2, place, words)
+           : shape.dims == 3 ? add_rows(batch, shape, 3, place, words)
+                             : add_rows(batch, shape, shape.dims, place, words);
+}
+
+ndlife_status tile_visit_box(struct tile_store *store, const struct box *box, tile_fn *visit, void *user) {
+    if (tile_is_remote(store)) return cargo_visit_box(store, box, visit, user);
     struct tiles tiles = tile_host_view(store);
     struct tile_clip clip = tile_clip_of(&store->shape, box);
-    struct strip_batch batch = {.visit = visit, .user = user};
     unsigned dims = tiles.is.dims;
+    u64 inside[TILE_WORDS] = {0};
     for (u32 tile = 1; tile < tiles.is.capacity; tile++) {
         const int64_t *place = tiles.places + (size_t)tile * dims;
-        u64 inside[TILE_WORDS];
-        if (!is_filled(&tiles, tile, tiles.is.parity) || !box_holds(&clip.places, dims, place) ||
-            !tile_clip_cells(&clip, place, cells_of(&tiles, tile, dims, tiles.is.parity), inside))
-            continue;
-        TRY(context_check_cancel(store->context));
-        TRY(dims == 2   ? add_rows(&batch, store->shape, 2, place, inside)
-            : dims == 3 ? add_rows(&batch, store->shape, 3, place, inside)
-                        : add_rows(&batch, store->shape, dims, place, inside));
+        if (is_filled(&tiles, tile, tiles.is.parity) && box_holds(&clip.places, dims, place) &&
+            tile_clip_cells(&clip, place, cells_of(&tiles, tile, dims, tiles.is.parity), inside))
+            TRY(visit(user, tile, place, inside));
     }
+    return NDLIFE_OK;
+}
+
+ndlife_status tile_visit_strips(struct tile_store *store, const struct box *box, batch_fn *visit, void *user) {
+    struct strip_batch batch = {.store = store, .visit = visit, .user = user};
+    TRY(tile_visit_box(store, box, add_tile, &batch));
     return flush(&batch);
 }
