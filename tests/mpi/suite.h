@@ -1,0 +1,48 @@
+/* ndlife-mpi on local ranks, against plain ndlife. */
+#ifndef NDLIFE_TESTS_MPI_SUITE_H
+#define NDLIFE_TESTS_MPI_SUITE_H
+
+#include "support/shell.h"
+
+/* launch.c */
+
+/* Keeps the ranks to this machine, however many cores it has and whoever runs them. */
+void launch_locally(void);
+/* The shell command for so many ranks. It lasts until the next call. */
+const char *on_ranks(unsigned ranks, const char *arguments);
+/* Runs both programs, and compares all of the summary but its times and engine. */
+void assert_agrees(unsigned ranks, const char *arguments);
+
+/* What --profile left in the file err. */
+struct tally {
+    unsigned long trades, generations, moves, axis;
+    struct row {
+        unsigned long threads, budget, peak, halo_bytes, moved_bytes;
+        char where[256];
+    } rows[8];
+};
+struct tally read_tally(unsigned ranks);
+
+/* worlds.c */
+void gliders_cross_moving_edges(void **state);
+void thin_slabs_and_empty_ranks(void **state);
+void other_rules_and_dimensions(void **state);
+void the_edges_of_int64(void **state);
+void a_halo_gives_no_false_birth_beyond_int64(void **state);
+void worlds_at_rest_finish_at_once(void **state);
+void outputs_are_identical(void **state);
+void checkpoints_pass_between_any_ranks(void **state);
+void opencl_engines(void **state);
+
+/* failures.c */
+void refusals_are_said_once(void **state);
+void one_rank_runs_out_of_memory(void **state);
+void a_signal_to_one_rank_saves(void **state);
+void a_killed_rank_leaves_the_checkpoint_whole(void **state);
+
+/* machine.c */
+void ranks_share_cores_and_memory(void **state);
+void ranks_take_different_devices(void **state);
+void no_rank_holds_the_world(void **state);
+
+#endif
