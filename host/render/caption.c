@@ -5,7 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TITLE_SIZE 1.2 /* ems */
+/* In ems. */
+#define TITLE_SIZE 1.2
+#define USUAL_WIDTH 32
+#define COUNT_WIDTH 6
 
 int caption_height(const struct style *style, double em) {
     return style->has_caption && !style->caption.text[0] ? 0 : (int)(3.8 * em);
@@ -37,8 +40,9 @@ static struct label with_ranges(const char *rule) {
 /* A long rule gives way to the numbers. */
 static struct label title_of(const struct subject *subject, double em, double width) {
     struct label numbers = {""};
-    label_add(&numbers, " · generation %s · population %s", label_of_count(subject->generation).text,
-              label_of_decimal(subject->population).text);
+    bool is_narrow = width < 24 * em;
+    label_add(&numbers, " · %s %s · %s %s", is_narrow ? "gen" : "generation", label_of_count(subject->generation).text,
+              is_narrow ? "pop" : "population", label_of_decimal(subject->population).text);
     em *= 0.75;
     struct label title =
         text_within(with_ranges(subject->rule).text, em, fmax(width - text_width(numbers.text, em), 5 * em));
@@ -46,8 +50,7 @@ static struct label title_of(const struct subject *subject, double em, double wi
     return title;
 }
 
-static void note_window(struct label *note, const struct scene *scene, const struct subject *subject) {
-    const struct box *window = subject->window;
+static void note_window(struct label *note, const struct scene *scene, const struct box *window) {
     const char *lead = " · window ";
     for (unsigned axis = 0; axis < scene->dims; axis++) {
         int64_t min = window->min[axis], max = window->max[axis];
@@ -64,20 +67,25 @@ static void note_window(struct label *note, const struct scene *scene, const str
     }
 }
 
-static struct label note_of(const struct picture *picture, const struct subject *subject) {
+/* What holds for every frame. */
+static struct label note_of(const struct picture *picture, const struct box *window) {
     const struct scene *scene = &picture->scene;
-    struct label note = {""}, shown = label_of_count(subject->summary->population);
+    struct label note = {""};
     label_add(&note, "%uD%s", scene->dims, picture->view == VIEW_SLICES ? " in slices" : "");
     unsigned hidden = scene->axis_count - scene->shown;
     for (unsigned i = 0; hidden <= 4 && i < hidden; i++)
         label_add(&note, "%s %s", i ? "," : ", projected along", axis_name(scene->axes[scene->shown + i]).text);
     if (hidden > 4) label_add(&note, ", projected along %u axes", hidden);
     label_add(&note, "%s", scene->note.text);
-    if (strcmp(shown.text, label_of_decimal(subject->population).text) != 0)
-        label_add(&note, " · %s shown", shown.text);
-    if (!strcmp(subject->population, "0")) label_add(&note, " · extinct");
-    note_window(&note, scene, subject);
+    note_window(&note, scene, window);
     return note;
+}
+
+int caption_width(const struct picture *picture, const struct box *window) {
+    const struct scene *scene = &picture->scene;
+    if (!caption_height(&picture->style, scene->em)) return 0;
+    double ems = fmax(USUAL_WIDTH, text_width(note_of(picture, window).text, 1) + COUNT_WIDTH);
+    return (int)fmin(ems * scene->em, scene->room.width);
 }
 
 static void draw_line(struct picture *picture, const char *text, double ems_down, double size, struct colour colour) {
@@ -95,5 +103,9 @@ void caption_draw(struct picture *picture, const struct subject *subject) {
     double width = picture->canvas.width - 2.0 * scene->room.left;
     struct label title = style->has_caption ? style->caption : title_of(subject, TITLE_SIZE * scene->em, width);
     draw_line(picture, title.text, 0.5, TITLE_SIZE, INK);
-    draw_line(picture, note_of(picture, subject).text, 2.1, 1, LABEL_GREY);
+    struct label note = note_of(picture, subject->window), shown = label_of_count(subject->summary->population);
+    if (strcmp(shown.text, label_of_decimal(subject->population).text) != 0)
+        label_add(&note, " · %s shown", shown.text);
+    if (!strcmp(subject->population, "0")) label_add(&note, " · extinct");
+    draw_line(picture, note.text, 2.1, 1, LABEL_GREY);
 }

@@ -4,12 +4,9 @@
 
 #include "render/picture.h"
 
-/* In ems. */
-#define PAGE_MARGIN 1.3
-#define CAPTION_WIDTH 32
-
 /* In pixels; 0 when there is no caption. */
 int caption_height(const struct style *style, double em);
+int caption_width(const struct picture *picture, const struct box *window);
 void caption_draw(struct picture *picture, const struct subject *subject);
 
 #endif

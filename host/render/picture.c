@@ -6,6 +6,7 @@
 #include <math.h>
 #include <string.h>
 
+#define PAGE_MARGIN 1.3 /* ems */
 enum { DEFAULT_SIDE = 960, DEFAULT_LARGEST_CELL = 56, LEAST_LABELLED_SIDE = 200, LEAST_SLICED_CELL = 3 };
 
 void picture_start(struct picture *picture, ndlife_context *context, unsigned dims) {
@@ -83,12 +84,18 @@ static void make_room(struct scene *scene, const struct style *style) {
     scene->room = (struct area){margin, above, width - 2 * margin, height - above - margin};
 }
 
+static bool is_all_framed(const struct scene *scene) {
+    for (unsigned axis = 0; axis < scene->dims; axis++)
+        if (!scene->is_framed[axis]) return false;
+    return true;
+}
+
 static enum view plan_view(struct picture *picture) {
     const struct style *style = &picture->style;
     struct scene *scene = &picture->scene;
     unsigned count = style->axis_count ? style->axis_count : scene->axis_count;
-    bool is_auto = style->view == VIEW_AUTO;
-    if (is_auto && count > 3 && sheet_plan(&picture->sheet, scene, LEAST_SLICED_CELL)) return VIEW_SLICES;
+    bool is_auto = style->view == VIEW_AUTO, is_void = !scene->population && !is_all_framed(scene);
+    if (is_auto && count > 3 && !is_void && sheet_plan(&picture->sheet, scene, LEAST_SLICED_CELL)) return VIEW_SLICES;
     if (style->view == VIEW_SLICES && sheet_plan(&picture->sheet, scene, 1)) return VIEW_SLICES;
     if (style->view == VIEW_CUBES || (is_auto && count == 3)) {
         scene->shown = 3;
@@ -112,8 +119,7 @@ static void plan(struct picture *picture, const struct box *window) {
 
     /* With no size given, the picture shrinks to its drawing, but leaves the caption its room. */
     struct area room = scene->room;
-    int least_width = caption_height(style, scene->em) ? (int)(CAPTION_WIDTH * scene->em) : 0;
-    int width = style->width ? room.width : MAX(scene->width, least_width);
+    int width = style->width ? room.width : MAX(scene->width, caption_width(picture, window));
     int height = style->width ? room.height : scene->height;
     picture->left = room.left + (width - scene->width) / 2;
     picture->top = room.top + (height - scene->height) / 2;
@@ -123,18 +129,14 @@ static void plan(struct picture *picture, const struct box *window) {
 
 /* ---- Rehearsing and drawing ---- */
 
-static bool window_settles_camera(const struct scene *scene) {
-    bool settles = !scene->is_binned && !scene->is_shaded;
-    for (unsigned axis = 0; axis < scene->dims; axis++) settles &= scene->is_framed[axis];
-    return settles;
-}
-
 bool picture_next_rehearsal(struct picture *picture, const struct box *window) {
     if (picture->stage < MEASURING) plan(picture, window);
-    if (picture->stage == UNREHEARSED && !window_settles_camera(&picture->scene))
+    const struct scene *scene = &picture->scene;
+    bool window_is_enough = is_all_framed(scene) && !scene->is_binned && !scene->is_shaded;
+    if (picture->stage == UNREHEARSED && !window_is_enough)
         picture->stage = SURVEYING;
     else
-        picture->stage = picture->stage == SURVEYING && picture->scene.is_shaded ? MEASURING : PLANNED;
+        picture->stage = picture->stage == SURVEYING && scene->is_shaded ? MEASURING : PLANNED;
     return picture->stage != PLANNED;
 }
 

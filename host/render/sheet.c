@@ -6,7 +6,7 @@
 
 #define HEADING_ROOM 1.7        /* ems */
 #define NARROW_TYPE 0.85        /* the size of a heading that is a bare number */
-enum { LEAST_PADDED_CELL = 5 }; /* smaller cells need the pixels of a margin for themselves */
+enum { LEAST_PADDED_CELL = 8 }; /* smaller cells need the pixels of a margin for themselves */
 
 static struct label heading_of(const struct scale *scale, int bin, bool is_named) {
     struct label label = {""};
@@ -38,10 +38,6 @@ static void wrap_level(struct sheet *sheet, struct scene *scene) {
 }
 
 static bool fits_at(struct sheet *sheet, struct scene *scene, int side) {
-    for (unsigned i = 0; i < 2; i++) {
-        sheet->scales[i] = scene_scale(scene, i);
-        if (side < LEAST_PADDED_CELL) scale_set(&sheet->scales[i], 1, 0);
-    }
     int64_t lengths[] = {(int64_t)side * sheet->scales[0].bins, (int64_t)side * sheet->scales[1].bins};
     int labels[2] = {0}, gap = MAX(2 * scene->line + 2, (int)MIN(lengths[0] / 8, (int64_t)scene->em));
     sheet->side = side;
@@ -65,6 +61,16 @@ static bool fits_at(struct sheet *sheet, struct scene *scene, int side) {
     return scene->width <= scene->room.width && scene->height <= scene->room.height;
 }
 
+static bool fits(struct sheet *sheet, struct scene *scene, int least_side, bool has_margins) {
+    for (unsigned i = 0; i < 2; i++) {
+        sheet->scales[i] = scene_scale(scene, i);
+        if (!has_margins) scale_set(&sheet->scales[i], 1, 0);
+    }
+    for (int side = MIN(scene->largest_cell, scene->room.width); side >= least_side; side--)
+        if (fits_at(sheet, scene, side)) return true;
+    return false;
+}
+
 static void note_range(struct scene *scene, const struct scale *scale, const char *direction) {
     label_add(&scene->note, " · %s=%s…%s %s", axis_name(scale->axis).text, label_of_coordinate(scale->first).text,
               label_of_coordinate(scene->camera.max[scale->axis]).text, direction);
@@ -79,9 +85,7 @@ bool sheet_plan(struct sheet *sheet, struct scene *scene, int least_side) {
         if (sheet->level_count == MOST_LEVELS || scale.bins > UINT16_MAX) return false;
         sheet->levels[sheet->level_count++].scale = scale;
     }
-    int side = MIN(scene->largest_cell, scene->room.width);
-    while (side >= least_side && !fits_at(sheet, scene, side)) side--;
-    if (side < least_side) return false;
+    if (!fits(sheet, scene, LEAST_PADDED_CELL, true) && !fits(sheet, scene, least_side, false)) return false;
     scene->shown = scene->axis_count;
     note_range(scene, &sheet->scales[0], "across");
     note_range(scene, &sheet->scales[1], "down");
