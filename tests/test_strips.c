@@ -64,6 +64,11 @@ static int64_t near_origin(uint64_t *seed, unsigned axis, unsigned dims) {
     return (int64_t)(random_next(seed) % side) - (int64_t)side / 2;
 }
 
+static uint64_t sparse_mask(uint64_t *seed) {
+    uint64_t half = random_next(seed);
+    return half & random_next(seed);
+}
+
 static void edit_at_random(ndlife_context *context, unsigned dims, const char *rule, uint64_t generations) {
     enum { STRIPS = 40, MOST_DIMS = 5 };
     uint64_t seed = dims;
@@ -71,9 +76,8 @@ static void edit_at_random(ndlife_context *context, unsigned dims, const char *r
     for (int round = 0; round < 6; round++) {
         int64_t strips[STRIPS * (MOST_DIMS + 1)], min[MOST_DIMS], max[MOST_DIMS];
         for (unsigned i = 0; i < STRIPS * (dims + 1); i++)
-            strips[i] = i % (dims + 1) < dims
-                            ? near_origin(&seed, i % (dims + 1), dims)
-                            : (int64_t)((random_next(&seed) & random_next(&seed)) >> (dims - 2) * 16 | 1);
+            strips[i] = i % (dims + 1) < dims ? near_origin(&seed, i % (dims + 1), dims)
+                                              : (int64_t)(sparse_mask(&seed) >> (dims - 2) * 16 | 1);
         for (unsigned axis = 0; axis < dims; axis++) {
             int64_t a = near_origin(&seed, axis, dims), b = near_origin(&seed, axis, dims);
             min[axis] = round % 2 && axis ? INT64_MIN : MIN(a, b);

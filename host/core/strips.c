@@ -57,7 +57,7 @@ static ndlife_status unpack(ndlife_world *world, const int64_t *strips, size_t c
     for (const int64_t *strip = strips; strip < strips + count * (dims + 1); strip += dims + 1)
         for (uint64_t rest = (uint64_t)strip[dims]; rest; rest &= rest - 1) {
             int64_t *cell = memcpy(cells + held * dims, strip, dims * sizeof *strip);
-            *cell += __builtin_ctzll(rest);
+            *cell = *strip + __builtin_ctzll(rest);
             if (++held < BATCH_NUMBERS / dims) continue;
             TRY(ndlife_world_add(world, cells, held));
             held = 0;

@@ -14,16 +14,15 @@
 #define LONGEST_NAP_SECONDS 5e-3
 #define NAP_SHARE (1.0 / 16) /* of the wait so far, which is then the most that napping adds to it */
 
-static void await(MPI_Request *request, MPI_Status *status) {
+static void idle_until_done(MPI_Request request) {
     double start = clock_seconds();
-    for (int done; !MPI_Request_get_status(*request, &done, MPI_STATUS_IGNORE) && !done;) {
+    for (int done; !MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE) && !done;) {
         double waited = clock_seconds() - start;
         if (waited < EAGER_SECONDS)
             sched_yield();
         else
             nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * MIN(waited * NAP_SHARE, LONGEST_NAP_SECONDS))}, NULL);
     }
-    MPI_Wait(request, status);
 }
 
 /* The launcher may have bound each rank to cores of its own, or none, or groups of them to a socket. A core counts for
@@ -80,7 +79,8 @@ void link_abort(const char *message) {
 void link_send(unsigned to, const void *data, size_t bytes) {
     MPI_Request request;
     MPI_Isend(data, (int)bytes, MPI_BYTE, (int)to, 0, MPI_COMM_WORLD, &request);
-    await(&request, MPI_STATUS_IGNORE);
+    idle_until_done(request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
 size_t link_receive(unsigned from, void *data, size_t capacity) {
@@ -88,7 +88,8 @@ size_t link_receive(unsigned from, void *data, size_t capacity) {
     MPI_Status status;
     int bytes;
     MPI_Irecv(data, (int)capacity, MPI_BYTE, (int)from, 0, MPI_COMM_WORLD, &request);
-    await(&request, &status);
+    idle_until_done(request);
+    MPI_Wait(&request, &status);
     MPI_Get_count(&status, MPI_BYTE, &bytes);
     return (size_t)bytes;
 }
@@ -96,11 +97,13 @@ size_t link_receive(unsigned from, void *data, size_t capacity) {
 void link_broadcast(unsigned from, void *data, size_t bytes) {
     MPI_Request request;
     MPI_Ibcast(data, (int)bytes, MPI_BYTE, (int)from, MPI_COMM_WORLD, &request);
-    await(&request, MPI_STATUS_IGNORE);
+    idle_until_done(request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
 }
 
 void link_share(const void *own, size_t bytes, void *all) {
     MPI_Request request;
     MPI_Iallgather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, MPI_COMM_WORLD, &request);
-    await(&request, MPI_STATUS_IGNORE);
+    idle_until_done(request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
 }

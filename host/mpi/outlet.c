@@ -17,6 +17,12 @@ static struct outlet **link_to(struct team *team, uint64_t name) {
     return link;
 }
 
+static struct outlet *outlet_called(const struct team *team, uint64_t name) {
+    struct outlet *outlet = team->outlets;
+    while (outlet->name != name) outlet = outlet->next;
+    return outlet;
+}
+
 void outlet_close(struct team *team, uint64_t name) {
     struct outlet **link = link_to(team, name), *outlet = *link;
     if (!outlet) return;
@@ -45,14 +51,14 @@ ndlife_status outlet_open(struct slab *slab, uint64_t name, const struct box *bo
 }
 
 void outlet_fill(struct team *team, uint64_t name, struct parcel *parcel) {
-    const struct outlet *outlet = *link_to(team, name);
+    const struct outlet *outlet = outlet_called(team, name);
     parcel->status = ndlife_cursor_next(outlet->cursor, parcel->cells, PARCEL_NUMBERS / outlet->dims, &parcel->count);
     if (parcel->status) parcel->failure = team_note_cause(team, parcel->status);
 }
 
 /* The next parcel is made while rank 0 writes this one. */
 void outlet_send(struct team *team, uint64_t name) {
-    struct outlet *outlet = *link_to(team, name);
+    struct outlet *outlet = outlet_called(team, name);
     struct parcel *parcel = &outlet->parcel;
     if (!outlet->is_filled) outlet_fill(team, name, parcel);
     size_t bytes = parcel->status ? sizeof parcel->failure : parcel->count * outlet->dims * sizeof *parcel->cells;
