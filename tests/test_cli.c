@@ -108,6 +108,7 @@ static void bad_usage_gets_one_line(void **state) {
         {"info data/glider.txt -Z", "option '-Z'"},
         {"info data/glider.txt --json=1", "takes no value"},
         {"info data/glider.txt -d 1", "2 dimensions"},
+        {"info data/glider.txt -d 13 -e cpu-hash", "1 to 12"},
         {"info data/glider.txt -d 65", "1 to 64"},
         {"info data/glider.txt -r B0/S", "B0"},
         {"info data/glider.txt -e warp", "unknown engine"},

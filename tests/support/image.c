@@ -9,12 +9,14 @@
 
 void image_free(struct image *image) {
     free(image->pixels);
-    *image = (struct image){0};
+    image->pixels = NULL;
 }
 
 static void resize(struct image *image, int width, int height) {
     image_free(image);
-    *image = (struct image){width, height, 0, calloc((size_t)width * (size_t)height, sizeof *image->pixels)};
+    image->width = width;
+    image->height = height;
+    image->pixels = calloc((size_t)width * (size_t)height, sizeof *image->pixels);
     assert_non_null(image->pixels);
 }
 
