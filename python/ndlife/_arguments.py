@@ -36,7 +36,7 @@ def optional_count(name: str, value: int | None, bits: int = 32) -> int:
 
 def as_array(name: str, values: object) -> NDArray[Any]:
     """Lists keep their items as objects, since NumPy would make 1 of True and a float of 2^63."""
-    if np.ma.is_masked(values):  # type: ignore[no-untyped-call]
+    if isinstance(values, np.ma.MaskedArray) and np.any(values.mask):
         raise TypeError(f"{name} must not have masked values")
     if hasattr(values, "__array__"):
         return np.asarray(values)
