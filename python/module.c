@@ -1,5 +1,5 @@
 /* ndlife._native: the library's calls, one for one. The package checks the arguments, and _native.pyi lists them.
- * Arrays cross as the bytes of 64-bit numbers, and a box as its min followed by its max. */
+ * Arrays cross as their bytes, and a box as its min followed by its max. */
 #include "handle.h"
 
 enum { BATCH_NUMBERS = 1 << 17 };
@@ -189,9 +189,31 @@ METHOD(read_cells) {
     return none_if(succeeded);
 }
 
-static ndlife_status write_file(struct handle *self, const char *path, const char *format, const struct box *box) {
+/* What is null is left at its default. */
+struct picture {
+    const unsigned *size, *axes;
+    const double *angle;
+    Py_ssize_t size_bytes, axes_bytes, angle_bytes;
+    const char *view, *caption;
+    int is_bare;
+};
+
+static ndlife_status set_picture(ndlife_output *output, const struct picture *picture) {
+    unsigned axis_count = (unsigned)((size_t)picture->axes_bytes / sizeof *picture->axes);
+    ndlife_status status = ndlife_output_set_bare(output, picture->is_bare);
+    if (!status) status = ndlife_output_set_caption(output, picture->caption);
+    if (!status && picture->size) status = ndlife_output_set_size(output, picture->size[0], picture->size[1]);
+    if (!status && picture->view) status = ndlife_output_set_view(output, picture->view);
+    if (!status && picture->axes) status = ndlife_output_set_axes(output, picture->axes, axis_count);
+    if (!status && picture->angle) status = ndlife_output_set_angle(output, picture->angle[0], picture->angle[1]);
+    return status;
+}
+
+static ndlife_status write_file(struct handle *self, const char *path, const char *format, const struct box *box,
+                                const struct picture *picture) {
     ndlife_output *output;
     ndlife_status status = ndlife_output_open(self->context, path, format, dims_of(self), &output);
+    if (!status) status = set_picture(output, picture);
     if (!status) status = ndlife_output_write(output, self->world, box->min, max_of(self, box));
     if (!status && !self->raised) status = ndlife_output_commit(output);
     ndlife_output_free(output);
@@ -201,8 +223,11 @@ static ndlife_status write_file(struct handle *self, const char *path, const cha
 METHOD(save) {
     const char *path, *format;
     struct box box;
-    return none_if(PARSE("yzz#", &path, &format, &box.min, &box.bytes) &&
-                   CALL(self, write_file(self, path, format, &box)));
+    struct picture picture;
+    return none_if(PARSE("yzz#z#zz#z#zp", &path, &format, &box.min, &box.bytes, &picture.size, &picture.size_bytes,
+                         &picture.view, &picture.axes, &picture.axes_bytes, &picture.angle, &picture.angle_bytes,
+                         &picture.caption, &picture.is_bare) &&
+                   CALL(self, write_file(self, path, format, &box, &picture)));
 }
 
 /* ---- The module ---- */

@@ -2,22 +2,20 @@
 
 _ndlife_commands() { "$1" --help 2>/dev/null | sed -n '/^Usage:/,/^$/s/^  ndlife \([a-z]*\).*/\1/p'; }
 
-# _ndlife_row HELP OPTION: what the help says after the option's name.
-_ndlife_row() { sed -nE "s/^  ($2, --[a-z-]+|(-., |    )$2) //p" <<<"$1"; }
+# _ndlife_row HELP OPTION: the name of the option's value and its meaning, or nothing if it takes no value.
+_ndlife_row() { sed -nE "s/^  ($2, --[a-z-]+|(-., |    )$2) ([^ ])/\3/p" <<<"$1"; }
 
-# _ndlife_choices HELP OPTION: the words listed in a meaning such as "gpu, cpu, an index or part of a name (...)".
+# _ndlife_choices HELP OPTION: the values that its meaning lists, as in "gpu, cpu, an index or part of a name (...)".
+# The meaning of a NAME is all such words, or refers to another option.
 _ndlife_choices() {
-    local meaning
-    if [[ $2 == --print ]]; then
-        meaning=$(sed -n '/^Fields/,/^$/s/^  //p' <<<"$1")
-    else
-        read -r _ meaning < <(_ndlife_row "$1" "$2")
+    local value meaning separator=', | or '
+    read -r value meaning < <(_ndlife_row "$1" "$2")
+    [[ $value != FIELD ]] || meaning=$(sed -n '/^Fields/,/^$/s/^  //p' <<<"$1")
+    if [[ $value == NAME ]]; then
+        separator='^a |,? (or )?'
+        [[ ! $meaning =~ --[a-z-]+ ]] || _ndlife_choices "$1" "${BASH_REMATCH[0]}"
     fi
-    [[ ! $meaning =~ ^as\ for\ (--[a-z-]+) ]] || _ndlife_choices "$1" "${BASH_REMATCH[1]}"
-    meaning=${meaning%% (*}
-    meaning=${meaning##*: }
-    meaning=${meaning// or /, }
-    tr ',' '\n' <<<"$meaning" | sed -nE 's/^ *([a-z][a-z0-9_-]*)$/\1/p'
+    sed -E "s/ \(.*//; s/$separator/\n/g" <<<"$meaning" | grep -E '^[a-z][a-z0-9_-]*$'
 }
 
 _ndlife() {
@@ -33,9 +31,11 @@ _ndlife() {
     [[ $word != = ]] || word=
     [[ ! $previous =~ ^-[A-Za-z-]+$ ]] || read -r value _ < <(_ndlife_row "$help" "$previous")
 
-    if [[ $value =~ ^[A-Z]+$ ]]; then
-        [[ $value == PATH ]] || words=$(_ndlife_choices "$help" "$previous")
-        [[ $value == PATH ]] || compopt +o default 2>/dev/null
+    if [[ $value == PATH ]]; then
+        words=
+    elif [[ -n $value ]]; then
+        words=$(_ndlife_choices "$help" "$previous")
+        compopt +o default 2>/dev/null
     elif [[ $word == -* ]]; then
         words=$(sed -nE 's/^  (-., |    )(--[a-z-]+).*/\2/p' <<<"$help")
     elif [[ -z $command ]]; then

@@ -11,20 +11,11 @@ ask() { "$program" "$@" | sed -e 's/\\/\\e/g' -e 's/-/\\-/g'; }
 # section HEADING: of the help on standard input, the lines between that heading and the next.
 section() { awk -v heading="$1" '/^[^ ]/ { inside = index($0, heading) == 1; next } inside'; }
 
-# An option's usage is followed by its meaning, after the one word in capitals that names its value.
+# One space after an option comes the name of its value, if it takes one, and then its meaning.
 describe_options() {
-    awk '$1 ~ /^\\-/ {
-            usage = ""
-            for (word = 1; $word ~ /^\\-/ && $(word - 1) !~ /^\\-\\-/ || word == 1; word++) {
-                usage = usage (word > 1 ? " " : "") "\\fB" $word "\\fR"
-            }
-            if ($word ~ /^[A-Z]+$/) usage = usage " \\fI" $(word++) "\\fR"
-            meaning = ""
-            for (; word <= NF; word++) meaning = meaning " " $word
-            print ".TP\n" usage "\n\\&" substr(meaning, 2)
-            next
-        }
-        NF { $1 = $1; print "\\&" $0 }'
+    sed -E -e '/^$/d' \
+        -e 's/^ +((\\-., )?\\-\\-[^ ]+) ([^ ]*) +/.TP\n\\fB\1\\fR \\fI\3\\fR\n\\\&/' \
+        -e 's/^ +/\\\&/'
 }
 
 describe_command() {
@@ -33,7 +24,7 @@ describe_command() {
     printf '.SS %s\n' "$1"
     section Usage: <<<"$help" | sed 's/^ */\\\&/; /^\\&$/d'
     printf '.TP\nOptions:\n'
-    section Options: <<<"$help" | describe_options | grep -A 1 '^\.TP' | grep -oE '\\-\\-([a-z]|\\-)+' | paste -sd ' ' -
+    section Options: <<<"$help" | sed -nE 's/^ +(\\-., )?(\\-\\-[^ ]+).*/\2/p' | paste -sd ' ' -
     printf '.TP\nFields:\n'
     section Fields <<<"$help" | sed 's/^ *//; /^$/d'
 }

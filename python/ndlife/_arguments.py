@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, Union
+from typing import Any, TypeVar, Union
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 Cells = Union[NDArray[np.integer[Any]], Iterable[Sequence[int]]]
 Box = Cells  # two cells: the least corner and the greatest
 Path = Union[str, os.PathLike[str]]
+Number = TypeVar("Number", int, float)
 
 INT64 = np.iinfo(np.int64)
 BATCH = 1 << 18  # cells converted at a time, which keeps the copies small and lets Ctrl-C in
@@ -32,6 +33,16 @@ def count(name: str, value: int, least: int = 0, bits: int = 64) -> int:
 def optional_count(name: str, value: int | None, bits: int = 32) -> int:
     """0 stands for None."""
     return 0 if value is None else count(name, value, 1, bits)
+
+
+def pair(name: str, values: Sequence[Number]) -> Sequence[Number]:
+    if len(values) != 2:
+        raise ValueError(f"{name} must be two numbers, not {len(values)}")
+    return values
+
+
+def pack_counts(name: str, values: Sequence[int], bits: int) -> bytes:
+    return np.array([count(f"each of {name}", value, bits=bits) for value in values], f"uint{bits}").tobytes()
 
 
 def as_array(name: str, values: object) -> NDArray[Any]:

@@ -24,4 +24,16 @@ class Handle:
     def digest(self) -> int: ...
     def identify(self, limit: int, /) -> tuple[str, int, bytes, int]: ...
     def read_cells(self, box: bytes | None, take: Callable[[bytes], None], /) -> None: ...
-    def save(self, path: bytes, format: str | None, box: bytes | None, /) -> None: ...
+    def save(
+        self,
+        path: bytes,
+        format: str | None,
+        box: bytes | None,
+        size: bytes | None,
+        view: str | None,
+        axes: bytes | None,
+        angle: bytes | None,
+        caption: str | None,
+        bare: bool,
+        /,
+    ) -> None: ...

@@ -7,6 +7,7 @@ import os
 import pathlib
 import tempfile
 import threading
+from array import array as typed_array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -14,7 +15,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import BATCH, Box, Cells, Path, coordinates, corners, count, dense_grid, live_cells, optional_count
+from ._arguments import (
+    BATCH,
+    Box,
+    Cells,
+    Path,
+    coordinates,
+    corners,
+    count,
+    dense_grid,
+    live_cells,
+    optional_count,
+    pack_counts,
+    pair,
+)
 from ._context import Options, new_handle
 
 if TYPE_CHECKING:
@@ -22,6 +36,7 @@ if TYPE_CHECKING:
 
 DIMS_OF_NOTHING = 2
 COORDINATE_BYTES = 8
+MOST_CELLS_SHOWN = 100_000_000  # a notebook draws unasked, so it must not take long
 
 
 @dataclass(frozen=True)
@@ -117,12 +132,10 @@ class World:
         **options: Unpack[Options],
     ) -> Self:
         """The program's --soup: random blocks of this size, x first, with corners from 0 to spread - 1."""
-        sides = np.array([count("each side of a soup", side) for side in size], np.uint64)
+        sides = pack_counts("a soup's sides", size, 64)
         world = cls.__new__(cls)._open(engine, options)
-        world._create(len(sides), rule, dims)
-        world._handle.add_soup(
-            sides.tobytes(), density, count("seed", seed), count("copies", copies), count("spread", spread)
-        )
+        world._create(len(size), rule, dims)
+        world._handle.add_soup(sides, density, count("seed", seed), count("copies", copies), count("spread", spread))
         return world
 
     def _open(self, engine: str, options: Options) -> Self:
@@ -284,10 +297,35 @@ class World:
         if size > spare:
             raise MemoryError(f"{what} need {size:,} bytes, and only {spare:,} are free; ask for a smaller box")
 
-    def save(self, path: Path, box: Box | None = None, *, format: str | None = None) -> None:
-        """Writes the cells in the box, or all, atomically. The format comes from the extension, else from `format`."""
+    def save(
+        self,
+        path: Path,
+        box: Box | None = None,
+        *,
+        format: str | None = None,
+        size: tuple[int, int] | None = None,
+        view: str | None = None,
+        axes: Sequence[int] | None = None,
+        angle: tuple[float, float] | None = None,
+        caption: str | None = None,
+        bare: bool = False,
+    ) -> None:
+        """Writes the cells in the box, or all, atomically. The format comes from the extension, else from `format`.
+
+        The rest are the program's options for pictures, with the axes counted from 0 for x.
+        """
         with self._lock:
-            self._handle.save(os.fsencode(path), format, self._pack(box))
+            self._handle.save(
+                os.fsencode(path),
+                format,
+                self._pack(box),
+                None if size is None else pack_counts("size", pair("size", size), 32),
+                view,
+                None if axes is None else pack_counts("axes", axes, 32),
+                None if angle is None else typed_array("d", pair("angle", angle)).tobytes(),
+                caption,
+                bare,
+            )
 
     def _as_file(self, name: str) -> bytes:
         with tempfile.TemporaryDirectory() as folder:
@@ -317,5 +355,5 @@ class World:
         with self._lock:
             return f"<ndlife.World {self.dims}D {self.rule}, generation {self.generation}, {self.population} cells>"
 
-    def _repr_png_(self) -> bytes:
-        return self._as_file("world.png")
+    def _repr_png_(self) -> bytes | None:
+        return self._as_file("world.png") if self.population <= MOST_CELLS_SHOWN else None

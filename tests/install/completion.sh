@@ -39,7 +39,10 @@ offers_values() {
     completes convert --format rl
     holds output '^rle rle3$'
     completes info --input-format ''
-    holds output '\brle\b.* mc\b'
+    holds output '^txt .* mc\b'
+    lacks output '\b(a|or|by)\b'
+    completes run --view ''
+    holds output '^flat cubes slices$'
     completes info --print pop
     holds output '^population$'
     completes bench --workloads =
@@ -48,7 +51,7 @@ offers_values() {
 
 leaves_files_and_numbers_to_the_user() {
     local before
-    for before in run -o --checkpoint -g --json --rule; do
+    for before in run -o --checkpoint -g --json --rule --size --axes --angle --caption; do
         completes run "$before" ''
         lacks output .
     done

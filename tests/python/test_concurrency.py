@@ -1,13 +1,15 @@
 """Ctrl-C, threads and forks."""
 
 import contextlib
+import multiprocessing
 import os
 import signal
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 
+import ndlife
 from ndlife import World
 
 FOR_EVER = 2**60
@@ -78,13 +80,18 @@ def test_a_world_works_while_another_is_busy(glider):
     assert seen == [848]
 
 
+def digests_in_threads(engine, threads):
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(lambda seed: World.soup((99, 99), seed=seed, engine=engine).step(99).digest, range(8)))
+
+
 @pytest.mark.parametrize("engine", ["cpu", "opencl"])
 def test_worlds_step_in_threads(engine):
-    def digest(seed, engine=engine):
-        return World.soup((200, 200), seed=seed, engine=engine).step(100).digest
-
-    with ThreadPoolExecutor(2) as pool:
-        assert list(pool.map(digest, range(4))) == [digest(seed, "cpu-hash") for seed in range(4)]
+    """In a new process, where the threads race to start the OpenCL driver."""
+    if engine == "opencl" and not ndlife.devices():
+        pytest.skip("no OpenCL device")
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert pool.submit(digests_in_threads, engine, 4).result() == digests_in_threads("cpu-hash", 1)
 
 
 def test_threads_that_share_a_world_take_turns():

@@ -124,6 +124,40 @@ def test_identify_names_each_kind(glider, data):
     assert World.load(data / "acorn.rle").identify(limit=50) == ndlife.Identity("unknown", None, None, None)
 
 
+def test_pictures_are_the_programs(program, data, tmp_path):
+    start = "run", data / "glider.txt", "-d", 4, "-g", 3, "-o", tmp_path / "theirs.png"
+    world = World.load(data / "glider.txt", dims=4).step(3)
+    program(*start)
+    assert world._repr_png_() == (tmp_path / "theirs.png").read_bytes()
+    for arguments, options in [
+        (("--view", "cubes", "--axes", "w,x,y"), {"view": "cubes", "axes": (3, 0, 1)}),
+        (("--view", "cubes", "--angle", "10.5,60"), {"view": "cubes", "angle": (10.5, 60)}),
+        (("--size", "400x300", "--caption", "A glider"), {"size": (400, 300), "caption": "A glider"}),
+        (("--bare", "--window", "x=0:2,y=0:3,z=0,w=-1:1"), {"bare": True, "box": ((0, 0, 0, -1), (2, 3, 0, 1))}),
+    ]:
+        program(*start, *arguments)
+        world.save(tmp_path / "ours.png", **options)
+        assert (tmp_path / "ours.png").read_bytes() == (tmp_path / "theirs.png").read_bytes()
+
+
+@pytest.mark.parametrize("dims", [1, 2, 3, 7])
+def test_any_world_shows_itself(dims):
+    for world in (World(dims=dims), World([(-(2**63),), (0,), (2**63 - 1,)], dims=dims)):
+        assert world._repr_png_().startswith(b"\x89PNG")
+
+
+def test_a_folded_world_is_counted_but_not_listed(glider):
+    world = World(glider, dims=30).step(6)
+    assert (world.engine, world.population, world.digest) == ("fold", 178561635755646517248, None)
+    assert world.copy().population == world.population
+    assert world._repr_png_() is None
+    for too_much in (world.cells, world.to_dense):
+        with pytest.raises(MemoryError, match="smaller box"):
+            too_much()
+    low, high = (corner[:2] + (0,) * 27 + (1,) for corner in world.bounds)
+    assert world.to_dense((low, high)).sum() == len(world.cells((low, high)))
+
+
 @pytest.mark.parametrize("duplicate", [World.copy, copy.copy, copy.deepcopy, lambda w: pickle.loads(pickle.dumps(w))])
 def test_copies_are_independent(glider, duplicate):
     world = World(glider, dims=4, engine="cpu-hash").step(2)
