@@ -5,6 +5,9 @@ set(package ${CMAKE_CURRENT_BINARY_DIR}/ndlife)
 Python_add_library(ndlife-python MODULE handle.c module.c)
 target_compile_definitions(ndlife-python PRIVATE Py_LIMITED_API=0x03090000)
 target_link_libraries(ndlife-python PRIVATE ndlife)
+if(NOT APPLE) # another libndlife in the process must not stand in for this one
+  target_link_options(ndlife-python PRIVATE LINKER:--exclude-libs,ALL)
+endif()
 set_target_properties(ndlife-python PROPERTIES OUTPUT_NAME _native SUFFIX .abi3.so LIBRARY_OUTPUT_DIRECTORY ${package})
 
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/ndlife ndlife/*.py)

@@ -36,11 +36,11 @@ copy_libraries() {
     done
 }
 
-# Those of the packages that gave the libraries and the font, where dpkg knows them.
+# The font's, and those of the packages that gave the libraries, where dpkg knows them.
 copy_licences() {
     local patterns package
     mapfile -t patterns < <(needed_libraries | sed -E 's|.*(/[^/]+/[^/]+)$|*\1|')
-    patterns+=('*/DejaVuSans.ttf')
+    cp "$here/../docs/font-licence.txt" "$draft/licences/font"
     for package in $(dpkg-query --search "${patterns[@]}" 2>/dev/null | sed -n 's/^\([^ :]*\):.*/\1/p' | sort -u); do
         [[ ! -f /usr/share/doc/$package/copyright ]] || cp "/usr/share/doc/$package/copyright" "$draft/licences/$package"
     done

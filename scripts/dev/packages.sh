@@ -119,5 +119,5 @@ require_from_pip() {
     require python3-venv
     say "installing ${*:2} in build-tools/"
     quietly "$(python_with ensurepip)" -m venv "$root/build-tools" || die "could not make build-tools/"
-    quietly "$python" -m pip install "${@:2}" || die "could not install ${*:2}"
+    quietly "$python" -m pip install --no-compile "${@:2}" || die "could not install ${*:2}"
 }
