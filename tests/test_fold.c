@@ -61,6 +61,7 @@ static void random_starts_and_rules_agree_with_tiles(void **state) {
     ndlife_context *contexts[] = {context_for("fold", NULL), context_for("cpu-tile", NULL)};
     struct box everything = box_between(0, NULL, NULL);
     uint64_t seed = 1, living = 0, trials = 0;
+    assert_ok(contexts[0], ndlife_set_threads(contexts[0], 24)); // so that patches are cut into strips
     for (unsigned dims = 2; dims <= 7; dims++)
         for (unsigned trial = 0; trial < 9; trial++, trials++) {
             char rule[256];
@@ -80,6 +81,23 @@ static void random_starts_and_rules_agree_with_tiles(void **state) {
         }
     assert_in_range(living, trials * 3 / 4, trials);
     for (size_t i = 0; i < COUNT_OF(contexts); i++) ndlife_context_free(contexts[i]);
+}
+
+/* Above 8 folded axes, equal parts are always shared. */
+static void many_axes_agree_with_cpu_hash(void **state) {
+    ndlife_context *contexts[] = {*state, context_for("cpu-hash", NULL)};
+    uint64_t digests[2];
+    for (size_t i = 0; i < COUNT_OF(contexts); i++) {
+        ndlife_world *world;
+        assert_ok(contexts[i], ndlife_world_new(contexts[i], 10, "B2,4/S0,1", &world));
+        assert_ok(contexts[i], ndlife_world_add(world, (int64_t[20]){-1, [10] = 1}, 2));
+        assert_ok(contexts[i], ndlife_world_step(world, 2));
+        assert_ok(contexts[i], ndlife_world_digest(world, &digests[i]));
+        ndlife_world_free(world);
+    }
+    assert_int_not_equal(digests[0], 0);
+    assert_int_equal(digests[0], digests[1]);
+    ndlife_context_free(contexts[1]);
 }
 
 static void known_populations(void **state) {
@@ -278,7 +296,7 @@ static bool count_down(void *calls_left) {
 
 static void a_step_that_is_cut_short_leaves_the_world_whole(void **state) {
     (void)state;
-    for (unsigned threads = 1; threads <= 16; threads *= 4) {
+    for (unsigned threads = 1; threads <= 64; threads *= 4) {
         ndlife_context *context = ndlife_context_new();
         assert_ok(context, ndlife_set_threads(context, threads));
         ndlife_world *world = glider_after(context, 40, 5);
@@ -339,7 +357,7 @@ static void checkpoints_stay_folded_and_resume(void **state) {
                       "-d 40 -g 6 --checkpoint a.ndl --resume --print population",
                   GLIDER_40D "\n");
     assert_prints(RUN "-d 40 -g 5 -o b.ndl --threads 1 >log && " RUN
-                      "-d 40 -g 5 -o c.ndl --threads 5 >log && cmp b.ndl c.ndl && "
+                      "-d 40 -g 5 -o c.ndl --threads 40 >log && cmp b.ndl c.ndl && "
                       "ndlife run b.ndl -g 0 --checkpoint d.ndl >log && "
                       "ndlife run b.ndl -g 1 --checkpoint d.ndl --resume --print population",
                   GLIDER_40D "\n");
@@ -352,6 +370,7 @@ static void checkpoints_stay_folded_and_resume(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_starts_and_rules_agree_with_tiles),
+        scratch_test(many_axes_agree_with_cpu_hash),
         scratch_test(known_populations),
         scratch_test(counts_and_populations_pass_64_bits),
         scratch_test(windows_are_counted_and_read_exactly),

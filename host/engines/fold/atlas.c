@@ -14,9 +14,8 @@ void atlas_free(struct atlas *atlas) {
 
 static uint32_t *slot_of(const struct atlas *atlas, const struct place *place) {
     uint64_t hash = 0;
-    for (unsigned axis = 0; axis < atlas->own_axes; axis++)
-        hash = mix64(hash + (uint64_t)place->at[axis] + GOLDEN_GAMMA);
-    for (;; hash++) {
+    for (unsigned axis = 0; axis < atlas->own_axes; axis++) hash = hash * GOLDEN_GAMMA + (uint64_t)place->at[axis];
+    for (hash = mix64(hash);; hash++) {
         uint32_t *slot = &atlas->index[hash & (2 * atlas->capacity - 1)];
         if (!*slot || !memcmp(&atlas->patches[*slot - 1].place, place, sizeof *place)) return slot;
     }

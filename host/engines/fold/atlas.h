@@ -7,6 +7,7 @@
 struct patch {
     struct place place;
     struct frozen *cells; /* null if it has none */
+    uint32_t touched_by;  /* a bit for each patch around that bears on it in the generation being made */
 };
 
 /* Starts with its first three fields set. */

@@ -82,29 +82,32 @@ INLINE const plane *planes_of(const uint64_t *words) {
 }
 
 INLINE enum weight count_in(unsigned own_axes, const struct counting *counting, const uint64_t *const *around,
-                            plane *count) {
+                            const plane *mask, plane *count) {
     plane rows[9][OWN_PLANES], layers[3][OWN_PLANES], block[OWN_PLANES];
     for (unsigned i = 0; i < patches_around(own_axes) / 3; i++, around += 3)
         sum_along(own_axes, 0, planes_of(around[0]), planes_of(around[1]), planes_of(around[2]), 1, rows[i]);
-    if (own_axes == 1) return clamp(rows[0], 2, counting->ceiling, counting->planes, count);
     for (unsigned i = 0; i < patches_around(own_axes) / 9; i++)
         sum_along(own_axes, 1, rows[3 * i], rows[3 * i + 1], rows[3 * i + 2], 2, layers[i]);
-    if (own_axes == 2) return clamp(layers[0], 4, counting->ceiling, counting->planes, count);
-    sum_along(own_axes, 2, layers[0], layers[1], layers[2], 4, block);
-    return clamp(block, 5, counting->ceiling, counting->planes, count);
+    if (own_axes == 3) sum_along(own_axes, 2, layers[0], layers[1], layers[2], 4, block);
+    plane *sum = own_axes == 1 ? *rows : own_axes == 2 ? *layers : block;
+    unsigned planes = own_axes == 1 ? 2 : own_axes == 2 ? 4 : 5; // for up to 3, 9 and 27
+    for (unsigned i = 0; i < planes; i++) sum[i] &= *mask;
+    return counting->ceiling == LIFE_CEILING ? clamp(sum, planes, LIFE_CEILING, LIFE_PLANES, count)
+                                             : clamp(sum, planes, counting->ceiling, counting->planes, count);
 }
 
 FOR_EACH_VECTOR_WIDTH static enum weight count_in_any(const struct counting *counting, const uint64_t *const *around,
-                                                      plane *count) {
+                                                      const plane *mask, plane *count) {
     switch (counting->own_axes) {
-    case 1: return count_in(1, counting, around, count);
-    case 2: return count_in(2, counting, around, count);
-    default: return count_in(3, counting, around, count);
+    case 1: return count_in(1, counting, around, mask, count);
+    case 2: return count_in(2, counting, around, mask, count);
+    default: return count_in(3, counting, around, mask, count);
     }
 }
 
-enum weight count_around(const struct counting *counting, const uint64_t *const *around, uint64_t *count) {
-    return count_in_any(counting, around, (plane *)count);
+enum weight count_around(const struct counting *counting, const uint64_t *const *around, const uint64_t *mask,
+                         uint64_t *count) {
+    return count_in_any(counting, around, (const plane *)mask, (plane *)count);
 }
 
 INLINE enum weight sum_up_to(amount ceiling, unsigned planes, const uint64_t *const terms[3], plane *sum) {

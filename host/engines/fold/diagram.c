@@ -45,19 +45,31 @@ node_id diagram_remove(struct workspace *workspace, node_id node, uint32_t dista
     return remember(workspace, question, diagram_slice(workspace, node, distance, UINT32_MAX));
 }
 
-node_id diagram_add_flat(struct workspace *workspace, node_id node, unsigned order, const uint64_t *plane) {
+node_id diagram_of_flat(struct workspace *workspace, unsigned order, const uint64_t *plane) {
+    node_id node = leaf_of(workspace, plane);
+    for (unsigned i = 1; i <= order && node; i++)
+        node = node_intern(workspace, node_header(1, i, false), &(uint64_t){edge_to(0, node)});
+    return node;
+}
+
+node_id diagram_unite(struct workspace *workspace, node_id first, node_id second) {
+    if (!first || !second) return first | second;
+    unsigned order = node_order(node_at(workspace, first));
     if (!order) {
-        uint64_t both[PLANE_WORDS];
-        for (unsigned i = 0; i < PLANE_WORDS; i++) both[i] = plane[i] | (node ? node_at(workspace, node)[1 + i] : 0);
-        return leaf_of(workspace, both);
+        uint64_t plane[PLANE_WORDS];
+        for (unsigned i = 0; i < PLANE_WORDS; i++)
+            plane[i] = node_at(workspace, first)[1 + i] | node_at(workspace, second)[1 + i];
+        return leaf_of(workspace, plane);
     }
+    struct question question = {first, second, UNITE};
+    node_id result;
+    if (recall(workspace, question, &result)) return result;
     size_t mark = workspace->stack.used;
-    bool has_zero = node && !edge_distance(node_at(workspace, node)[1]);
-    node_id child = has_zero ? edge_child(node_at(workspace, node)[1]) : NO_NODE;
-    push_edge(workspace, 0, diagram_add_flat(workspace, child, order - 1, plane));
-    for (uint32_t i = 1 + has_zero; node && i <= node_length(node_at(workspace, node)); i++)
-        words_push(workspace, &workspace->stack, node_at(workspace, node)[i]);
-    return node_finish(workspace, mark, order, false);
+    struct merge merge = merge_of(workspace, (node_id[3]){first, second});
+    node_id children[3];
+    for (uint32_t distance; merge_next(workspace, &merge, &distance, children);)
+        push_edge(workspace, distance, diagram_unite(workspace, children[0], children[1]));
+    return remember(workspace, question, node_finish(workspace, mark, order, false));
 }
 
 struct freezing {
@@ -91,6 +103,17 @@ static node_id freeze(struct freezing *freezing, node_id node) {
     return remember(workspace, question, copy);
 }
 
+/* Overwrites each header with the paths below it. */
+static uint32_t count_classes(uint64_t *words, node_id root) {
+    for (uint32_t at = 1, length; at <= root; at += 1 + length) {
+        uint64_t paths = !node_order(words + at);
+        length = node_length(words + at);
+        for (uint32_t i = 1; node_order(words + at) && i <= length; i++) paths += words[edge_child(words[at + i])];
+        words[at] = MIN(paths, UINT32_MAX);
+    }
+    return (uint32_t)words[root];
+}
+
 struct frozen *diagram_freeze(struct workspace *workspace, node_id root, unsigned own_axes) {
     if (!root) return NULL;
     struct freezing freezing = {.workspace = workspace, .out = workspace->scratch};
@@ -106,8 +129,11 @@ struct frozen *diagram_freeze(struct workspace *workspace, node_id root, unsigne
         workspace_fail(workspace, NDLIFE_OUT_OF_MEMORY);
         return NULL;
     }
-    *frozen = (struct frozen){root, (uint32_t)freezing.out.used, patch_touches(own_axes, freezing.extent)};
     memcpy(frozen->words, freezing.out.at, bytes);
+    frozen->root = root;
+    frozen->size = (uint32_t)freezing.out.used;
+    frozen->touches = patch_touches(own_axes, freezing.extent);
+    frozen->classes = count_classes(freezing.out.at, root);
     return frozen;
 }
 

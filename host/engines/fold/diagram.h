@@ -57,6 +57,36 @@ static inline uint32_t edges_below(const uint64_t *node, uint64_t distance) {
     return high;
 }
 
+/* Walks the edges of up to three nodes of one order together. Any may be NO_NODE. */
+struct merge {
+    uint32_t at[3], end[3];
+};
+
+static inline struct merge merge_of(const struct workspace *workspace, const node_id nodes[3]) {
+    struct merge merge;
+    for (unsigned i = 0; i < 3; i++) {
+        merge.at[i] = nodes[i] + 1;
+        merge.end[i] = merge.at[i] + (nodes[i] ? node_length(node_at(workspace, nodes[i])) : 0);
+    }
+    return merge;
+}
+
+/* Gives the next distance and each node's child there; false at the end. */
+static inline bool merge_next(const struct workspace *workspace, struct merge *merge, uint32_t *distance,
+                              node_id children[3]) {
+    uint64_t edges[3];
+    for (unsigned i = 0; i < 3; i++)
+        edges[i] = merge->at[i] < merge->end[i] ? *node_at(workspace, merge->at[i]) : UINT64_MAX;
+    *distance = edge_distance(MIN(MIN(edges[0], edges[1]), edges[2]));
+    if (*distance == UINT32_MAX) return false;
+    for (unsigned i = 0; i < 3; i++) {
+        bool is_taken = edge_distance(edges[i]) == *distance;
+        children[i] = is_taken ? edge_child(edges[i]) : NO_NODE;
+        merge->at[i] += is_taken;
+    }
+    return true;
+}
+
 /* A node is made by noting the size of the stack, pushing its edges in order, and finishing it. */
 static inline void push_edge(struct workspace *workspace, uint32_t distance, node_id child) {
     if (child) words_push(workspace, &workspace->stack, edge_to(distance, child));
@@ -69,8 +99,10 @@ node_id leaf_of(struct workspace *workspace, const uint64_t *plane);
 node_id diagram_slice(struct workspace *workspace, node_id node, uint32_t distance, uint32_t farthest);
 /* The same, remembered, and for all classes. */
 node_id diagram_remove(struct workspace *workspace, node_id node, uint32_t distance);
-/* Adds a plane of cells to the class in which all distances are 0. */
-node_id diagram_add_flat(struct workspace *workspace, node_id node, unsigned order, const uint64_t *plane);
+/* The plane's cells, in the class whose distances are all 0. */
+node_id diagram_of_flat(struct workspace *workspace, unsigned order, const uint64_t *plane);
+/* The cells of both. */
+node_id diagram_unite(struct workspace *workspace, node_id first, node_id second);
 
 /* A diagram of cells on its own, outside any workspace. Nodes begin at word 1, each after its children, in an order
  * that depends only on the cells. */
@@ -78,6 +110,7 @@ struct frozen {
     node_id root;
     uint32_t size;
     uint32_t touches; /* as patch_touches gives for all the leaves together */
+    uint32_t classes; /* stops at UINT32_MAX */
     uint64_t words[];
 };
 

@@ -91,7 +91,7 @@ static void edit_patch(void *job, size_t task, struct workspace *workspace, unsi
     if (plane_is_empty(kept) && (!added || plane_is_empty(added))) return;
     for (unsigned i = 0; i < PLANE_WORDS; i++) kept[i] = ~kept[i];
     node_id root = diagram_thaw(workspace, patch->cells, kept);
-    if (added) root = diagram_add_flat(workspace, root, atlas->folded_axes, added);
+    if (added) root = diagram_unite(workspace, root, diagram_of_flat(workspace, atlas->folded_axes, added));
     memory_free(atlas->context, patch->cells);
     patch->cells = diagram_freeze(workspace, root, atlas->own_axes);
 }

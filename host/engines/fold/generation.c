@@ -1,10 +1,13 @@
 /* One generation, a patch at a time: count along the own axes, then along the folded ones, then apply the rule. */
 #include "engines/fold/atlas.h"
 
+#include "base/memory.h"
+
 struct stepper {
     struct workspace *workspace;
     const struct counting *counting;
     const struct frozen *around[MOST_AROUND];
+    uint64_t mask[PLANE_WORDS]; /* the positions that are wanted */
 };
 
 static node_id leaf_of_counts(const struct stepper *stepper, enum weight weight, const uint64_t *count) {
@@ -27,7 +30,7 @@ __attribute__((noinline)) static node_id gather_leaves(const struct stepper *ste
     const uint64_t *planes[MOST_AROUND] = {0};
     uint64_t sum[MOST_PLANES * PLANE_WORDS];
     for (unsigned i = 0; i < count; i++) planes[edge_distance(parts[i])] = part_at(stepper, parts[i]) + 1;
-    return leaf_of_counts(stepper, count_around(stepper->counting, planes, sum), sum);
+    return leaf_of_counts(stepper, count_around(stepper->counting, planes, stepper->mask, sum), sum);
 }
 
 /* Walks the diagrams of the patches around together, and gives each class's counts along the own axes. */
@@ -83,27 +86,14 @@ static node_id add(const struct stepper *stepper, node_id a, node_id b, node_id 
     struct workspace *workspace = stepper->workspace;
     struct question question = {terms[0], terms[1], terms[2]};
     if (recall(workspace, question, &result)) return result;
-    uint32_t at[3], end[3];
-    for (unsigned i = 0; i < 3; i++) {
-        at[i] = terms[i] + 1;
-        end[i] = at[i] + (terms[i] ? node_length(node_at(workspace, terms[i])) : 0);
-    }
     size_t mark = workspace->stack.used;
     bool has_light = false;
-    for (;;) {
-        uint64_t edges[3];
-        for (unsigned i = 0; i < 3; i++) edges[i] = at[i] < end[i] ? *node_at(workspace, at[i]) : UINT64_MAX;
-        uint64_t nearest = MIN(MIN(edges[0], edges[1]), edges[2]);
-        if (nearest == UINT64_MAX) break;
-        node_id children[3];
-        for (unsigned i = 0; i < 3; i++) {
-            bool is_taken = edge_distance(edges[i]) == edge_distance(nearest);
-            children[i] = is_taken ? edge_child(edges[i]) : NO_NODE;
-            at[i] += is_taken;
-        }
+    struct merge merge = merge_of(workspace, terms);
+    node_id children[3];
+    for (uint32_t distance; merge_next(workspace, &merge, &distance, children);) {
         node_id child = add(stepper, children[0], children[1], children[2], order - 1);
         has_light |= is_light(workspace, child);
-        push_edge(workspace, edge_distance(nearest), child);
+        push_edge(workspace, distance, child);
     }
     return remember(workspace, question, node_finish(workspace, mark, order, has_light));
 }
@@ -167,49 +157,94 @@ static node_id apply(struct workspace *workspace, node_id fates, node_id before)
     node_id result;
     if (recall(workspace, question, &result)) return result;
     size_t mark = workspace->stack.used;
-    for (uint32_t i = 1, length = node_length(words), at = 1, old_length = old ? node_length(old) : 0; i <= length;
-         i++) {
-        uint64_t edge = node_at(workspace, fates)[i];
-        old = node_at(workspace, before);
-        while (at <= old_length && edge_distance(old[at]) < edge_distance(edge)) at++;
-        bool was_there = at <= old_length && edge_distance(old[at]) == edge_distance(edge);
-        push_edge(workspace, edge_distance(edge),
-                  apply(workspace, edge_child(edge), was_there ? edge_child(old[at]) : NO_NODE));
-    }
+    struct merge merge = merge_of(workspace, (node_id[3]){fates, before});
+    node_id children[3];
+    for (uint32_t distance; merge_next(workspace, &merge, &distance, children);)
+        if (children[0]) push_edge(workspace, distance, apply(workspace, children[0], children[1]));
     return remember(workspace, question, node_finish(workspace, mark, order, false));
 }
 
+/* Patches are cut into strips of positions only for threads that would be idle, since four strips are about twice the
+ * work of one patch. */
 struct generation {
     const struct atlas *atlas;
     const struct counting *counting;
     struct atlas *next;
+    unsigned strips;
+    struct frozen **made; /* for each strip of each patch */
 };
 
-static void advance_patch(void *job, size_t task, struct workspace *workspace, unsigned worker) {
+/* Looking for twins doubles the time, and is repaid only if there are many. */
+static bool repays_sharing(const struct stepper *stepper, const uint64_t *parts, unsigned count, unsigned folded_axes) {
+    enum { MOST_UNSHARED_AXES = 8 };
+    uint64_t classes = 0, words = 0;
+    for (unsigned i = 0; i < count; i++) {
+        classes += stepper->around[edge_distance(parts[i])]->classes;
+        words += stepper->around[edge_distance(parts[i])]->size;
+    }
+    return folded_axes > MOST_UNSHARED_AXES || classes > words;
+}
+
+static void advance_strip(void *job, size_t task, struct workspace *workspace, unsigned worker) {
     (void)worker;
     const struct generation *generation = job;
     const struct atlas *atlas = generation->atlas;
-    struct patch *patch = &generation->next->patches[task];
+    struct patch *patch = &generation->next->patches[task / generation->strips];
     struct stepper stepper = {.workspace = workspace, .counting = generation->counting};
-    unsigned around = patches_around(atlas->own_axes), count = 0;
+    plane_of_strip((unsigned)(task % generation->strips), generation->strips, stepper.mask);
     uint64_t parts[MOST_AROUND];
-    for (unsigned which = 0; which < around; which++) {
+    unsigned count = 0;
+    for (uint32_t rest = patch->touched_by; rest; rest &= rest - 1) {
+        unsigned which = (unsigned)__builtin_ctz(rest);
         struct place place = place_around(atlas->own_axes, &patch->place, which);
-        const struct frozen *cells = stepper.around[which] = atlas_cells(atlas, &place);
-        if (cells && cells->touches >> (around - 1 - which) & 1) parts[count++] = edge_to(which, cells->root);
+        stepper.around[which] = atlas_cells(atlas, &place);
+        parts[count++] = edge_to(which, stepper.around[which]->root);
     }
     workspace->serial++;
+    workspace->is_hasty = !repays_sharing(&stepper, parts, count, atlas->folded_axes);
     node_id counts = gather(&stepper, parts, count, atlas->folded_axes);
     node_id fates = spread(&stepper, counts, atlas->folded_axes, UINT32_MAX);
-    if (!fates) return;
-    node_id cells = apply(workspace, fates, diagram_thaw(workspace, stepper.around[around / 2], NULL));
-    patch->cells = diagram_freeze(workspace, cells, atlas->own_axes);
+    const struct frozen *own = fates ? stepper.around[patches_around(atlas->own_axes) / 2] : NULL;
+    node_id before = diagram_thaw(workspace, own, stepper.mask);
+    workspace->is_hasty = false;
+    struct frozen **made = generation->made ? &generation->made[task] : &patch->cells;
+    if (fates) *made = diagram_freeze(workspace, apply(workspace, fates, before), atlas->own_axes);
+}
+
+static void join_strips(void *job, size_t task, struct workspace *workspace, unsigned worker) {
+    (void)worker;
+    const struct generation *generation = job;
+    node_id cells = NO_NODE;
+    for (size_t i = task * generation->strips; i < (task + 1) * generation->strips; i++)
+        cells = diagram_unite(workspace, cells, diagram_thaw(workspace, generation->made[i], NULL));
+    generation->next->patches[task].cells = diagram_freeze(workspace, cells, generation->atlas->own_axes);
+}
+
+static ndlife_status advance_patches(struct generation *generation, struct crew *crew) {
+    enum { WORDS_WORTH_CUTTING = 1024, MOST_STRIPS = 16 };
+    ndlife_context *context = crew->context;
+    size_t patches = generation->next->count, words = atlas_words(generation->atlas);
+    for (generation->strips = 1; words >= WORDS_WORTH_CUTTING && generation->strips < MOST_STRIPS &&
+                                 2 * patches * generation->strips <= context->threads;)
+        generation->strips *= 2;
+    if (generation->strips == 1) return crew_run(crew, patches, words, advance_strip, generation);
+    size_t strips = patches * generation->strips;
+    generation->made = memory_new(context, strips, sizeof *generation->made);
+    if (!generation->made) return NDLIFE_OUT_OF_MEMORY;
+    ndlife_status status = crew_run(crew, strips, words, advance_strip, generation);
+    if (!status) status = crew_run(crew, patches, words, join_strips, generation);
+    for (size_t i = 0; i < strips; i++) memory_free(context, generation->made[i]);
+    memory_free(context, generation->made);
+    return status;
 }
 
 static ndlife_status claim_touched(const struct atlas *atlas, const struct patch *patch, struct atlas *next) {
     for (uint32_t touches = patch->cells ? patch->cells->touches : 0; touches; touches &= touches - 1) {
-        struct place place = place_around(atlas->own_axes, &patch->place, (unsigned)__builtin_ctz(touches));
-        TRY(atlas_claim(next, &place, &(size_t){0}));
+        unsigned which = (unsigned)__builtin_ctz(touches);
+        struct place place = place_around(atlas->own_axes, &patch->place, which);
+        size_t number;
+        TRY(atlas_claim(next, &place, &number));
+        next->patches[number].touched_by |= 1U << (patches_around(atlas->own_axes) - 1 - which);
     }
     return NDLIFE_OK;
 }
@@ -217,7 +252,7 @@ static ndlife_status claim_touched(const struct atlas *atlas, const struct patch
 ndlife_status atlas_advance(const struct atlas *atlas, const struct counting *counting, struct crew *crew,
                             struct atlas *next) {
     for (size_t i = 0; i < atlas->count; i++) TRY(claim_touched(atlas, &atlas->patches[i], next));
-    TRY(crew_run(crew, next->count, atlas_words(atlas), advance_patch, &(struct generation){atlas, counting, next}));
+    TRY(advance_patches(&(struct generation){.atlas = atlas, .counting = counting, .next = next}, crew));
     for (size_t i = 0; i < next->count; i++)
         if (next->patches[i].cells && !patch_is_in_range(atlas->own_axes, &next->patches[i].place))
             return FAIL(atlas->context, NDLIFE_OUT_OF_RANGE, ENGINE_PAST_THE_EDGE);

@@ -22,6 +22,13 @@ bool patch_is_in_range(unsigned own_axes, const struct place *place) {
     return true;
 }
 
+void plane_of_strip(unsigned strip, unsigned strips, uint64_t *plane) {
+    unsigned width = PATCH_CELLS / strips, first = strip * width;
+    for (unsigned word = 0; word < PLANE_WORDS; word++)
+        plane[word] =
+            word >= first / 64 && word * 64 < first + width ? UINT64_MAX >> (64 - MIN(width, 64)) << first % 64 : 0;
+}
+
 void patch_mask(unsigned own_axes, const struct place *place, const struct box *box, uint64_t *plane) {
     int64_t first[MOST_OWN_AXES], last[MOST_OWN_AXES];
     patch_cell(own_axes, place, 0, first);

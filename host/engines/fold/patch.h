@@ -36,6 +36,8 @@ static inline bool plane_is_empty(const uint64_t *plane) {
     return !(plane[0] | plane[1] | plane[2] | plane[3]);
 }
 
+/* Sets one of so many equal strips of positions. Their number is a power of 2. */
+void plane_of_strip(unsigned strip, unsigned strips, uint64_t *plane);
 /* Sets the positions that lie in the box. */
 void patch_mask(unsigned own_axes, const struct place *place, const struct box *box, uint64_t *plane);
 /* Stores the own coordinates of each set position, and returns their number. */
@@ -64,8 +66,10 @@ struct counting counting_of(const struct rule *rule, unsigned own_axes);
 
 enum weight { NO_COUNT, HEAVY, LIGHT }; /* all 0; each 0 or at the ceiling; some in between */
 
-/* Counts along the own axes, from a plane of each patch around; null for an empty one. */
-enum weight count_around(const struct counting *counting, const uint64_t *const *around, uint64_t *count);
+/* Counts along the own axes, from a plane of each patch around; null for an empty one. Outside the mask
+ * the counts are 0. */
+enum weight count_around(const struct counting *counting, const uint64_t *const *around, const uint64_t *mask,
+                         uint64_t *count);
 /* Any of the terms may be null. */
 enum weight count_sum(const struct counting *counting, const uint64_t *const terms[3], uint64_t *sum);
 /* Two planes: where a dead cell with this count is born, and where a live one survives. False if both are empty. */

@@ -124,18 +124,26 @@ static bool is_node(const uint64_t *node, uint64_t header, const uint64_t *body)
     return true;
 }
 
+static node_id new_node(struct workspace *workspace, uint64_t header, const uint64_t *body) {
+    size_t length = (uint32_t)header;
+    node_id node = new_words(workspace, 1 + length);
+    if (!node) return NO_NODE;
+    uint64_t *words = node_at(workspace, node);
+    *words = header;
+    memcpy(words + 1, body, length * sizeof *body);
+    return node;
+}
+
 node_id node_intern(struct workspace *workspace, uint64_t header, const uint64_t *body) {
+    if (workspace->is_hasty) return new_node(workspace, header, body);
     if (workspace->status || (2 * workspace->index_used >= workspace->index_slots && !grow_index(workspace)))
         return NO_NODE;
     size_t length = (uint32_t)header, mask = workspace->index_slots - 1;
     uint64_t hash = hash_of(header, body, length), slot = hash;
     for (uint64_t entry; (entry = workspace->index[slot & mask]); slot++)
         if (entry >> 32 == hash && is_node(node_at(workspace, (node_id)entry), header, body)) return (node_id)entry;
-    node_id node = new_words(workspace, 1 + length);
+    node_id node = new_node(workspace, header, body);
     if (!node) return NO_NODE;
-    uint64_t *words = node_at(workspace, node);
-    *words = header;
-    memcpy(words + 1, body, length * sizeof *body);
     workspace->index[slot & mask] = hash << 32 | node;
     workspace->index_used++;
     return node;
@@ -152,6 +160,7 @@ static void grow_answers(struct workspace *workspace) {
 }
 
 node_id remember(struct workspace *workspace, struct question question, node_id node) {
+    if (workspace->is_hasty) return node;
     if (workspace_tick(workspace) && 2 * workspace->answers_used >= workspace->answer_slots) grow_answers(workspace);
     if (workspace->status) return NO_NODE;
     *answer_slot(workspace, question) = (struct answer){question, node};

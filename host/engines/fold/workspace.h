@@ -1,5 +1,5 @@
-/* One thread's room for making diagrams, as diagram.h describes them: nodes, each stored once, and the results of
- * operations on them, each computed once.
+/* One thread's room for making diagrams, as diagram.h describes them: nodes, each stored once, and the answers to
+ * questions about them, each worked out once.
  *
  * A failure is kept in `status`. From then on every node is NO_NODE and every result is recalled as NO_NODE, so that a
  * recursion ends at once and only its caller needs to look. */
@@ -12,7 +12,7 @@
 typedef uint32_t node_id;
 
 /* The third part of a question names its operation, unless it is a node: then the question is a sum. */
-enum { NO_NODE, FREEZE, REMOVE, GATHER, SPREAD, APPLY, COUNT_ALL, COUNT_WINDOW, FIRST_NODE };
+enum { NO_NODE, FREEZE, REMOVE, GATHER, SPREAD, APPLY, UNITE, COUNT_ALL, COUNT_WINDOW, FIRST_NODE };
 
 struct question {
     uint32_t first, second, third;
@@ -33,6 +33,7 @@ struct workspace {
     ndlife_status status;
     atomic_int *shared_status; /* of all the workspaces that do one job; may be null */
     bool is_callers;           /* on the thread that may ask about cancellation */
+    bool is_hasty;             /* makes nodes without looking for twins, and remembers nothing */
     uint32_t ticks, serial;
 
     struct words nodes, stack, scratch;
@@ -90,7 +91,7 @@ static inline struct answer *answer_slot(const struct workspace *workspace, stru
 /* A question's first part is never 0. */
 static inline bool recall(const struct workspace *workspace, struct question question, node_id *node) {
     *node = NO_NODE;
-    if (workspace->status || !workspace->answer_slots) return workspace->status;
+    if (workspace->status || workspace->is_hasty || !workspace->answer_slots) return workspace->status;
     const struct answer *answer = answer_slot(workspace, question);
     *node = answer->node;
     return answer->question.first;
