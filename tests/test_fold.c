@@ -83,21 +83,26 @@ static void random_starts_and_rules_agree_with_tiles(void **state) {
     for (size_t i = 0; i < COUNT_OF(contexts); i++) ndlife_context_free(contexts[i]);
 }
 
-/* Above 8 folded axes, equal parts are always shared. */
-static void many_axes_agree_with_cpu_hash(void **state) {
-    ndlife_context *contexts[] = {*state, context_for("cpu-hash", NULL)};
-    uint64_t digests[2];
-    for (size_t i = 0; i < COUNT_OF(contexts); i++) {
-        ndlife_world *world;
-        assert_ok(contexts[i], ndlife_world_new(contexts[i], 10, "B2,4/S0,1", &world));
-        assert_ok(contexts[i], ndlife_world_add(world, (int64_t[20]){-1, [10] = 1}, 2));
-        assert_ok(contexts[i], ndlife_world_step(world, 2));
-        assert_ok(contexts[i], ndlife_world_digest(world, &digests[i]));
-        ndlife_world_free(world);
+/* A cell that is added and cleared again makes y and z own axes. Only above 8 folded ones are equal parts always
+ * shared, so the two worlds differ in method as well as in shape. */
+static void nine_folded_axes_agree_with_seven(void **state) {
+    static const int64_t off[10] = {-9, 0, 1};
+    for (uint64_t seed = 5, trial = 0; trial < 8; trial++) {
+        char rule[256];
+        uint64_t digests[2];
+        random_rule(&seed, 10, rule);
+        for (unsigned i = 0; i < 2; i++) {
+            ndlife_world *world = soup_after(*state, 10, 1, rule, seed, 0);
+            if (i) assert_ok(*state, ndlife_world_add(world, off, 1));
+            assert_ok(*state, ndlife_world_clear(world, off, off));
+            assert_ok(*state, ndlife_world_step(world, 3));
+            assert_int_equal(fold_folded_axes(world->engine), i ? 7 : 9);
+            assert_ok(*state, world_fingerprint(world, &digests[i]));
+            ndlife_world_free(world);
+        }
+        assert_int_not_equal(digests[0], 0);
+        assert_int_equal(digests[0], digests[1]);
     }
-    assert_int_not_equal(digests[0], 0);
-    assert_int_equal(digests[0], digests[1]);
-    ndlife_context_free(contexts[1]);
 }
 
 static void known_populations(void **state) {
@@ -370,7 +375,7 @@ static void checkpoints_stay_folded_and_resume(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_starts_and_rules_agree_with_tiles),
-        scratch_test(many_axes_agree_with_cpu_hash),
+        scratch_test(nine_folded_axes_agree_with_seven),
         scratch_test(known_populations),
         scratch_test(counts_and_populations_pass_64_bits),
         scratch_test(windows_are_counted_and_read_exactly),
