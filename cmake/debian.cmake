@@ -16,5 +16,7 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 
 set(CPACK_DEBIAN_MAIN_PACKAGE_NAME ndlife)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd") # a driver is loaded at run time
-set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "ndlife (= ${PROJECT_VERSION}), openmpi-bin | mpich")
+set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "ndlife (= ${PROJECT_VERSION})")
+set(CPACK_DEBIAN_MPI_PACKAGE_RECOMMENDS mpi-default-bin)
+set(CPACK_DEBIAN_MPI_DESCRIPTION "ndlife-mpi runs one world over many GPUs and machines.")
 include(CPack)

@@ -67,7 +67,7 @@ METHOD(list_devices) {
 METHOD(rule_dims) {
     (void)self;
     const char *rule;
-    return PARSE("z", &rule) ? PyLong_FromUnsignedLong(ndlife_rule_dims(rule)) : NULL;
+    return PARSE("z;rule must be a string", &rule) ? PyLong_FromUnsignedLong(ndlife_rule_dims(rule)) : NULL;
 }
 
 METHOD(check_rule) {

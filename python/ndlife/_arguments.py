@@ -42,6 +42,8 @@ def pair(name: str, values: Sequence[Number]) -> Sequence[Number]:
 
 
 def pack_counts(name: str, values: Sequence[int], bits: int) -> bytes:
+    if isinstance(values, (str, bytes)) or not isinstance(values, (Sequence, np.ndarray)):
+        raise TypeError(f"{name} must be a tuple of integers, not {type(values).__name__}")
     return np.array([count(f"each of {name}", value, bits=bits) for value in values], f"uint{bits}").tobytes()
 
 

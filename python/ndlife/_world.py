@@ -145,7 +145,8 @@ class World:
         return self
 
     def _create(self, axes: int, rule: str | None, dims: int | None) -> None:
-        dims = optional_count("dims", dims) or max(axes, self._handle.rule_dims(rule)) or DIMS_OF_NOTHING
+        own_dims = max(axes, self._handle.rule_dims(rule))
+        dims = optional_count("dims", dims) or own_dims or DIMS_OF_NOTHING
         if dims < axes:
             raise ValueError(f"the cells have {axes} axes, more than the {dims} dimensions asked for")
         self._handle.create(dims, rule)

@@ -118,6 +118,7 @@ require_from_pip() {
     "$python" -c "import $1" 2>/dev/null && return
     require python3-venv
     say "installing ${*:2} in build-tools/"
-    quietly "$(python_with ensurepip)" -m venv "$root/build-tools" || die "could not make build-tools/"
+    "$python" -c 'import pip' 2>/dev/null || quietly "$(python_with ensurepip)" -m venv --clear "$root/build-tools" ||
+        die "could not make build-tools/"
     quietly "$python" -m pip install --no-compile "${@:2}" || die "could not install ${*:2}"
 }

@@ -10,8 +10,8 @@ unset PYTHONPATH
 # Unoptimised, since this is about what the wheel holds, and the library compiles in a fraction of the time.
 builds_and_installs() {
     exits_with 0 env CMAKE_ARGS=-DCMAKE_C_FLAGS_RELEASE=-O0 "$python" -m build --outdir dist "$checkout"
-    exits_with 0 "$python" -m venv --without-pip venv
-    exits_with 0 "$python" -m pip --python venv/bin/python install --no-compile dist/ndlife-*-cp39-abi3-*.whl
+    exits_with 0 "$python" -m venv venv
+    exits_with 0 venv/bin/pip install --no-compile dist/ndlife-*-cp39-abi3-*.whl
 }
 
 is_typed_and_lean() {

@@ -96,6 +96,8 @@ def test_bad_cells_are_refused(cells, error, words):
         (lambda: World().to_dense(((0, 0), (1.5, 1))), TypeError, "not float"),
         (lambda: World().to_dense(((0, 5), (9, 4))), ValueError, "passes its max"),
         (lambda: World.soup((8, 8.0)), TypeError, "side"),
+        (lambda: World.soup("64x64"), TypeError, "a tuple of integers"),
+        (lambda: World([(0, 0)], 4), TypeError, "rule must be a string"),
         (lambda: World.soup((8, 8), seed=-1), ValueError, "seed"),
         (lambda: World.load("no such file"), FileNotFoundError, "no such file"),
         (lambda: World().save("/dev/null", format="png", size=(99,)), ValueError, "two numbers"),
