@@ -45,6 +45,8 @@ static void small_patterns_have_crisp_square_cells(void **state) {
 
     write_text("in", "-3\n-1\n0\n2\n");
     assert_shows(&image, draw("info in"), "#.##.#");
+    cells = draw("info in --size 2000x200 --window x=0");
+    assert_true(cells.width == cells.height && cells.height < 120);
 }
 
 static void crowded_pixels_are_shaded_by_their_count(void **state) {

@@ -15,7 +15,7 @@
 
 static void fit_panel(struct plane *plane, struct scene *scene, const int room[2]) {
     struct scale *scales = plane->scales;
-    int side = scene->largest_cell;
+    int side = MIN(scene->largest_cell, room[1]);
     for (unsigned i = 0; i < 2 && i < scene->shown; i++) {
         scales[i] = scene_scale(scene, i);
         side = MIN(side, room[i] / scales[i].bins);
