@@ -1,6 +1,5 @@
 /* Cells in and out as strips, and edits that wake only what they touch, on every engine against the oracle. */
 #include "base/context.h"
-#include "core/parts.h"
 #include "support/twin.h"
 
 #include <string.h>

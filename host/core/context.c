@@ -2,7 +2,6 @@
 #include "base/machine.h"
 #include "base/pool.h"
 #include "core/choice.h"
-#include "core/parts.h"
 #include "core/selftest.h"
 #include "opencl/device.h"
 

@@ -1,5 +1,4 @@
 /* Cells in and out as strips, which an engine may take as they are. For the others they are packed and unpacked. */
-#include "core/parts.h"
 #include "core/world.h"
 
 #include <string.h>

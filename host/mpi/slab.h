@@ -4,7 +4,6 @@
 #ifndef NDLIFE_MPI_SLAB_H
 #define NDLIFE_MPI_SLAB_H
 
-#include "core/parts.h"
 #include "mpi/layout.h"
 #include "mpi/team.h"
 
