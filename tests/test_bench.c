@@ -89,9 +89,10 @@ static void selftest_tells_sound_from_faulty(void **state) {
 static void both_work_without_opencl(void **state) {
     (void)state;
     assert_says(NO_PLATFORM "ndlife selftest", 0, "No OpenCL device was found", "cpu-hash  native", "cpu-tile  native",
-                "Every check passed.");
+                "fold      native", "Every check passed.");
     assert_says(NO_PLATFORM "ndlife selftest -e opencl", 1, "no OpenCL device was found");
-    assert_says(NO_PLATFORM "ndlife bench --workloads puzzle4", 0, "only the cpu engines run", "from 2 engines");
+    assert_says(NO_PLATFORM "ndlife bench --workloads puzzle4", 0, "only the cpu engines run", "  fold ",
+                "from 3 engines");
     assert_says(NO_PLATFORM "ndlife bench -e cl-tile", 1, "no OpenCL device was found");
     assert_says(NO_PLATFORM "ndlife bench --device gpu", 1, "no OpenCL device was found");
 }

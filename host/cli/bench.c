@@ -22,6 +22,7 @@ static struct allowance allowance_for(const struct bench *bench, double end, siz
 }
 
 static const char *reason_not_to_run(const struct bench *bench, size_t workload, size_t entrant, double end) {
+    if (entrant_sits_out(bench, workload, entrant)) return "the start is not flat";
     if (bench->options->sweep && workload && result_of(bench, workload - 1, entrant)->verdict != FINISHED)
         return "a smaller soup did not finish";
     return seconds_now() >= end ? SPENT_BUDGET_NOTE : NULL;
@@ -88,6 +89,7 @@ static ndlife_status plan(struct bench *bench, ndlife_context *context) {
     TRY_LIBRARY(context, set_engine_options(context, &on_host));
     TRY(plan_entrants(bench));
     TRY(plan_workloads(bench, context));
+    TRY(enter_fold_if_it_applies(bench));
     if (options->time_limit.given) bench->time_limit = (double)options->time_limit.value;
     if (options->time_limit.given || options->repeats.given) bench->budget = INFINITY;
     bench->results = calloc(bench->workload_count * bench->entrant_count, sizeof *bench->results);

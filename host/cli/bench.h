@@ -6,7 +6,7 @@
 #include "platform.h"
 #include "profile.h"
 
-enum { MOST_WORKLOADS = 32, MOST_ENTRANTS = 2 + 2 * MOST_DEVICES, MOST_REPEATS = 1000 };
+enum { MOST_WORKLOADS = 32, MOST_ENTRANTS = 3 + 2 * MOST_DEVICES, MOST_REPEATS = 1000 };
 
 struct workload {
     char name[NAME_BYTES];
@@ -74,6 +74,9 @@ static inline unsigned workload_dims(const struct workload *workload) {
 /* bench_workloads.c and bench_entrants.c. Both complain. The user's own start is loaded into the context. */
 ndlife_status plan_workloads(struct bench *bench, ndlife_context *context);
 ndlife_status plan_entrants(struct bench *bench);
+/* Unless engines are listed, fold runs just the workloads that start flat. Call once the workloads are planned. */
+ndlife_status enter_fold_if_it_applies(struct bench *bench);
+bool entrant_sits_out(const struct bench *bench, size_t workload, size_t entrant);
 
 /* bench_measure.c */
 struct allowance {

@@ -121,7 +121,10 @@ static ndlife_status run_once(struct trial *trial) {
 static void judge_failure(const struct trial *trial, ndlife_status status) {
     struct result *result = trial->result;
     if (status != NDLIFE_CANCELLED) {
-        result->verdict = status == NDLIFE_BAD_INPUT ? REFUSED : status == NDLIFE_OUT_OF_MEMORY ? NO_MEMORY : FAILED;
+        bool has_no_digest = status == NDLIFE_OUT_OF_RANGE && trial->phase == READ_BACK;
+        result->verdict = status == NDLIFE_BAD_INPUT || has_no_digest ? REFUSED
+                          : status == NDLIFE_OUT_OF_MEMORY            ? NO_MEMORY
+                                                                      : FAILED;
         if (!*result->note) COPY_TEXT(result->note, ndlife_message(trial->entrant->context));
     } else if (trial->run > 1) {
         return; /* the repeats that finished stand */
