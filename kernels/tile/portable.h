@@ -60,6 +60,8 @@ typedef int64_t i64;
 #define INLINE static inline __attribute__((always_inline))
 #if defined(__clang__) || defined(__OPENCL_C_VERSION__)
 #define UNROLL _Pragma("unroll")
+#elif defined(__SANITIZE_ADDRESS__)
+#define UNROLL /* unrolled and instrumented, the kernels take minutes to compile */
 #else
 #define UNROLL _Pragma("GCC unroll 64")
 #endif

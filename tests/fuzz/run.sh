@@ -14,7 +14,7 @@ cmake --build build --target ndlife-cli >/dev/null
 clang -std=c11 -D_GNU_SOURCE -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
     -Dcrc32=zero_checksum -Ihost/include -Ihost -Ikernels \
     tests/fuzz/readers.c host/formats/*.c host/core/rule*.c host/base/*.c \
-    build/libndlife.a -lOpenCL -lz -lm -o $folder/readers
+    build/libndlife.a -lOpenCL -lz -lgmp -lpng -lcgif -lm -o $folder/readers
 
 for extension in txt.gz cells lif npy; do
     build/ndlife convert data/acorn.rle $seeds/acorn.$extension >/dev/null
