@@ -10,11 +10,14 @@
 #define SLACK 0.03             /* by which an edge may miss its place, for the sake of a round number */
 #define HALO_SHARE 0.1         /* of one halo, at most */
 #define EARLIER_AXIS_COST 0.02 /* the engines keep cells in order of the last axis */
+#define FIRST_AXIS_COST 0.08   /* an edge across x cuts every strip that it meets */
 #define MOVING_COST 0.05
-#define TURNING_COST 0.15 /* a change of axis moves nearly every cell */
+#define TURNING_COST 0.15 /* a change of axis moves nearly every cell, and for a while holds it twice */
 
 /* A halo of this many strips costs less than a trade does. */
 enum { SLIGHT_HALO = 256 };
+/* A slab of this many is quick to move, and its memory is of no account. */
+enum { SLIGHT_SLAB = 1 << 18 };
 /* An edge cannot follow a pattern within a round, so one cell must not be able to grow into more than this many. */
 enum { LARGEST_LIGHT_CONE = 1 << 15, DEEPEST = 256 };
 
@@ -168,7 +171,7 @@ static double cost_of(const struct layout *layout, const struct shadow *shadow) 
         end = start;
     }
     return (heaviest + heaviest_halo(layout, shadow, DIVIDE_UP(deepest(layout), 2))) / shadow->fair +
-           EARLIER_AXIS_COST * (layout->dims - 1 - layout->axis);
+           EARLIER_AXIS_COST * (layout->dims - 1 - layout->axis) + (layout->axis ? 0 : FIRST_AXIS_COST);
 }
 
 static unsigned best_axis(const struct layout *present, const struct sample *samples, size_t count, struct layout *plan,
@@ -178,7 +181,8 @@ static unsigned best_axis(const struct layout *present, const struct sample *sam
     for (plan->axis = 0; plan->axis < plan->dims; plan->axis++) {
         cast_shadow(shadow, samples, count, plan);
         place_edges(plan, shadow);
-        double cost = cost_of(plan, shadow) + (present && present->axis != plan->axis ? TURNING_COST : 0);
+        double cost = cost_of(plan, shadow);
+        if (present && present->axis != plan->axis) cost += shadow->fair > SLIGHT_SLAB ? TURNING_COST : MOVING_COST;
         if (cost <= least) best = plan->axis;
         least = fmin(least, cost);
     }

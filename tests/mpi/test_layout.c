@@ -69,6 +69,20 @@ static void edges_move_only_when_it_pays(void **state) {
     test_free(second);
 }
 
+/* As after the first rows of a file, which lie along x. */
+static void only_a_small_world_turns_for_a_small_gain(void **state) {
+    fill_block((uint64_t[]){8000, 8}, 2, 0);
+    struct layout *first = planned(*state, NULL, 2, 4, true);
+    assert_int_equal(first->axis, 0);
+    fill_block((uint64_t[]){8000, 8000}, 2, 0);
+    test_free(planned(*state, first, 2, 4, false));
+    for (size_t i = 0; i < SAMPLES; i++) samples[i].weight = 1;
+    struct layout *second = planned(*state, first, 2, 4, true);
+    assert_int_equal(second->axis, 1);
+    test_free(first);
+    test_free(second);
+}
+
 static void few_layers_leave_ranks_empty(void **state) {
     static const int64_t corners[] = {INT64_MIN, -1, INT64_MAX - 2};
     for (size_t i = 0; i < COUNT_OF(corners); i++) {
@@ -92,6 +106,7 @@ static void an_edge_keeps_to_the_middle_of_a_gap(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(the_long_axis_is_cut_evenly), scratch_test(edges_move_only_when_it_pays),
-        scratch_test(few_layers_leave_ranks_empty), scratch_test(an_edge_keeps_to_the_middle_of_a_gap)};
+        scratch_test(only_a_small_world_turns_for_a_small_gain), scratch_test(few_layers_leave_ranks_empty),
+        scratch_test(an_edge_keeps_to_the_middle_of_a_gap)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
