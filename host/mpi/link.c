@@ -10,6 +10,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* MPI leaks as it starts and as it ends, from plug-ins that are unloaded before a suppression could name them. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#define LEAK_CHECK(action) __lsan_##action()
+#else
+#define LEAK_CHECK(action) ((void)0)
+#endif
+
 #define EAGER_SECONDS 1e-3
 #define LONGEST_NAP_SECONDS 5e-3
 #define NAP_SHARE (1.0 / 16) /* of the wait so far, which is then the most that napping adds to it */
@@ -54,7 +62,9 @@ static void find_place(MPI_Comm group, unsigned *rank, unsigned *ranks) {
 
 struct link link_open(int *argc, char ***argv) {
     int granted;
+    LEAK_CHECK(disable);
     MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &granted);
+    LEAK_CHECK(enable);
     struct link link = {0};
     MPI_Comm host;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
@@ -67,6 +77,7 @@ struct link link_open(int *argc, char ***argv) {
 }
 
 void link_close(void) {
+    LEAK_CHECK(do_leak_check);
     MPI_Finalize();
 }
 

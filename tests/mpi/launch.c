@@ -23,9 +23,7 @@ void launch_locally(void) {
         {"HWLOC_COMPONENTS", "-opencl,-gl"},         /* which start drivers, and look for a display */
     };
     for (size_t i = 0; i < COUNT_OF(settings); i++) setenv(settings[i][0], settings[i][1], 1);
-    /* MPI unloads its plug-ins, so only a full stack shows that a leak is its own. */
-    setenv("LSAN_OPTIONS",
-           "suppressions='" SOURCE_DIR "/tests/mpi/leaks.supp':print_suppressions=0:fast_unwind_on_malloc=0", 1);
+    setenv("LSAN_OPTIONS", "suppressions='" SOURCE_DIR "/tests/mpi/leaks.supp':print_suppressions=0", 1);
 }
 
 const char *on_ranks(unsigned ranks, const char *arguments) {
