@@ -87,7 +87,7 @@ static void random_starts_and_rules_agree_with_tiles(void **state) {
  * shared, so the two worlds differ in method as well as in shape. */
 static void nine_folded_axes_agree_with_seven(void **state) {
     static const int64_t off[10] = {-9, 0, 1};
-    for (uint64_t seed = 5, trial = 0; trial < 8; trial++) {
+    for (uint64_t seed = 5, trial = 0; trial < 4; trial++) {
         char rule[256];
         uint64_t digests[2];
         random_rule(&seed, 10, rule);

@@ -17,7 +17,7 @@ struct window {
     uint64_t binomials[NDLIFE_MAX_DIMS][NDLIFE_MAX_DIMS];
 };
 
-ndlife_status window_new(const struct atlas *atlas, const struct box *box, bool with_distances, struct window **window);
+ndlife_status window_new(const struct atlas *atlas, const struct box *box, bool with_distances, struct window **made);
 void window_free(struct window *window);
 /* The patch's diagram with only the positions in the window. */
 node_id window_thaw(const struct window *window, struct workspace *workspace, const struct patch *patch);

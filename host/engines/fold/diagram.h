@@ -28,7 +28,7 @@ static inline bool node_is_light(const uint64_t *node) {
 }
 
 static inline uint64_t edge_to(uint32_t distance, node_id child) {
-    return (uint64_t)distance << 32 | child;
+    return distance * (UINT64_C(1) << 32) | child;
 }
 
 static inline uint32_t edge_distance(uint64_t edge) {

@@ -67,7 +67,7 @@ static bool is_on_face(unsigned own_axes, const uint64_t *plane, unsigned axis, 
 
 uint32_t patch_touches(unsigned own_axes, const uint64_t *plane) {
     uint32_t touches = 1;
-    for (unsigned axis = 0, width = 1; axis < own_axes; axis++, width *= 3)
+    for (unsigned axis = 0, width = 1; axis < MIN(own_axes, MOST_OWN_AXES); axis++, width *= 3)
         touches = (is_on_face(own_axes, plane, axis, false) ? touches : 0) | touches << width |
                   (is_on_face(own_axes, plane, axis, true) ? touches << 2 * width : 0);
     return touches;

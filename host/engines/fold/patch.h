@@ -9,7 +9,8 @@ enum { MOST_OWN_AXES = FOLD_MOST_OWN_AXES, MOST_AROUND = 27, PATCH_CELLS = 256, 
 
 /* The lowest bit of a position's number that belongs to the axis; 8 past the last own axis. */
 static inline unsigned patch_low_bit(unsigned own_axes, unsigned axis) {
-    return axis >= own_axes ? 8 : axis * (own_axes == 2 ? 4 : 3);
+    static const uint8_t low_bits[][MOST_OWN_AXES + 1] = {{0}, {0, 8, 8, 8}, {0, 4, 8, 8}, {0, 3, 6, 8}};
+    return low_bits[own_axes][axis];
 }
 
 static inline unsigned patch_side_bits(unsigned own_axes, unsigned axis) {
