@@ -42,7 +42,7 @@ find_path(GMP_INCLUDE_DIR gmp.h REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS host/*.c)
-list(FILTER library_sources EXCLUDE REGEX "/host/(cli|mpi)/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/host/(cli|cli/bench|mpi)/[^/]*$")
 add_library(ndlife STATIC ${library_sources})
 set_target_properties(ndlife PROPERTIES POSITION_INDEPENDENT_CODE ON) # the shared library is made of the same objects
 target_include_directories(ndlife PUBLIC host/include PRIVATE host kernels ${GMP_INCLUDE_DIR})
@@ -55,7 +55,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64") # chosen among at run ti
   set_source_files_properties(host/engines/tile/native_avx512.c PROPERTIES COMPILE_OPTIONS -mavx512f)
 endif()
 
-file(GLOB cli_sources CONFIGURE_DEPENDS host/cli/*.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS host/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(ndlife-commands STATIC ${cli_sources})
 target_link_libraries(ndlife-commands PUBLIC ndlife m)

@@ -7,7 +7,7 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . ../host ../kernels ${CMOCKA_INCLUDE_DIR})
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
-target_link_libraries(test_support PUBLIC ndlife ${CMOCKA_LIBRARY} m PRIVATE PNG::PNG GIF::GIF)
+target_link_libraries(test_support PUBLIC ndlife-commands ${CMOCKA_LIBRARY} m PRIVATE PNG::PNG GIF::GIF)
 
 file(GLOB test_sources CONFIGURE_DEPENDS test_*.c)
 foreach(source ${test_sources})

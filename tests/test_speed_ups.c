@@ -1,7 +1,7 @@
 /* What bench concludes from its times, which here are made up. */
 #include "support/check.h"
 
-#include "cli/bench_compare.c" // NOLINT(bugprone-suspicious-include): the program's files are in no library
+#include "cli/bench/bench.h"
 
 enum { TILE, HASH, DEVICE, ENTRANTS, SIZES = 4 };
 

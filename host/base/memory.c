@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include "base/machine.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -145,4 +147,9 @@ void *memory_resize(ndlife_context *context, void *block, size_t count, size_t s
     if (kept) memcpy(moved, block, kept);
     memory_free(context, block);
     return moved;
+}
+
+uint64_t ndlife_spare_memory(const ndlife_context *context) {
+    size_t free_now = machine_free_memory(), under_cap = memory_available(context);
+    return MIN(free_now, under_cap);
 }

@@ -2,9 +2,9 @@
 #ifndef NDLIFE_CLI_BENCH_H
 #define NDLIFE_CLI_BENCH_H
 
-#include "label.h"
-#include "platform.h"
-#include "profile.h"
+#include "../label.h"
+#include "../platform.h"
+#include "../profile.h"
 
 enum { MOST_WORKLOADS = 32, MOST_ENTRANTS = 3 + 2 * MOST_DEVICES, MOST_REPEATS = 1000 };
 
@@ -71,14 +71,14 @@ static inline unsigned workload_dims(const struct workload *workload) {
     return workload->start ? ndlife_world_dims(workload->start) : workload->size.axes;
 }
 
-/* bench_workloads.c and bench_entrants.c. Both complain. The user's own start is loaded into the context. */
+/* workloads.c and entrants.c. Both complain. The user's own start is loaded into the context. */
 ndlife_status plan_workloads(struct bench *bench, ndlife_context *context);
 ndlife_status plan_entrants(struct bench *bench);
 /* Unless engines are listed, fold runs just the workloads that start flat. Call once the workloads are planned. */
 ndlife_status enter_fold_if_it_applies(struct bench *bench);
 bool entrant_sits_out(const struct bench *bench, size_t workload, size_t entrant);
 
-/* bench_measure.c */
+/* measure.c */
 struct allowance {
     unsigned repeats;
     double stepping;   /* seconds for each run */
@@ -89,7 +89,7 @@ struct allowance {
 void measure(struct workload *workload, struct entrant *entrant, const struct allowance *allowance,
              struct result *result);
 
-/* bench_compare.c */
+/* compare.c */
 enum baseline { OVER_HASH, OVER_FASTEST_NATIVE, BASELINES };
 struct speed_up {
     double factor; /* 0 if there is nothing to compare */
@@ -103,7 +103,7 @@ struct crossover {
 struct crossover crossover_of(const struct bench *bench, size_t entrant, enum baseline baseline);
 size_t count_verdicts(const struct bench *bench, enum verdict verdict);
 
-/* bench_names.c */
+/* names.c */
 const char *verdict_name(enum verdict verdict);
 struct label entrant_label(const struct entrant *entrant);
 struct workload_title {
@@ -111,11 +111,11 @@ struct workload_title {
 };
 struct workload_title workload_title(const struct workload *workload);
 
-/* bench_chart.c. Both complain. */
+/* chart.c. Both complain. */
 ndlife_status check_charts(ndlife_context *context, const struct path_list *paths);
 ndlife_status save_charts(const struct bench *bench, ndlife_context *context);
 
-/* bench_table.c and bench_report.c */
+/* table.c and report.c */
 struct bench_format {
     /* Each may be null. */
     void (*begin)(const struct bench *bench);

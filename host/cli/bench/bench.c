@@ -1,9 +1,9 @@
 /* bench: runs every entrant on every workload within the time allowed, and prints as it goes. */
 #include "bench.h"
 
-#include "command.h"
-#include "engine_options.h"
-#include "signals.h"
+#include "../command.h"
+#include "../engine_options.h"
+#include "../signals.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* What a bench runs: built-in workloads, a sweep of soups, or the user's own start. */
+#include "../console.h"
+#include "../start.h"
 #include "bench.h"
-#include "bench_list.h"
-#include "console.h"
-#include "start.h"
+#include "list.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* Who runs in a bench: each wanted engine on each wanted device, in a context of its own. */
+#include "../console.h"
+#include "../engine_options.h"
 #include "bench.h"
-#include "bench_list.h"
-#include "console.h"
-#include "engine_options.h"
+#include "list.h"
 
 #include <string.h>
 

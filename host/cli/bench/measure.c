@@ -1,7 +1,7 @@
 /* One entrant's runs of one workload: a warm-up, then timed repeats, each from a fresh start. */
+#include "../console.h"
+#include "../signals.h"
 #include "bench.h"
-#include "console.h"
-#include "signals.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 /* A bench as a chart: bars for the engines on each workload, or a line an engine for the sweep. */
 #include "bench.h"
 
-#include "console.h"
-#include "paths.h"
-#include "svg.h"
+#include "../console.h"
+#include "../paths.h"
+#include "../svg.h"
 
 #include <math.h>
 #include <string.h>
