@@ -76,7 +76,7 @@ static void faulty_arrays_are_refused(void **state) {
         {"'|i1'", "False", "", BYTES("\2"), "a single value"},
         {"'|i1'", "False", "-1, 2", BYTES(""), "damaged at '-1"},
         {"'|i1'", "Maybe", "1,", BYTES("\2"), "damaged at 'Maybe"},
-        {"'|b1'", "False", "1,1,1,1,1,1,1,1,1,1,1,1,1", BYTES("\1"), "dimensions"},
+        {"'|b1'", "False", "2,1,1,1,1,1,1,1,1,1,1,1,1", BYTES("\0\1"), "dimensions"},
         {"'|b1'", "False", "1000000000, 1000000000", BYTES("\1"), "ends after 1 of the 1000000000000000000"},
         {"'<i8'", "True", "1000000000000000000, 3", BYTES(""), "ends after 0 of"},
         {"'|b1'", "False", "4294967296, 4294967296", BYTES(""), "2^63 values"},
