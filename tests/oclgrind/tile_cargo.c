@@ -1,0 +1,24 @@
+/* cl-tile's edits on the device: tiles are selected, packed, found, made and changed. */
+#include "base/context.h"
+#include "support/twin.h"
+
+static void edits_agree_with_the_oracle(void **state) {
+    (void)state;
+    ndlife_context *context = context_for("cl-tile", "gpu");
+    context->limits.group_size = 16;
+    struct twin twin = twin_new(context, 2, "B3/S23");
+    uint64_t seed = 1;
+    twin_scatter(&twin, &seed, 30, 6, (int64_t[]){-3, 20});
+    assert_ok(context, ndlife_world_prepare(twin.world, 1));
+    twin_clear(&twin, (int64_t[]){-1, 0}, (int64_t[]){0, 22});
+    assert_ok(context, ndlife_world_add_strips(twin.world, (int64_t[]){5, 5, 7, 94, 20, 7}, 2));
+    oracle_add(&twin.oracle, (int64_t[]){5, 5, 6, 5, 7, 5, 94, 20, 95, 20, 96, 20}, 6);
+    twin_step(&twin, 1);
+    twin_free(&twin);
+    ndlife_context_free(context);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(edits_agree_with_the_oracle)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
