@@ -65,7 +65,25 @@ INLINE void add_three(const word *a, const word *b, const word *c, u32 terms, wo
 
 struct rule_masks {
     u32 dead, live;
+    bool as_products; /* bit i then says whether the product of the planes in i is a term of an exclusive or */
 };
+
+INLINE u32 products_of(u32 mask) {
+    mask ^= (mask & 0x55555555) << 1;
+    mask ^= (mask & 0x33333333) << 2;
+    mask ^= (mask & 0x0f0f0f0f) << 4;
+    mask ^= (mask & 0x00ff00ff) << 8;
+    return mask ^ mask << 16;
+}
+
+/* Without three-input gates a choice takes three operations, and a term two. Choices fold better for a constant rule.
+ */
+INLINE struct rule_masks rule_masks_of(u32 dead, u32 live, bool is_constant) {
+    bool as_products = !is_constant && (LANES == 2 || LANES == 4);
+    struct rule_masks rule = {as_products ? products_of(dead) : dead, as_products ? products_of(live) : live,
+                              as_products};
+    return rule;
+}
 
 enum { LIFE_DEAD = 1 << 3, LIFE_LIVE = 1 << 3 | 1 << 4 };
 
@@ -93,7 +111,7 @@ INLINE word fate_of_1(const struct leaves *leaves, u32 first, u32 largest, const
         word low = half(leaves, first, largest, total);                                                                \
         if (first + (1 << (plane)) > largest) return low;                                                              \
         word high = half(leaves, first + (1 << (plane)), largest, total);                                              \
-        return CHOICE(total[plane], high, low);                                                                        \
+        return leaves->rule.as_products ? low ^ (total[plane] & high) : CHOICE(total[plane], high, low);               \
     }
 FATE_LEVEL(fate_of_2, fate_of_1, 0)
 FATE_LEVEL(fate_of_4, fate_of_2, 1)
@@ -132,7 +150,7 @@ INLINE word apply_toggle(u32 toggle, const word *total, u32 planes, u32 most_pla
         word may_be_clear = splat_bit(~toggle >> (plane + 2));
         if (plane < planes) reached = MAJORITY(total[plane], reached, may_be_clear);
     }
-    struct rule_masks applies = {toggle & 1, toggle >> 1 & 1};
+    struct rule_masks applies = {toggle & 1, toggle >> 1 & 1, false};
     return reached & fate_at(applies, 0, alive);
 }
 
@@ -140,10 +158,24 @@ INLINE word apply_toggle(u32 toggle, const word *total, u32 planes, u32 most_pla
 #ifdef RULE_WORDS
 constant u32 fixed_rule[] = {RULE_WORDS};
 #define RULE_OF(tiles) fixed_rule
+#define RULE_IS_CONSTANT true
 #define UNROLL_RULE UNROLL
 #else
 #define RULE_OF(tiles) (tiles)->rule
+#define RULE_IS_CONSTANT false
 #define UNROLL_RULE
 #endif
+
+/* The toggles as masks, for totals of up to 5 planes. */
+INLINE struct rule_masks masks_of_toggles(const struct tiles *tiles) {
+    u32 dead = 0, live = 0;
+    UNROLL_RULE
+    for (u32 index = 1; index <= RULE_OF(tiles)[0]; index++) {
+        u32 toggle = RULE_OF(tiles)[index], from_here = ~0U << (toggle >> 2);
+        dead ^= toggle & 1 ? from_here : 0;
+        live ^= toggle & 2 ? from_here : 0;
+    }
+    return rule_masks_of(dead, live, RULE_IS_CONSTANT);
+}
 
 #endif

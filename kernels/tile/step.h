@@ -37,6 +37,12 @@ INLINE u32 marks_of(const struct tiles *tiles, u32 dims, const word *cells) {
     return dims == 2 ? marks_2d(cells) : dims == 3 ? marks_3d(cells) : marks_nd(&tiles->is, cells);
 }
 
+INLINE struct rule_masks masks_for(const struct tiles *tiles, struct step_kind kind) {
+    if (kind.is_life) return rule_masks_of(LIFE_DEAD, LIFE_LIVE, true);
+    if (kind.dims > 3 && ND_TAKES_MASKS(kind.planes)) return masks_of_toggles(tiles);
+    return rule_masks_of(RULE_OF(tiles)[0], RULE_OF(tiles)[1], RULE_IS_CONSTANT);
+}
+
 INLINE u32 advance_tile(const struct tiles *tiles, struct step_kind kind, struct rule_masks rule,
                         const struct axis_pass *pass, u32 tile, u32 coming, LOCAL struct step_memory *memory) {
     if (kind.dims == 2) return advance_2d(tiles, tile, coming, rule, kind.is_life, &memory->exchange);
@@ -57,10 +63,9 @@ INLINE void step_tiles(const struct tiles *tiles, struct group group, struct ste
         counters[CYCLES]++;
         counters[STEPPED] += counters[LISTED + next_parity];
     }
-    struct rule_masks rule = {kind.is_life ? LIFE_DEAD : RULE_OF(tiles)[0],
-                              kind.is_life ? LIFE_LIVE : RULE_OF(tiles)[1]};
+    struct rule_masks rule = masks_for(tiles, kind);
     struct axis_pass pass;
-    if (kind.dims > 3) pass = axis_pass_of(&tiles->is);
+    if (kind.dims > 3) pass = axis_pass_of(&tiles->is, rule);
     struct share share = share_of(group, halted ? 0 : counters[LISTED + next_parity], ITEMS / TEAM);
     for (u32 first = share.first; first < share.end; first += share.stride) {
         u32 index = first + ITEM / TEAM, tile = index < share.end ? tiles->next_awake[index] : 0;

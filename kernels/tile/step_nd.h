@@ -33,12 +33,16 @@ INLINE struct axis axis_of(const struct tile_params *is, u32 number) {
     return axis;
 }
 
+/* For small totals, a CPU applies masks faster than it decodes toggles. */
+#define ND_TAKES_MASKS(planes) (!GPU_SHAPE && (planes) == 3)
+
 /* What all tiles share in one cycle. */
 struct axis_pass {
     struct axis axis, next_axis;
     u32 next_number;
     u32 from, to;      /* where the sums lie in a record */
     u32 terms, planes; /* of the sums that are read, and made */
+    struct rule_masks rule;
 };
 
 /* The planes that a sum over so many axes needs: those of 3^axes, or as many as the rule tells apart. */
@@ -47,7 +51,7 @@ INLINE u32 planes_after(const struct tile_params *is, u32 axes) {
     return needed < is->planes ? needed : is->planes;
 }
 
-INLINE struct axis_pass axis_pass_of(const struct tile_params *is) {
+INLINE struct axis_pass axis_pass_of(const struct tile_params *is, struct rule_masks rule) {
     u32 next = (is->pass + 1) % is->dims, sums[2] = {TILE_WORDS, (1 + is->planes) * TILE_WORDS};
     struct axis_pass pass = {axis_of(is, is->pass),
                              axis_of(is, next),
@@ -57,7 +61,8 @@ INLINE struct axis_pass axis_pass_of(const struct tile_params *is) {
                                            : sums[0],
                              is->parity ? sums[0] : sums[1],
                              planes_after(is, is->pass),
-                             planes_after(is, is->pass + 1)};
+                             planes_after(is, is->pass + 1),
+                             rule};
     return pass;
 }
 
@@ -126,21 +131,37 @@ INLINE word apply_toggles(const struct tiles *tiles, const word *total, u32 plan
     return next;
 }
 
+/* The tile that a CPU takes next. */
+struct coming {
+    struct line line;
+    GLOBAL const u64 *record;
+};
+
+enum { CACHE_LINE_WORDS = 8 };
+
+/* Asks for what the coming tile will read and write at this word. */
+INLINE void prefetch_word(const struct axis_pass *pass, struct coming coming, enum axis_kind kind, u32 index, u32 terms,
+                          u32 planes, u32 most_planes) {
+    struct line soon = line_at(coming.line, &pass->axis, kind, index);
+    FOR_PLANES (plane, most_planes) {
+        if (plane < planes && pass->next_number) PREFETCH(coming.record + pass->to + index + plane * TILE_WORDS);
+        if (plane >= terms) continue;
+        PREFETCH(soon.own + plane * TILE_WORDS);
+        PREFETCH(soon.low + plane * TILE_WORDS);
+        PREFETCH(soon.high + plane * TILE_WORDS);
+    }
+    if (!pass->next_number) PREFETCH(coming.record + index);
+}
+
 /* `most_planes` is a constant and at least `planes`. The more of the rest are constants, the tighter the loop. */
 INLINE struct presence sum_along(const struct tiles *tiles, const struct axis_pass *pass, struct line line,
-                                 GLOBAL u64 *record, struct line ahead, enum axis_kind kind, u32 terms, u32 planes,
+                                 GLOBAL u64 *record, struct coming coming, enum axis_kind kind, u32 terms, u32 planes,
                                  u32 most_planes) {
     struct presence presence = {splat(0), splat(0), splat(0)};
     for (u32 own = 0; own < OWN_WORDS; own++) {
         u32 index = own_index(own);
         struct line here = line_at(line, &pass->axis, kind, index);
-        struct line soon = line_at(ahead, &pass->axis, kind, index);
-        FOR_PLANES (plane, most_planes) {
-            if (plane >= terms) continue;
-            PREFETCH(soon.own + plane * TILE_WORDS);
-            PREFETCH(soon.low + plane * TILE_WORDS);
-            PREFETCH(soon.high + plane * TILE_WORDS);
-        }
+        if (index % CACHE_LINE_WORDS == 0) prefetch_word(pass, coming, kind, index, terms, planes, most_planes);
         struct adder adder = {splat(0), splat(0)};
         word sum[MAX_PLANES], made = splat(0);
         FOR_PLANES (plane, most_planes)
@@ -154,7 +175,9 @@ INLINE struct presence sum_along(const struct tiles *tiles, const struct axis_pa
                 made |= sum[plane];
             }
         } else {
-            made = apply_toggles(tiles, sum, planes, most_planes, load_word(record + index));
+            word alive = load_word(record + index);
+            made = ND_TAKES_MASKS(most_planes) ? apply_masks(pass->rule, sum, 7, alive)
+                                               : apply_toggles(tiles, sum, planes, most_planes, alive);
             store_word(record + index, made);
         }
         note_presence(&presence, &pass->next_axis, index, made);
@@ -167,7 +190,8 @@ INLINE u32 advance_nd(const struct tiles *tiles, const struct axis_pass *pass, u
     u32 dims = tiles->is.dims, number = tiles->is.pass;
 
     GLOBAL u64 *record = record_of(tiles, tile);
-    struct line line = line_of(tiles, pass, tile), ahead = line_of(tiles, pass, coming);
+    struct line line = line_of(tiles, pass, tile);
+    struct coming ahead = {line_of(tiles, pass, coming), record_of(tiles, coming)};
     /* The smallest counts have 3 planes, and all three are in use after the first two axes, which lie along bits. */
     u32 terms = most_planes == 3 ? 3 : pass->terms, planes = most_planes == 3 ? 3 : pass->planes;
     struct presence presence;
