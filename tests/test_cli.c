@@ -227,6 +227,7 @@ static void flags_win_over_the_environment(void **state) {
     shell_run("NDLIFE_DEVICE=imaginary ndlife run data/glider.txt -g 1 || exit 9", 9);
     assert_holds("err", "imaginary");
     assert_prints("NDLIFE_DEVICE=imaginary ndlife run data/glider.txt -g 1 -e cpu-hash --print engine", "cpu-hash\n");
+    assert_prints("NDLIFE_DEVICE=imaginary ndlife run data/glider.txt -g 1 -e fold --print engine", "fold\n");
     assert_complains("NDLIFE_KERNEL_SHAPE=round ndlife info data/glider.txt", 2, "round");
     assert_prints("NDLIFE_KERNEL_SHAPE=round ndlife info data/glider.txt --kernel-shape cpu --print dims", "2\n");
 }

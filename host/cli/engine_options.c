@@ -12,7 +12,7 @@ static const char *option_or_variable(const char *option, const char *variable) 
 }
 
 bool engine_is_native(const char *engine) {
-    return engine && !strncmp(engine, "cpu", strlen("cpu"));
+    return engine && (!strncmp(engine, "cpu", strlen("cpu")) || !strcmp(engine, "fold"));
 }
 
 const char *device_wanted(const struct options *options) {

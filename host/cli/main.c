@@ -7,7 +7,7 @@ static const struct command *const commands[] = {&run_command,   &info_command, 
                                                  &bench_command, &devices_command, &selftest_command, NULL};
 
 static const struct program ndlife = {
-    "ndlife", "runs Life-like automata on an unbounded lattice of 1 to 12 dimensions.", commands};
+    "ndlife", "runs Life-like automata on an unbounded lattice of up to 64 dimensions.", commands};
 
 int main(int argc, char **argv) {
     ndlife_context *context = program_context();

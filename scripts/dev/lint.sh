@@ -54,7 +54,7 @@ lint() {
     if [[ $# == 0 ]]; then
         files=("$root/dev" "$root/.ci/run")
         while IFS= read -r file; do files+=("$file"); done < <(
-            find "$root"/{bench,host,kernels,python,scripts,tests} -type f | sort
+            find "$root"/{bench,cmake,host,kernels,python,scripts,tests} -type f | sort
         )
         build build || status=1
     fi
