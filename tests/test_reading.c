@@ -129,6 +129,7 @@ static void coordinate_lists_are_read(void **state) {
         {"\"z\";\"x\";\"y\"\n\"3\";\"1,0\";\"2,00\"\n", "1 2 3"},
         {"# y x\n1 2\n", "2 1"},
         {"y (cells),x (cells)\n1,2\n", "2 1"},
+        {"x,y,z\n0,0,0\n1,0,0\n0,1,0\n", "0 0 0;1 0 0;0 1 0"},
         {"x4,w,z,y,x\n5,4,3,2,1\n", "1 2 3 4 5"},
         {",x,y\n0,5,6\n1,7,8\n", "5 6;7 8"},
         {"\ty\tx\n0\t5\t6\n", "6 5"},
@@ -144,6 +145,13 @@ static void coordinate_lists_are_read(void **state) {
         {"########\n# 9 9\n#\n1 2 # first\n", "1 2"},
         {"[[ 1  2]\n [-3  4]]\n", "1 2;-3 4"},
         {"[\n  [1, 2],\n  [3, 4]\n]\n", "1 2;3 4"},
+        {"[(1, 2), (-3, 4)]\n", "1 2;-3 4"},
+        {"[[1,2],[3,4],\n [5,6]] # (7, 8)\n", "1 2;3 4;5 6"},
+        {"array([[1, 2],\n       [3, 4]])\n", "1 2;3 4"},
+        {"cells2 = [(1, 2), (3, 4),\n  (5, 6)]\n", "1 2;3 4;5 6"},
+        {"cells = {(1, 2),\n  (3, 4)}\n", "1 2;3 4"},
+        {"{\"cells\": [[1, 2],\n [3, 4]]}\n", "1 2;3 4"},
+        {"Glider (1970,\nfound by Guy)\nThe shape is (5, 2)\n1 2\n", "1 2"},
         {"```text\n\"(1, 2)\"\n```\n", "1 2"},
         {"\u22121\u00a02\n", "-1 2"},
         {"+9 -0.0 1.5e1 100e-2 0.000\n", "9 0 15 1 0"},
@@ -170,6 +178,8 @@ static void faults_are_named_with_their_line(void **state) {
         {".#.\nsecond layer\n#\n", "in:2: 's' is not a cell"},
         {".#.\n42\n", "in:2: '4' is not a cell"},
         {"1 2\r\n\r\n3\r\n", "in:3: the row has 1 field"},
+        {"[\n [\n  1,\n  2\n ],\n [\n  3,\n  4\n ]\n]\n", "in:6: a cell's coordinates must be on one line"},
+        {"[(1, 2), (3, 4, 5)]\n", "in:1: the row has 3 fields"},
         {"1 2\nx y\n", "in:2: 'x' is not a number"},
         {"1 2\n3,4\n", "in:2: '3,4' is not a number"},
         {"1,2\n,4\n", "in:2: the coordinate in column 1 is missing"},
@@ -253,9 +263,13 @@ static void faults_in_the_formats_of_golly_are_named(void **state) {
 
 static void doubtful_readings_are_warned_of(void **state) {
     static const struct example examples[] = {
-        {". # .\n", "in:1: blanks inside a row"},    {"010\n001\n", "in:1: read as a 1D coordinate"},
-        {"x = 3, y = 3\nbo$2b", "in:2: no final !"}, {"3D\nx=1 y=1 z=3 rule=3D5/6\no/o", "in:3: no final !"},
+        {". # .\n", "in:1: blanks inside a row"},
+        {"010\n001\n", "in:1: read as a 1D coordinate"},
+        {"x = 3, y = 3\nbo$2b", "in:2: no final !"},
+        {"3D\nx=1 y=1 z=3 rule=3D5/6\no/o", "in:3: no final !"},
         {"[M2]\n*$\n.*$\n", "in:3: not every node"},
+        {"# grid\n0 1 0\n0 0 1\n1 1 1\n", "in:2: each row of 0 and 1"},
+        {"x,y,alive\n1,2,True\n3,4,False\n", "in:3: every row is read as a live cell"},
     };
     char warning[LONGEST_WARNING];
     ndlife_set_warning(*state, note_warning, warning);

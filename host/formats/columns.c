@@ -87,6 +87,12 @@ static ndlife_status pass_extra(struct columns *columns, struct source *source, 
     return NDLIFE_OK;
 }
 
+static void warn_if_dead(struct columns *columns, struct source *source, struct span label) {
+    if (columns->has_warned || !span_is_among(label, "false dead")) return;
+    columns->has_warned = true;
+    source_warn(source, source->line, "every row is read as a live cell, even one that says 'false' or 'dead'");
+}
+
 ndlife_status columns_read(struct columns *columns, struct source *source, const struct row *row, int64_t *cell) {
     if (!columns->by_name && row->width != columns->width) {
         int64_t first;
@@ -99,6 +105,7 @@ ndlife_status columns_read(struct columns *columns, struct source *source, const
         int axis = columns->axis[column];
         if (axis >= 0) TRY(read_coordinate(source, row, column, &cell[axis]));
         if (axis == COLUMN_UNEXPLAINED) TRY(pass_extra(columns, source, row, column));
+        if (axis < 0) warn_if_dead(columns, source, row_field(row, column));
     }
     return NDLIFE_OK;
 }

@@ -12,6 +12,7 @@ struct columns {
     uint64_t header_line; /* 0 without a header */
     bool by_name;         /* the header names axes; otherwise they come in order */
     bool is_sure;         /* the header cannot be a title */
+    bool has_warned;      /* of a row that says it is dead */
     size_t width;
     unsigned dims;
     int axis[MOST_FIELDS]; /* or one of the two values above */

@@ -19,6 +19,7 @@ struct list_reader {
     char separator; /* 0 until the data begins */
     bool is_plain;
     struct columns columns;
+    uint64_t first_data_line, rows, bits_seen; /* in any coordinate */
     uint64_t last_title_line;
     /* By width, the last line above the data that could be a faulty row of it. */
     uint64_t damaged_line[MOST_FIELDS + 1];
@@ -68,6 +69,7 @@ static ndlife_status begin_data(struct list_reader *list, const struct row *firs
     if (list->stated.dims && list->stated.dims != list->columns.dims)
         return REFUSE(source, "the file states dims=%u, but its cells have %u coordinates", list->stated.dims,
                       list->columns.dims);
+    list->first_data_line = source->line;
     list->separator = first->separator;
     list->is_plain = columns_are_plain(&list->columns);
     list->sink->dims = list->columns.dims;
@@ -90,13 +92,18 @@ static bool parse_plain_row(struct span line, char separator, unsigned dims, int
     return at == line.end;
 }
 
-static ndlife_status read_any_line(struct list_reader *list, struct span line) {
-    struct span comment;
-    if (row_is_comment(line, &comment)) return read_comment(list, comment);
-    TRY(source_expect_whole_line(list->source));
-    if (is_code_fence(line)) return NDLIFE_OK;
+static ndlife_status put_cell(struct list_reader *list, const int64_t *cell) {
+    list->rows++;
+    for (unsigned axis = 0; list->bits_seen <= 1 && axis < list->sink->dims; axis++)
+        list->bits_seen |= (uint64_t)cell[axis];
+    return sink_put(list->sink, cell);
+}
+
+static ndlife_status read_row(struct list_reader *list, struct span text) {
     struct row row;
-    row_split(&row, line, (char)(list->separator ? list->separator : list->dialect.separator));
+    row_split(&row, text, (char)(list->separator ? list->separator : list->dialect.separator));
+    if (!row.width && list->separator && list->columns.width == 1 && span_has_any(text, "(["))
+        return REFUSE(list->source, "a cell's coordinates must be on one line, as in [1, 2]");
     if (!row.width) return NDLIFE_OK;
     if (!list->separator) {
         if (!columns_begin_at(&list->columns, &row)) {
@@ -107,7 +114,26 @@ static ndlife_status read_any_line(struct list_reader *list, struct span line) {
     }
     int64_t cell[NDLIFE_MAX_DIMS] = {0};
     TRY(columns_read(&list->columns, list->source, &row, cell));
-    return sink_put(list->sink, cell);
+    return put_cell(list, cell);
+}
+
+static ndlife_status read_any_line(struct list_reader *list, struct span line) {
+    struct span comment;
+    if (row_is_comment(line, &comment)) return read_comment(list, comment);
+    TRY(source_expect_whole_line(list->source));
+    if (is_code_fence(line)) return NDLIFE_OK;
+    if (!list->separator) line = row_from_open_list(line);
+    while (!span_is_empty(line)) TRY(read_row(list, row_take(&line)));
+    return NDLIFE_OK;
+}
+
+/* Narrower or shorter tables of 0 and 1 are as often small patterns. */
+static void warn_if_grid(const struct list_reader *list) {
+    enum { LEAST_SIDE = 3 };
+    if (list->bits_seen > 1 || list->stated.dims || list->columns.by_name) return;
+    if (list->columns.dims >= LEAST_SIDE && list->rows >= LEAST_SIDE)
+        source_warn(list->source, list->first_data_line,
+                    "each row of 0 and 1 is read as one cell's coordinates; a drawing needs . and # in their place");
 }
 
 static ndlife_status finish_without_cells(struct list_reader *list) {
@@ -123,10 +149,12 @@ ndlife_status list_read(struct source *source, struct sink *sink, struct list_di
     int64_t cell[NDLIFE_MAX_DIMS] = {0};
     for (struct span line; source_next(source, &line);) {
         bool is_plain = list.is_plain && parse_plain_row(line, list.separator, sink->dims, cell);
-        TRY(is_plain ? sink_put(sink, cell) : read_any_line(&list, line));
+        TRY(is_plain ? put_cell(&list, cell) : read_any_line(&list, line));
     }
     TRY(source->status);
-    return list.separator ? NDLIFE_OK : finish_without_cells(&list);
+    if (!list.separator) return finish_without_cells(&list);
+    warn_if_grid(&list);
+    return NDLIFE_OK;
 }
 
 static ndlife_status read_list(struct source *source, struct sink *sink) {

@@ -47,6 +47,34 @@ static struct span unwrapped(struct span line) {
     return span_chop(span_skip(closed, "([{ \t"), ")]}, \t");
 }
 
+static bool opens_bracketed_number(struct span text) {
+    struct span inside = span_skip(span_skip(text, "([{ \t"), "+-");
+    return !span_is_empty(inside) && is_among(*text.at, "([{") && is_digit(*inside.at);
+}
+
+struct span row_from_open_list(struct span line) {
+    struct span code = without_comment(line), list = code;
+    size_t depth = 0;
+    for (const char *at = code.at; at < code.end; at++) {
+        bool opens_set = *at == '{' && at + 1 < code.end && at[1] == '(';
+        if ((opens_set || is_among(*at, "([")) && !depth++) list.at = at;
+        if (is_among(*at, ")]}") && depth) depth--;
+    }
+    return depth && opens_bracketed_number(list) && is_among(span_chop(list, ", \t").end[-1], ")]") ? list : line;
+}
+
+struct span row_take(struct span *line) {
+    struct span row = *line;
+    line->at = line->end;
+    if (!opens_bracketed_number(span_trim(row))) return row;
+    const char *close = row.at;
+    while (close < row.end && !is_among(*close, ")]}#")) close++;
+    struct span rest = span_skip((struct span){close, row.end}, ")]},; \t");
+    if (!opens_bracketed_number(rest)) return row;
+    *line = rest;
+    return (struct span){row.at, close + 1};
+}
+
 static char separator_of(struct span line) {
     bool quoted = false, has_tab = false, has_comma = false;
     line = span_trim(line);

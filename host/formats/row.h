@@ -14,6 +14,10 @@ struct row {
 
 /* A `#` line, unless it opens with a spreadsheet's error value. `text` is what follows the `#`. */
 bool row_is_comment(struct span line, struct span *text);
+/* The line from the first bracket of a list that it leaves open, as "cells = [(1, 2)," does; else all of it. */
+struct span row_from_open_list(struct span line);
+/* Takes "[(1, 2)" from "[(1, 2), (3, 4)]", and all of a line that is no such list. */
+struct span row_take(struct span *line);
 /* Drops brackets, quotes and a closing comment. A separator of 0 is found from the line; ' ' is any run of blanks. */
 void row_split(struct row *row, struct span line, char separator);
 
