@@ -83,6 +83,7 @@ static void refusals_name_the_cause(void **state) {
         {2, "/0", "B0"},
         {3, "B10/S21", "commas"},
         {2, "B3/S23:T9,9", "bounded"},
+        {3, "B3,S23", "put a slash"},
         {2, "B2-a/S12", "Hensel"},
         {2, "B2cek3i_S12cei", "Hensel"},
         {2, "345/2/4", "two states"},

@@ -18,6 +18,9 @@ static ndlife_status take_lettered(struct parser *parser) {
     struct count_set *birth = &parser->rule->birth, *survival = &parser->rule->survival;
     bool birth_first = *parser->at++ == 'b';
     const char *second = birth_first ? "s" : "b";
+    const char *mark = strpbrk(parser->whole, ",-.");
+    if (mark && *mark == ',' && mark[1] == *second && !strpbrk(mark + 1, ",-."))
+        return REFUSE_RULE(parser, "%s", "put a slash between B and S: B3/S23, or B3,/S23 for a count of twenty-three");
     TRY(take_counts(parser, birth_first ? birth : survival));
     if (*parser->at && strchr("/_", *parser->at) && (parser->at[1] == *second || !parser->at[1])) parser->at++;
     return parser_take(parser, second) ? take_counts(parser, birth_first ? survival : birth) : NDLIFE_OK;
