@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar, Union
 
 import numpy as np
@@ -53,7 +53,7 @@ def as_array(name: str, values: object) -> NDArray[Any]:
         raise TypeError(f"{name} must not have masked values")
     if hasattr(values, "__array__"):
         return np.asarray(values)
-    if isinstance(values, (str, bytes)) or not isinstance(values, Iterable):
+    if isinstance(values, (str, bytes, Mapping)) or not isinstance(values, Iterable):
         raise TypeError(f"{name} must be an array or a list, not {type(values).__name__}")
     array = np.array(list(values), dtype=object)
     if any(issubclass(kind, (list, tuple, np.ndarray)) for kind in kinds_in(array)):
@@ -81,6 +81,14 @@ def coordinates(name: str, values: Cells) -> NDArray[Any]:
             if not INT64.min <= value <= INT64.max:
                 raise OverflowError(f"{name} must fit int64, and {value} does not")
     return array
+
+
+def cell_rows(cells: Cells) -> NDArray[Any]:
+    if isinstance(cells, tuple) and cells and all(isinstance(part, np.ndarray) for part in cells):
+        raise TypeError(
+            "a tuple of arrays, as from np.nonzero, may hold an axis in each; give an (n, N) array or a list of cells"
+        )
+    return coordinates("cells", cells)
 
 
 def corners(box: Box, dims: int) -> NDArray[np.int64]:

@@ -20,7 +20,7 @@ from ._arguments import (
     Box,
     Cells,
     Path,
-    coordinates,
+    cell_rows,
     corners,
     count,
     dense_grid,
@@ -77,7 +77,7 @@ class World:
 
         The default rule is B3/S23. The other options are `device`, `kernel_shape`, `threads` and `memory` (bytes).
         """
-        array = coordinates("cells", cells)
+        array = cell_rows(cells)
         self._open(engine, options)
         self._create(array.shape[1], rule, dims)
         self._add(array)
@@ -173,7 +173,7 @@ class World:
 
     def add(self, cells: Cells) -> Self:
         """Brings cells to life, padded with zeros up to the world's axes."""
-        array = coordinates("cells", cells)
+        array = cell_rows(cells)
         if array.shape[1] > self.dims:
             raise ValueError(f"the cells have {array.shape[1]} axes, but the world has {self.dims}")
         with self._lock:

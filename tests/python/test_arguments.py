@@ -56,6 +56,8 @@ def test_an_empty_start_works(world, dims):
         ([(1, None)], TypeError, "not NoneType"),
         ("glider.rle", TypeError, "not str"),
         (5, TypeError, "not int"),
+        ({(1, 2): True, (3, 4): False}, TypeError, "not dict"),
+        (np.nonzero(np.eye(3)), TypeError, "np.nonzero"),
         (np.array([[2**63, 0]], np.uint64), OverflowError, "9223372036854775808"),
         ([(2**63, -1)], OverflowError, "9223372036854775808"),
         ([(LEAST - 1, 0)], OverflowError, "-9223372036854775809"),
