@@ -93,6 +93,7 @@ static void both_work_without_opencl(void **state) {
     assert_says(NO_PLATFORM "ndlife selftest -e opencl", 1, "no OpenCL device was found");
     assert_says(NO_PLATFORM "ndlife bench --workloads puzzle4", 0, "only the cpu engines run", "  fold ",
                 "from 3 engines");
+    assert_says(NO_PLATFORM "ndlife bench --workloads puzzle4 -e fold,cpu-tile", 0, "  fold ", "from 2 engines");
     assert_says(NO_PLATFORM "ndlife bench -e cl-tile", 1, "no OpenCL device was found");
     assert_says(NO_PLATFORM "ndlife bench --device gpu", 1, "no OpenCL device was found");
 }
