@@ -112,7 +112,7 @@ static void a_solid_block_has_no_cracks(void **state) {
 static void slices_lie_in_a_grid(void **state) {
     (void)state;
     /* Slices of 2 x 2 cells and 40 pixels: z runs across and w down. */
-    write_text("in", "0 0 0 0\n1 0 1 0\n0 1 0 1\n1 1 1 1\n0 0 1 1\n");
+    write_text("in", "x y z w\n0 0 0 0\n1 0 1 0\n0 1 0 1\n1 1 1 1\n0 0 1 1\n");
     draw("info in --bare --size 85");
     static const char *const slices[] = {"#./..", ".#/..", "../#.", "#./.#"};
     for (int i = 0; i < 4; i++) assert_shows(&image, (struct patch){i % 2 * 44, i / 2 * 44, 40, 40, 0}, slices[i]);
