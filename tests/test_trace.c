@@ -43,6 +43,9 @@ static void a_trace_destroys_nothing(void **state) {
     assert_complains("ndlife run in.csv -g 1 --trace a.csv -o a.csv", 2, "both the trace and an output");
     assert_complains("ndlife run in.csv -g 1 --trace - -o -", 2, "both the trace and an output");
     assert_complains("ndlife run in.csv -g 1 --trace a --checkpoint a", 2, "both the trace and the checkpoint");
+    assert_complains("ndlife run in.csv -g 1 --trace ./new.csv -o new.csv", 2, "both the trace and an output");
+    assert_complains("ndlife run in.csv -g 1 --trace new --checkpoint $PWD/new", 2, "the trace and the checkpoint");
+    shell_run("mkdir other && ndlife run in.csv -g 1 --trace other/new.csv -o new.csv", 0);
     assert_complains("ndlife run in.csv -g 1 --trace a.png", 2, "a trace is .csv, or .svg");
     assert_complains("ndlife run in.csv -g 1 --trace a.csv --every 0", 2, "--every takes a whole number from 1");
     assert_complains("ndlife run in.csv -g 1 --trace none/a.csv", 1, "none/a.csv: cannot write");

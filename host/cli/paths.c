@@ -1,5 +1,7 @@
 #include "paths.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -23,6 +25,23 @@ bool is_same_file(const char *first, const char *second, int dash) {
     return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+struct folder {
+    char path[PATH_MAX];
+};
+
+static struct folder folder_of(const char *path) {
+    struct folder folder;
+    snprintf(folder.path, sizeof folder.path, "%.*s.", (int)(path_name(path) - path), path);
+    return folder;
+}
+
 bool paths_clash(const char *first, const char *second, int dash) {
-    return !strcmp(first, second) || is_same_file(first, second, dash);
+    if (!strcmp(first, second) || is_same_file(first, second, dash)) return true;
+    if (!strcmp(first, "-") || !strcmp(second, "-") || strcmp(path_name(first), path_name(second)) != 0) return false;
+    return is_same_file(folder_of(first).path, folder_of(second).path, dash);
 }

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+/* Without its folder. */
+const char *path_name(const char *path);
 /* Without its dot; empty if there is none. */
 const char *path_extension(const char *path);
 bool path_is_svg(const char *path);

@@ -1,17 +1,15 @@
 #include "population_plot.h"
 
 #include "console.h"
+#include "paths.h"
 #include "svg.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 void population_plot_name(struct population_plot *plot, const char *name, const ndlife_world *world) {
-    const char *slash = strrchr(name, '/');
     snprintf(plot->title, sizeof plot->title, "Population of %.64s",
-             !strcmp(name, "-") ? "standard input"
-             : slash            ? slash + 1
-                                : name);
+             !strcmp(name, "-") ? "standard input" : path_name(name));
     snprintf(plot->subtitle, sizeof plot->subtitle, "%.96s in %uD", ndlife_world_rule(world), ndlife_world_dims(world));
 }
 
