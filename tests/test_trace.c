@@ -36,6 +36,16 @@ static void a_resumed_trace_is_that_of_an_unbroken_run(void **state) {
     shell_run("cmp whole.csv parts.csv", 0);
 }
 
+static void a_killed_run_leaves_no_gap_in_its_plot(void **state) {
+    (void)state;
+    shell_run(R_PENTOMINO "-g 1000000000 --trace parts.svg --checkpoint a.ndl --checkpoint-every 0.05 & "
+                          "while [ ! -e a.ndl ] && kill -0 $!; do sleep 0.01; done; kill -KILL $!; wait; "
+                          "g=$(($(ndlife info a.ndl --print generation) + 5)); " R_PENTOMINO
+                          "-g $g --trace parts.svg --checkpoint a.ndl --resume && " R_PENTOMINO
+                          "-g $g --trace whole.svg && cmp whole.svg parts.svg",
+              0);
+}
+
 static void a_trace_destroys_nothing(void **state) {
     (void)state;
     write_text("in.csv", "1,2\n");
@@ -93,6 +103,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cli_test(rows_come_every_so_often_and_at_the_end),
         cli_test(a_resumed_trace_is_that_of_an_unbroken_run),
+        cli_test(a_killed_run_leaves_no_gap_in_its_plot),
         cli_test(a_trace_destroys_nothing),
         cli_test(a_plot_puts_points_on_its_axes),
         cli_test(a_long_plot_stays_small_and_keeps_its_peak),

@@ -1,5 +1,5 @@
 /* Rows reach the file as they come, so it can be watched, and holds every row up to the latest checkpoint. A plot keeps
- * its points as rows too, inside the SVG, so both kinds resume alike. */
+ * its points as rows too, inside the SVG, so both kinds resume alike. Rows since it was drawn follow it as comments. */
 #include "trace.h"
 
 #include "console.h"
@@ -10,6 +10,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -27,6 +28,8 @@ struct trace {
     FILE *rows;                  /* null for a plot */
     struct population_plot plot; /* kept for rows too, since it knows the first and the last */
     double drawn;
+    bool can_be_resumed;
+    FILE *undrawn; /* the end of the plot's file, if it can be resumed */
 };
 
 ndlife_status trace_check(const struct options *options) {
@@ -62,21 +65,29 @@ static void make_header(struct trace *trace, unsigned dims) {
 /* Gives the length of the file's part that stays: up to the last whole row that is not past the generation. */
 static ndlife_status read_rows(struct trace *trace, FILE *file, uint64_t generation, off_t *kept) {
     char line[LINE_BYTES] = "", *rest;
-    while (fgets(line, sizeof line, file) && path_is_svg(trace->path) && strcmp(line, trace->header) != 0) {
+    bool is_plot = path_is_svg(trace->path);
+    while (fgets(line, sizeof line, file) && is_plot && strcmp(line, trace->header) != 0) {
     }
     if (*line && strcmp(line, trace->header) != 0)
         return REFUSE("%s is no trace of this run, so it cannot be carried on; remove it to start afresh", trace->path);
-    for (*kept = ftello(file); fgets(line, sizeof line, file) && isdigit((unsigned char)*line); *kept = ftello(file)) {
-        uint64_t row = strtoull(line, &rest, 10);
-        if (row > generation || *rest != ',' || !strchr(rest, '\n')) break;
+    for (*kept = ftello(file); fgets(line, sizeof line, file); *kept = ftello(file)) {
+        const char *text = is_plot ? line + strspn(line, "<!-") : line;
+        bool is_row = isdigit((unsigned char)*text);
+        if (!is_row && is_plot) continue;
+        uint64_t row = strtoull(text, &rest, 10);
+        if (!is_row || row > generation || *rest != ',' || !strchr(rest, '\n')) break;
         population_plot_add(&trace->plot, row, strtod(rest + 1, NULL));
     }
     return ferror(file) ? cannot(trace, "read") : NDLIFE_OK;
 }
 
-static ndlife_status take_up(struct trace *trace, uint64_t generation, off_t *kept) {
+static bool is_regular_file(const char *path) {
     struct stat info;
-    if (path_is_standard_output(trace->path) || stat(trace->path, &info) || !S_ISREG(info.st_mode)) return NDLIFE_OK;
+    return !path_is_standard_output(path) && !stat(path, &info) && S_ISREG(info.st_mode);
+}
+
+static ndlife_status take_up(struct trace *trace, uint64_t generation, off_t *kept) {
+    if (!is_regular_file(trace->path)) return NDLIFE_OK;
     FILE *file = fopen(trace->path, "r");
     if (!file) return cannot(trace, "read");
     ndlife_status status = read_rows(trace, file, generation, kept);
@@ -98,7 +109,8 @@ ndlife_status trace_open(ndlife_context *context, const struct options *options,
     if (!trace) return out_of_memory();
     trace->context = context;
     trace->path = options->trace;
-    trace->drawn = seconds_now();
+    trace->can_be_resumed = options->checkpoint;
+    trace->drawn = trace->can_be_resumed ? -INFINITY : seconds_now();
     bool is_plot = path_is_svg(trace->path);
     make_header(trace, is_plot ? 0 : ndlife_world_dims(world));
     population_plot_name(&trace->plot, options->operand_count ? options->operands[0] : "a soup", world);
@@ -122,7 +134,21 @@ uint64_t trace_first_generation(const struct trace *trace, uint64_t otherwise) {
 
 static ndlife_status draw(struct trace *trace) {
     trace->drawn = seconds_now();
+    if (trace->undrawn) fclose(trace->undrawn);
+    trace->undrawn = NULL;
     return population_plot_save(&trace->plot, trace->header, trace->context, trace->path);
+}
+
+static ndlife_status plot_row(struct trace *trace, uint64_t generation, const char *population) {
+    if (seconds_now() - trace->drawn >= REDRAW_SECONDS) {
+        TRY(draw(trace));
+        if (!trace->can_be_resumed || !is_regular_file(trace->path)) return NDLIFE_OK;
+        trace->undrawn = fopen(trace->path, "a");
+        return trace->undrawn ? NDLIFE_OK : cannot(trace, "write");
+    }
+    if (!trace->undrawn) return NDLIFE_OK;
+    fprintf(trace->undrawn, "<!--%" PRIu64 ",%s-->\n", generation, population);
+    return fflush(trace->undrawn) ? cannot(trace, "write") : NDLIFE_OK;
 }
 
 static ndlife_status write_row(struct trace *trace, ndlife_world *world, const char *population) {
@@ -142,8 +168,7 @@ ndlife_status trace_record(struct trace *trace, ndlife_world *world) {
     const char *population;
     TRY_LIBRARY(trace->context, ndlife_world_population_text(world, &population));
     population_plot_add(&trace->plot, generation, strtod(population, NULL));
-    if (trace->rows) return write_row(trace, world, population);
-    return seconds_now() - trace->drawn < REDRAW_SECONDS ? NDLIFE_OK : draw(trace);
+    return trace->rows ? write_row(trace, world, population) : plot_row(trace, generation, population);
 }
 
 ndlife_status trace_close(struct trace *trace) {
