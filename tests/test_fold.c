@@ -350,10 +350,18 @@ static void an_output_too_large_is_refused_with_its_size(void **state) {
     (void)state;
     assert_complains(RUN "-d 40 -g 6 -o -", 1, GLIDER_40D " cells");
     assert_complains(RUN "-d 20 -g 6 -o all.txt.gz", 1, "72668282093568 cells");
-    assert_complains(RUN "-d 40 -g 6 -o part.ndl --window z=0:9", 1, "too large for any disk");
+    assert_complains(RUN "-d 40 -g 6 -o part.npy --window z=0:9", 1, "too large for any disk");
     assert_int_equal(count_files(), STANDING_FILES);
     assert_prints(RUN "-d 6 -g 6 -o a.txt --print engine && " RUN "-d 6 -g 6 -e cpu-hash -o - 2>b | cmp - a.txt",
                   "fold\n");
+}
+
+static void a_window_never_makes_a_snapshot_that_nothing_opens(void **state) {
+    (void)state;
+    shell_run("ndlife run data/glider.txt -d 13 -g 2 --window x=0:1,y=:3,w=-2:2 -o part.ndl -o part.txt", 0);
+    shell_run("ndlife convert part.ndl back.txt && cmp part.txt back.txt && [ $(wc -l < part.txt) -gt 1000 ]", 0);
+    assert_complains("ndlife convert part.ndl part.ndl --window w=0:", 2, "the window cuts a folded axis");
+    shell_run("ndlife convert part.ndl flat.ndl --window w..=0 && ndlife info flat.ndl", 0);
 }
 
 static void checkpoints_stay_folded_and_resume(void **state) {
@@ -388,6 +396,7 @@ int main(void) {
         cli_test(the_program_folds_when_it_pays),
         cli_test(the_program_says_why_it_cannot_fold),
         cli_test(an_output_too_large_is_refused_with_its_size),
+        cli_test(a_window_never_makes_a_snapshot_that_nothing_opens),
         cli_test(checkpoints_stay_folded_and_resume),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -50,6 +50,30 @@ ndlife_status world_folded_form(ndlife_world *world, const struct box *box, stru
     return NDLIFE_OK;
 }
 
+static ndlife_status clear_outside(ndlife_world *world, const struct box *box) {
+    for (unsigned axis = 0; axis < world->rule.dims; axis++) {
+        struct box below = box_between(0, NULL, NULL), above = below;
+        if (box->min[axis] > INT64_MIN) {
+            below.max[axis] = box->min[axis] - 1;
+            TRY(ndlife_world_clear(world, below.min, below.max));
+        }
+        if (box->max[axis] < INT64_MAX) {
+            above.min[axis] = box->max[axis] + 1;
+            TRY(ndlife_world_clear(world, above.min, above.max));
+        }
+    }
+    return NDLIFE_OK;
+}
+
+ndlife_status world_crop(ndlife_world *world, const struct box *box, ndlife_world **part) {
+    TRY(ndlife_world_copy(world, part));
+    ndlife_status status = clear_outside(*part, box);
+    if (!status) return NDLIFE_OK;
+    ndlife_world_free(*part);
+    *part = NULL;
+    return status;
+}
+
 ndlife_status world_export_folded(ndlife_world *world, number_put_fn *put, void *user) {
     return fold_export(world->engine, put, user);
 }

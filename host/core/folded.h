@@ -27,6 +27,8 @@ struct folded_form {
 /* `folded_axes` is 0 unless the box is the whole lattice, the world is folded, and some cell is off 0 on a folded axis.
  */
 ndlife_status world_folded_form(ndlife_world *world, const struct box *box, struct folded_form *form);
+/* A copy with only the cells in the box. Bad input if that breaks a symmetry that the world cannot do without. */
+ndlife_status world_crop(ndlife_world *world, const struct box *box, ndlife_world **part);
 ndlife_status world_export_folded(ndlife_world *world, number_put_fn *put, void *user);
 /* Fills a new world, which unfolds the cells if it has more dimensions than they, or cannot use fold. If the numbers
  * are at fault, `*flaw` says how. */

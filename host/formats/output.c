@@ -88,6 +88,29 @@ static ndlife_status write_pattern(ndlife_output *output, const struct pattern *
     return is_numbered ? frames_keep(&output->frames, destination) : NDLIFE_OK;
 }
 
+/* Only fold could open these cells, and it takes them only in their folded form. */
+static bool must_stay_folded(const ndlife_output *output, const struct pattern *pattern) {
+    return output->format == &snapshot_format && pattern->dims > ENGINE_MAX_DIMS &&
+           axes_in_use(&pattern->summary.bounds, pattern->dims) > FOLD_MOST_OWN_AXES;
+}
+
+static ndlife_status write_window(ndlife_output *output, const struct pattern *pattern, ndlife_world *world,
+                                  const struct box *window) {
+    struct box everything = box_between(0, NULL, NULL);
+    if (!must_stay_folded(output, pattern) || !memcmp(window, &everything, sizeof everything))
+        return write_pattern(output, pattern, world, window);
+    ndlife_world *part;
+    ndlife_status status = world_crop(world, window, &part);
+    if (status == NDLIFE_BAD_INPUT)
+        return FAIL(output->context, status,
+                    "%s: no engine could open it, since the window cuts a folded axis in over %d dimensions; a .txt "
+                    "file lists such cells",
+                    output->destination.name, ENGINE_MAX_DIMS);
+    if (!status) status = write_pattern(output, pattern, part, &everything);
+    ndlife_world_free(part);
+    return status;
+}
+
 enum purpose { REHEARSAL, FRAME, LAST_FRAME };
 
 static ndlife_status draw_pattern(ndlife_output *output, const struct box *window, const struct pattern *pattern,
@@ -132,7 +155,7 @@ static ndlife_status take_world(ndlife_output *output, ndlife_world *world, cons
     TRY(ndlife_world_read(world, min, max, &pattern.cursor));
     ndlife_status status =
         output->format->is_picture ? draw_pattern(output, &box, &pattern, population, purpose) : NDLIFE_OK;
-    if (!status && purpose != REHEARSAL) status = write_pattern(output, &pattern, world, &box);
+    if (!status && purpose != REHEARSAL) status = write_window(output, &pattern, world, &box);
     ndlife_cursor_free(pattern.cursor);
     if (status)
         abandon(output);
