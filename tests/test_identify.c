@@ -82,6 +82,13 @@ static void the_limit_is_exact_and_generations_are_absolute(void **state) {
     assert_complains("ndlife identify late.txt -o a.txt", 2, "does not take --output");
 }
 
+static void an_explosion_gets_one_warning(void **state) {
+    (void)state;
+    assert_prints("ndlife identify --soup 40x40x40 -r B1-26/S0-26 -g 33 2>&1 | grep -c -e 'a million cells' -e unknown",
+                  "2\n");
+    assert_prints("ndlife identify --soup 1500x1500 -g 1 --print kind 2>&1", "unknown\n");
+}
+
 static void equal_hashes_alone_are_no_repeat(void **state) {
     ndlife_context *context = *state;
     write_text("in", "###\n.#.\n");
@@ -102,6 +109,7 @@ int main(void) {
         cli_test(folded_worlds_are_judged_as_any_other),
         cli_test(speeds_are_in_the_usual_notation),
         cli_test(the_limit_is_exact_and_generations_are_absolute),
+        cli_test(an_explosion_gets_one_warning),
         scratch_test(equal_hashes_alone_are_no_repeat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "core/folded.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* The hashes so far, in an open-addressing table. */
@@ -21,6 +22,7 @@ struct search {
     uint64_t hash_mask;
     struct history history;
     ndlife_identity *identity;
+    uint64_t alarming_size;
 };
 
 const char *ndlife_kind_name(ndlife_kind kind) {
@@ -52,15 +54,14 @@ static ndlife_status make_room(ndlife_context *context, struct history *history,
 
 struct shape {
     unsigned dims, folded_axes;
-    bool has_cells;
-    uint64_t hash;
+    uint64_t size, hash;
     int64_t first[NDLIFE_MAX_DIMS];
 };
 
 static ndlife_status add_to_shape(void *user, const int64_t *cells, size_t count) {
     struct shape *shape = user;
-    if (!shape->has_cells) memcpy(shape->first, cells, (shape->dims - shape->folded_axes) * sizeof *cells);
-    shape->has_cells = true;
+    if (!shape->size) memcpy(shape->first, cells, (shape->dims - shape->folded_axes) * sizeof *cells);
+    shape->size += count;
     for (; count--; cells += shape->dims) {
         uint64_t hash = GOLDEN_GAMMA;
         for (unsigned axis = 0; axis < shape->dims; axis++)
@@ -134,15 +135,28 @@ static ndlife_status confirm(struct search *search, uint64_t generations) {
     return NDLIFE_OK;
 }
 
+/* Most patterns in 3D and up explode, and would take hours to reach a usual limit. */
+static void warn_of_growth(struct search *search, uint64_t size) {
+    enum { LEAST_SIZE = 1000000, LEAST_GROWTH = 10 };
+    if (!search->alarming_size) search->alarming_size = MAX(LEAST_SIZE, LEAST_GROWTH * size);
+    if (size < search->alarming_size) return;
+    search->alarming_size = UINT64_MAX;
+    context_warn(search->runner->context,
+                 "the pattern has passed a million cells by generation %" PRIu64
+                 ", and may grow until memory runs out; a lower limit gives up sooner",
+                 search->runner->generation);
+}
+
 static ndlife_status examine(struct search *search) {
     ndlife_world *runner = search->runner;
     struct history *history = &search->history;
     struct shape shape = {.dims = runner->rule.dims};
     TRY(drain_classes(runner, &shape.folded_axes, add_to_shape, &shape));
-    if (!shape.has_cells) {
+    if (!shape.size) {
         *search->identity = (ndlife_identity){.kind = NDLIFE_EXTINCT, .first_generation = runner->generation};
         return NDLIFE_OK;
     }
+    warn_of_growth(search, shape.size);
     struct sighting now = {shape.hash & search->hash_mask, runner->generation - search->start->generation + 1};
     TRY(make_room(runner->context, history, now.step));
     for (size_t slot = slot_after(history, now.hash); history->slots[slot].step && !search->identity->kind;
