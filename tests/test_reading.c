@@ -270,6 +270,7 @@ static void doubtful_readings_are_warned_of(void **state) {
         {"[M2]\n*$\n.*$\n", "in:3: not every node"},
         {"# grid\n0 1 0\n0 0 1\n1 1 1\n", "in:2: each row of 0 and 1"},
         {"x,y,alive\n1,2,True\n3,4,False\n", "in:3: every row is read as a live cell"},
+        {"cells: 1 0\n2 1\n", "in:1: read as a title"},
     };
     char warning[LONGEST_WARNING];
     ndlife_set_warning(*state, note_warning, warning);

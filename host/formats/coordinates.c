@@ -21,6 +21,7 @@ struct list_reader {
     struct columns columns;
     uint64_t first_data_line, rows, bits_seen; /* in any coordinate */
     uint64_t last_title_line;
+    size_t numbers_ending_title;
     /* By width, the last line above the data that could be a faulty row of it. */
     uint64_t damaged_line[MOST_FIELDS + 1];
 };
@@ -38,6 +39,9 @@ static ndlife_status read_comment(struct list_reader *list, struct span comment)
 
 static void pass_title(struct list_reader *list, const struct row *row) {
     uint64_t line = list->last_title_line = list->source->line;
+    size_t end = MIN(row->width, (size_t)MOST_FIELDS), start = end;
+    while (start && row_has_number_at(row, start - 1)) start--;
+    list->numbers_ending_title = end - start;
     if (row_looks_like_data(row))
         list->damaged_line[MIN(row->width, (size_t)MOST_FIELDS)] = line;
     else
@@ -66,6 +70,9 @@ static ndlife_status begin_data(struct list_reader *list, const struct row *firs
     TRY(check_titles_of_width(list, list->columns.width));
     if (looks_like_bitmap_row(first))
         source_warn(source, source->line, "read as a 1D coordinate; a drawing needs . and # in place of 0 and 1");
+    if (list->columns.dims > 1 && list->numbers_ending_title == list->columns.dims)
+        source_warn(source, list->last_title_line,
+                    "read as a title; if it ends in a cell, give that a line of its own");
     if (list->stated.dims && list->stated.dims != list->columns.dims)
         return REFUSE(source, "the file states dims=%u, but its cells have %u coordinates", list->stated.dims,
                       list->columns.dims);
