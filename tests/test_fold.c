@@ -149,7 +149,6 @@ static void counts_and_populations_pass_64_bits(void **state) {
         assert_non_null(strstr(ndlife_world_rule_in_words(world), cases[i].words));
         assert_fails(*state, ndlife_world_population(world, &number), NDLIFE_OUT_OF_RANGE, cases[i].population);
         assert_fails(*state, ndlife_world_digest(world, &number), NDLIFE_OUT_OF_RANGE, "10 M");
-        assert_fails(*state, ndlife_world_count_along(world, 5, -9, 20, 1, &number), NDLIFE_OUT_OF_RANGE, "64 bits");
         ndlife_world_free(world);
     }
     ndlife_world *world;
@@ -188,12 +187,6 @@ static void windows_are_counted_and_read_exactly(void **state) {
                 max[axis] = is_free ? INT64_MAX : min[axis] + (int64_t)(random_next(&seed) % 7);
             }
             check_window(&twin, min, max);
-        }
-        for (unsigned axis = 0; axis < 5; axis++) {
-            uint64_t listed[4], counted[4] = {0};
-            assert_ok(*state, ndlife_world_count_along(twin.world, axis, -2, 2, 4, listed));
-            assert_ok(*state, folded_count_along(twin.world, axis, -2, 2, 4, counted));
-            assert_memory_equal(counted, listed, sizeof listed);
         }
         twin_free(&twin);
     }

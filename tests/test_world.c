@@ -62,16 +62,6 @@ static void copies_are_independent(void **state) {
     twin_free(&twin);
 }
 
-static void counts_along_an_axis(void **state) {
-    struct twin twin = twin_new(*state, 2, "B3/S23");
-    twin_add(&twin, (int64_t[]){0, -6, 0, -5, 9, -3, 0, -2, 0, 4, 0, INT64_MAX}, 6);
-    uint64_t counts[3];
-    assert_ok(*state, ndlife_world_count_along(twin.world, 1, -5, 3, 3, counts));
-    assert_memory_equal(counts, ((uint64_t[]){2, 1, 0}), sizeof counts);
-    assert_fails(*state, ndlife_world_count_along(twin.world, 2, 0, 1, 3, counts), NDLIFE_BAD_INPUT, "no axis 2");
-    twin_free(&twin);
-}
-
 static void a_cursor_holds_the_world_still(void **state) {
     struct twin twin = twin_new(*state, 2, "B3/S23");
     twin_add(&twin, (int64_t[]){0, 0, 1, 0, 2, 0}, 3);
@@ -110,7 +100,6 @@ int main(void) {
         TEST(parts_of_a_soup_add_up),
         TEST(bad_soups_are_refused),
         TEST(copies_are_independent),
-        TEST(counts_along_an_axis),
         TEST(a_cursor_holds_the_world_still),
         TEST(blocks_keep_their_bytes_and_grow_with_zeros),
     };

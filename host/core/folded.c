@@ -131,23 +131,3 @@ ndlife_status folded_summarise(ndlife_world *world, const struct box *box, struc
     *summary = (struct summary){.population = big_saturated(&census.population), .bounds = census.bounds};
     return NDLIFE_OK;
 }
-
-ndlife_status folded_count_along(ndlife_world *world, unsigned axis, int64_t first, uint64_t width, size_t bins,
-                                 uint64_t *counts) {
-    struct box box = box_between(0, NULL, NULL);
-    struct census all, census;
-    TRY(fold_census(world->engine, &box, &all));
-    __int128 low = first;
-    for (size_t bin = 0; bin < bins && low <= all.bounds.max[axis]; bin++, low += width) {
-        if (low + width <= all.bounds.min[axis]) continue;
-        box.min[axis] = (int64_t)low;
-        box.max[axis] = (int64_t)MIN(low + width - 1, INT64_MAX);
-        TRY(context_check_cancel(world->context));
-        TRY(fold_census(world->engine, &box, &census));
-        if (!big_fits(&census.population))
-            return FAIL(world->context, NDLIFE_OUT_OF_RANGE, "a bin holds %s cells, which passes 64 bits",
-                        big_in_digits(&census.population).text);
-        counts[bin] = big_saturated(&census.population);
-    }
-    return NDLIFE_OK;
-}

@@ -38,8 +38,5 @@ ndlife_status world_import_folded(ndlife_world *world, const struct folded_form 
 /* For the core's own files. */
 
 ndlife_status folded_summarise(ndlife_world *world, const struct box *box, struct summary *summary);
-/* With a census for each bin, for more cells than can be listed. */
-ndlife_status folded_count_along(ndlife_world *world, unsigned axis, int64_t first, uint64_t width, size_t bins,
-                                 uint64_t *counts);
 
 #endif

@@ -184,35 +184,3 @@ ndlife_status world_summarise(ndlife_world *world, const struct box *box, struct
     *summary = summary_of_nothing();
     return world_drain(world, box, add_to_summary, &(struct summing){summary, dims});
 }
-
-struct histogram {
-    unsigned dims, axis;
-    uint64_t first, width;
-    size_t bins;
-    uint64_t *counts;
-};
-
-static ndlife_status add_to_histogram(void *user, const int64_t *cells, size_t count) {
-    struct histogram *histogram = user;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t bin = ((uint64_t)cells[i * histogram->dims + histogram->axis] - histogram->first) / histogram->width;
-        if (bin < histogram->bins) histogram->counts[bin]++;
-    }
-    return NDLIFE_OK;
-}
-
-ndlife_status ndlife_world_count_along(ndlife_world *world, unsigned axis, int64_t first, uint64_t width, size_t bins,
-                                       uint64_t *counts) {
-    unsigned dims = world->rule.dims;
-    if (axis >= dims) return FAIL(world->context, NDLIFE_BAD_INPUT, "a %uD world has no axis %u", dims, axis);
-    if (!width) return FAIL(world->context, NDLIFE_BAD_INPUT, "a bin must be at least 1 wide");
-    memset(counts, 0, bins * sizeof *counts);
-    uint64_t population;
-    TRY(world_population_saturated(world, &population));
-    if (world_is_folded(world) && population > FOLD_MOST_DIGESTED)
-        return folded_count_along(world, axis, first, width, bins, counts);
-    struct box box = box_between(0, NULL, NULL);
-    box.min[axis] = first;
-    return world_drain(world, &box, add_to_histogram,
-                       &(struct histogram){dims, axis, (uint64_t)first, width, bins, counts});
-}

@@ -202,10 +202,6 @@ NDLIFE_API ndlife_status ndlife_world_bounds(ndlife_world *world, int64_t *min, 
 /* A sum of hashes of the cells, so it is the same on every engine, and the digests of parts add up. Fails with
  * NDLIFE_OUT_OF_RANGE for a folded world of more than 10 M cells. */
 NDLIFE_API ndlife_status ndlife_world_digest(ndlife_world *world, uint64_t *digest);
-/* counts[i] becomes the number of cells whose coordinate on the axis lies in [first + i * width, first + (i + 1) *
- * width), for i below `bins`. Fails with NDLIFE_OUT_OF_RANGE if one passes 64 bits. */
-NDLIFE_API ndlife_status ndlife_world_count_along(ndlife_world *world, unsigned axis, int64_t first, uint64_t width,
-                                                  size_t bins, uint64_t *counts);
 
 /* ---- Periods ---- */
 
