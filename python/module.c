@@ -157,9 +157,12 @@ METHOD(digest) {
 }
 
 METHOD(identify) {
-    unsigned long long limit;
+    unsigned long long given = 0;
+    if (!PARSE("|K", &given)) return NULL;
+    uint64_t limit = given;
+    const uint64_t *chosen = PyTuple_Size(arguments) ? &limit : NULL;
     ndlife_identity found;
-    if (!PARSE("K", &limit) || !CALL(self, ndlife_world_identify(self->world, limit, &found))) return NULL;
+    if (!CALL(self, ndlife_world_identify(self->world, chosen, &found))) return NULL;
     return Py_BuildValue("sKy#K", ndlife_kind_name(found.kind), (unsigned long long)found.period, found.shift,
                          cell_bytes(self), (unsigned long long)found.first_generation);
 }

@@ -82,11 +82,14 @@ static void the_limit_is_exact_and_generations_are_absolute(void **state) {
     assert_complains("ndlife identify late.txt -o a.txt", 2, "does not take --output");
 }
 
-static void an_explosion_gets_one_warning(void **state) {
+static void an_explosion_ends_the_search_unless_a_limit_is_given(void **state) {
     (void)state;
-    assert_prints("ndlife identify --soup 40x40x40 -r B1-26/S0-26 -g 33 2>&1 | grep -c -e 'a million cells' -e unknown",
-                  "2\n");
-    assert_prints("ndlife identify --soup 1500x1500 -g 1 --print kind 2>&1", "unknown\n");
+    /* A solid cube of side 40 + 2g passes a million cells at g = 31. */
+    shell_run("ndlife identify --soup 40x40x40 --density 1 -r B1-26/S0-26", 0);
+    assert_holds("out", "unknown: no repeat within 31 generations, in which it grew past a million cells");
+    assert_prints("ndlife identify --soup 40x40x40 --density 1 -r B1-26/S0-26 -g 33 --print last_generation", "33\n");
+    assert_prints("ndlife identify --soup 1100x1100 --density 1 -r B/S0-8 --print kind", "still life\n");
+    assert_prints("ndlife identify data/gosper-gun.rle --print last_generation", "10000\n");
 }
 
 static void equal_hashes_alone_are_no_repeat(void **state) {
@@ -94,8 +97,8 @@ static void equal_hashes_alone_are_no_repeat(void **state) {
     write_text("in", "###\n.#.\n");
     ndlife_world *world = load(context, "in");
     ndlife_identity identity;
-    assert_ok(context, world_identify(world, 100, 0, &identity));
-    assert_int_equal(identity.kind, NDLIFE_OSCILLATOR);
+    assert_ok(context, world_identify(world, NULL, 0, &identity));
+    assert_int_equal(identity.kind, NDLIFE_KIND_OSCILLATOR);
     assert_int_equal(identity.period, 2);
     assert_int_equal(identity.first_generation, 9);
     assert_cells(context, world, "0 0;1 0;2 0;1 1");
@@ -109,7 +112,7 @@ int main(void) {
         cli_test(folded_worlds_are_judged_as_any_other),
         cli_test(speeds_are_in_the_usual_notation),
         cli_test(the_limit_is_exact_and_generations_are_absolute),
-        cli_test(an_explosion_gets_one_warning),
+        cli_test(an_explosion_ends_the_search_unless_a_limit_is_given),
         scratch_test(equal_hashes_alone_are_no_repeat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -96,12 +96,9 @@ int main(void) {
     ndlife_context *context = ndlife_context_new();
 #define TEST(function) cmocka_unit_test_prestate(function, context)
     const struct CMUnitTest tests[] = {
-        TEST(soups_are_the_specified_ones),
-        TEST(parts_of_a_soup_add_up),
-        TEST(bad_soups_are_refused),
-        TEST(copies_are_independent),
-        TEST(a_cursor_holds_the_world_still),
-        TEST(blocks_keep_their_bytes_and_grow_with_zeros),
+        TEST(soups_are_the_specified_ones),   TEST(parts_of_a_soup_add_up),
+        TEST(bad_soups_are_refused),          TEST(copies_are_independent),
+        TEST(a_cursor_holds_the_world_still), TEST(blocks_keep_their_bytes_and_grow_with_zeros),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     ndlife_context_free(context);

@@ -19,8 +19,9 @@ static void print_report(const ndlife_world *world, const ndlife_identity *ident
     report_text(report, "kind", ndlife_kind_name(identity->kind));
     report_count(report, "period", identity->period, identity->period);
     report_cell(report, "shift", identity->period ? identity->shift : NULL, dims);
-    report_text(report, "speed", identity->kind == NDLIFE_SPACESHIP ? speed_of(identity, dims).text : NULL);
-    report_count(report, "first_generation", identity->kind != NDLIFE_UNKNOWN, identity->first_generation);
+    report_text(report, "speed", identity->kind == NDLIFE_KIND_SPACESHIP ? speed_of(identity, dims).text : NULL);
+    report_count(report, "first_generation", identity->kind != NDLIFE_KIND_UNKNOWN, identity->first_generation);
+    report_value(report, "last_generation", "%" PRIu64, identity->last_generation);
     report_value(report, "dims", "%u", dims);
     report_text(report, "rule", ndlife_world_rule(world));
     report_end(report);
@@ -29,12 +30,14 @@ static void print_report(const ndlife_world *world, const ndlife_identity *ident
 static void print_plain(const ndlife_world *world, const ndlife_identity *identity, uint64_t limit) {
     unsigned dims = ndlife_world_dims(world);
     printf("kind        %s", ndlife_kind_name(identity->kind));
-    if (identity->kind == NDLIFE_UNKNOWN)
-        printf(": no repeat within %" PRIu64 " generations; -g raises the limit\n", limit);
+    uint64_t tried = identity->last_generation - ndlife_world_generation(world);
+    if (identity->kind == NDLIFE_KIND_UNKNOWN)
+        printf(": no repeat within %" PRIu64 " generations%s; -g raises the limit\n", tried,
+               tried < limit ? ", in which it grew past a million cells" : "");
     else
         printf(", from generation %" PRIu64 "\n", identity->first_generation);
     if (identity->period) printf("period      %" PRIu64 "\n", identity->period);
-    if (identity->kind == NDLIFE_SPACESHIP) {
+    if (identity->kind == NDLIFE_KIND_SPACESHIP) {
         for (unsigned axis = 0; axis < dims; axis++)
             printf("%s%s %" PRId64, axis ? ", " : "shift       ", axis_label(axis).text, identity->shift[axis]);
         printf("\nspeed       %s\n", speed_of(identity, dims).text);
@@ -44,10 +47,11 @@ static void print_plain(const ndlife_world *world, const ndlife_identity *identi
 
 static ndlife_status identify_world(ndlife_context *context, const struct options *options, ndlife_world *world) {
     uint64_t limit = USUAL_LIMIT;
-    if (options->generations.given || options->until.given) TRY(generations_asked(options, world, &limit));
+    bool is_limited = options->generations.given || options->until.given;
+    if (is_limited) TRY(generations_asked(options, world, &limit));
     ndlife_identity identity;
     progress_begin(context, ndlife_world_generation(world), limit);
-    ndlife_status status = ndlife_world_identify(world, limit, &identity);
+    ndlife_status status = ndlife_world_identify(world, is_limited ? &limit : NULL, &identity);
     progress_end(context);
     TRY_LIBRARY(context, status);
     if (wants_report(options))
@@ -72,6 +76,6 @@ const struct command identify_command = {
     .examples = "  ndlife identify data/bays-glider.txt\n",
     .option_groups = STEP_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | ENGINE_OPTIONS,
     .most_operands = 1,
-    .fields = "kind, period, shift, speed, first_generation, dims, rule",
+    .fields = "kind, period, shift, speed, first_generation, last_generation, dims, rule",
     .run = identify,
 };

@@ -6,8 +6,9 @@
 #include "base/memory.h"
 #include "core/folded.h"
 
-#include <inttypes.h>
 #include <string.h>
+
+enum { USUAL_STEPS = 10000, USUAL_SIZE = 1000000, USUAL_GROWTH = 10 };
 
 /* The hashes so far, in an open-addressing table. */
 struct history {
@@ -22,12 +23,12 @@ struct search {
     uint64_t hash_mask;
     struct history history;
     ndlife_identity *identity;
-    uint64_t alarming_size;
+    uint64_t size; /* of the latest generation, in cells or classes */
 };
 
 const char *ndlife_kind_name(ndlife_kind kind) {
     static const char *const names[] = {"unknown", "extinct", "still life", "oscillator", "spaceship"};
-    return names[(size_t)kind < COUNT_OF(names) ? kind : NDLIFE_UNKNOWN];
+    return names[(size_t)kind < COUNT_OF(names) ? kind : NDLIFE_KIND_UNKNOWN];
 }
 
 static size_t slot_after(const struct history *history, uint64_t slot) {
@@ -128,23 +129,11 @@ static ndlife_status confirm(struct search *search, uint64_t generations) {
     ndlife_world_free(replay);
     if (status || !same) return status;
     found.period = search->runner->generation - found.first_generation;
-    found.kind = found.period == 1 ? NDLIFE_STILL_LIFE : NDLIFE_OSCILLATOR;
+    found.kind = found.period == 1 ? NDLIFE_KIND_STILL_LIFE : NDLIFE_KIND_OSCILLATOR;
     for (unsigned axis = 0; axis < search->start->rule.dims; axis++)
-        if (found.shift[axis]) found.kind = NDLIFE_SPACESHIP;
+        if (found.shift[axis]) found.kind = NDLIFE_KIND_SPACESHIP;
     *search->identity = found;
     return NDLIFE_OK;
-}
-
-/* Most patterns in 3D and up explode, and would take hours to reach a usual limit. */
-static void warn_of_growth(struct search *search, uint64_t size) {
-    enum { LEAST_SIZE = 1000000, LEAST_GROWTH = 10 };
-    if (!search->alarming_size) search->alarming_size = MAX(LEAST_SIZE, LEAST_GROWTH * size);
-    if (size < search->alarming_size) return;
-    search->alarming_size = UINT64_MAX;
-    context_warn(search->runner->context,
-                 "the pattern has passed a million cells by generation %" PRIu64
-                 ", and may grow until memory runs out; a lower limit gives up sooner",
-                 search->runner->generation);
 }
 
 static ndlife_status examine(struct search *search) {
@@ -153,10 +142,10 @@ static ndlife_status examine(struct search *search) {
     struct shape shape = {.dims = runner->rule.dims};
     TRY(drain_classes(runner, &shape.folded_axes, add_to_shape, &shape));
     if (!shape.size) {
-        *search->identity = (ndlife_identity){.kind = NDLIFE_EXTINCT, .first_generation = runner->generation};
+        *search->identity = (ndlife_identity){.kind = NDLIFE_KIND_EXTINCT, .first_generation = runner->generation};
         return NDLIFE_OK;
     }
-    warn_of_growth(search, shape.size);
+    search->size = shape.size;
     struct sighting now = {shape.hash & search->hash_mask, runner->generation - search->start->generation + 1};
     TRY(make_room(runner->context, history, now.step));
     for (size_t slot = slot_after(history, now.hash); history->slots[slot].step && !search->identity->kind;
@@ -166,20 +155,24 @@ static ndlife_status examine(struct search *search) {
     return NDLIFE_OK;
 }
 
-ndlife_status world_identify(ndlife_world *world, uint64_t limit, uint64_t hash_mask, ndlife_identity *identity) {
-    *identity = (ndlife_identity){.kind = NDLIFE_UNKNOWN};
+ndlife_status world_identify(ndlife_world *world, const uint64_t *limit, uint64_t hash_mask,
+                             ndlife_identity *identity) {
+    *identity = (ndlife_identity){.kind = NDLIFE_KIND_UNKNOWN};
     struct search search = {.start = world, .hash_mask = hash_mask, .identity = identity};
     TRY(ndlife_world_copy(world, &search.runner));
     ndlife_status status = examine(&search);
-    for (uint64_t done = 0; !status && !identity->kind && done < limit; done++) {
+    uint64_t most_steps = limit ? *limit : USUAL_STEPS;
+    uint64_t most_size = limit ? UINT64_MAX : MAX(USUAL_SIZE, USUAL_GROWTH * search.size);
+    for (uint64_t done = 0; !status && !identity->kind && done < most_steps && search.size <= most_size; done++) {
         status = ndlife_world_step(search.runner, 1);
         if (!status) status = examine(&search);
     }
+    identity->last_generation = search.runner->generation;
     memory_free(world->context, search.history.slots);
     ndlife_world_free(search.runner);
     return status;
 }
 
-ndlife_status ndlife_world_identify(ndlife_world *world, uint64_t limit, ndlife_identity *identity) {
+ndlife_status ndlife_world_identify(ndlife_world *world, const uint64_t *limit, ndlife_identity *identity) {
     return world_identify(world, limit, UINT64_MAX, identity);
 }

@@ -206,25 +206,27 @@ NDLIFE_API ndlife_status ndlife_world_digest(ndlife_world *world, uint64_t *dige
 /* ---- Periods ---- */
 
 typedef enum {
-    NDLIFE_UNKNOWN, /* no repeat within the limit */
-    NDLIFE_EXTINCT,
-    NDLIFE_STILL_LIFE,
-    NDLIFE_OSCILLATOR,
-    NDLIFE_SPACESHIP,
+    NDLIFE_KIND_UNKNOWN, /* no repeat within the limit */
+    NDLIFE_KIND_EXTINCT,
+    NDLIFE_KIND_STILL_LIFE,
+    NDLIFE_KIND_OSCILLATOR,
+    NDLIFE_KIND_SPACESHIP,
 } ndlife_kind;
 
 typedef struct {
     ndlife_kind kind;
     uint64_t period;                /* 0 when unknown or extinct */
     uint64_t first_generation;      /* the first that is of this kind; 0 when unknown */
+    uint64_t last_generation;       /* that was looked at */
     int64_t shift[NDLIFE_MAX_DIMS]; /* in one period */
 } ndlife_identity;
 
 /* "unknown", "extinct", "still life", "oscillator" or "spaceship". */
 NDLIFE_API const char *ndlife_kind_name(ndlife_kind kind);
 /* Finds the first generation that is empty or repeats an earlier one, moved or not, within `limit` generations. It
- * steps copies, and leaves the world as it is. */
-NDLIFE_API ndlife_status ndlife_world_identify(ndlife_world *world, uint64_t limit, ndlife_identity *identity);
+ * steps copies, and leaves the world as it is. Most patterns in 3D and up explode, so a null limit is 10,000
+ * generations, or until the pattern has grown tenfold and past a million cells. */
+NDLIFE_API ndlife_status ndlife_world_identify(ndlife_world *world, const uint64_t *limit, ndlife_identity *identity);
 
 /* ---- Reading cells ---- */
 

@@ -248,10 +248,14 @@ class World:
             except OverflowError:
                 return None
 
-    def identify(self, limit: int = 10_000) -> Identity:
-        """Looks up to `limit` generations ahead for a repeat, moved or not. The world stays as it is."""
+    def identify(self, limit: int | None = None) -> Identity:
+        """Looks up to `limit` generations ahead for a repeat, moved or not. The world stays as it is.
+
+        The default is 10,000 generations, or until the pattern has grown tenfold and past a million cells.
+        """
+        arguments = () if limit is None else (count("limit", limit),)
         with self._lock:
-            kind, period, shift, first = self._handle.identify(count("limit", limit))
+            kind, period, shift, first = self._handle.identify(*arguments)
         return Identity(
             kind, period or None, unpack_cell(shift) if period else None, None if kind == "unknown" else first
         )

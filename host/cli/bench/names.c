@@ -22,7 +22,8 @@ struct label entrant_label(const struct entrant *entrant) {
 
 struct workload_title workload_title(const struct workload *workload) {
     struct workload_title title;
-    snprintf(title.text, sizeof title.text, "%s: %.200s in %uD, %" PRIu64 " generations", workload->name,
-             workload->rule ? workload->rule : "the default rule", workload_dims(workload), workload->generations);
+    snprintf(title.text, sizeof title.text, "%s: %.200s in %uD, %" PRIu64 " generation%s", workload->name,
+             workload->rule ? workload->rule : "the default rule", workload_dims(workload), workload->generations,
+             workload->generations == 1 ? "" : "s");
     return title;
 }
