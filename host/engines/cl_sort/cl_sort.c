@@ -138,8 +138,9 @@ static ndlife_status create(ndlife_context *context, const struct rule *rule, st
     TRY(device_open(context, &device));
     struct cl_sort *self = memory_new(context, 1, sizeof *self);
     if (!self) return NDLIFE_OUT_OF_MEMORY;
-    *self = (struct cl_sort){
-        .engine = {&cl_sort_engine, context, rule}, .device = device, .set = key_set_empty(context, rule)};
+    *self = (struct cl_sort){.engine = {.type = &cl_sort_engine, .context = context, .rule = rule},
+                             .device = device,
+                             .set = key_set_empty(context, rule)};
     *engine = &self->engine;
     return NDLIFE_OK;
 }
