@@ -48,6 +48,8 @@ static void speed_ups_name_their_baseline(void **state) {
     assert_speed_up(2, OVER_FASTEST_NATIVE, 2, false);
     assert_speed_up(3, OVER_HASH, 0, false);
     assert_speed_up(3, OVER_FASTEST_NATIVE, 4, true);
+    set_times(DEVICE, (double[]){2, 2, 16, 2});
+    assert_speed_up(2, OVER_HASH, 0, false);
 }
 
 static void a_device_overtakes_only_if_it_stays_ahead(void **state) {

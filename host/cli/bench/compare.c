@@ -25,6 +25,7 @@ struct speed_up speed_up_of(const struct bench *bench, size_t workload, size_t e
     const struct result *result = result_of(bench, workload, entrant);
     struct baseline_time time = time_of(bench, workload, baseline);
     if (result->verdict != FINISHED || !isfinite(time.seconds) || result->median <= 0) return (struct speed_up){0};
+    if (time.was_stopped && time.seconds < result->median) return (struct speed_up){0}; /* either may be the faster */
     return (struct speed_up){time.seconds / result->median, time.was_stopped};
 }
 
