@@ -21,6 +21,16 @@ void box_extend(struct box *box, unsigned dims, const int64_t *cells, size_t cou
     }
 }
 
+bool box_narrow(struct box *box, unsigned dims, const struct box *other) {
+    bool is_left = true;
+    for (unsigned axis = 0; axis < dims; axis++) {
+        box->min[axis] = MAX(box->min[axis], other->min[axis]);
+        box->max[axis] = MIN(box->max[axis], other->max[axis]);
+        is_left &= box->min[axis] <= box->max[axis];
+    }
+    return is_left;
+}
+
 struct summary summary_of_nothing(void) {
     struct summary summary = {0};
     for (unsigned axis = 0; axis < NDLIFE_MAX_DIMS; axis++) {
@@ -34,8 +44,7 @@ void summary_add(struct summary *summary, unsigned dims, const int64_t *cells, s
     uint64_t digest = 0;
     for (size_t i = 0; i < count; i++) {
         uint64_t hash = 0;
-        for (unsigned axis = 0; axis < dims; axis++)
-            hash = mix64(hash + (uint64_t)cells[i * dims + axis] + GOLDEN_GAMMA);
+        for (unsigned axis = 0; axis < dims; axis++) hash = digest_step(hash, (uint64_t)cells[i * dims + axis]);
         digest += hash;
     }
     summary->digest += digest;

@@ -13,6 +13,11 @@ static inline uint64_t mix64(uint64_t z) {
     return z ^ (z >> 31);
 }
 
+/* A cell's part of the digest is 0 taken through this for each coordinate in turn. */
+static inline uint64_t digest_step(uint64_t hash, uint64_t number) {
+    return mix64(hash + number + GOLDEN_GAMMA);
+}
+
 /* Inclusive. Empty when a min is above its max. */
 struct box {
     int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
@@ -22,6 +27,8 @@ struct box {
 struct box box_between(unsigned dims, const int64_t *min, const int64_t *max);
 /* Grows the box to hold the cells. */
 void box_extend(struct box *box, unsigned dims, const int64_t *cells, size_t count);
+/* Narrows a box to its part within another, and says whether anything is left. */
+bool box_narrow(struct box *box, unsigned dims, const struct box *other);
 
 static inline bool box_holds(const struct box *box, unsigned dims, const int64_t *cell) {
     for (unsigned axis = 0; axis < dims; axis++)

@@ -3,13 +3,14 @@
 #include "base/stage.h"
 
 #include "base/memory.h"
+#include "base/zigzag.h"
 
 #include <string.h>
 
 enum { MANY_AXES = 128, MAX_VARINT_BYTES = 10 };
 
 static uint8_t *put_difference(uint8_t *at, uint64_t difference) {
-    uint64_t rest = difference << 1 ^ -(difference >> 63);
+    uint64_t rest = zigzag_encode(difference);
     for (; rest >= 128; rest >>= 7) *at++ = (uint8_t)(rest | 128);
     *at++ = (uint8_t)rest;
     return at;
@@ -20,7 +21,7 @@ static uint64_t take_difference(const uint8_t **at) {
     for (unsigned shift = 0;; shift += 7) {
         uint8_t byte = *(*at)++;
         zigzag |= (uint64_t)(byte & 127) << shift;
-        if (byte < 128) return zigzag >> 1 ^ -(zigzag & 1);
+        if (byte < 128) return zigzag_decode(zigzag);
     }
 }
 

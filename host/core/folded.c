@@ -14,7 +14,7 @@ ndlife_status world_count_exactly(ndlife_world *world, const struct box *box, st
 }
 
 static ndlife_status add_to_hash(void *hash, uint64_t number) {
-    *(uint64_t *)hash = mix64(*(uint64_t *)hash + number + GOLDEN_GAMMA);
+    *(uint64_t *)hash = digest_step(*(uint64_t *)hash, number);
     return NDLIFE_OK;
 }
 

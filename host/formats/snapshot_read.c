@@ -1,4 +1,5 @@
 /* Nothing is used before its checksum has been compared. */
+#include "base/zigzag.h"
 #include "formats/snapshot.h"
 
 #include <inttypes.h>
@@ -103,7 +104,7 @@ static inline bool take_varint(struct code *code, uint64_t *number) {
 static inline bool take_moves(struct code *code, uint64_t *cell, uint64_t axes) {
     for (uint64_t move; axes--;) {
         if (!take_varint(code, &move)) return false;
-        cell[axes] += move >> 1 ^ (0 - (move & 1));
+        cell[axes] += zigzag_decode(move);
     }
     return true;
 }

@@ -1,3 +1,4 @@
+#include "base/zigzag.h"
 #include "formats/snapshot.h"
 
 #include <stdlib.h>
@@ -77,7 +78,7 @@ static uint8_t *put_varint(uint8_t *out, uint64_t number) {
 static uint8_t *put_moves(uint8_t *out, const uint64_t *previous, const uint64_t *cell, unsigned axes) {
     while (axes--) {
         uint64_t move = cell[axes] - previous[axes];
-        out = put_varint(out, move << 1 ^ (0 - (move >> 63)));
+        out = put_varint(out, zigzag_encode(move));
     }
     return out;
 }

@@ -58,16 +58,6 @@ unsigned layout_owner(const struct layout *layout, const int64_t *cell) {
     return low;
 }
 
-bool box_narrow(struct box *box, unsigned dims, const struct box *other) {
-    bool is_left = true;
-    for (unsigned axis = 0; axis < dims; axis++) {
-        box->min[axis] = MAX(box->min[axis], other->min[axis]);
-        box->max[axis] = MIN(box->max[axis], other->max[axis]);
-        is_left &= box->min[axis] <= box->max[axis];
-    }
-    return is_left;
-}
-
 /* The samples seen along one axis: the coordinates that occur, in order, and one more beyond them. */
 struct shadow {
     struct layer {

@@ -34,7 +34,4 @@ struct sample {
 ndlife_status layout_plan(ndlife_context *context, const struct layout *present, const struct sample *samples,
                           size_t count, struct layout *plan, bool *moves);
 
-/* Narrows a box to its part within another, and says whether anything is left. */
-bool box_narrow(struct box *box, unsigned dims, const struct box *other);
-
 #endif

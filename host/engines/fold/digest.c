@@ -19,8 +19,8 @@ struct hasher {
 
 FOR_EACH_VECTOR_WIDTH static void take_in(const uint64_t *restrict hashes, size_t count, uint64_t distance,
                                           uint64_t *restrict next) {
-    for (size_t i = 0; i < count; i++) next[i] = mix64(hashes[i] + distance + GOLDEN_GAMMA);
-    for (size_t i = 0; i < count && distance; i++) next[count + i] = mix64(hashes[i] - distance + GOLDEN_GAMMA);
+    for (size_t i = 0; i < count; i++) next[i] = digest_step(hashes[i], distance);
+    for (size_t i = 0; i < count && distance; i++) next[count + i] = digest_step(hashes[i], 0 - distance);
 }
 
 FOR_EACH_VECTOR_WIDTH static uint64_t sum_of(const uint64_t *hashes, size_t count) {
@@ -80,7 +80,7 @@ static void hash_patch(void *job, size_t task, struct workspace *workspace, unsi
         int64_t cell[MOST_OWN_AXES];
         patch_cell(hasher.atlas->own_axes, &hasher.patch->place, position, cell);
         for (unsigned axis = 0; axis < hasher.atlas->own_axes; axis++)
-            hasher.starts[position] = mix64(hasher.starts[position] + (uint64_t)cell[axis] + GOLDEN_GAMMA);
+            hasher.starts[position] = digest_step(hasher.starts[position], (uint64_t)cell[axis]);
     }
     hash_classes(&hasher, hasher.patch->cells->root);
     hashing->digest += hasher.digest;

@@ -141,9 +141,8 @@ ndlife_status fold_prepare(struct engine *engine, uint64_t horizon) {
 }
 
 static bool misses(const struct box *box, const struct box *bounds, unsigned dims) {
-    for (unsigned axis = 0; axis < dims; axis++)
-        if (MAX(box->min[axis], bounds->min[axis]) > MIN(box->max[axis], bounds->max[axis])) return true;
-    return false;
+    struct box shared = *box;
+    return !box_narrow(&shared, dims, bounds);
 }
 
 static bool spans_folded_axes(const struct fold *fold, const struct box *box, const struct box *bounds) {

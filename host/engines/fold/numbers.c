@@ -1,5 +1,6 @@
 /* The folded form as a sequence of numbers. */
 #include "base/memory.h"
+#include "base/zigzag.h"
 #include "engines/fold/state.h"
 
 uint64_t fold_patch_count(const struct engine *engine) {
@@ -28,10 +29,8 @@ static ndlife_status put_node(const struct exporter *exporter, const uint64_t *n
 }
 
 static ndlife_status put_patch(const struct exporter *exporter, const struct atlas *atlas, const struct patch *patch) {
-    for (unsigned axis = 0; axis < atlas->own_axes; axis++) {
-        uint64_t at = (uint64_t)patch->place.at[axis];
-        TRY(exporter->put(exporter->user, at << 1 ^ (0 - (at >> 63))));
-    }
+    for (unsigned axis = 0; axis < atlas->own_axes; axis++)
+        TRY(exporter->put(exporter->user, zigzag_encode((uint64_t)patch->place.at[axis])));
     const struct frozen *cells = patch->cells;
     for (uint32_t at = 1, number = 0; at < cells->size; at += 1 + node_length(cells->words + at), number++) {
         exporter->numbers[at] = number;
@@ -116,7 +115,7 @@ static ndlife_status take_patch(struct importer *importer) {
     for (unsigned axis = 0; axis < atlas->own_axes; axis++) {
         uint64_t move;
         TRY(importer->take(importer->user, &move));
-        place.at[axis] = (int64_t)(move >> 1 ^ (0 - (move & 1)));
+        place.at[axis] = (int64_t)zigzag_decode(move);
     }
     if (!patch_is_in_range(atlas->own_axes, &place)) return refuse(importer, "a patch lies outside the lattice");
     if (atlas_cells(atlas, &place)) return refuse(importer, "a patch comes twice");

@@ -147,7 +147,7 @@ ndlife_status cargo_flush(struct tile_store *store) {
 
 static struct tile_parcel *parcel_for(struct cargo *cargo, unsigned dims, const int64_t *place) {
     uint64_t slot = 0;
-    for (unsigned axis = 0; axis < dims; axis++) slot = mix64(slot + (uint64_t)place[axis] + GOLDEN_GAMMA);
+    for (unsigned axis = 0; axis < dims; axis++) slot = digest_step(slot, (uint64_t)place[axis]);
     for (; cargo->slots[slot % SLOTS]; slot++) {
         struct tile_parcel *parcel = &cargo->parcels[cargo->slots[slot % SLOTS] - 1];
         if (!memcmp(parcel->place, place, dims * sizeof *place)) return parcel;
