@@ -46,12 +46,11 @@ typedef int64_t i64;
 #define ATOMIC_READ(at) (*(volatile GLOBAL u32 *)(at))
 #endif
 
-#if !GPU_SHAPE && (defined(__x86_64__) || defined(__aarch64__))
-#ifdef __OPENCL_C_VERSION__
-#define PREFETCH(at) __builtin_prefetch((const void *)(u64)(at)) /* the cast drops the address space */
-#else
+#ifndef __OPENCL_C_VERSION__
 #define PREFETCH(at) __builtin_prefetch(at)
-#endif
+#elif !GPU_SHAPE && (defined(__x86_64__) || defined(__aarch64__)) && __clang_major__ >= 14
+/* The cast drops the address space. Old compilers refuse every OpenCL pointer here. */
+#define PREFETCH(at) __builtin_prefetch((const void *)(u64)(at))
 #else
 #define PREFETCH(at) ((void)(at))
 #endif

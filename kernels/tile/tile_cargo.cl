@@ -3,9 +3,9 @@
 #include "tile/directory.h"
 #include "tile/parcel.h"
 
+#define CARGO_PARAMETERS global struct tile_parcel *cargo, u32 first, u32 count,
 #define CARGO_KERNEL(name, shared_type, call)                                                                          \
-    TILE_KERNEL_WITH(tile_##name, shared_type, ((void)cargo, (void)first, (void)count, call),                          \
-                     global struct tile_parcel *cargo, u32 first, u32 count, )
+    TILE_KERNEL_WITH(tile_##name, shared_type, ((void)cargo, (void)first, (void)count, call), CARGO_PARAMETERS)
 
 /* Lists in next_awake, which is idle, the filled tiles between the places of two parcels. */
 INLINE void select_tiles(const struct tiles *tiles, struct group group, LOCAL struct batch *batch,

@@ -143,11 +143,12 @@ INLINE struct share share_of(struct group group, u32 total, u32 width) {
 
 #ifdef __OPENCL_C_VERSION__
 /* Defines the kernel tile_NAME, which runs `call` with `tiles`, `group` and the group's `shared` memory at hand.
- * The second form takes a whole name, and further parameters, each followed by a comma, which come first. */
+ * The second form takes a whole name, and further parameters, which come first. OpenCL C has no variadic macros, so
+ * pass those as the name of a macro that lists them, each followed by a comma. */
 #define TILE_KERNEL(name, shared_type, call) TILE_KERNEL_WITH(tile_##name, shared_type, call, )
-#define TILE_KERNEL_WITH(name, shared_type, call, ...)                                                                 \
+#define TILE_KERNEL_WITH(name, shared_type, call, parameters)                                                          \
     kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void name(                                          \
-        __VA_ARGS__ struct tile_params is, global u64 *page0, global u64 *page1, global u64 *page2, global u64 *page3, \
+        parameters struct tile_params is, global u64 *page0, global u64 *page1, global u64 *page2, global u64 *page3,  \
         global u64 *page4, global u64 *page5, global u64 *page6, global u64 *page7, global i64 *places,                \
         global u32 *links, global u32 *marks, global u8 *filled, global u32 *woken, global u32 *awake,                 \
         global u32 *next_awake, global u32 *free_tiles, global u32 *table, global u32 *counters, global u32 *rule) {   \

@@ -49,11 +49,11 @@ typedef u64 loose_word;
 #else
 #ifdef __OPENCL_C_VERSION__
 typedef OPENCL_WORD word;
-#define WORD_OF(...) ((word)(__VA_ARGS__))
+#define WORD_OF(lanes) ((word)(lanes))
 #define WHERE(condition) __builtin_astype(condition, word)
 #else
 typedef u64 word __attribute__((vector_size(8 * LANES)));
-#define WORD_OF(...) ((word){__VA_ARGS__})
+#define WORD_OF(lanes) ((word){lanes})
 #define WHERE(condition) ((word)(condition))
 #endif
 typedef word loose_word __attribute__((aligned(8), may_alias));

@@ -3,7 +3,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/build.sh"
 
 check_kernel() {
-    local clang=(clang -x cl -cl-std=CL1.2 -fsyntax-only -Wall -Wextra -Wconversion -Wno-constant-logical-operand -Werror -Ikernels)
+    local clang=(clang -x cl -cl-std=CL1.2 -fsyntax-only -pedantic -Wall -Wextra -Wconversion -Wno-constant-logical-operand -Werror -Ikernels)
     "${clang[@]}" -DGPU_SHAPE=0 -DGROUP_SIZE=1 "$1" && "${clang[@]}" -DGPU_SHAPE=1 -DGROUP_SIZE=256 "$1"
 }
 

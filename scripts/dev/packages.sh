@@ -122,3 +122,27 @@ require_from_pip() {
         die "could not make build-tools/"
     quietly "$python" -m pip install --no-compile "${@:2}" || die "could not install ${*:2}"
 }
+
+# Links ptxas into build-tools/bin from NVIDIA's wheel, unless it is on the PATH. The wheel's dependencies are large,
+# and ptxas needs none of them.
+prefer_ptxas() {
+    local tools=$root/build-tools
+    if has_command ptxas || [[ -x $tools/bin/ptxas ]]; then return; fi
+    say "installing ptxas in build-tools/"
+    if quietly "$tools/bin/python" -m pip install --no-deps --upgrade --target "$tools/nvcc" 'nvidia-cuda-nvcc==13.*'; then
+        ln -sf "$tools"/nvcc/nvidia/cu13/bin/ptxas "$tools/bin/ptxas"
+    else
+        say "could not install ptxas, so the kernels are not compiled for NVIDIA's GPUs"
+    fi
+}
+
+# Debian has no Clang this old.
+prefer_clang_8() {
+    local folder=$root/build-tools/clang-8
+    [[ ! -x $folder/bin/clang ]] || return 0
+    if has_command micromamba; then
+        say "installing Clang 8 in build-tools/"
+        quietly micromamba create --yes --prefix "$folder" --override-channels --channel conda-forge clang=8 && return
+    fi
+    say "could not install Clang 8 with micromamba, so the kernels do not meet an old compiler"
+}

@@ -46,6 +46,8 @@ provide_for_slow_tests() {
     prefer "the .deb is not tested" dpkg-dev file
     prefer "nothing runs on a second OpenCL implementation" mesa-opencl-icd
     prefer "the kernels are not compiled for GPUs" clang-15 libclc-15
+    prefer_ptxas
+    prefer_clang_8
 }
 
 run_tests() {

@@ -35,6 +35,7 @@ add_tile_step(4 MAX_PLANES ${longest_rule})
 add_variant(step-2d-life ${kernels}/tile/tile_step.cl STEP_GROUP STEP_DIMS=2 STEP_PLANES=4 STEP_IS_LIFE=1)
 add_variant(step-3d-life ${kernels}/tile/tile_step.cl STEP_GROUP STEP_DIMS=3 STEP_PLANES=3 STEP_IS_LIFE=1)
 add_variant(directory ${kernels}/tile/tile_directory.cl DIRECTORY_GROUP)
+add_variant(cargo ${kernels}/tile/tile_cargo.cl CARGO_GROUP)
 
 foreach(bytes 4 8 16 24 32 40 48 56 64 72 80 88 96)
   add_variant(sort-${bytes}-byte-keys ${kernels}/cl_sort/cl_sort.cl GROUP_SIZE KEY_BYTES=${bytes})
@@ -44,6 +45,11 @@ endforeach()
 add_variant(faulty ${CMAKE_CURRENT_SOURCE_DIR}/faulty.cl GROUP_SIZE)
 set_tests_properties(sm_90-faulty amdgcn-faulty PROPERTIES
   PASS_REGULAR_EXPRESSION "indexing[^\n]*HAS A STACK FRAME\nspilling[^\n]*SPILLS\n2 of 2 kernels failed")
+
+# NVIDIA's front end is reported to be about as old as Clang 8.
+add_test(NAME strict-clang-15 COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/strict.sh clang-15)
+add_test(NAME strict-clang-8 COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/strict.sh ${PROJECT_SOURCE_DIR}/build-tools/clang-8/bin/clang)
+set_tests_properties(strict-clang-15 strict-clang-8 PROPERTIES LABELS slow SKIP_RETURN_CODE 77)
 
 add_library(mock_driver MODULE mock_driver.c)
 add_test(NAME bundle COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bundle.sh $<TARGET_FILE:ndlife-cli> $<TARGET_FILE:mock_driver>)

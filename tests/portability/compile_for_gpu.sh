@@ -7,7 +7,7 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 target=$1 program=$2 group_constant=$3
 shift 3
-PATH=$PATH:/usr/local/cuda/bin
+PATH=$PATH:$root/build-tools/bin
 
 skip() {
     echo "skipped: compiling for $target needs $1"
@@ -43,7 +43,7 @@ measure_amdgcn() {
 
 command -v clang-15 >/dev/null || skip clang-15
 [[ -f /usr/lib/clc/amdgcn--amdhsa.bc ]] || skip libclc-15
-[[ $target != sm_90 ]] || command -v ptxas >/dev/null || skip "ptxas, from the CUDA toolkit"
+[[ $target != sm_90 ]] || command -v ptxas >/dev/null || skip "ptxas, which './dev test --all' installs"
 
 group_size=$(grep -rhoE "\b$group_constant = [0-9]+" "$root/host/engines" | grep -oE '[0-9]+$' | sort -u) || true
 if [[ ! $group_size =~ ^[0-9]+$ ]]; then
