@@ -63,6 +63,7 @@ add_executable(ndlife-cli host/cli/main.c)
 set_target_properties(ndlife-cli PROPERTIES OUTPUT_NAME ndlife)
 target_link_libraries(ndlife-cli PRIVATE ndlife-commands)
 
+add_custom_target(ndlife-installable) # all that `cmake --install` needs, without the tests
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 include(cmake/program.cmake)
 if(NDLIFE_PYTHON)

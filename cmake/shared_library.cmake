@@ -8,6 +8,7 @@ set_target_properties(ndlife-shared PROPERTIES
 
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ndlife)
 install(TARGETS ndlife-shared EXPORT ndlife INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+add_dependencies(ndlife-installable ndlife-shared)
 install(FILES host/include/ndlife.h TYPE INCLUDE)
 install(EXPORT ndlife NAMESPACE ndlife:: FILE ndlifeConfig.cmake DESTINATION ${cmake_folder})
 include(CMakePackageConfigHelpers)

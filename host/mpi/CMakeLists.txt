@@ -12,3 +12,4 @@ target_include_directories(ndlife-mpi PRIVATE ..)
 target_link_libraries(ndlife-mpi PRIVATE ndlife-commands MPI::MPI_C)
 
 install(TARGETS ndlife-mpi RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})
+add_dependencies(ndlife-installable ndlife-mpi)

@@ -18,11 +18,13 @@ build() {
     quietly cmake --build "$root/$folder" --parallel "$jobs" "$@"
 }
 
+# Also builds the little else that `cmake --install build` needs.
 build_program() {
     require "${build_packages[@]}"
     [[ -x $root/build/ndlife ]] || say "building build/ndlife"
-    [[ -f $root/build/cmake_install.cmake ]] || configure build
-    build build --target ndlife-cli
+    # Make does not regenerate its files to find a target that is newer than they are.
+    [[ $root/build/CMakeFiles/TargetDirectories.txt -nt $root/CMakeLists.txt ]] || configure build
+    build build --target ndlife-installable
 }
 
 # The tests and the lint share build/, with everything switched on.

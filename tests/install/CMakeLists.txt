@@ -1,10 +1,12 @@
-# Slow tests of each way to install ndlife. Only the wheel's compiles the library again.
+# Slow tests of each way to install ndlife. Only those of the wheel and of ./dev compile the library again.
 
 add_test(NAME install-prefix COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/prefix.sh ${PROJECT_BINARY_DIR})
 add_test(NAME install-debian COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/debian.sh ${PROJECT_BINARY_DIR})
 add_test(NAME install-wheel COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/wheel.sh ${NDLIFE_TEST_PYTHON})
+add_test(NAME install-after-dev-run COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/after_dev_run.sh)
 add_test(NAME selftest COMMAND ndlife-cli selftest)
-set_tests_properties(install-prefix install-debian install-wheel selftest PROPERTIES LABELS slow SKIP_RETURN_CODE 77)
+set_tests_properties(install-prefix install-debian install-wheel install-after-dev-run selftest
+  PROPERTIES LABELS slow SKIP_RETURN_CODE 77)
 set_tests_properties(install-wheel PROPERTIES COST 200) # start first
 set_tests_properties(install-prefix install-debian PROPERTIES RESOURCE_LOCK install_manifest)
 
