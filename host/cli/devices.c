@@ -1,4 +1,5 @@
 #include "command.h"
+#include "printable.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -20,10 +21,10 @@ static void list_as_json(void *user, const ndlife_device_info *device) {
 static void list_plainly(void *user, const ndlife_device_info *device) {
     struct listing *listing = user;
     listing->count++;
-    fprintf(listing->text, "%u  %s%s\n", device->index, device->name, device->is_default ? " (default)" : "");
+    print_line(listing->text, "%u  %s%s", device->index, device->name, device->is_default ? " (default)" : "");
     fprintf(listing->text, "   %s, %u compute units, %.1f GiB of memory, buffers up to %.1f GiB\n", device->type,
             device->compute_units, (double)device->memory_bytes / 0x1p30, (double)device->max_buffer_bytes / 0x1p30);
-    fprintf(listing->text, "   %s, driver %s\n", device->platform, device->driver);
+    print_line(listing->text, "   %s, driver %s", device->platform, device->driver);
 }
 
 static void print_listing(const char *text, unsigned count, const struct options *options) {

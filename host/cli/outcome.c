@@ -1,6 +1,7 @@
 #include "outcome.h"
 
 #include "console.h"
+#include "printable.h"
 #include "report.h"
 
 #include <inttypes.h>
@@ -63,7 +64,8 @@ static void print_plain(const struct outcome *outcome, bool with_profile, FILE *
     fprintf(out, "digest      %s\n",
             *outcome->digest ? outcome->digest : "none: a folded world of more than 10 M cells has no digest");
     if (!outcome->generations) return;
-    fprintf(out, "engine      %s on %s\ntime        ", ndlife_world_engine(world), ndlife_world_device(world));
+    print_line(out, "engine      %s on %s", ndlife_world_engine(world), ndlife_world_device(world));
+    fputs("time        ", out);
     print_duration(out, outcome->seconds, "stepping, after ");
     print_duration(out, outcome->setup_seconds, "of set-up\n");
     if (!with_profile) return;

@@ -1,6 +1,7 @@
 #include "report.h"
 
 #include "console.h"
+#include "printable.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -24,18 +25,24 @@ void report_value(struct report *report, const char *name, const char *format, .
 
 static void print_json_string(FILE *out, const char *text) {
     fputc('"', out);
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        if (*at == '"' || *at == '\\') fputc('\\', out);
-        /* A driver's names need not be UTF-8, so nothing but ASCII goes out raw. */
-        fprintf(out, *at >= ' ' && *at <= '~' ? "%c" : "\\u%04x", *at);
+    for (struct character next; *text; text += next.bytes) {
+        next = character_at(text);
+        if (*text == '"' || *text == '\\') fputc('\\', out);
+        if (next.is_printable)
+            fwrite(text, 1, next.bytes, out);
+        else
+            fprintf(out, "\\u%04" PRIx32, next.code);
     }
     fputc('"', out);
 }
 
 void report_text(struct report *report, const char *name, const char *text) {
-    if (!text || report->only)
-        report_value(report, name, "%s", text ? text : "null");
-    else if (report_field(report, name))
+    if (!report_field(report, name)) return;
+    if (!text)
+        fputs("null", report->out);
+    else if (report->only)
+        print_text(report->out, text);
+    else
         print_json_string(report->out, text);
 }
 

@@ -20,7 +20,7 @@ bool report_field(struct report *report, const char *name);
 /* A number or a literal. */
 __attribute__((format(printf, 3, 4))) void report_value(struct report *report, const char *name, const char *format,
                                                         ...);
-/* A null pointer gives null. */
+/* A null pointer gives null. Any bytes give valid JSON: those that are not UTF-8 become U+FFFD. */
 void report_text(struct report *report, const char *name, const char *text);
 void report_cell(struct report *report, const char *name, const int64_t *cell, unsigned dims);
 /* The fields that describe a device. */

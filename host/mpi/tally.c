@@ -1,14 +1,16 @@
 #include "mpi/tally.h"
 
+#include "cli/printable.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/resource.h>
 
 static void print_row(const struct tally *tally) {
-    fprintf(stderr, "%4u %7u %10" PRIu64 " %8" PRIu64 " %14" PRIu64 " %12" PRIu64 "  %s: %s on %s\n", tally->link.rank,
-            tally->threads, tally->memory_cap >> 20, tally->peak_resident_bytes >> 20,
-            tally->halo_bytes / MAX(tally->generations, 1), tally->moved_bytes, tally->link.host, tally->holder.engine,
-            tally->holder.device);
+    print_line(stderr, "%4u %7u %10" PRIu64 " %8" PRIu64 " %14" PRIu64 " %12" PRIu64 "  %s: %s on %s", tally->link.rank,
+               tally->threads, tally->memory_cap >> 20, tally->peak_resident_bytes >> 20,
+               tally->halo_bytes / MAX(tally->generations, 1), tally->moved_bytes, tally->link.host,
+               tally->holder.engine, tally->holder.device);
 }
 
 void tally_print(struct team *team) {

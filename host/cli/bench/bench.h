@@ -6,10 +6,12 @@
 #include "../platform.h"
 #include "../profile.h"
 
+#include <limits.h>
+
 enum { MOST_WORKLOADS = 32, MOST_ENTRANTS = 3 + 2 * MOST_DEVICES, MOST_REPEATS = 1000 };
 
 struct workload {
-    char name[NAME_BYTES];
+    char name[PATH_MAX];
     ndlife_world *start; /* the user's own; null for a soup */
     struct soup_size size;
     double density;
@@ -107,7 +109,7 @@ size_t count_verdicts(const struct bench *bench, enum verdict verdict);
 const char *verdict_name(enum verdict verdict);
 struct label entrant_label(const struct entrant *entrant);
 struct workload_title {
-    char text[2 * NAME_BYTES];
+    char text[PATH_MAX + 2 * NAME_BYTES];
 };
 struct workload_title workload_title(const struct workload *workload);
 

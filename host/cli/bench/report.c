@@ -1,4 +1,5 @@
 /* A bench for programs: one list of fields a result, written as JSON or as CSV. */
+#include "../printable.h"
 #include "bench.h"
 
 #include <inttypes.h>
@@ -11,12 +12,22 @@ struct row {
     bool is_heading, has_fields;
 };
 
+/* A spreadsheet would evaluate such a cell, even in quotes. Some trim it first. */
+static bool looks_like_a_formula(const char *text) {
+    return strspn(text, "\t\r") || strspn(text + strspn(text, " \t\r\n"), "=+-@");
+}
+
 static void print_csv_text(const char *text) {
-    bool needs_quotes = strpbrk(text, ",\"\r\n");
+    bool needs_quotes = strpbrk(text, ",;\"\t\r\n"); /* spreadsheets may split at semicolons and tabs too */
     if (needs_quotes) putchar('"');
-    for (; *text; text++) {
+    if (looks_like_a_formula(text)) putchar('\'');
+    for (struct character next; *text; text += next.bytes) {
+        next = character_at(text);
         if (*text == '"') putchar('"');
-        putchar(*text);
+        if (next.is_printable || strchr("\t\r\n", *text))
+            fwrite(text, 1, next.bytes, stdout);
+        else
+            putchar('?');
     }
     if (needs_quotes) putchar('"');
 }

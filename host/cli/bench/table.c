@@ -1,4 +1,5 @@
 /* A bench as tables for people, one a workload. */
+#include "../printable.h"
 #include "bench.h"
 
 #include <inttypes.h>
@@ -29,7 +30,7 @@ static void print_row(const struct bench *bench, size_t workload, size_t entrant
     if (result->verdict != FINISHED) {
         const char *verdict = verdicts[result->verdict];
         bool says_it = !strncmp(result->note, verdict, strlen(verdict));
-        printf("  %-16s %s%s%s\n", name.text, says_it ? "" : verdict, says_it ? "" : ": ", result->note);
+        print_line(stdout, "  %-16s %s%s%s", name.text, says_it ? "" : verdict, says_it ? "" : ": ", result->note);
         return;
     }
     snprintf(spread.text, sizeof spread.text, "%.0f%%", 100 * (result->most - result->least) / result->median);
@@ -61,7 +62,8 @@ static void print_agreement(const struct bench *bench, size_t index) {
 }
 
 static void print_workload(const struct bench *bench, size_t index) {
-    printf("\n%s\n", workload_title(&bench->workloads[index]).text);
+    putchar('\n');
+    print_line(stdout, "%s", workload_title(&bench->workloads[index]).text);
     printf(ROW, "engine", "stepping", "spread", "runs", "cells/s", "vs hash", "vs native", "memory", "load", "set-up",
            "read back");
     for (size_t entrant = 0; entrant < bench->entrant_count; entrant++) print_row(bench, index, entrant);

@@ -95,10 +95,12 @@ static ndlife_status add_named(struct bench *bench, const char *list) {
 static ndlife_status add_sweep(struct bench *bench, ndlife_context *context) {
     enum { LEAST_BITS = 8, MOST_BITS = 28, GENERATIONS = 16 };
     const struct options *options = bench->options;
-    unsigned dims = options->dims.given ? (unsigned)options->dims.value : 2;
+    unsigned dims = options->dims.given ? (unsigned)options->dims.value : ndlife_rule_dims(options->rule);
+    if (!dims) dims = 2;
     ndlife_world *probe;
     TRY_LIBRARY(context, ndlife_world_new(context, dims, options->rule, &probe));
     ndlife_world_free(probe);
+    if (options->rule) TRY_LIBRARY(context, ndlife_rule_check(context, options->rule, dims));
     bench->time_limit = SWEEP_TIME_LIMIT;
     for (unsigned bits = LEAST_BITS; bits <= MOST_BITS; bits += 2) {
         struct workload *workload = &bench->workloads[bench->workload_count++];
