@@ -22,15 +22,18 @@
 #define LONGEST_NAP_SECONDS 5e-3
 #define NAP_SHARE (1.0 / 16) /* of the wait so far, which is then the most that napping adds to it */
 
-static void idle_until_done(MPI_Request request) {
+/* Polls with MPI_Test, since the standard promises that repeating it makes progress. */
+static MPI_Status complete(MPI_Request *request) {
+    MPI_Status status;
     double start = clock_seconds();
-    for (int done; !MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE) && !done;) {
+    for (int done; !MPI_Test(request, &done, &status) && !done;) {
         double waited = clock_seconds() - start;
         if (waited < EAGER_SECONDS)
             sched_yield();
         else
             nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * MIN(waited * NAP_SHARE, LONGEST_NAP_SECONDS))}, NULL);
     }
+    return status;
 }
 
 /* The launcher may have bound each rank to cores of its own, or none, or groups of them to a socket. A core counts for
@@ -60,15 +63,28 @@ static void find_place(MPI_Comm group, unsigned *rank, unsigned *ranks) {
     *ranks = (unsigned)count;
 }
 
+/* Only the main thread calls MPI, but the engines and the OpenCL drivers run others beside it. */
+static void require_threads(int granted, unsigned rank) {
+    MPI_Allreduce(MPI_IN_PLACE, &granted, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    if (granted >= MPI_THREAD_FUNNELED) return;
+    if (!rank)
+        fputs("ndlife: this MPI grants only MPI_THREAD_SINGLE, and ndlife-mpi needs MPI_THREAD_FUNNELED; "
+              "use an MPI that was built with support for threads\n",
+              stderr);
+    link_close();
+    _exit(EXIT_FAILURE);
+}
+
 struct link link_open(int *argc, char ***argv) {
     int granted;
     LEAK_CHECK(disable);
     MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &granted);
     LEAK_CHECK(enable);
     struct link link = {0};
+    find_place(MPI_COMM_WORLD, &link.rank, &link.ranks);
+    require_threads(granted, link.rank);
     MPI_Comm host;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
-    find_place(MPI_COMM_WORLD, &link.rank, &link.ranks);
     find_place(host, &link.rank_on_host, &link.ranks_on_host);
     link.cores = share_of_cores(host, link.ranks_on_host);
     MPI_Comm_free(&host);
@@ -87,20 +103,18 @@ void link_abort(const char *message) {
     _exit(EXIT_FAILURE);
 }
 
+// NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not know that MPI_Test completes a request
 void link_send(unsigned to, const void *data, size_t bytes) {
     MPI_Request request;
     MPI_Isend(data, (int)bytes, MPI_BYTE, (int)to, 0, MPI_COMM_WORLD, &request);
-    idle_until_done(request);
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    complete(&request);
 }
 
 size_t link_receive(unsigned from, void *data, size_t capacity) {
     MPI_Request request;
-    MPI_Status status;
     int bytes;
     MPI_Irecv(data, (int)capacity, MPI_BYTE, (int)from, 0, MPI_COMM_WORLD, &request);
-    idle_until_done(request);
-    MPI_Wait(&request, &status);
+    MPI_Status status = complete(&request);
     MPI_Get_count(&status, MPI_BYTE, &bytes);
     return (size_t)bytes;
 }
@@ -108,13 +122,12 @@ size_t link_receive(unsigned from, void *data, size_t capacity) {
 void link_broadcast(unsigned from, void *data, size_t bytes) {
     MPI_Request request;
     MPI_Ibcast(data, (int)bytes, MPI_BYTE, (int)from, MPI_COMM_WORLD, &request);
-    idle_until_done(request);
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    complete(&request);
 }
 
 void link_share(const void *own, size_t bytes, void *all) {
     MPI_Request request;
     MPI_Iallgather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, MPI_COMM_WORLD, &request);
-    idle_until_done(request);
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    complete(&request);
 }
+// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)

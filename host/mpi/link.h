@@ -12,6 +12,7 @@ struct link {
     char host[64];
 };
 
+/* Ends all ranks, with one message, if MPI does not allow them threads. */
 struct link link_open(int *argc, char ***argv);
 void link_close(void);
 /* Ends all ranks, for when this one cannot even tell the others. */

@@ -1,16 +1,20 @@
-# MPIEXEC_EXECUTABLE is in the cache, from the search for MPI.
 if(NOT TARGET ndlife-mpi)
   return()
 endif()
+find_package(MPI COMPONENTS C REQUIRED QUIET) # its target is local to the folder that found it
 
 add_executable(test_mpi_layout test_layout.c ${PROJECT_SOURCE_DIR}/host/mpi/layout.c)
 target_link_libraries(test_mpi_layout PRIVATE test_support)
 add_test(NAME mpi-layout COMMAND test_mpi_layout)
 
+add_library(minimal_mpi MODULE minimal_mpi.c)
+set_target_properties(minimal_mpi PROPERTIES C_VISIBILITY_PRESET default)
+target_link_libraries(minimal_mpi PRIVATE MPI::MPI_C)
+
 add_executable(test_mpi main.c launch.c worlds.c failures.c machine.c)
 target_link_libraries(test_mpi PRIVATE test_support)
-target_compile_definitions(test_mpi PRIVATE MPIEXEC="${MPIEXEC_EXECUTABLE}")
-add_dependencies(test_mpi ndlife-cli ndlife-mpi)
+target_compile_definitions(test_mpi PRIVATE MPIEXEC="${MPIEXEC_EXECUTABLE}" MINIMAL_MPI="$<TARGET_FILE:minimal_mpi>")
+add_dependencies(test_mpi ndlife-cli ndlife-mpi minimal_mpi)
 add_test(NAME mpi COMMAND test_mpi)
 add_test(NAME mpi-costly COMMAND test_mpi --costly)
 set_tests_properties(mpi-costly PROPERTIES LABELS slow)

@@ -17,6 +17,30 @@ void refusals_are_said_once(void **state) {
     assert_complains(on_ranks(3, "run bad.txt -g 1"), 2, "bad.txt:");
 }
 
+#define LAUNCH "timeout -k 5 60 " MPIEXEC
+#define ON_MINIMAL_MPI " env LD_PRELOAD='" MINIMAL_MPI "' ASAN_OPTIONS=verify_asan_link_order=0 "
+#define GLIDER_RUN " ndlife-mpi run data/glider.txt -d 4 -g 6 --print population"
+
+void a_rank_without_threads_ends_them_all(void **state) {
+    (void)state;
+    assert_complains(LAUNCH " -n 2" GLIDER_RUN " : -n 1" ON_MINIMAL_MPI "GRANT_NO_THREADS=1" GLIDER_RUN, 1,
+                     "needs MPI_THREAD_FUNNELED");
+}
+
+void waiting_makes_progress_on_any_mpi(void **state) {
+    (void)state;
+    assert_prints(LAUNCH " -n 2" ON_MINIMAL_MPI GLIDER_RUN, "848\n");
+}
+
+/* The pipe is inside the job, since Open MPI's launcher does not survive the closing of its own. */
+void a_closed_pipe_ends_the_job_quietly(void **state) {
+    (void)state;
+    assert_prints(LAUNCH " -n 2 sh -c 'ndlife-mpi run --soup 600x600 -g 1 -o - -o kept.rle | head -n 1'",
+                  "# ndlife dims=2 rule=B3/S23 generation=1\n");
+    assert_string_equal(text_of("err"), "");
+    shell_run("ndlife run --soup 600x600 -g 1 -o alone.rle && cmp kept.rle alone.rle", 0);
+}
+
 /* The checkpoint is one that plain ndlife reaches from the same start. */
 static void assert_checkpoint_is_true(const char *start) {
     char command[512];

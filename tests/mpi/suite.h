@@ -36,6 +36,9 @@ void opencl_engines(void **state);
 
 /* failures.c */
 void refusals_are_said_once(void **state);
+void a_rank_without_threads_ends_them_all(void **state);
+void waiting_makes_progress_on_any_mpi(void **state);
+void a_closed_pipe_ends_the_job_quietly(void **state);
 void one_rank_runs_out_of_memory(void **state);
 void a_signal_to_one_rank_saves(void **state);
 void a_killed_rank_leaves_the_checkpoint_whole(void **state);
