@@ -54,7 +54,7 @@ struct device_visit {
 
 static void visit_device(void *user, const ndlife_device_info *device) {
     const struct device_visit *visit = user;
-    handle_call_back(visit->handle, visit->take, "(IsssIKO)", device->index, device->name, device->platform,
+    handle_call_back(visit->handle, visit->take, "(IyysIKO)", device->index, device->name, device->platform,
                      device->type, device->compute_units, (unsigned long long)device->memory_bytes,
                      device->is_default ? Py_True : Py_False);
 }
@@ -135,7 +135,7 @@ METHOD(generation) {
 
 METHOD(engine_and_device) {
     if (!PARSE("") || !handle_is_usable(self)) return NULL;
-    return Py_BuildValue("ss", ndlife_world_engine(self->world), ndlife_world_device(self->world));
+    return Py_BuildValue("sy", ndlife_world_engine(self->world), ndlife_world_device(self->world));
 }
 
 METHOD(population) {

@@ -75,7 +75,8 @@ def coordinates(name: str, values: Cells) -> NDArray[Any]:
     if array.shape == (0,):
         return array.reshape(0, 0)
     if array.ndim != 2 or not array.shape[1]:
-        raise ValueError(f"{name} must have the shape (cells, axes), not {array.shape}")
+        hint = "; World.from_dense takes a grid" if name == "cells" and array.ndim > 2 else ""
+        raise ValueError(f"{name} must have the shape (cells, axes), not {array.shape}{hint}")
     if array.size and not np.can_cast(array.dtype, np.int64):
         for value in (int(array.min()), int(array.max())):
             if not INT64.min <= value <= INT64.max:
@@ -89,6 +90,28 @@ def cell_rows(cells: Cells) -> NDArray[Any]:
             "a tuple of arrays, as from np.nonzero, may hold an axis in each; give an (n, N) array or a list of cells"
         )
     return coordinates("cells", cells)
+
+
+def looks_dense(cells: Cells, array: NDArray[Any], dims: int | None) -> bool:
+    """Whether `cells`, which cell_rows made into `array`, was more likely meant as a grid of 0 and 1."""
+    rows, axes = array.shape
+    is_table = hasattr(cells, "__array__") or (isinstance(cells, Sequence) and rows and not isinstance(cells[0], tuple))
+    if not is_table or not array.size or (dims == axes and axes > 2) or array.min() < 0 or array.max() > 1:
+        return False
+    if len({row.tobytes() for row in array[:BATCH].astype(bool)}) < rows:
+        return True  # lists of cells seldom repeat one, and grids often repeat a row
+    fills_unit_cube = 2 * rows > 1 << axes  # or most of it, as the block does
+    return axes > 2 and not fills_unit_cube and int(array.sum()) > 2
+
+
+def grid_hint(cells: Cells, array: NDArray[Any], dims: int | None) -> str | None:
+    if not looks_dense(cells, array, dims):
+        return None
+    rows, axes = array.shape
+    return (
+        f"this looks like a {rows} x {axes} grid of 0 and 1, but each row is read as the coordinates of a cell in "
+        f"{axes}D; use World.from_dense for a grid, or a list of tuples for cells"
+    )
 
 
 def corners(box: Box, dims: int) -> NDArray[np.int64]:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import os
+import re
 import sys
 import warnings
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from ._arguments import optional_count
 from ._native import Handle
+
+CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 class NdlifeWarning(UserWarning):
@@ -25,12 +27,17 @@ class Options(TypedDict, total=False):
     memory: int | None
 
 
-def warn(message: bytes) -> None:
+def readable(text: str | bytes) -> str:
+    """File names and drivers' strings need not be UTF-8, and may hold escape codes."""
+    return CONTROLS.sub("?", text if isinstance(text, str) else text.decode(errors="replace"))
+
+
+def warn(message: str | bytes) -> None:
     """Blames the nearest caller outside this package."""
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__package__") == __package__:
         frame, level = frame.f_back, level + 1
-    warnings.warn(os.fsdecode(message), NdlifeWarning, stacklevel=level)
+    warnings.warn(readable(message), NdlifeWarning, stacklevel=level)
 
 
 def new_handle(engine: str, options: Options) -> Handle:
@@ -64,5 +71,9 @@ class Device:
 def devices() -> list[Device]:
     """The OpenCL devices, if there are any."""
     found: list[Device] = []
-    Handle(warn).list_devices(lambda *fields: found.append(Device(*fields)))
+
+    def keep(index: int, name: bytes, platform: bytes, *rest: Any) -> None:
+        found.append(Device(index, readable(name), readable(platform), *rest))
+
+    Handle(warn).list_devices(keep)
     return found

@@ -24,12 +24,13 @@ from ._arguments import (
     corners,
     count,
     dense_grid,
+    grid_hint,
     live_cells,
     optional_count,
     pack_counts,
     pair,
 )
-from ._context import Options, new_handle
+from ._context import Options, new_handle, readable, warn
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -56,6 +57,10 @@ def unpack_cell(data: bytes) -> tuple[int, ...]:
     return tuple(np.frombuffer(data, np.int64).tolist())
 
 
+def refusal(message: str, hint: str | None) -> ValueError:
+    return ValueError(f"{message}; {hint}" if hint else message)
+
+
 class World:
     """A rule, a generation and the live cells of an unbounded lattice.
 
@@ -78,8 +83,16 @@ class World:
         The default rule is B3/S23. The other options are `device`, `kernel_shape`, `threads` and `memory` (bytes).
         """
         array = cell_rows(cells)
+        hint = grid_hint(cells, array, dims)
         self._open(engine, options)
-        self._create(array.shape[1], rule, dims)
+        try:
+            self._create(array.shape[1], rule, dims)
+        except ValueError as error:
+            if hint:
+                raise refusal(str(error), hint) from None
+            raise
+        if hint:
+            warn(hint)
         self._add(array)
 
     @classmethod
@@ -174,8 +187,11 @@ class World:
     def add(self, cells: Cells) -> Self:
         """Brings cells to life, padded with zeros up to the world's axes."""
         array = cell_rows(cells)
+        hint = grid_hint(cells, array, self.dims)
         if array.shape[1] > self.dims:
-            raise ValueError(f"the cells have {array.shape[1]} axes, but the world has {self.dims}")
+            raise refusal(f"the cells have {array.shape[1]} axes, but the world has {self.dims}", hint)
+        if hint:
+            warn(hint)
         with self._lock:
             self._add(array)
         return self
@@ -224,7 +240,7 @@ class World:
     def device(self) -> str:
         """The name of the engine's OpenCL device, or "host"."""
         with self._lock:
-            return self._handle.engine_and_device()[1]
+            return readable(self._handle.engine_and_device()[1])
 
     @property
     def population(self) -> int:
