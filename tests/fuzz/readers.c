@@ -1,5 +1,7 @@
 /* A libFuzzer target. Each input is tried as a rule, as a file of unknown format, and as a file of one named format.
  * Whatever is accepted must read back the same once written, and whatever is refused must get a printable message. */
+#include "fuzz/readers.h"
+
 #include "ndlife.h"
 
 #include <stdio.h>
@@ -13,8 +15,9 @@
 
 enum { MEMORY_BYTES = 32 << 20, MOST_BATCHES = 40, MOST_CELLS_WRITTEN = 2000, LONGEST_RULE = 100 };
 
-/* run.sh puts this in place of the snapshot's CRC, which no mutation would get past. */
-unsigned long zero_checksum(unsigned long so_far, const uint8_t *bytes, unsigned size) {
+/* The linker puts this in place of the snapshot's CRC, which no mutation would get past. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+NDLIFE_API unsigned long __wrap_crc32(unsigned long so_far, const uint8_t *bytes, unsigned size) {
     (void)so_far, (void)bytes, (void)size;
     return 0;
 }
@@ -95,7 +98,6 @@ static void try_rule(ndlife_context *context, const uint8_t *bytes, size_t size)
     }
 }
 
-/* NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name */
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     static const char *const readers[] = {"txt",     "rle", "rle3",     "cells",      "life105",
                                           "life106", "mc",  "npy-grid", "npy-coords", "ndl"};
