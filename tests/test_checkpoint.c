@@ -113,6 +113,7 @@ static void a_kill_during_a_write_spares_the_earlier_file(void **state) {
     assert_killed(child);
     assert_prints("cmp c.ndl before && cat .ndlife-*.tmp | wc -c", "100\n");
     assert_prints(JOB "-g 30 --print generation", "30\n");
+    assert_int_equal(count_files(), STANDING_FILES + 2);
 }
 
 static void a_full_disk_spares_the_earlier_file_and_the_run(void **state) {

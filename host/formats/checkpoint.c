@@ -2,8 +2,10 @@
 #include "base/clock.h"
 #include "base/machine.h"
 #include "formats/destination.h"
+#include "formats/gzip.h"
 #include "formats/snapshot.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +15,8 @@ struct ndlife_checkpoint {
     ndlife_context *context;
     struct snapshot_start start;
     struct destination destination;
+    struct temporary lock;
+    bool is_gzipped;
     struct snapshot_header found; /* in the file that was there */
     /* Of the periodic saves, which carry on from one step to the next. */
     bool has_stepped;
@@ -48,18 +52,47 @@ static ndlife_status resume(ndlife_checkpoint *checkpoint, const char *path, ndl
     return ndlife_world_load(checkpoint->context, path, snapshot_format.name, 0, NULL, world);
 }
 
+typedef ndlife_status task_fn(ndlife_checkpoint *checkpoint, ndlife_world *world);
+
+/* Putting the cells in order takes some memory, and a run is worth more than keeping to the cap for that moment. */
+static ndlife_status past_cap_if_needed(task_fn *task, ndlife_checkpoint *checkpoint, ndlife_world *world) {
+    ndlife_status status = task(checkpoint, world);
+    if (status != NDLIFE_OUT_OF_MEMORY) return status;
+    ndlife_context *context = checkpoint->context;
+    size_t cap = context->memory_cap, there = context->memory_used + machine_free_memory();
+    context->memory_cap = MAX(cap, there);
+    status = task(checkpoint, world);
+    context->memory_cap = cap;
+    return status;
+}
+
+static ndlife_status digest_start(ndlife_checkpoint *checkpoint, ndlife_world *world) {
+    return world_fingerprint(world, &checkpoint->start.digest);
+}
+
+static ndlife_status lock_path(ndlife_checkpoint *checkpoint) {
+    struct destination *destination = &checkpoint->destination;
+    if (temporary_lock(&checkpoint->lock, destination->target)) return NDLIFE_OK;
+    if (errno == EWOULDBLOCK) return destination_refuse_locked(destination);
+    context_warn(checkpoint->context, "%s: cannot lock it (%s), so start no other run on this path", destination->name,
+                 strerror(errno));
+    return NDLIFE_OK;
+}
+
 static ndlife_status set_up(ndlife_checkpoint *checkpoint, const char *path, ndlife_checkpoint_mode mode,
                             ndlife_world **world) {
     struct stat file;
-    bool exists = !stat(path, &file);
-    if (!strcmp(path, "-") || (exists && !S_ISREG(file.st_mode)))
+    if (!strcmp(path, "-") || (!stat(path, &file) && !S_ISREG(file.st_mode)))
         return FAIL(checkpoint->context, NDLIFE_BAD_INPUT, "%s: a checkpoint must be a regular file", path);
-    if (exists && mode == NDLIFE_CHECKPOINT_NEW)
-        return FAIL(checkpoint->context, NDLIFE_BAD_INPUT,
-                    "%s already exists; carry on from it with --resume, or remove it to start afresh", path);
     TRY(destination_open(&checkpoint->destination, checkpoint->context, path));
     if (!checkpoint->destination.target[0])
         return FAIL(checkpoint->context, NDLIFE_BAD_INPUT, "%s: a checkpoint cannot go to an open descriptor", path);
+    TRY(lock_path(checkpoint));
+    bool exists = !stat(path, &file);
+    if (exists && mode == NDLIFE_CHECKPOINT_NEW)
+        return FAIL(checkpoint->context, NDLIFE_BAD_INPUT,
+                    "%s already exists; carry on from it with --resume, or remove it to start afresh", path);
+    checkpoint->is_gzipped = path_is_gzipped(path);
     TRY(snapshot_check_rule(&checkpoint->destination.stream, ndlife_world_rule(*world)));
     if (exists) TRY(read_found(checkpoint, path));
     if (exists && mode == NDLIFE_CHECKPOINT_IS_INPUT && has_same_rule(&checkpoint->found, *world)) {
@@ -67,7 +100,7 @@ static ndlife_status set_up(ndlife_checkpoint *checkpoint, const char *path, ndl
         return NDLIFE_OK;
     }
     checkpoint->start.generation = ndlife_world_generation(*world);
-    TRY(world_fingerprint(*world, &checkpoint->start.digest));
+    TRY(past_cap_if_needed(digest_start, checkpoint, *world));
     return exists && mode == NDLIFE_CHECKPOINT_RESUME ? resume(checkpoint, path, world) : NDLIFE_OK;
 }
 
@@ -79,13 +112,22 @@ ndlife_status ndlife_checkpoint_open(ndlife_context *context, const char *path, 
     made->destination.stream.fd = -1;
     ndlife_status status = set_up(made, path, mode, world);
     if (!status) return NDLIFE_OK;
+    *checkpoint = NULL; /* first, since a signal handler may read it */
     ndlife_checkpoint_free(made);
-    *checkpoint = NULL;
     return status;
 }
 
+void ndlife_checkpoint_remove_temporaries(ndlife_checkpoint *checkpoint) {
+    if (!checkpoint) return;
+    temporary_remove(&checkpoint->destination.temporary);
+    temporary_remove(&checkpoint->lock);
+}
+
 void ndlife_checkpoint_free(ndlife_checkpoint *checkpoint) {
-    if (checkpoint) destination_close(&checkpoint->destination);
+    if (!checkpoint) return;
+    destination_close(&checkpoint->destination);
+    deflater_free(checkpoint->destination.stream.deflater);
+    temporary_remove(&checkpoint->lock);
     free(checkpoint);
 }
 
@@ -94,7 +136,8 @@ static ndlife_status write_cells(ndlife_checkpoint *checkpoint, ndlife_world *wo
                               .rule = ndlife_world_rule(world),
                               .generation = ndlife_world_generation(world)};
     TRY(ndlife_world_population(world, &pattern.summary.population));
-    TRY(destination_begin(&checkpoint->destination, pattern.summary.population / CHAR_BIT));
+    uint64_t least_bytes = pattern.summary.population / CHAR_BIT;
+    TRY(destination_begin(&checkpoint->destination, least_bytes / (checkpoint->is_gzipped ? GZIP_BEST_RATIO : 1)));
     TRY(ndlife_world_read(world, NULL, NULL, &pattern.cursor));
     ndlife_status status = snapshot_write(&checkpoint->destination.stream, &pattern, checkpoint->start);
     ndlife_cursor_free(pattern.cursor);
@@ -110,10 +153,11 @@ static ndlife_status write_world(ndlife_checkpoint *checkpoint, ndlife_world *wo
     return snapshot_write_folded(&checkpoint->destination.stream, world, &form, &checkpoint->start);
 }
 
-static ndlife_status save_within_budget(ndlife_checkpoint *checkpoint, ndlife_world *world) {
+static ndlife_status save(ndlife_checkpoint *checkpoint, ndlife_world *world) {
     struct destination *destination = &checkpoint->destination;
     destination->stream.status = NDLIFE_OK;
     destination->stream.used = 0;
+    if (checkpoint->is_gzipped) TRY(deflater_start(&destination->stream));
     ndlife_status status = write_world(checkpoint, world);
     if (!status) status = destination_end(destination);
     if (!status) status = destination_commit(destination);
@@ -121,23 +165,11 @@ static ndlife_status save_within_budget(ndlife_checkpoint *checkpoint, ndlife_wo
     return status;
 }
 
-/* Putting the cells in order takes some memory, and a run is worth more than keeping to the cap for that moment. */
-static ndlife_status save(ndlife_checkpoint *checkpoint, ndlife_world *world) {
-    ndlife_status status = save_within_budget(checkpoint, world);
-    if (status != NDLIFE_OUT_OF_MEMORY) return status;
-    ndlife_context *context = checkpoint->context;
-    size_t cap = context->memory_cap, there = context->memory_used + machine_free_memory();
-    context->memory_cap = MAX(cap, there);
-    status = save_within_budget(checkpoint, world);
-    context->memory_cap = cap;
-    return status;
-}
-
 ndlife_status ndlife_checkpoint_save(ndlife_checkpoint *checkpoint, ndlife_world *world) {
     ndlife_context *context = checkpoint->context;
     ndlife_cancel_fn *cancelled = context->cancelled;
     context->cancelled = NULL;
-    ndlife_status status = save(checkpoint, world);
+    ndlife_status status = past_cap_if_needed(save, checkpoint, world);
     context->cancelled = cancelled;
     return status;
 }
@@ -158,7 +190,7 @@ static void save_if_due(void *user, uint64_t generation, uint64_t population) {
     ndlife_checkpoint *checkpoint = schedule->checkpoint;
     if (generation == checkpoint->tried_generation || clock_seconds() < checkpoint->due) return;
     ndlife_context *context = checkpoint->context;
-    ndlife_status status = save(checkpoint, schedule->world);
+    ndlife_status status = past_cap_if_needed(save, checkpoint, schedule->world);
     if (status && status != NDLIFE_CANCELLED)
         context_warn(context, "no checkpoint at generation %" PRIu64 ": %s", generation, context->message);
     checkpoint->tried_generation = generation;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "formats/descriptor.h"
+#include "formats/path.h"
 #include "formats/text.h"
 
 #include <errno.h>
@@ -12,21 +13,11 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-enum { MOST_LINKS = 40, MOST_NAME_ATTEMPTS = 1000000 };
+enum { MOST_LINKS = 40 };
 
 static ndlife_status fail_with(struct destination *destination, int error) {
     errno = error;
     return stream_fail(&destination->stream);
-}
-
-/* `name` in the folder of `path`, or just `name` if that is absolute. `out` may be `path`. */
-static bool path_beside(char out[PATH_MAX], const char *path, const char *name) {
-    const char *slash = strrchr(path, '/');
-    size_t folder = slash && name[0] != '/' ? (size_t)(slash + 1 - path) : 0, size = strlen(name) + 1;
-    if (folder + size > PATH_MAX) return false;
-    memmove(out, path, folder);
-    memcpy(out + folder, name, size);
-    return true;
 }
 
 /* Unlike realpath, this also follows a link to a file that is yet to be made. */
@@ -53,26 +44,28 @@ static int descriptor_called(const char *path) {
 static ndlife_status create_temporary(struct destination *destination) {
     struct stat old;
     bool replaces = !stat(destination->target, &old);
-    for (unsigned attempt = 0; attempt < MOST_NAME_ATTEMPTS; attempt++) {
-        char name[64], path[PATH_MAX];
-        snprintf(name, sizeof name, ".ndlife-%ld-%u.tmp", (long)getpid(), destination->names_tried++);
-        if (!path_beside(path, destination->target, name)) return fail_with(destination, ENAMETOOLONG);
-        int fd = destination->stream.fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666);
-        if (fd < 0 && errno == EEXIST) continue;
-        if (fd < 0) break;
-        memcpy(destination->temporary, path, strlen(path) + 1);
-        if (!replaces) return NDLIFE_OK;
-        /* Only root can keep the owner, and some file systems have no modes; neither is a reason to fail. */
-        (void)!(fchown(fd, old.st_uid, old.st_gid) && fchown(fd, (uid_t)-1, old.st_gid));
-        (void)fchmod(fd, old.st_mode & 0777);
-        return NDLIFE_OK;
-    }
-    return stream_fail(&destination->stream);
+    int fd = destination->stream.fd =
+        temporary_create(&destination->temporary, destination->target, replaces ? 0600 : 0666, destination->leader);
+    if (fd < 0) return stream_fail(&destination->stream);
+    if (!replaces) return NDLIFE_OK;
+    /* Only root can keep the owner, and some file systems have no modes; neither is a reason to fail. */
+    (void)!(fchown(fd, old.st_uid, old.st_gid) && fchown(fd, (uid_t)-1, old.st_gid));
+    (void)fchmod(fd, old.st_mode & 0777);
+    return NDLIFE_OK;
+}
+
+ndlife_status destination_refuse_locked(struct destination *destination) {
+    return FAIL(destination->stream.context, NDLIFE_BAD_INPUT,
+                "%s is in use: it is locked as the checkpoint of another run; stop that run, or choose another path",
+                destination->name);
 }
 
 static ndlife_status check_file(struct destination *destination) {
     if (access(destination->name, W_OK) && errno != ENOENT) return stream_fail(&destination->stream);
     TRY(follow_links(destination));
+    if (!destination->has_removed_leftovers) temporary_remove_leftovers(destination->target);
+    destination->has_removed_leftovers = true;
+    if (temporary_is_locked(destination->target)) return destination_refuse_locked(destination);
     TRY(create_temporary(destination));
     destination_close(destination);
     return NDLIFE_OK;
@@ -113,7 +106,7 @@ ndlife_status destination_begin(struct destination *destination, uint64_t least_
 ndlife_status destination_end(struct destination *destination) {
     struct stream *stream = &destination->stream;
     TRY(stream_finish(stream));
-    if (destination->temporary[0] && fsync(stream->fd) && errno != EINVAL) return stream_fail(stream);
+    if (destination->temporary.path[0] && fsync(stream->fd) && errno != EINVAL) return stream_fail(stream);
     int fd = stream->fd;
     stream->fd = -1;
     return close(fd) && errno != EINTR ? stream_fail(stream) : NDLIFE_OK;
@@ -129,9 +122,9 @@ static void sync_folder_of(const char *path) {
 }
 
 ndlife_status destination_commit(struct destination *destination) {
-    if (!destination->temporary[0]) return NDLIFE_OK;
-    if (rename(destination->temporary, destination->target)) return stream_fail(&destination->stream);
-    destination->temporary[0] = '\0';
+    if (!destination->temporary.path[0]) return NDLIFE_OK;
+    if (rename(destination->temporary.path, destination->target)) return stream_fail(&destination->stream);
+    temporary_forget(&destination->temporary);
     sync_folder_of(destination->target);
     return NDLIFE_OK;
 }
@@ -139,6 +132,5 @@ ndlife_status destination_commit(struct destination *destination) {
 void destination_close(struct destination *destination) {
     if (destination->stream.fd >= 0) close(destination->stream.fd);
     destination->stream.fd = -1;
-    if (destination->temporary[0]) unlink(destination->temporary);
-    destination->temporary[0] = '\0';
+    temporary_remove(&destination->temporary);
 }

@@ -4,20 +4,24 @@
 #define NDLIFE_FORMATS_DESTINATION_H
 
 #include "formats/stream.h"
+#include "formats/temporary.h"
 
 #include <limits.h>
 
 /* Starts zeroed. */
 struct destination {
     char name[PATH_MAX];
-    char target[PATH_MAX];    /* with links followed; empty when writing in place */
-    char temporary[PATH_MAX]; /* empty unless that file exists */
-    unsigned names_tried;
+    char target[PATH_MAX]; /* with links followed; empty when writing in place */
+    struct temporary temporary;
+    const char *leader; /* as for temporary_create */
+    bool has_removed_leftovers;
     struct stream stream;
 };
 
-/* Checks that the path can be written. It leaves no file behind, so a run that is killed leaves none either. */
+/* Checks that the path can be written, and is no running checkpoint. It makes no lasting file, and the first call
+ * removes those that killed runs have left in the folder. */
 ndlife_status destination_open(struct destination *destination, ndlife_context *context, const char *path);
+ndlife_status destination_refuse_locked(struct destination *destination);
 /* The stream is to be used between these two. */
 ndlife_status destination_begin(struct destination *destination, uint64_t least_bytes);
 ndlife_status destination_end(struct destination *destination);

@@ -1,5 +1,7 @@
 #include "formats/format.h"
 
+#include "formats/path.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -91,16 +93,34 @@ ndlife_status format_for_input(struct source *source, const char *name, const st
                      usable_names(READING).text);
 }
 
+bool path_is_gzipped(const char *path) {
+    struct span base = span_of(path_base(path));
+    return take_gzip_extension(&base);
+}
+
+/* "rle" for "a.rle" and for "a.rle.gz". */
+static struct span format_extension(const char *path) {
+    struct span base = span_of(path_base(path));
+    take_gzip_extension(&base);
+    return take_extension(&base);
+}
+
+bool ndlife_path_names_format(const char *path) {
+    const struct format *format;
+    return find_called(format_extension(path), &format);
+}
+
 ndlife_status format_for_output(ndlife_context *context, const char *path, const char *name,
                                 const struct format **format, bool *gzipped) {
     *format = &txt_format;
     *gzipped = false;
     if (name) TRY(find_named(context, name, WRITING, format, gzipped));
-    const char *slash = strrchr(path, '/');
-    struct span base = span_of(slash ? slash + 1 : path);
-    bool ends_in_gz = take_gzip_extension(&base);
-    struct span extension = take_extension(&base);
-    bool is_known = find_called(extension, format);
+    const struct format *named = *format;
+    struct span extension = format_extension(path);
+    bool is_known = find_called(extension, format), ends_in_gz = path_is_gzipped(path);
+    if (name && is_known && (*format != named || (*gzipped && !ends_in_gz)))
+        context_warn(context, "%s: the format '%s' has no effect, since the extension .%s decides", path, name,
+                     excerpt_of(extension).text);
     if (is_known || ends_in_gz) *gzipped = ends_in_gz;
     if (!is_known && !span_is_empty(extension) && !name)
         return FAIL(context, NDLIFE_BAD_INPUT, "%s: unknown extension '.%s'; use one of %s, or name the format", path,

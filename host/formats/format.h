@@ -35,6 +35,9 @@ struct format {
     /* Only for a format that holds many frames, and has `write` called for each. */
     void (*free_animation)(ndlife_context *context, struct animation *animation);
 
+    /* What the encoder of a picture takes from the budget, beside the canvas. May be null. */
+    size_t (*encoder_bytes)(size_t pixels);
+
     unsigned only_dims;            /* 0 if it can hold any number */
     unsigned least_bytes_per_axis; /* of each cell, to refuse early what the disk cannot hold */
     bool holds_generation;         /* as text, so below 2^63 */
@@ -47,6 +50,8 @@ struct format {
 ndlife_status format_for_input(struct source *source, const char *name, const struct format **format);
 ndlife_status format_for_output(ndlife_context *context, const char *path, const char *name,
                                 const struct format **format, bool *gzipped);
+
+bool path_is_gzipped(const char *path);
 
 /* For a kind of file that no format reads, but that can be named. */
 ndlife_status refuse_foreign_file(struct source *source);

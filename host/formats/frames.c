@@ -11,6 +11,7 @@
 
 struct waiting_file {
     struct waiting_file *next;
+    int lock; /* as in struct temporary */
     char *target;
     char temporary[]; /* then the target */
 };
@@ -52,35 +53,46 @@ ndlife_status frames_open_next(const struct frames *frames, struct destination *
 
 ndlife_status frames_keep(struct frames *frames, struct destination *destination) {
     frames->count++;
-    if (!destination->temporary[0]) return NDLIFE_OK;
+    struct temporary *temporary = &destination->temporary;
+    if (!temporary->path[0]) return NDLIFE_OK;
     struct waiting_file *file =
-        memory_new(frames->context, 1, sizeof *file + strlen(destination->temporary) + strlen(destination->target) + 2);
+        memory_new(frames->context, 1, sizeof *file + strlen(temporary->path) + strlen(destination->target) + 2);
     if (!file) return NDLIFE_OUT_OF_MEMORY;
-    file->target = stpcpy(file->temporary, destination->temporary) + 1;
+    file->target = stpcpy(file->temporary, temporary->path) + 1;
     stpcpy(file->target, destination->target);
-    destination->temporary[0] = '\0';
-    *(frames->first ? &frames->last->next : &frames->first) = file;
-    frames->last = file;
+    file->lock = temporary->lock;
+    file->next = frames->waiting;
+    frames->waiting = file;
+    temporary->path[0] = '\0';
+    if (file->lock >= 0) destination->leader = file->temporary;
     return NDLIFE_OK;
 }
 
-static void drop_first(struct frames *frames) {
-    struct waiting_file *file = frames->first;
-    frames->first = file->next;
+static void drop_newest(struct frames *frames) {
+    struct waiting_file *file = frames->waiting;
+    frames->waiting = file->next;
     memory_free(frames->context, file);
 }
 
 ndlife_status frames_commit(struct frames *frames, struct destination *destination) {
-    while (frames->first) {
-        stpcpy(destination->name, frames->first->target);
-        stpcpy(destination->target, frames->first->target);
-        stpcpy(destination->temporary, frames->first->temporary);
-        drop_first(frames);
+    destination->leader = NULL;
+    for (const struct waiting_file *file; (file = frames->waiting);) {
+        stpcpy(destination->name, file->target);
+        stpcpy(destination->target, file->target);
+        destination->temporary.lock = file->lock;
+        stpcpy(destination->temporary.path, file->temporary);
+        drop_newest(frames);
         TRY(destination_commit(destination));
     }
     return NDLIFE_OK;
 }
 
+void frames_unlink(const struct frames *frames) {
+    for (const struct waiting_file *file = frames->waiting; file; file = file->next) unlink(file->temporary);
+}
+
 void frames_close(struct frames *frames) {
-    for (; frames->first; drop_first(frames)) unlink(frames->first->temporary);
+    frames_unlink(frames);
+    for (; frames->waiting; drop_newest(frames))
+        if (frames->waiting->lock >= 0) close(frames->waiting->lock);
 }

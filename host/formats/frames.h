@@ -11,7 +11,8 @@ struct frames {
     int digits;
     bool is_numbered;
     uint64_t count;
-    struct waiting_file *first, *last;
+    /* Newest first, so that a file that holds a lock outlasts those that it covers. Atomic for a signal handler. */
+    struct waiting_file *_Atomic waiting;
 };
 
 /* Reads a path's file name, in which %d or %04d is the number and %% a percent sign. Any other % before a letter is
@@ -23,5 +24,7 @@ ndlife_status frames_keep(struct frames *frames, struct destination *destination
 ndlife_status frames_commit(struct frames *frames, struct destination *destination);
 /* Removes what was not committed. */
 void frames_close(struct frames *frames);
+/* The part of that which is safe in a signal handler. */
+void frames_unlink(const struct frames *frames);
 
 #endif

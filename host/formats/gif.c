@@ -6,14 +6,18 @@
 
 #include <cgif.h>
 #include <math.h>
+#include <stdlib.h>
 
-/* cgif allocates for itself: a queue of frames, and their codes. */
-enum { ENCODER_BYTES_A_PIXEL = 9, LAST_FRAME_HUNDREDTHS = 100 };
+/* cgif allocates for itself: a queue of three frames, and while it encodes one, a copy, its codes twice over, and a
+ * dictionary. One call adds at most a frame to the queue. */
+enum { QUEUE_BYTES_A_PIXEL = 3, CODING_BYTES_A_PIXEL = 6, DICTIONARY_BYTES = 5 << 18 };
+enum { MALLOC_SLACK_BYTES = 2 << 20, LAST_FRAME_HUNDREDTHS = 100 };
 
 struct animation {
     struct stream *stream; /* null once nothing more may be sent */
     CGIF *gif;
-    size_t charged;
+    size_t pixels, charged;
+    void *reserve; /* see reserve_memory */
     struct palette palette;
     uint8_t indices[];
 };
@@ -28,13 +32,43 @@ static ndlife_status encoder_failed(struct stream *stream) {
     return FAIL(stream->context, NDLIFE_OUT_OF_MEMORY, "out of memory while writing %s", stream->name);
 }
 
+static size_t cgif_bytes(size_t pixels) {
+    return (QUEUE_BYTES_A_PIXEL + CODING_BYTES_A_PIXEL) * pixels + DICTIONARY_BYTES;
+}
+
+static size_t encoder_bytes(size_t pixels) {
+    return sizeof(struct animation) + pixels + cgif_bytes(pixels);
+}
+
+/* cgif 0.3 crashes if malloc fails. So between its calls we hold, untouched, what its next call and then cgif_close
+ * could need, and free that just before the call. */
+static bool reserve_memory(struct animation *animation) {
+    animation->reserve = malloc((1 + CODING_BYTES_A_PIXEL) * animation->pixels + DICTIONARY_BYTES + MALLOC_SLACK_BYTES);
+    return animation->reserve;
+}
+
+static void release_memory(struct animation *animation) {
+    free(animation->reserve);
+    animation->reserve = NULL;
+}
+
+/* This encodes the frames in the queue. */
+static bool close_gif(struct animation *animation) {
+    release_memory(animation);
+    int result = animation->gif ? cgif_close(animation->gif) : CGIF_OK;
+    animation->gif = NULL;
+    return result == CGIF_OK;
+}
+
 static ndlife_status begin_animation(struct stream *stream, const struct pattern *pattern) {
     const struct canvas *canvas = &pattern->picture->canvas;
     size_t pixels = (size_t)canvas->width * (size_t)canvas->height;
     struct animation *animation = *pattern->animation = memory_new(stream->context, 1, sizeof *animation + pixels);
     if (!animation) return NDLIFE_OUT_OF_MEMORY;
-    TRY(memory_charge(stream->context, ENCODER_BYTES_A_PIXEL * pixels));
-    animation->charged = ENCODER_BYTES_A_PIXEL * pixels;
+    TRY(memory_charge(stream->context, cgif_bytes(pixels)));
+    animation->charged = cgif_bytes(pixels);
+    animation->pixels = pixels;
+    if (!reserve_memory(animation)) return encoder_failed(stream);
     animation->stream = stream;
     palette_start(&animation->palette, pattern->picture->view == VIEW_CUBES);
     animation->gif = cgif_newgif(&(CGIF_Config){.pGlobalPalette = &animation->palette.colours[0].red,
@@ -56,16 +90,18 @@ static ndlife_status write_gif(struct stream *stream, const struct pattern *patt
     CGIF_FrameConfig frame = {.pImageData = animation->indices,
                               .genFlags = CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW,
                               .delay = (uint16_t)(pattern->is_last ? MAX(delay, LAST_FRAME_HUNDREDTHS) : delay)};
-    if (cgif_addframe(animation->gif, &frame) != CGIF_OK) return encoder_failed(stream);
-    if (!pattern->is_last) return stream->status;
-    int result = cgif_close(animation->gif);
-    animation->gif = NULL;
-    return result == CGIF_OK ? stream->status : encoder_failed(stream);
+    release_memory(animation);
+    bool is_encoded = cgif_addframe(animation->gif, &frame) == CGIF_OK &&
+                      (pattern->is_last ? close_gif(animation) : reserve_memory(animation));
+    if (is_encoded) return stream->status;
+    animation->stream = NULL;
+    close_gif(animation); /* now, before anything else takes the memory */
+    return encoder_failed(stream);
 }
 
 static void free_animation(ndlife_context *context, struct animation *animation) {
     animation->stream = NULL;
-    if (animation->gif) cgif_close(animation->gif);
+    close_gif(animation);
     memory_refund(context, animation->charged);
     memory_free(context, animation);
 }
@@ -75,4 +111,5 @@ const struct format gif_format = {.name = "gif",
                                   .extensions = "gif",
                                   .write = write_gif,
                                   .free_animation = free_animation,
+                                  .encoder_bytes = encoder_bytes,
                                   .is_picture = true};

@@ -73,6 +73,7 @@ void inflater_free(struct inflater *inflater) {
 }
 
 ndlife_status deflater_start(struct stream *stream) {
+    deflater_free(stream->deflater);
     struct deflater *deflater = stream->deflater = calloc(1, sizeof *deflater);
     if (!deflater || deflateInit2(&deflater->zlib, Z_BEST_SPEED, Z_DEFLATED, WINDOW_WITH_GZIP_FRAME,
                                   DEFAULT_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)

@@ -15,6 +15,7 @@ ndlife_status inflater_start(struct source *source);
 ndlife_status inflater_read(struct source *source, void *out, size_t capacity, size_t *got);
 void inflater_free(struct inflater *inflater);
 
+/* Replaces any deflater that the stream has. */
 ndlife_status deflater_start(struct stream *stream);
 /* Packs and sends the stream's buffer, and after the last one the checksum. */
 void deflater_send(struct stream *stream, bool is_last);

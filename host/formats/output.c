@@ -1,6 +1,7 @@
 /* From a world to a file. */
 #include "formats/output.h"
 
+#include "base/memory.h"
 #include "formats/gzip.h"
 #include "formats/room.h"
 #include "formats/snapshot.h"
@@ -16,9 +17,7 @@ static ndlife_status open_destination(ndlife_output *output, const char *path) {
     struct destination *destination = &output->destination;
     TRY(output->frames.is_numbered ? frames_open_next(&output->frames, destination)
                                    : destination_open(destination, output->context, path));
-    if (!output->is_gzipped) return NDLIFE_OK;
-    deflater_free(destination->stream.deflater);
-    return deflater_start(&destination->stream);
+    return output->is_gzipped ? deflater_start(&destination->stream) : NDLIFE_OK;
 }
 
 ndlife_status ndlife_output_open(ndlife_context *context, const char *path, const char *format_name, unsigned dims,
@@ -55,6 +54,31 @@ bool ndlife_output_takes_frames(const ndlife_output *output) {
     return output->frames.is_numbered || output->format->free_animation;
 }
 
+static ndlife_status check_generation(const ndlife_output *output, uint64_t generation) {
+    if (!output->format->holds_generation || generation <= INT64_MAX) return NDLIFE_OK;
+    return FAIL(output->context, NDLIFE_OUT_OF_RANGE, "%s: %s cannot state a generation of 2^63 or more",
+                output->destination.name, output->format->title);
+}
+
+static ndlife_status check_picture_memory(const ndlife_output *output, const struct box *window) {
+    struct picture_cost cost = picture_least_cost(&output->picture, window);
+    size_t encoder = output->format->encoder_bytes ? output->format->encoder_bytes(cost.pixels) : 0;
+    size_t bytes = cost.pixels * sizeof(struct colour) + MAX(cost.drawing_bytes, encoder);
+    if (bytes <= output->context->memory_cap) return NDLIFE_OK;
+    return FAIL(output->context, NDLIFE_OUT_OF_MEMORY,
+                "%s: out of memory: the picture needs at least %s, and the limit is %s; choose a smaller size",
+                output->destination.name, bytes_in_words(bytes).text, bytes_in_words(output->context->memory_cap).text);
+}
+
+ndlife_status ndlife_output_check(ndlife_output *output, const ndlife_world *world, uint64_t generation,
+                                  const int64_t *min, const int64_t *max) {
+    TRY(check_generation(output, generation));
+    if (output->format == &snapshot_format)
+        return snapshot_check_rule(&output->destination.stream, ndlife_world_rule(world));
+    struct box window = box_between(output->dims, min, max);
+    return output->format->is_picture ? check_picture_memory(output, &window) : NDLIFE_OK;
+}
+
 /* A file that states neither is read as B3/S23 at generation 0. */
 static void warn_of_losses(const ndlife_output *output, const struct pattern *pattern) {
     if (!output->format->holds_only_cells || (!pattern->generation && !strcmp(pattern->rule, "B3/S23"))) return;
@@ -64,11 +88,8 @@ static void warn_of_losses(const ndlife_output *output, const struct pattern *pa
 
 static ndlife_status begin_file(ndlife_output *output, const struct pattern *pattern, ndlife_world *world,
                                 const struct box *window) {
-    struct destination *destination = &output->destination;
-    if (output->format->holds_generation && pattern->generation > INT64_MAX)
-        return FAIL(output->context, NDLIFE_OUT_OF_RANGE, "%s: %s cannot state a generation of 2^63 or more",
-                    destination->name, output->format->title);
-    return begin_with_room(destination, output->format, pattern, world, window);
+    TRY(check_generation(output, pattern->generation));
+    return begin_with_room(&output->destination, output->format, pattern, world, window);
 }
 
 static ndlife_status write_pattern(ndlife_output *output, const struct pattern *pattern, ndlife_world *world,
@@ -125,10 +146,14 @@ static ndlife_status draw_pattern(ndlife_output *output, const struct box *windo
     return picture_draw(&output->picture, &subject);
 }
 
-static void abandon(ndlife_output *output) {
+static void free_picture(ndlife_output *output) {
     if (output->animation) output->format->free_animation(output->context, output->animation);
     output->animation = NULL;
     picture_free(&output->picture);
+}
+
+static void abandon(ndlife_output *output) {
+    free_picture(output);
     frames_close(&output->frames);
     destination_close(&output->destination);
     output->state = FAILED;
@@ -157,11 +182,13 @@ static ndlife_status take_world(ndlife_output *output, ndlife_world *world, cons
         output->format->is_picture ? draw_pattern(output, &box, &pattern, population, purpose) : NDLIFE_OK;
     if (!status && purpose != REHEARSAL) status = write_window(output, &pattern, world, &box);
     ndlife_cursor_free(pattern.cursor);
+    if (status == NDLIFE_OUT_OF_MEMORY && !strstr(output->context->message, name))
+        context_set_message(output->context, "%s: %s", name, output->context->message);
     if (status)
         abandon(output);
     else if (purpose != REHEARSAL)
         output->state = pattern.is_last ? WRITTEN : BEGUN;
-    if (pattern.is_last) picture_free(&output->picture);
+    if (pattern.is_last) free_picture(output);
     return status;
 }
 
@@ -196,6 +223,12 @@ ndlife_status ndlife_output_commit(ndlife_output *output) {
         return FAIL(output->context, NDLIFE_BAD_INPUT, "%s: nothing was written to commit", output->destination.name);
     return output->frames.is_numbered ? frames_commit(&output->frames, &output->destination)
                                       : destination_commit(&output->destination);
+}
+
+void ndlife_output_remove_temporaries(ndlife_output *output) {
+    if (!output) return;
+    temporary_remove(&output->destination.temporary);
+    frames_unlink(&output->frames);
 }
 
 void ndlife_output_free(ndlife_output *output) {

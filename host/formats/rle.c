@@ -166,12 +166,25 @@ static ndlife_status write_rle(struct stream *stream, const struct pattern *patt
     return runs_write(stream, pattern);
 }
 
+enum { DEFAULT_SIDE = 30, LARGEST_SIDE = 100 };
+
 /* The side of 3D.lua's cube: its default, or as much more as it allows and the pattern needs. */
 static int64_t cube_side(const struct pattern *pattern) {
-    enum { DEFAULT_SIDE = 30, LARGEST_SIDE = 100 };
     int64_t farthest = DEFAULT_SIDE - 1;
     for (unsigned axis = 0; axis < 3; axis++) farthest = MAX(farthest, pattern->summary.bounds.max[axis]);
     return MIN(farthest, LARGEST_SIDE - 1) + 1;
+}
+
+static void warn_if_beyond_3d_lua(struct stream *stream, const struct pattern *pattern) {
+    const int64_t *min = pattern->summary.bounds.min, *max = pattern->summary.bounds.max;
+    for (unsigned axis = 0; axis < 3 && pattern->summary.population; axis++) {
+        if (min[axis] >= 0 && max[axis] < LARGEST_SIDE) continue;
+        context_warn(stream->context,
+                     "%s: Golly's 3D.lua will refuse it, since its grid runs from 0 to %d and %s runs from %" PRId64
+                     " to %" PRId64,
+                     stream->name, LARGEST_SIDE - 1, axis_name(axis).text, min[axis], max[axis]);
+        return;
+    }
 }
 
 /* In 3D.lua's notation, if that can spell it. */
@@ -180,6 +193,9 @@ static ndlife_status write_3d_rule(struct stream *stream, const struct pattern *
     bool can_spell = rule->range == 1 && rule->neighbourhood != DISC;
     char *spelling = can_spell ? rule_in_3d_notation(stream->context, rule) : NULL;
     if (can_spell && !spelling) return NDLIFE_OUT_OF_MEMORY;
+    if (!can_spell)
+        context_warn(stream->context, "%s: Golly's 3D.lua will refuse it, since it has no rule like %.80s",
+                     stream->name, pattern->rule);
     stream_text(stream, can_spell ? spelling : pattern->rule);
     memory_free(stream->context, spelling);
     return NDLIFE_OK;
@@ -187,6 +203,7 @@ static ndlife_status write_3d_rule(struct stream *stream, const struct pattern *
 
 static ndlife_status write_rle3(struct stream *stream, const struct pattern *pattern) {
     struct run_frame frame = runs_frame(pattern);
+    warn_if_beyond_3d_lua(stream, pattern);
     stream_print(stream, "3D version=1 size=%" PRId64 " pos=%" PRId64 ",%" PRId64 ",%" PRId64 " gen=%" PRIu64 "\n",
                  cube_side(pattern), frame.corner[0], frame.corner[1], frame.corner[2], pattern->generation);
     stream_print(stream, "x=%" PRId64 " y=%" PRId64 " z=%" PRId64 " rule=", frame.size[0], frame.size[1],

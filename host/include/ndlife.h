@@ -265,6 +265,12 @@ typedef struct ndlife_output ndlife_output;
  * The format comes from the path's extension, else from `format`, which may be null. "-" is standard output. */
 NDLIFE_API ndlife_status ndlife_output_open(ndlife_context *context, const char *path, const char *format,
                                             unsigned dims, ndlife_output **output);
+/* Whether the path's extension names a format. If it does, ndlife_output_open warns of a `format` that differs. */
+NDLIFE_API bool ndlife_path_names_format(const char *path);
+/* Refuses what is sure to fail when the world has reached `generation` and the box is written, such as a picture that
+ * cannot fit the memory cap. Optional; call it before a long run, once any picture's look is set. */
+NDLIFE_API ndlife_status ndlife_output_check(ndlife_output *output, const ndlife_world *world, uint64_t generation,
+                                             const int64_t *min, const int64_t *max);
 /* Writes the cells in the box, once. A file is written under a temporary name; pipes and devices are written in
  * place. A .ndl file of a folded world, with no box, holds the folded form. */
 NDLIFE_API ndlife_status ndlife_output_write(ndlife_output *output, ndlife_world *world, const int64_t *min,
@@ -273,6 +279,9 @@ NDLIFE_API ndlife_status ndlife_output_write(ndlife_output *output, ndlife_world
 NDLIFE_API ndlife_status ndlife_output_commit(ndlife_output *output);
 /* Removes whatever was not committed. */
 NDLIFE_API void ndlife_output_free(ndlife_output *output);
+/* Removes those files and frees nothing, for a process that is about to call _exit. It accepts a null pointer, and is
+ * safe in a signal handler on the thread that uses the output. */
+NDLIFE_API void ndlife_output_remove_temporaries(ndlife_output *output);
 
 /* Replaces a file by the caller's own bytes, as an output would. Null bytes only check that the path can be written. */
 NDLIFE_API ndlife_status ndlife_write_file(ndlife_context *context, const char *path, const void *bytes, size_t size);
@@ -325,7 +334,8 @@ typedef enum {
 } ndlife_checkpoint_mode;
 
 /* Checks that the path can be written, and takes `*world` as the run's start. Resuming frees that world and puts the
- * saved one in its place, or null if the file then fails to load. */
+ * saved one in its place, or null if the file then fails to load. Until the checkpoint is freed or the process dies,
+ * no other checkpoint or output can be opened on the path. A path that ends in .gz is gzipped. */
 NDLIFE_API ndlife_status ndlife_checkpoint_open(ndlife_context *context, const char *path, ndlife_checkpoint_mode mode,
                                                 ndlife_world **world, ndlife_checkpoint **checkpoint);
 /* As ndlife_world_step, with a save after every so many seconds of stepping. One that fails is only a warning. */
@@ -335,6 +345,8 @@ NDLIFE_API ndlife_status ndlife_checkpoint_step(ndlife_checkpoint *checkpoint, n
  * and passes the memory cap if it must. */
 NDLIFE_API ndlife_status ndlife_checkpoint_save(ndlife_checkpoint *checkpoint, ndlife_world *world);
 NDLIFE_API void ndlife_checkpoint_free(ndlife_checkpoint *checkpoint);
+/* As ndlife_output_remove_temporaries. */
+NDLIFE_API void ndlife_checkpoint_remove_temporaries(ndlife_checkpoint *checkpoint);
 
 #ifdef __cplusplus
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "render/caption.h"
+#include "render/relief.h"
 
 #include <math.h>
 #include <string.h>
@@ -125,6 +126,24 @@ static void plan(struct picture *picture, const struct box *window) {
     picture->top = room.top + (height - scene->height) / 2;
     picture->canvas.width = width + 2 * room.left;
     picture->canvas.height = room.top + height + room.left;
+}
+
+static struct picture_cost planned_cost(const struct picture *picture) {
+    struct picture_cost cost = {(size_t)picture->canvas.width * (size_t)picture->canvas.height, 0};
+    if (picture->view == VIEW_CUBES) cost.drawing_bytes = relief_least_bytes(&picture->space);
+    if (picture->view == VIEW_FLAT)
+        cost.drawing_bytes =
+            (size_t)picture->plane.scales[0].bins * (size_t)picture->plane.scales[1].bins * sizeof(uint64_t);
+    return cost;
+}
+
+struct picture_cost picture_least_cost(const struct picture *picture, const struct box *window) {
+    struct picture trial = *picture;
+    trial.survey = summary_of_nothing();
+    plan(&trial, window);
+    /* A window on every axis fixes the layout, unless cells are binned: the bins' size depends on the population. */
+    if (is_all_framed(&trial.scene) && !trial.scene.is_binned) return planned_cost(&trial);
+    return (struct picture_cost){.pixels = (size_t)picture->style.width * picture->style.height};
 }
 
 /* ---- Rehearsing and drawing ---- */

@@ -49,6 +49,13 @@ void picture_free(struct picture *picture);
 /* Whether the view and the axes suit each other and the world. */
 ndlife_status picture_check(const struct picture *picture, const struct style *style);
 
+/* The least that the picture will take, whatever cells it shows. */
+struct picture_cost {
+    size_t pixels;
+    size_t drawing_bytes; /* held beside the canvas while a frame is drawn */
+};
+struct picture_cost picture_least_cost(const struct picture *picture, const struct box *window);
+
 /* Ends a rehearsal, if one was begun, and begins another if the camera needs it. The first finds the bounds, and the
  * second the range of the shading. */
 bool picture_next_rehearsal(struct picture *picture, const struct box *window);

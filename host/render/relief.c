@@ -87,6 +87,10 @@ static ndlife_status stamp_cells(void *user, const int64_t *cells, size_t count)
     return NDLIFE_OK;
 }
 
+size_t relief_least_bytes(const struct space *space) {
+    return (size_t)space->outline.width * (size_t)space->outline.height * SAMPLES * SAMPLES * sizeof(float);
+}
+
 ndlife_status relief_build(struct relief *relief, const struct space *space, const struct scene *scene,
                            ndlife_cursor *cursor) {
     ndlife_context *context = scene->context;

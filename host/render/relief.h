@@ -25,6 +25,8 @@ struct relief {
     int phases, sprite_width, sprite_height;
 };
 
+/* Of the depth buffer. */
+size_t relief_least_bytes(const struct space *space);
 /* Free the relief, whatever this returns. */
 ndlife_status relief_build(struct relief *relief, const struct space *space, const struct scene *scene,
                            ndlife_cursor *cursor);
