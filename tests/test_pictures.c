@@ -146,7 +146,8 @@ static void a_projection_sums_the_other_axes(void **state) {
 
 static void folded_worlds_need_a_window(void **state) {
     (void)state;
-    assert_complains("ndlife run data/glider.txt -d 40 -g 3 -o a.png", 2, "too many cells to draw");
+    shell_run("ndlife run data/glider.txt -d 40 -g 3 -o a.png", 2);
+    assert_holds("err", "too many cells to draw");
     assert_shows(&image, draw("run data/glider.txt -d 40 -g 1 --window z..=0"), "#.#/.##/.#.");
 }
 

@@ -2,9 +2,9 @@
 
 #include "console.h"
 #include "paths.h"
+#include "shell_word.h"
 
 #include <inttypes.h>
-#include <string.h>
 #include <unistd.h>
 
 ndlife_status checkpoint_check(struct checkpoint *checkpoint) {
@@ -47,36 +47,18 @@ void checkpoint_save(struct checkpoint *checkpoint, ndlife_world *world) {
                  ndlife_message(checkpoint->context));
 }
 
-struct shell_word {
-    char text[512];
-};
-
-/* A path too long to show is called PATH. */
-static struct shell_word shell_word(const char *path) {
-    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+,-./:=@_";
-    struct shell_word word = {""};
-    if (2 * strlen(path) + 3 > sizeof word.text) return (struct shell_word){"PATH"};
-    char *out = stpcpy(word.text, *path == '-' ? "./" : "");
-    for (; *path; *out++ = *path++)
-        if (!strchr(plain, *path) && (unsigned char)*path < 0x80) *out++ = '\\';
-    return word;
-}
-
-void checkpoint_rescue(struct checkpoint *checkpoint, ndlife_world *world, ndlife_status failure, uint64_t until) {
-    if (!checkpoint->options->checkpoint) {
-        if (failure == NDLIFE_CANCELLED && world && ndlife_world_generation(world) < until)
-            complain("nothing was saved; a run with --checkpoint PATH can be resumed");
-        return;
-    }
-    bool can_go_on = failure == NDLIFE_CANCELLED || failure == NDLIFE_OUT_OF_MEMORY;
-    if (can_go_on || failure == NDLIFE_OUT_OF_RANGE) checkpoint_save(checkpoint, world);
-    if (checkpoint->last_save != SAVED || failure == NDLIFE_PIPE_CLOSED) return;
-    struct shell_word path = shell_word(checkpoint->options->checkpoint);
+void checkpoint_advise(const struct checkpoint *checkpoint, ndlife_world *world, ndlife_status failure,
+                       uint64_t until) {
+    const struct options *options = checkpoint->options;
+    struct shell_word path = shell_word(options->checkpoint);
     uint64_t generation = ndlife_world_generation(world);
+    bool can_go_on = failure == NDLIFE_CANCELLED || failure == NDLIFE_OUT_OF_MEMORY ||
+                     (generation < until && failure != NDLIFE_OUT_OF_RANGE);
     if (!can_go_on)
         complain("saved generation %" PRIu64 " in %s", generation, path.text);
     else
-        complain("saved generation %" PRIu64 "; to resume%s, %srun: ndlife run %s --until %" PRIu64 " --checkpoint %s",
+        complain("saved generation %" PRIu64 "; to resume%s, %srun: %s run %s --until %" PRIu64 " --checkpoint %s",
                  generation, failure == NDLIFE_OUT_OF_MEMORY ? " with more memory" : "",
-                 checkpoint->is_input ? "" : "repeat the command with --resume, or ", path.text, until, path.text);
+                 checkpoint->is_input ? "" : "repeat the command with --resume, or ", options->program, path.text,
+                 until, path.text);
 }

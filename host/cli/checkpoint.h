@@ -21,7 +21,7 @@ ndlife_status checkpoint_open(struct checkpoint *checkpoint, ndlife_world **worl
 ndlife_status checkpoint_step(const struct checkpoint *checkpoint, ndlife_world *world, uint64_t generations);
 /* Makes the run's last save, unless that was tried. */
 void checkpoint_save(struct checkpoint *checkpoint, ndlife_world *world);
-/* For a run that stopped short: saves what is whole, and says how to reach the generation `until` from there. */
-void checkpoint_rescue(struct checkpoint *checkpoint, ndlife_world *world, ndlife_status failure, uint64_t until);
+/* For a run that failed after its last save: says where that is, and how to reach the generation `until` from it. */
+void checkpoint_advise(const struct checkpoint *checkpoint, ndlife_world *world, ndlife_status failure, uint64_t until);
 
 #endif

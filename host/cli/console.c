@@ -1,6 +1,9 @@
 #include "console.h"
 
+#include "printable.h"
+
 #include <inttypes.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -10,6 +13,7 @@
 #define REDRAW_SECONDS 0.1
 
 enum { BAR_WIDTH = 16, USUAL_COLUMNS = 80 };
+enum { LONGEST_LINE = 10 * PATH_MAX }; /* the command that resumes a run has two quoted paths */
 
 static struct {
     uint64_t first_generation, generations;
@@ -29,13 +33,12 @@ static void erase_bar(void) {
 }
 
 void complain(const char *format, ...) {
-    char line[2048];
+    char line[LONGEST_LINE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    for (char *at = line; *at; at++)
-        if ((unsigned char)*at < ' ' || *at == '\x7f') *at = '?';
+    make_printable(line);
     erase_bar();
     fprintf(stderr, "ndlife: %s\n", line);
 }

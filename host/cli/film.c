@@ -1,6 +1,7 @@
 #include "film.h"
 
 #include "console.h"
+#include "signals.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -51,6 +52,14 @@ static ndlife_status space_frames(struct film *film, ndlife_world *start) {
     return options->resume ? explain(film->context, ndlife_world_copy(start, &film->start)) : NDLIFE_OK;
 }
 
+/* Outputs whose extension says nothing take --format. If there is none, all get it, so that the library warns. */
+static const char *format_for(const struct options *options, const char *path) {
+    if (!ndlife_path_names_format(path)) return options->format;
+    for (size_t i = 0; i < options->outputs.count; i++)
+        if (!ndlife_path_names_format(options->outputs.paths[i])) return NULL;
+    return options->format;
+}
+
 ndlife_status film_open(struct film *film, ndlife_world *start, uint64_t generations) {
     const struct options *options = film->options;
     unsigned dims = ndlife_world_dims(start);
@@ -62,24 +71,38 @@ ndlife_status film_open(struct film *film, ndlife_world *start, uint64_t generat
     bool has_picture = false, has_frames = false;
     for (size_t i = 0; i < options->outputs.count; i++) {
         ndlife_output **output = &film->outputs[i];
-        TRY_LIBRARY(film->context,
-                    ndlife_output_open(film->context, options->outputs.paths[i], options->format, dims, output));
+        const char *path = options->outputs.paths[i];
+        TRY_LIBRARY(film->context, ndlife_output_open(film->context, path, format_for(options, path), dims, output));
         has_picture |= ndlife_output_is_picture(*output);
         has_frames |= ndlife_output_takes_frames(*output);
         if (ndlife_output_is_picture(*output)) TRY_LIBRARY(film->context, style_picture(*output, options));
+        TRY_LIBRARY(film->context,
+                    ndlife_output_check(*output, start, film->first + generations, window_min(film), window_max(film)));
     }
     const char *idle = options->outputs.count ? NULL : options_first_given(options, OUTPUT_OPTIONS);
     if (idle) complain("warning: --%s has no effect without -o", idle);
     idle = has_picture ? NULL : options_first_given(options, PICTURE_OPTIONS);
     if (idle) complain("warning: --%s has no effect without a .png or .gif output", idle);
-    if (options->every.given && !options->trace && !has_frames)
+    if (options->every.given && !options->traces.count && !has_frames)
         complain("warning: --every has no effect without --trace, a .gif or numbered frames");
     return has_frames ? space_frames(film, start) : NDLIFE_OK;
 }
 
+void film_remove_temporaries(struct film *film) {
+    for (size_t i = 0; i < film->options->outputs.count; i++) ndlife_output_remove_temporaries(film->outputs[i]);
+}
+
+static void free_output(struct film *film, size_t index) {
+    signals_hold();
+    ndlife_output_free(film->outputs[index]);
+    film->outputs[index] = NULL;
+    signals_release();
+}
+
 void film_free(struct film *film) {
-    for (size_t i = 0; i < film->options->outputs.count; i++) ndlife_output_free(film->outputs[i]);
+    for (size_t i = 0; i < film->options->outputs.count; i++) free_output(film, i);
     ndlife_world_free(film->start);
+    film->start = NULL;
 }
 
 /* ---- Frames ---- */
@@ -97,8 +120,7 @@ static ndlife_status show_world(struct film *film, ndlife_world *world, output_f
             continue;
         }
         film->pipe_closed = true;
-        ndlife_output_free(output);
-        film->outputs[i] = NULL;
+        free_output(film, i);
     }
     return NDLIFE_OK;
 }
@@ -116,9 +138,14 @@ ndlife_status film_finish(struct film *film, ndlife_world *world) {
     return show_world(film, world, ndlife_output_write, false);
 }
 
+/* No signal may leave some of the files replaced and others not. */
 ndlife_status film_commit(struct film *film) {
-    for (size_t i = 0; i < film->options->outputs.count; i++)
-        if (film->outputs[i]) TRY_LIBRARY(film->context, ndlife_output_commit(film->outputs[i]));
+    ndlife_status status = NDLIFE_OK;
+    signals_hold();
+    for (size_t i = 0; i < film->options->outputs.count && !status; i++)
+        if (film->outputs[i]) status = ndlife_output_commit(film->outputs[i]);
+    signals_release();
+    TRY_LIBRARY(film->context, status);
     return film->pipe_closed ? NDLIFE_PIPE_CLOSED : NDLIFE_OK;
 }
 

@@ -27,6 +27,8 @@ ndlife_status film_record(struct film *film, ndlife_world *world);
 /* Gives the final world to every output. */
 ndlife_status film_finish(struct film *film, ndlife_world *world);
 ndlife_status film_commit(struct film *film);
+/* Safe in a signal handler. */
+void film_remove_temporaries(struct film *film);
 void film_free(struct film *film);
 
 #endif

@@ -1,10 +1,12 @@
 #include "options.h"
 
 #include "console.h"
+#include "paths.h"
 
 #include <getopt.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 enum value_kind {
     FLAG,
@@ -16,6 +18,7 @@ enum value_kind {
     SOUP_SIZE,
     WINDOW,
     OUTPUT,
+    TRACE,
     PIXELS,
     AXES,
     ANGLE,
@@ -61,7 +64,8 @@ static const struct option_row rows[] = {
     {PICTURE_OPTIONS, 0, "bare", NULL, FLAG, INTO(bare), "draw only the cells: no caption, axes or margins"},
     {PICTURE_OPTIONS, 0, "fps", "N", RATE, INTO(fps), "frames a second of a GIF (10)"},
 
-    {RECORD_OPTIONS, 0, "trace", "PATH", TEXT, INTO(trace), "record population and bounds as .csv, or plot as .svg"},
+    {RECORD_OPTIONS, 0, "trace", "PATH", TRACE, INTO(traces),
+     "record population and bounds (.csv) or plot (.svg); repeatable"},
     {RECORD_OPTIONS, 0, "every", "K", COUNT, INTO(every), "generations between trace rows (1) and between frames", 1},
 
     {CHECKPOINT_OPTIONS, 0, "checkpoint", "PATH", TEXT, INTO(checkpoint),
@@ -111,6 +115,15 @@ ndlife_status options_add_output(struct options *options, const char *path) {
     return NDLIFE_OK;
 }
 
+static ndlife_status add_trace(struct path_list *traces, const char *path) {
+    for (size_t i = 0; i < traces->count; i++)
+        if (paths_clash(path, traces->paths[i], STDOUT_FILENO) || paths_clash(traces->paths[i], path, STDOUT_FILENO))
+            return NDLIFE_OK;
+    if (traces->count == MOST_OUTPUTS) return REFUSE("a run writes at most %d traces", MOST_OUTPUTS);
+    traces->paths[traces->count++] = path;
+    return NDLIFE_OK;
+}
+
 static ndlife_status store_count(const struct option_row *row, const char *text, struct optional_count *count) {
     uint64_t most = row->most ? row->most : UINT64_MAX;
     count->given = parse_count(text, &count->value) && count->value >= row->least && count->value <= most;
@@ -127,6 +140,7 @@ static ndlife_status store(struct options *options, const struct option_row *row
     case TEXT: *(const char **)field = text; break;
     case COUNT: return store_count(row, text, field);
     case OUTPUT: return options_add_output(options, text);
+    case TRACE: return add_trace(field, text);
     case WINDOW: expected = parse_window(text, field); break;
     case SOUP_SIZE: expected = parse_soup_size(text, field); break;
     case PIXELS: expected = parse_picture_size(text, field); break;
@@ -143,11 +157,11 @@ static ndlife_status store(struct options *options, const struct option_row *row
     return expected ? REFUSE("--%s takes %s, not '%s'", row->name, expected, text) : NDLIFE_OK;
 }
 
-static ndlife_status refuse_option(int code, const char *word) {
+static ndlife_status refuse_option(const char *program, int code, const char *word) {
     const struct option_row *row = row_with_code(optopt);
     if (row) return REFUSE("--%s %s", row->name, code == ':' ? "needs a value" : "takes no value");
-    if (optopt) return REFUSE("unknown option '-%c'; see ndlife --help", optopt);
-    return REFUSE("unknown or ambiguous option '%s'; see ndlife --help", word);
+    if (optopt) return REFUSE("unknown option '-%c'; see %s --help", optopt, program);
+    return REFUSE("unknown or ambiguous option '%s'; see %s --help", word, program);
 }
 
 /* The leading - has operands come in order, even under POSIXLY_CORRECT; the : leaves complaints to us. */
@@ -168,10 +182,22 @@ static struct getopt_tables make_getopt_tables(void) {
     return tables;
 }
 
-ndlife_status options_parse(struct options *options, int argc, char **argv) {
+/* The last of a repeated option counts. That surprises only where the user may expect them to add up. */
+static void warn_if_repeated(const struct options *options, const struct option_row *row) {
+    bool seems_repeatable = row->kind == WINDOW || row->offset == offsetof(struct options, checkpoint);
+    if (seems_repeatable && options->given >> (row - rows) & 1)
+        complain("warning: --%s is given more than once, and only the last counts", row->name);
+}
+
+ndlife_status options_parse(struct options *options, const char *program, int argc, char **argv) {
     /* Operands are gathered at the front of argv, in places that getopt has passed. */
-    *options = (struct options){
-        .operands = argv + 1, .density = 0.5, .seed.value = 1, .copies.value = 1, .checkpoint_every = 600, .fps = 10};
+    *options = (struct options){.program = program,
+                                .operands = argv + 1,
+                                .density = 0.5,
+                                .seed.value = 1,
+                                .copies.value = 1,
+                                .checkpoint_every = 600,
+                                .fps = 10};
     struct getopt_tables tables = make_getopt_tables();
     for (int code; (code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;) {
         if (code == OPERAND_CODE) {
@@ -179,7 +205,8 @@ ndlife_status options_parse(struct options *options, int argc, char **argv) {
             continue;
         }
         const struct option_row *row = row_with_code(code);
-        if (!row) return refuse_option(code, argv[optind - 1]);
+        if (!row) return refuse_option(program, code, argv[optind - 1]);
+        warn_if_repeated(options, row);
         options->given |= UINT64_C(1) << (row - rows);
         TRY(store(options, row, optarg));
     }

@@ -35,7 +35,8 @@ struct path_list {
 };
 
 struct options {
-    char **operands; /* the command's name first */
+    const char *program; /* its name, for messages */
+    char **operands;     /* the command's name first */
     int operand_count;
 
     struct optional_count generations, until;
@@ -57,7 +58,7 @@ struct options {
     double fps;
     bool bare;
 
-    const char *trace;
+    struct path_list traces;
     struct optional_count every;
 
     const char *checkpoint;
@@ -80,7 +81,7 @@ struct options {
 };
 
 /* These complain of what they refuse. */
-ndlife_status options_parse(struct options *options, int argc, char **argv);
+ndlife_status options_parse(struct options *options, const char *program, int argc, char **argv);
 ndlife_status options_add_output(struct options *options, const char *path);
 
 /* The name of an option that was given and is in one of the groups, or null. */

@@ -19,6 +19,11 @@ bool path_is_standard_output(const char *path) {
     return !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
 }
 
+bool path_is_stream(const char *path) {
+    struct stat info;
+    return path_is_standard_output(path) || (!stat(path, &info) && !S_ISREG(info.st_mode));
+}
+
 bool is_same_file(const char *first, const char *second, int dash) {
     struct stat a, b;
     if (stat(first, &a) || (strcmp(second, "-") ? stat(second, &b) : fstat(dash, &b))) return false;

@@ -10,6 +10,8 @@ const char *path_name(const char *path);
 const char *path_extension(const char *path);
 bool path_is_svg(const char *path);
 bool path_is_standard_output(const char *path);
+/* A pipe, a device or standard output, and not a file that is or will be on a disk. */
+bool path_is_stream(const char *path);
 /* `dash` is the descriptor that "-" stands for as the second path. */
 bool is_same_file(const char *first, const char *second, int dash);
 /* They name one file, whether it exists yet or not. */

@@ -55,10 +55,11 @@ static ndlife_status show_version(const struct options *options) {
 
 static ndlife_status run_checked(ndlife_context *context, const struct command *command, struct options *options) {
     const char *stray = options_first_given(options, ~(command->option_groups | COMMON_OPTIONS));
-    if (stray) return REFUSE("%s does not take --%s; see ndlife %s --help", command->name, stray, command->name);
+    if (stray)
+        return REFUSE("%s does not take --%s; see %s %s --help", command->name, stray, options->program, command->name);
     if (options->operand_count > command->most_operands)
-        return REFUSE("unexpected argument '%s'; usage: ndlife %s%s", options->operands[command->most_operands],
-                      command->name, command->operands);
+        return REFUSE("unexpected argument '%s'; usage: %s %s%s", options->operands[command->most_operands],
+                      options->program, command->name, command->operands);
     TRY(check_field(options->print, command->fields));
     if (command->option_groups & ENGINE_OPTIONS && !command->sets_engine_options)
         TRY_LIBRARY(context, set_engine_options(context, options));
@@ -113,7 +114,7 @@ ndlife_context *program_context(void) {
 
 int program_run(const struct program *program, ndlife_context *context, int argc, char **argv) {
     struct options options;
-    ndlife_status status = options_parse(&options, argc, argv);
+    ndlife_status status = options_parse(&options, program->name, argc, argv);
     if (!status) status = dispatch(program, context, &options);
     if (!status) status = check_printed(stdout);
     return exit_code(status);

@@ -4,6 +4,7 @@
 #include "film.h"
 #include "outcome.h"
 #include "paths.h"
+#include "rescue.h"
 #include "signals.h"
 #include "start.h"
 #include "trace.h"
@@ -20,6 +21,11 @@ struct run {
     struct trace *trace;
     uint64_t origin; /* the generation from which --every counts */
     uint64_t until;  /* the generation to reach */
+
+    ndlife_checkpoint *rescue_file;
+    bool has_stepped;   /* so the world is not the one that the run could load again */
+    bool step_failed;   /* as against a file or the summary */
+    bool has_committed; /* at least one output */
 };
 
 /* Counts from the start, even when a checkpoint takes its place. */
@@ -52,8 +58,11 @@ static ndlife_status open_trace(struct run *run) {
 
 static ndlife_status step_by(struct run *run, uint64_t generations) {
     double start = seconds_now();
+    uint64_t before = ndlife_world_generation(run->outcome.world);
     ndlife_status status = checkpoint_step(&run->checkpoint, run->outcome.world, generations);
     run->outcome.seconds += seconds_now() - start;
+    run->has_stepped |= ndlife_world_generation(run->outcome.world) != before;
+    run->step_failed = status;
     return explain(run->context, status);
 }
 
@@ -79,7 +88,9 @@ static ndlife_status step_with_stops(struct run *run) {
         TRY(film_record(&run->film, world));
         if (stretch > film_next_frame(&run->film, world)) stretch = film_next_frame(&run->film, world);
         /* The engine should suit the whole run, and not the stretch. */
-        TRY_LIBRARY(run->context, ndlife_world_prepare(world, left));
+        ndlife_status status = ndlife_world_prepare(world, left);
+        run->step_failed = status;
+        TRY_LIBRARY(run->context, status);
         TRY(step_by(run, stretch));
     }
     return trace_record(run->trace, world);
@@ -103,13 +114,19 @@ static ndlife_status commit_outputs(struct run *run) {
         complain("interrupted at generation %" PRIu64, ndlife_world_generation(run->outcome.world));
         return NDLIFE_CANCELLED;
     }
-    return film_commit(&run->film);
+    TRY(film_commit(&run->film));
+    run->has_committed = run->options->outputs.count;
+    return NDLIFE_OK;
+}
+
+static bool has_standard_output(const struct path_list *list) {
+    for (size_t i = 0; i < list->count; i++)
+        if (path_is_standard_output(list->paths[i])) return true;
+    return false;
 }
 
 static FILE *summary_stream(const struct options *options) {
-    for (size_t i = 0; i < options->outputs.count; i++)
-        if (path_is_standard_output(options->outputs.paths[i])) return stderr;
-    return options->trace && path_is_standard_output(options->trace) ? stderr : stdout;
+    return has_standard_output(&options->outputs) || has_standard_output(&options->traces) ? stderr : stdout;
 }
 
 static ndlife_status carry_out(struct run *run) {
@@ -132,6 +149,48 @@ static ndlife_status carry_out(struct run *run) {
     return outcome_print(&run->outcome, run->options, summary_stream(run->options));
 }
 
+/* A run that is refused before its first step must leave no checkpoint, which would bar the corrected command. */
+static void save_after(struct run *run, ndlife_status failure) {
+    bool is_refusal = !run->has_stepped && failure != NDLIFE_CANCELLED && failure != NDLIFE_OUT_OF_MEMORY &&
+                      failure != NDLIFE_OUT_OF_RANGE && failure != NDLIFE_PIPE_CLOSED;
+    if (!is_refusal) checkpoint_save(&run->checkpoint, run->outcome.world);
+}
+
+/* Whether the run has a result that no file holds, through no wish of the user's. */
+static bool needs_rescue(const struct run *run, ndlife_status failure) {
+    if (!run->has_stepped || run->checkpoint.last_save == SAVED || failure == NDLIFE_DEVICE_FAILURE) return false;
+    if (run->checkpoint.last_save == FAILED) return true;
+    return failure != NDLIFE_CANCELLED && failure != NDLIFE_PIPE_CLOSED && !run->step_failed && !run->has_committed;
+}
+
+static void rescue_or_advise(struct run *run, ndlife_status failure) {
+    ndlife_world *world = run->outcome.world;
+    if (needs_rescue(run, failure))
+        rescue_world(run->context, run->options, world, &run->rescue_file);
+    else if (run->checkpoint.last_save == SAVED && failure != NDLIFE_PIPE_CLOSED)
+        checkpoint_advise(&run->checkpoint, world, failure, run->until);
+    else if (!run->options->checkpoint && failure == NDLIFE_CANCELLED && world &&
+             ndlife_world_generation(world) < run->until)
+        complain("nothing was saved; a run with --checkpoint PATH can be resumed");
+}
+
+static ndlife_status conclude(struct run *run, ndlife_status status) {
+    film_free(&run->film); /* the saves below may need its memory and its room on the disk */
+    ndlife_status trace_status = trace_close(run->trace);
+    if (status) save_after(run, status);
+    if (!status) status = trace_status;
+    if (!status && run->checkpoint.last_save == FAILED) status = NDLIFE_IO_FAILURE;
+    if (status) rescue_or_advise(run, status);
+    return status;
+}
+
+static void remove_temporaries(void *user) {
+    struct run *run = user;
+    film_remove_temporaries(&run->film);
+    ndlife_checkpoint_remove_temporaries(run->checkpoint.file);
+    ndlife_checkpoint_remove_temporaries(run->rescue_file);
+}
+
 static ndlife_status run_world(ndlife_context *context, struct options *options) {
     bool prints_slices = !options->outputs.count && options->format && !strcmp(options->format, "slices");
     if (prints_slices) TRY(options_add_output(options, "-"));
@@ -139,13 +198,12 @@ static ndlife_status run_world(ndlife_context *context, struct options *options)
                       .options = options,
                       .film = {.context = context, .options = options},
                       .checkpoint = {.context = context, .options = options}};
-    ndlife_status status = carry_out(&run);
-    if (status) checkpoint_rescue(&run.checkpoint, run.outcome.world, status, run.until);
-    ndlife_status trace_status = trace_close(run.trace);
-    if (!status) status = trace_status;
-    if (!status && run.checkpoint.last_save == FAILED) status = NDLIFE_IO_FAILURE;
+    signals_set_cleanup(remove_temporaries, &run);
+    ndlife_status status = conclude(&run, carry_out(&run));
+    signals_hold();
+    signals_set_cleanup(NULL, NULL);
     ndlife_checkpoint_free(run.checkpoint.file);
-    film_free(&run.film);
+    signals_release();
     ndlife_world_free(run.outcome.world);
     return status;
 }

@@ -2,6 +2,7 @@
 
 #include "console.h"
 #include "label.h"
+#include "printable.h"
 #include "report.h"
 
 #include <math.h>
@@ -13,28 +14,15 @@
 
 enum { TICKS = 6 };
 
-/* The bytes of the UTF-8 character that starts here, or 0 if there is none that XML allows. */
-static size_t character_length(const unsigned char *at) {
-    static const uint32_t least[] = {0, ' ', 0xa0, 0x800, 0x10000};
-    size_t length = *at < 0x80 ? 1 : *at < 0xc0 ? 0 : *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : *at < 0xf8 ? 4 : 0;
-    uint32_t code = length > 1 ? *at & (0x7fU >> length) : *at;
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xc0) != 0x80) return 0;
-        code = code << 6 | (at[i] & 0x3fU);
-    }
-    bool is_forbidden = (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff || code > 0x10ffff;
-    return code < least[length] || is_forbidden ? 0 : length;
-}
-
 static void print_escaped(FILE *out, const char *text) {
-    for (size_t length; *text; text += length ? length : 1) {
-        length = character_length((const unsigned char *)text);
-        if (!length)
+    for (struct character next; *text; text += next.bytes) {
+        next = character_at(text);
+        if (!next.is_printable)
             fputc('?', out);
         else if (strchr("<>&\"'", *text))
             fprintf(out, "&#%d;", *text);
         else
-            fwrite(text, 1, length, out);
+            fwrite(text, 1, next.bytes, out);
     }
 }
 
