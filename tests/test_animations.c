@@ -135,6 +135,17 @@ static void a_closed_pipe_spares_the_other_outputs(void **state) {
     assert_holds("a.txt", "generation=30");
 }
 
+/* With the budget out of the way, these limits have malloc fail at one place after another. */
+static void a_gif_survives_a_failed_malloc(void **state) {
+    (void)state;
+#ifdef __SANITIZE_ADDRESS__
+    skip(); /* its shadow memory passes any such limit */
+#endif
+    assert_prints("for limit in $(seq 1200 200 6000) 100000; do (ulimit -d $limit; ndlife run data/acorn.rle -g 4 "
+                  "-e cpu-hash --threads 1 --memory 1G --size 100 -o a.gif > /dev/null); echo $?; done | sort -u",
+                  "0\n1\n");
+}
+
 static void frames_through_the_library(void **state) {
     ndlife_context *context = *state;
     ndlife_world *world = load(context, SOURCE_DIR "/data/glider.txt");
@@ -202,8 +213,9 @@ int main(void) {
         cli_test(a_gif_of_cubes_is_close_to_the_png),   cli_test(frames_are_spaced_sensibly),
         cli_test(only_one_number_is_taken_from_a_path), cli_test(an_interrupted_run_leaves_no_frames),
         cli_test(a_resumed_run_draws_every_frame),      cli_test(a_closed_pipe_spares_the_other_outputs),
-        scratch_test(frames_through_the_library),       cli_test(slices_print_as_the_puzzle_does),
-        cli_test(ply_holds_the_cells_as_vertices),      cli_test(the_gallery_does_what_it_says),
+        scratch_test(frames_through_the_library),       cli_test(a_gif_survives_a_failed_malloc),
+        cli_test(slices_print_as_the_puzzle_does),      cli_test(ply_holds_the_cells_as_vertices),
+        cli_test(the_gallery_does_what_it_says),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     image_free(&image);

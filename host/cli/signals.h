@@ -15,7 +15,7 @@ void signal_pass_on(int number);
 /* Sets what runs before a second signal ends the program; null for nothing. It runs in the handler, on the thread that
  * uses the context. */
 typedef void signal_cleanup_fn(void *user);
-void signals_set_cleanup(signal_cleanup_fn *cleanup, void *user);
+void signals_set_cleanup(signal_cleanup_fn *function, void *user);
 
 /* Between these two, signals neither cancel work nor end the program. For short work that cannot block. */
 void signals_hold(void);

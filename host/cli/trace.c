@@ -58,7 +58,7 @@ ndlife_status trace_check(const struct options *options) {
 static ndlife_status cannot(const struct trace *trace, const char *verb) {
     if (errno == EPIPE) return NDLIFE_PIPE_CLOSED;
     if (errno == EINTR) {
-        complain("interrupted while waiting for %s", trace->path);
+        complain("interrupted while writing a trace");
         return NDLIFE_CANCELLED;
     }
     complain("%s: cannot %s: %s", trace->path, verb, strerror(errno));
