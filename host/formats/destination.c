@@ -124,8 +124,10 @@ static void sync_folder_of(const char *path) {
 ndlife_status destination_commit(struct destination *destination) {
     if (!destination->temporary.path[0]) return NDLIFE_OK;
     if (rename(destination->temporary.path, destination->target)) return stream_fail(&destination->stream);
+    /* A leader is renamed after the files that it covers, so one sync serves them all. */
+    bool has_leader = destination->temporary.lock < 0;
     temporary_forget(&destination->temporary);
-    sync_folder_of(destination->target);
+    if (!has_leader) sync_folder_of(destination->target);
     return NDLIFE_OK;
 }
 
