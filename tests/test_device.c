@@ -1,5 +1,6 @@
 /* The OpenCL layer: choosing a device, buffers under the budget, and programs. */
 #include "base/memory.h"
+#include "kernel_sources.h"
 #include "opencl/device.h"
 #include "support/check.h"
 
@@ -11,8 +12,11 @@
 
 enum { MIB = 1 << 20 };
 
-static const char number_items[] = "kernel void number_items(global uint *out, uint first) {\n"
-                                   "    out[get_global_id(0)] = first + get_global_id(0) * STRIDE;\n"
+/* As a prelude, the loop probe brings the macros of progress.h. */
+static const char number_items[] = "kernel void number_items(global uint *out, uint first, PROGRESS_PARAMETERS) {\n"
+                                   "    BEGIN_KERNEL();\n"
+                                   "    out[get_global_id(0)] = first + get_global_id(0) * 3;\n"
+                                   "    END_KERNEL();\n"
                                    "}\n";
 
 static int new_context(void **state) {
@@ -39,7 +43,7 @@ static ndlife_status run_a_kernel(ndlife_context *context) {
     struct buffer buffer;
     uint32_t last = 0;
     TRY(device_open(context, &device));
-    TRY(program_build(device, "#define STRIDE 3", number_items, 64, &program));
+    TRY(program_build(device, loop_probe_source, number_items, 64, &program));
     size_t items = 5 * program_group_size(program);
     TRY(buffer_create(device, items * sizeof last, &buffer));
     TRY(LAUNCH(program, "number_items", 5, ARG_BUFFER(buffer), ARG_U32(7)));
@@ -116,7 +120,7 @@ static void a_thread_cap_holds(void **state) {
     assert_ok(context, run_a_kernel(context));
 }
 
-static void buffers_fill_copy_and_keep_to_the_limits(void **state) {
+static void buffers_zero_copy_and_keep_to_the_limits(void **state) {
     ndlife_context *context = *state;
     assert_ok(context, ndlife_set_memory(context, 8 * (size_t)MIB));
     context->limits.buffer_bytes = 6 * (size_t)MIB;
@@ -131,11 +135,12 @@ static void buffers_fill_copy_and_keep_to_the_limits(void **state) {
 
     uint32_t words[3] = {1, 2, 3};
     assert_ok(context, buffer_write(device, small, 0, sizeof words, words));
-    assert_ok(context, buffer_fill(device, large, 40, 8, 9));
-    assert_ok(context, buffer_copy(device, large, 44, small, 4, 4));
+    assert_ok(context, buffer_write(device, large, 5032, sizeof words, words));
+    assert_ok(context, buffer_zero(device, large, 40, 5000));
+    assert_ok(context, buffer_copy(device, large, 5036, small, 0, 8));
     assert_ok(context, buffer_copy(device, empty, 0, small, 0, 0));
     assert_ok(context, buffer_read(device, small, 0, sizeof words, words));
-    assert_memory_equal(words, ((uint32_t[]){1, 9, 3}), sizeof words);
+    assert_memory_equal(words, ((uint32_t[]){0, 3, 3}), sizeof words);
 
     struct buffer *all[] = {&large, &small, &empty, &refused};
     for (size_t i = 0; i < COUNT_OF(all); i++) buffer_release(device, all[i]);
@@ -146,12 +151,30 @@ static void programs_are_cached_and_failures_are_named(void **state) {
     ndlife_context *context = *state;
     struct device *device = open_cpu(context);
     struct program *program, *again;
-    assert_ok(context, program_build(device, "#define STRIDE 3", number_items, 64, &program));
-    assert_ok(context, program_build(device, "#define STRIDE 3", number_items, 64, &again));
+    assert_ok(context, program_build(device, loop_probe_source, number_items, 64, &program));
+    assert_ok(context, program_build(device, loop_probe_source, number_items, 64, &again));
     assert_ptr_equal(program, again);
-    assert_fails(context, program_build(device, "", number_items, 1, &again), NDLIFE_DEVICE_FAILURE, "STRIDE");
+    assert_fails(context, program_build(device, "", number_items, 1, &again), NDLIFE_DEVICE_FAILURE, "error: ");
     assert_fails(context, LAUNCH(program, "number_items", 0, ARG_U32(0)), NDLIFE_DEVICE_FAILURE, "GLOBAL_WORK_SIZE");
     assert_fails(context, LAUNCH(program, "absent", 1, ARG_U32(0)), NDLIFE_DEVICE_FAILURE, "launch absent");
+}
+
+static void a_kernel_that_stops_early_loses_the_device(void **state) {
+    ndlife_context *context = *state;
+    static const char quitter[] = "kernel void quitter(uint quits, PROGRESS_PARAMETERS) {\n"
+                                  "    BEGIN_KERNEL();\n"
+                                  "    if (get_group_id(0) == quits) return;\n"
+                                  "    END_KERNEL();\n"
+                                  "}\n";
+    struct device *device = open_cpu(context);
+    struct program *program;
+    assert_ok(context, program_build(device, loop_probe_source, quitter, 1, &program));
+    for (int i = 0; i < 2500; i++) assert_ok(context, LAUNCH(program, "quitter", 5, ARG_U32(5)));
+    assert_ok(context, device_finish(device));
+    assert_ok(context, LAUNCH(program, "quitter", 5, ARG_U32(3)));
+    assert_ok(context, LAUNCH(program, "quitter", 5, ARG_U32(5)));
+    assert_fails(context, device_finish(device), NDLIFE_DEVICE_FAILURE, "did not finish");
+    assert_fails(context, LAUNCH(program, "quitter", 5, ARG_U32(5)), NDLIFE_DEVICE_FAILURE, "was lost");
 }
 
 static void groups_shrink_until_local_memory_fits(void **state) {
@@ -180,8 +203,9 @@ int main(void) {
         WITH_CONTEXT(the_listed_default_opens_by_index_and_by_name),
         WITH_CONTEXT(an_unknown_device_is_refused),
         WITH_CONTEXT(a_thread_cap_holds),
-        WITH_CONTEXT(buffers_fill_copy_and_keep_to_the_limits),
+        WITH_CONTEXT(buffers_zero_copy_and_keep_to_the_limits),
         WITH_CONTEXT(programs_are_cached_and_failures_are_named),
+        WITH_CONTEXT(a_kernel_that_stops_early_loses_the_device),
         WITH_CONTEXT(groups_shrink_until_local_memory_fits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 /* What the tile engines promise beyond right answers: sleep, constant memory, and circuits built for a rule. */
 #include "engines/tile/census.h"
 #include "engines/tile/store.h"
+#include "opencl/device.h"
 #include "support/twin.h"
 
 #include <stdlib.h>
@@ -84,7 +85,12 @@ static void circuits_built_for_a_rule(void **state) {
         struct twin twin = twin_new(context, dims, rules[dims]);
         twin_scatter(&twin, &seed, dims == 4 ? 40 : 400, dims == 2 ? 26 : dims == 3 ? 9 : 4, NULL);
         assert_ok(context, ndlife_world_prepare(twin.world, UINT32_MAX));
+        uint64_t steps = program_launches_with(context->device, "STEP_DIMS");
+        uint64_t own_steps = program_launches_with(context->device, "RULE_WORDS");
         twin_step(&twin, dims == 2 ? 11 : 2);
+        steps = program_launches_with(context->device, "STEP_DIMS") - steps;
+        assert_true(steps >= 2);
+        assert_int_equal(program_launches_with(context->device, "RULE_WORDS") - own_steps, steps);
         assert_true(twin.oracle.count > 0);
         twin_free(&twin);
         ndlife_context_free(context);

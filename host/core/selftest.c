@@ -8,9 +8,9 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A build for the CPU would add seconds to every first run, and a simulator minutes to every run. */
+/* The guard adds seconds to a first run, and on a simulator minutes to every run. */
 static bool needs_guard(const struct device *device) {
-    return strcmp(device->type, "cpu") != 0 && !strstr(device->name, "Oclgrind");
+    return (!device->is_tested || strcmp(device->type, "cpu") != 0) && !device->is_simulator;
 }
 
 bool guard_has_refused(const ndlife_context *context) {
@@ -102,7 +102,13 @@ static ndlife_status check_device(struct selftest *test) {
     struct device *device;
     TRY(device_open(context, &device));
     TRY(check_engines(test, context, shape_name(device->gpu_shape), true));
-    return context->shape == SHAPE_BY_DEVICE ? check_other_shape(test, !device->gpu_shape) : NDLIFE_OK;
+    if (device->loop_limit)
+        context_warn(
+            context,
+            "%s ends a kernel's loops after %u rounds, so it runs only the gpu shape, and fails on very large worlds",
+            device->name, device->loop_limit);
+    bool has_other_shape = context->shape == SHAPE_BY_DEVICE && !device->loop_limit;
+    return has_other_shape ? check_other_shape(test, !device->gpu_shape) : NDLIFE_OK;
 }
 
 ndlife_status ndlife_selftest(ndlife_context *context, ndlife_check_fn *visit, void *user) {

@@ -11,7 +11,8 @@ struct guarded_context {
     char failure[768]; /* empty while there has been none */
 };
 
-/* Before an OpenCL engine first steps such a world on a GPU or an accelerator, runs a known answer there. */
+/* Before an OpenCL engine first steps such a world on a driver or in a shape that CI does not cover, runs a known
+ * answer there. */
 ndlife_status guard_engine(ndlife_context *context, const struct engine_type *type, unsigned dims);
 bool guard_has_refused(const ndlife_context *context);
 

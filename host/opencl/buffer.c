@@ -60,7 +60,10 @@ static ndlife_status create_on_device(struct device *device, struct buffer *buff
         return status;
     }
     /* Drivers allocate at first use, which would put the failure in the middle of a step. */
-    cl_int result = clEnqueueFillBuffer(device->driver->queue, buffer->memory, "", 1, bytes - 1, 1, 0, NULL, NULL);
+    cl_event *event;
+    TRY(queue_begin_command(device, &event));
+    cl_int result =
+        clEnqueueWriteBuffer(device->driver->queue, buffer->memory, CL_FALSE, bytes - 1, 1, "", 0, NULL, event);
     return queue_await_command(device, result, "allocate a buffer");
 }
 
@@ -93,51 +96,53 @@ void buffer_release(struct device *device, struct buffer *buffer) {
     *buffer = (struct buffer){0};
 }
 
-static ndlife_status begin_transfer(struct device *device, size_t bytes) {
+static ndlife_status begin_transfer(struct device *device, size_t bytes, cl_event **event) {
     profile_add_bytes(device, bytes);
-    return queue_check(device);
+    return queue_begin_command(device, event);
 }
 
-static cl_int enqueue_write(struct device *device, struct buffer buffer, size_t offset, size_t bytes,
-                            const void *from) {
-    return clEnqueueWriteBuffer(device->driver->queue, buffer.memory, CL_FALSE, offset, bytes, from, 0, NULL,
-                                profile_event(device));
+static cl_int enqueue_write(struct device *device, struct buffer buffer, size_t offset, size_t bytes, const void *from,
+                            cl_event *event) {
+    return clEnqueueWriteBuffer(device->driver->queue, buffer.memory, CL_FALSE, offset, bytes, from, 0, NULL, event);
 }
 
-/* A blocking write may return before the queue has run. */
 ndlife_status buffer_write(struct device *device, struct buffer buffer, size_t offset, size_t bytes, const void *from) {
     if (!bytes) return NDLIFE_OK;
-    TRY(begin_transfer(device, bytes));
-    return queue_await_command(device, enqueue_write(device, buffer, offset, bytes, from), "write a buffer");
+    cl_event *event;
+    TRY(begin_transfer(device, bytes, &event));
+    return queue_await_command(device, enqueue_write(device, buffer, offset, bytes, from, event), "write a buffer");
 }
 
 ndlife_status buffer_send(struct device *device, struct buffer buffer, size_t offset, size_t bytes, const void *from) {
     if (!bytes) return NDLIFE_OK;
-    TRY(begin_transfer(device, bytes));
-    return queue_note_command(device, enqueue_write(device, buffer, offset, bytes, from), "write a buffer");
+    cl_event *event;
+    TRY(begin_transfer(device, bytes, &event));
+    return queue_note_command(device, enqueue_write(device, buffer, offset, bytes, from, event), "write a buffer");
 }
 
 ndlife_status buffer_read(struct device *device, struct buffer buffer, size_t offset, size_t bytes, void *to) {
     if (!bytes) return NDLIFE_OK;
-    TRY(begin_transfer(device, bytes));
-    cl_int result = clEnqueueReadBuffer(device->driver->queue, buffer.memory, CL_TRUE, offset, bytes, to, 0, NULL,
-                                        profile_event(device));
-    return queue_note_wait(device, result, "read a buffer");
+    cl_event *event;
+    TRY(begin_transfer(device, bytes, &event));
+    cl_int result =
+        clEnqueueReadBuffer(device->driver->queue, buffer.memory, CL_FALSE, offset, bytes, to, 0, NULL, event);
+    return queue_await_read(device, result);
 }
 
 ndlife_status buffer_copy(struct device *device, struct buffer from, size_t from_offset, struct buffer to,
                           size_t to_offset, size_t bytes) {
     if (!bytes) return NDLIFE_OK;
-    TRY(begin_transfer(device, 2 * bytes));
+    cl_event *event;
+    TRY(begin_transfer(device, 2 * bytes, &event));
     cl_int result = clEnqueueCopyBuffer(device->driver->queue, from.memory, to.memory, from_offset, to_offset, bytes, 0,
-                                        NULL, profile_event(device));
+                                        NULL, event);
     return queue_note_command(device, result, "copy a buffer");
 }
 
-ndlife_status buffer_fill(struct device *device, struct buffer buffer, size_t offset, size_t bytes, uint32_t word) {
-    if (!bytes) return NDLIFE_OK;
-    TRY(begin_transfer(device, bytes));
-    cl_int result = clEnqueueFillBuffer(device->driver->queue, buffer.memory, &word, sizeof word, offset, bytes, 0,
-                                        NULL, profile_event(device));
-    return queue_note_command(device, result, "fill a buffer");
+/* clEnqueueFillBuffer is reported to be unsynchronised on macOS, and to hang past 2^31 bytes on NVIDIA. */
+ndlife_status buffer_zero(struct device *device, struct buffer buffer, size_t offset, size_t bytes) {
+    static const char zeros[4096];
+    for (size_t done = 0; done < bytes; done += sizeof zeros)
+        TRY(buffer_send(device, buffer, offset + done, MIN(bytes - done, sizeof zeros), zeros));
+    return NDLIFE_OK;
 }

@@ -1,5 +1,6 @@
 /* Opening and closing the context's device. */
 #include "base/memory.h"
+#include "kernel_sources.h"
 #include "opencl/driver.h"
 
 #include <stdlib.h>
@@ -39,7 +40,6 @@ static ndlife_status read_limits(struct device *device) {
     const ndlife_context *context = device->context;
     struct driver *driver = device->driver;
     cl_device_id id = driver->id;
-    device->gpu_shape = context->shape == SHAPE_BY_DEVICE ? !driver->is_cpu : context->shape == SHAPE_GPU;
     device->shares_host_memory = driver->is_cpu || device_number(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
     device->compute_units = (unsigned)at_least_one(device_number(id, CL_DEVICE_MAX_COMPUTE_UNITS));
     device->local_bytes =
@@ -52,7 +52,7 @@ static ndlife_status read_limits(struct device *device) {
     while (device->max_group_size > MAX(largest_group, 1)) device->max_group_size /= 2;
 
     driver->alignment = at_least_one(device_number(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8);
-    size_t memory = (size_t)device_number(id, CL_DEVICE_GLOBAL_MEM_SIZE);
+    size_t memory = (size_t)device_number(id, CL_DEVICE_GLOBAL_MEM_SIZE) / driver->candidate.sharers;
     if (!memory || !largest_group || !device->local_bytes || !device->max_buffer_bytes)
         return FAIL(device->context, NDLIFE_DEVICE_FAILURE, "%s does not tell its limits", device->name);
     driver->memory_cap =
@@ -61,10 +61,43 @@ static ndlife_status read_limits(struct device *device) {
     return NDLIFE_OK;
 }
 
+static ndlife_status probe_loops(struct device *device) {
+    enum { ROUNDS = 1 << 18 };
+    struct program *program;
+    profile_enter(device, STAGE_UNREPORTED);
+    TRY(program_build(device, "", loop_probe_source, 1, &program));
+    TRY(LAUNCH(program, "probe_loop", 1, ARG_U32(ROUNDS), ARG_U32(0)));
+    TRY(device_finish(device));
+    uint32_t done = device->driver->progress.seen[PROGRESS_PROBED_ROUNDS];
+    device->loop_limit = done < ROUNDS ? MAX(done, 1) : 0;
+    return NDLIFE_OK;
+}
+
+/* The CPU shape gives each work-item a long loop. */
+static ndlife_status choose_shape(struct device *device) {
+    const struct driver *driver = device->driver;
+    enum kernel_shape wanted = device->context->shape;
+    bool is_pocl_cpu = driver->is_cpu && driver->candidate.is_pocl;
+    if (!driver->candidate.is_pocl && !device->is_simulator) TRY(probe_loops(device));
+    if (device->loop_limit && wanted == SHAPE_CPU)
+        return FAIL(device->context, NDLIFE_DEVICE_FAILURE,
+                    "%s ends a kernel's loops after %u rounds, so it cannot run the cpu shape of the kernels; use the "
+                    "gpu shape or another device",
+                    device->name, device->loop_limit);
+    device->gpu_shape = wanted == SHAPE_BY_DEVICE ? !driver->is_cpu || device->loop_limit : wanted == SHAPE_GPU;
+    /* Releases of POCL differ in how they compile barriers, which only the GPU shape has. */
+    device->is_tested = is_pocl_cpu && (!device->gpu_shape || !strncmp(driver->candidate.driver_version, "3.1", 3));
+    unsigned mebibytes_a_unit = !driver->is_cpu ? 256 : device->gpu_shape ? 16 : 128;
+    device->pace_bytes = ((uint64_t)mebibytes_a_unit << 20) * device->compute_units;
+    return NDLIFE_OK;
+}
+
 static ndlife_status start(struct device *device, const struct candidate *candidate) {
     struct driver *driver = device->driver;
     memcpy(device->name, candidate->name, sizeof device->name);
     device->type = candidate->type;
+    device->is_simulator = strstr(device->name, "Oclgrind");
+    driver->candidate = *candidate;
     driver->id = candidate->id;
     driver->is_cpu = !strcmp(candidate->type, "cpu");
     if (driver->is_cpu && device->context->threads_are_capped) cap_threads(device);
@@ -73,9 +106,10 @@ static ndlife_status start(struct device *device, const struct candidate *candid
     /* NVIDIA needs the platform named. */
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)candidate->platform, 0};
     cl_int result;
-    driver->context = clCreateContext(properties, 1, &driver->id, NULL, NULL, &result);
+    driver->context = clCreateContext(properties, 1, &driver->id, driver_note_report, driver, &result);
     TRY(driver_check(device, result, "create a context"));
-    return queue_match_profiling(device);
+    TRY(queue_create(device));
+    return choose_shape(device);
 }
 
 ndlife_status device_open(ndlife_context *context, struct device **device) {
@@ -89,6 +123,7 @@ ndlife_status device_open(ndlife_context *context, struct device **device) {
     } *both = calloc(1, sizeof *both);
     if (!both) return FAIL(context, NDLIFE_OUT_OF_MEMORY, "out of memory while opening %s", candidate.name);
     both->device = (struct device){.context = context, .driver = &both->driver};
+    pthread_mutex_init(&both->driver.report_lock, NULL);
     context->device = &both->device;
     ndlife_status status = start(context->device, &candidate);
     if (status) device_close(context);
@@ -99,13 +134,11 @@ ndlife_status device_open(ndlife_context *context, struct device **device) {
 void device_close(ndlife_context *context) {
     if (!context->device) return;
     struct driver *driver = context->device->driver;
-    if (driver->queue) {
-        queue_drain(context->device);
-        clReleaseCommandQueue(driver->queue);
-    }
+    queue_release(context->device);
     programs_free(driver->programs);
     if (driver->context) clReleaseContext(driver->context);
     if (driver->is_sub_device) clReleaseDevice(driver->id);
+    pthread_mutex_destroy(&driver->report_lock);
     free(context->device);
     context->device = NULL;
 }

@@ -11,6 +11,10 @@ struct device {
     const char *type; /* "gpu", "cpu" or "accelerator" */
     bool gpu_shape;   /* which shape of kernel to run */
     bool shares_host_memory;
+    bool is_simulator;
+    bool is_tested;      /* CI runs this driver in this shape */
+    unsigned loop_limit; /* the rounds after which the driver ends a work-item's loops; 0 if it never does */
+    uint64_t pace_bytes; /* memory traffic that takes it a few tenths of a second at most */
     unsigned compute_units;
     size_t max_group_size; /* a power of two, at most 256 */
     size_t local_bytes;    /* what a kernel may take of local memory */
@@ -27,6 +31,9 @@ bool device_default_is_gpu(ndlife_context *context);
 size_t device_available(const struct device *device);
 /* Waits for all that is queued. A failed wait, here or in a read, loses the device: every later command fails. */
 ndlife_status device_finish(struct device *device);
+/* Call before a launch with about this much memory traffic. If the queue would then hold more than `pace_bytes`, this
+ * first waits for it and checks for cancellation. */
+ndlife_status device_pace(struct device *device, uint64_t bytes);
 
 /* A zeroed struct is no buffer. */
 struct buffer {
@@ -43,14 +50,15 @@ ndlife_status buffer_create(struct device *device, size_t bytes, struct buffer *
 ndlife_status buffer_borrow(struct device *device, void *memory, size_t bytes, struct buffer *buffer);
 /* Waits for the queue and leaves no buffer; accepts one that is none. */
 void buffer_release(struct device *device, struct buffer *buffer);
-/* Reads and writes wait; copies and fills are queued. All accept 0 bytes. A fill takes whole 32-bit words. */
+/* Reads and writes wait; copies are queued. All accept 0 bytes. */
 ndlife_status buffer_write(struct device *device, struct buffer buffer, size_t offset, size_t bytes, const void *from);
 /* A write that is queued: `from` must stay as it is until the next call that waits. */
 ndlife_status buffer_send(struct device *device, struct buffer buffer, size_t offset, size_t bytes, const void *from);
 ndlife_status buffer_read(struct device *device, struct buffer buffer, size_t offset, size_t bytes, void *to);
 ndlife_status buffer_copy(struct device *device, struct buffer from, size_t from_offset, struct buffer to,
                           size_t to_offset, size_t bytes);
-ndlife_status buffer_fill(struct device *device, struct buffer buffer, size_t offset, size_t bytes, uint32_t word);
+/* Queued, as small writes. For more than a few pages, use a kernel. */
+ndlife_status buffer_zero(struct device *device, struct buffer buffer, size_t offset, size_t bytes);
 
 /* Builds `prelude` (#define lines or generated code) followed by `source`, an embedded file from kernel_sources.h.
  * Ahead of both it defines GPU_SHAPE (0 or 1) and GROUP_SIZE: 1 in the CPU shape, else the largest power of two up to
@@ -59,6 +67,8 @@ struct program;
 ndlife_status program_build(struct device *device, const char *prelude, const char *source, size_t group_size,
                             struct program **program);
 size_t program_group_size(const struct program *program);
+/* For tests: the launches so far of all programs whose prelude contains the text. */
+uint64_t program_launches_with(const struct device *device, const char *text);
 
 struct argument {
     size_t bytes;
@@ -68,7 +78,8 @@ struct argument {
 #define ARG_U32(number) ((struct argument){sizeof(uint32_t), &(uint32_t){number}})
 #define ARG_U64(number) ((struct argument){sizeof(uint64_t), &(uint64_t){number}})
 
-/* Queues `groups` work-groups (at least 1, and under 2^31 items in all) of the program's group size. */
+/* Queues `groups` work-groups (at least 1, and under 2^31 items in all) of the program's group size. The kernel
+ * must use the macros of kernels/progress.h, whose parameters follow these arguments. */
 ndlife_status program_launch(struct program *program, const char *kernel, size_t groups,
                              const struct argument *arguments, size_t count);
 #define LAUNCH(program, kernel, groups, ...)                                                                           \

@@ -36,7 +36,12 @@ static struct candidate describe(cl_platform_id platform, cl_device_id id) {
     if (type & CL_DEVICE_TYPE_CPU) candidate.type = "cpu";
     if (type & CL_DEVICE_TYPE_GPU) candidate.type = "gpu";
     device_text(id, CL_DEVICE_NAME, candidate.name, sizeof candidate.name);
+    device_text(id, CL_DEVICE_VERSION, candidate.version, sizeof candidate.version);
+    device_text(id, CL_DRIVER_VERSION, candidate.driver_version, sizeof candidate.driver_version);
     (void)clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof candidate.platform_name, candidate.platform_name, NULL);
+    (void)clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof candidate.platform_version,
+                            candidate.platform_version, NULL);
+    candidate.is_pocl = strstr(candidate.platform_name, "Portable Computing Language");
     return candidate;
 }
 
@@ -83,7 +88,7 @@ static bool has_type(const struct candidate *candidate, const char *type) {
 /* A GPU with its own memory, then any GPU, then POCL, then the rest. */
 static int preference(const struct candidate *candidate) {
     if (has_type(candidate, "gpu")) return device_number(candidate->id, CL_DEVICE_HOST_UNIFIED_MEMORY) ? 2 : 3;
-    return strstr(candidate->platform_name, "Portable Computing Language") ? 1 : 0;
+    return candidate->is_pocl;
 }
 
 static bool answers_to(const struct candidate *candidate, unsigned index, const char *name) {
@@ -104,15 +109,18 @@ static const struct candidate *best_named(const struct candidates *found, const 
 
 /* The parts of a world take turns among the devices that are as good as the best. One platform is enough, since
  * another may show the same devices again. */
-static const struct candidate *take_turn(const ndlife_context *context, const struct candidates *found,
-                                         const struct candidate *best) {
+static struct candidate take_turn(const ndlife_context *context, const struct candidates *found,
+                                  const struct candidate *best) {
     const struct candidate *equals[MAX_DEVICES] = {best};
     unsigned count = 1;
     for (const struct candidate *other = best + 1; other < found->at + found->count; other++)
         if (other->platform == best->platform && preference(other) == preference(best) &&
             answers_to(other, (unsigned)(other - found->at), context->device_name))
             equals[count++] = other;
-    return equals[context->part_index % count];
+    unsigned turn = context->part_index % count;
+    struct candidate chosen = *equals[turn];
+    chosen.sharers = DIVIDE_UP(MAX(context->part_count, 1) - turn, count);
+    return chosen;
 }
 
 ndlife_status candidate_choose(ndlife_context *context, struct candidate *chosen) {
@@ -125,7 +133,7 @@ ndlife_status candidate_choose(ndlife_context *context, struct candidate *chosen
                     "OpenCL on the CPU");
     const struct candidate *best = best_named(&found, context->device_name);
     if (best) {
-        *chosen = *take_turn(context, &found, best);
+        *chosen = take_turn(context, &found, best);
         return NDLIFE_OK;
     }
     context_set_message(context, "no OpenCL device matches '%s'; there is", context->device_name);
@@ -168,15 +176,12 @@ ndlife_status ndlife_list_devices(ndlife_context *context, ndlife_device_fn *vis
     const struct candidate *usual = best_named(&found, "");
     for (unsigned i = 0; i < found.count; i++) {
         const struct candidate *candidate = &found.at[i];
-        char driver[256], version[256];
-        device_text(candidate->id, CL_DRIVER_VERSION, driver, sizeof driver);
-        device_text(candidate->id, CL_DEVICE_VERSION, version, sizeof version);
         visit(user, &(ndlife_device_info){
                         .index = i,
                         .name = candidate->name,
                         .platform = candidate->platform_name,
-                        .driver = driver,
-                        .version = version,
+                        .driver = candidate->driver_version,
+                        .version = candidate->version,
                         .type = candidate->type,
                         .compute_units = (unsigned)device_number(candidate->id, CL_DEVICE_MAX_COMPUTE_UNITS),
                         .memory_bytes = device_number(candidate->id, CL_DEVICE_GLOBAL_MEM_SIZE),

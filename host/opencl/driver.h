@@ -3,6 +3,7 @@
 #define NDLIFE_OPENCL_DRIVER_H
 
 #include "opencl/profile.h"
+#include "progress.h"
 
 #ifdef __APPLE__
 #include <OpenCL/opencl.h>
@@ -15,10 +16,12 @@ struct candidate {
     cl_platform_id platform;
     cl_device_id id;
     const char *type;
-    char name[256], platform_name[256];
+    char name[256], version[256], driver_version[256], platform_name[256], platform_version[256];
+    bool is_pocl;
+    unsigned sharers; /* once chosen: the parts of the world that run on it, this one included */
 };
 
-struct timed_command {
+struct queued_command {
     cl_event event;
     enum profile_stage stage;
 };
@@ -28,17 +31,34 @@ struct profile {
     enum profile_stage stage;
     ndlife_stage_info stages[STAGE_UNREPORTED + 1];
     uint64_t host_waits;
-    size_t pending_count;
-    struct timed_command pending[1024];
+};
+
+/* The counters of kernels/progress.h. */
+struct progress {
+    cl_mem memory;
+    uint32_t expected[2];          /* once all that is queued has run */
+    unsigned latest;               /* the counter of the latest launch */
+    uint32_t seen[PROGRESS_WORDS]; /* at the latest wait */
+};
+
+/* What the driver has told the context's callback, worded to end a message; or empty. */
+struct driver_report {
+    char text[256];
 };
 
 struct driver {
-    cl_device_id id;
+    struct candidate candidate;
+    cl_device_id id; /* the candidate's, or a part of it */
     bool is_sub_device, is_cpu;
     cl_context context;
     cl_command_queue queue;
-    bool is_busy;                   /* commands were queued since the last wait */
-    cl_int loss;                    /* the error that lost the device, or 0 */
+    size_t queued_count; /* since the last wait */
+    struct queued_command queued[1024];
+    uint64_t unpaced_bytes; /* given to device_pace since the last wait */
+    struct progress progress;
+    pthread_mutex_t report_lock; /* the callback may come on any thread */
+    struct driver_report report;
+    char loss[384];                 /* why the device was lost; empty while it is sound */
     size_t alignment;               /* of a buffer's start */
     size_t memory_cap, memory_used; /* by buffers */
     struct program *programs;
@@ -51,28 +71,35 @@ ndlife_status candidate_choose(ndlife_context *context, struct candidate *chosen
 uint64_t device_number(cl_device_id id, cl_device_info property);
 /* Call before OpenCL starts. */
 void kernel_cache_make_writable(ndlife_context *context);
+/* Drivers run code from caches, so no other user may be able to write to one. */
+bool folder_is_private(const char *path);
 void programs_free(struct program *programs);
 
 /* Turns an OpenCL result into a status. `action` completes "OpenCL failed to ...". */
 ndlife_status driver_check(const struct device *device, cl_int result, const char *action);
 const char *driver_error_name(cl_int error);
 bool driver_is_full(cl_int error);
+/* The context's callback. It keeps the first report until that is taken. */
+void CL_CALLBACK driver_note_report(const char *text, const void *details, size_t detail_bytes, void *driver);
+struct driver_report driver_take_report(struct driver *driver);
 
-/* Makes the queue, or makes it anew if the context has turned profiling on or off. */
+ndlife_status queue_create(struct device *device);
+void queue_release(struct device *device);
+/* Makes the queue anew if the context has turned profiling on or off. */
 ndlife_status queue_match_profiling(struct device *device);
-/* Fails if the device is lost. Call it before each command, and hand the command's result to one of the next three. */
-ndlife_status queue_check(const struct device *device);
-/* For a command that stays queued, one that has blocked, and one to wait for now. */
+/* Fails if the device is lost. Call it before each command, give the command `event`, and hand its result to one of the
+ * next three. */
+ndlife_status queue_begin_command(struct device *device, cl_event **event);
+/* For a command that stays queued, and one to wait for now. */
 ndlife_status queue_note_command(struct device *device, cl_int result, const char *action);
-ndlife_status queue_note_wait(struct device *device, cl_int result, const char *action);
 ndlife_status queue_await_command(struct device *device, cl_int result, const char *action);
+/* Some drivers wait inside any read, so one that fails counts as a failed wait. */
+ndlife_status queue_await_read(struct device *device, cl_int result);
 /* Waits for what is queued. A failure shows at the next command. */
 void queue_drain(struct device *device);
 
-/* Where the next command should put its event; null unless profiling. */
-cl_event *profile_event(struct device *device);
 void profile_add_launch(struct device *device);
-/* Adds up and releases the events. The queue must be idle. */
-void profile_collect(struct device *device);
+/* The command must have ended. */
+void profile_add_time(struct device *device, const struct queued_command *command);
 
 #endif

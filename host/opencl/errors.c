@@ -1,6 +1,9 @@
 /* OpenCL's error codes, as statuses and messages. */
 #include "opencl/driver.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #define NAMED(code)                                                                                                    \
     case code: return #code
 
@@ -45,10 +48,30 @@ bool driver_is_full(cl_int error) {
     return error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_HOST_MEMORY;
 }
 
+/* The callback is meant for errors, but Apple's driver also sends it warnings. */
+void CL_CALLBACK driver_note_report(const char *text, const void *details, size_t detail_bytes, void *driver) {
+    (void)details, (void)detail_bytes;
+    struct driver *self = driver;
+    if (!text || strcasestr(text, "warning")) return;
+    pthread_mutex_lock(&self->report_lock);
+    if (!*self->report.text)
+        (void)snprintf(self->report.text, sizeof self->report.text, "; the driver says: %.*s",
+                       (int)strcspn(text, "\r\n"), text);
+    pthread_mutex_unlock(&self->report_lock);
+}
+
+struct driver_report driver_take_report(struct driver *driver) {
+    pthread_mutex_lock(&driver->report_lock);
+    struct driver_report report = driver->report;
+    *driver->report.text = '\0';
+    pthread_mutex_unlock(&driver->report_lock);
+    return report;
+}
+
 ndlife_status driver_check(const struct device *device, cl_int result, const char *action) {
     if (result == CL_SUCCESS) return NDLIFE_OK;
     bool is_full = driver_is_full(result);
     return FAIL(device->context, is_full ? NDLIFE_OUT_OF_MEMORY : NDLIFE_DEVICE_FAILURE,
-                "%sOpenCL failed to %s on %s: %s (%d)", is_full ? "out of memory: " : "", action, device->name,
-                driver_error_name(result), result);
+                "%sOpenCL failed to %s on %s: %s (%d)%s", is_full ? "out of memory: " : "", action, device->name,
+                driver_error_name(result), result, driver_take_report(device->driver).text);
 }

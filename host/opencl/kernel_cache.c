@@ -32,8 +32,7 @@ static bool usual_cache_is_writable(void) {
     return home && can_fill(home, "/.cache/pocl/kcache");
 }
 
-/* POCL runs code from its cache, so no other user may be able to write there. */
-static bool is_private_folder(const char *path) {
+bool folder_is_private(const char *path) {
     struct stat status;
     return !lstat(path, &status) && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
            !(status.st_mode & (S_IWGRP | S_IWOTH));
@@ -44,7 +43,7 @@ static bool use_cache_under(const char *parent) {
     if (snprintf(path, sizeof path, "%s/ndlife-kernels-%u", parent, (unsigned)geteuid()) >= (int)sizeof path)
         return false;
     (void)mkdir(path, S_IRWXU);
-    return is_private_folder(path) && can_fill(path, "") && !setenv("POCL_CACHE_DIR", path, 1);
+    return folder_is_private(path) && can_fill(path, "") && !setenv("POCL_CACHE_DIR", path, 1);
 }
 
 void kernel_cache_make_writable(ndlife_context *context) {

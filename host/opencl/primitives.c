@@ -80,13 +80,19 @@ ndlife_status radix_sort(const struct primitives *primitives, const struct segme
     uint64_t passes = DIVIDE_UP(bits, digit_bits),
              sweeps = primitives->device->gpu_shape || shared.parts > 1 ? 3 * passes : 2 * passes + 1;
     profile_add_bytes(primitives->device, sweeps * segments->length * bytes);
-    bool in_one_launch = segments->parts == 1;
-    if (in_one_launch)
+    uint64_t pass_bytes = (uint64_t)segments->length * MAX(bytes, sizeof(uint64_t));
+    bool in_one_launch = segments->parts == 1 && passes * pass_bytes <= primitives->device->pace_bytes;
+    if (in_one_launch) {
+        TRY(device_pace(primitives->device, passes * pass_bytes));
         TRY(LAUNCH(primitives->program, "radix_sort_alone", segments->count, ARG_BUFFER(*keys), ARG_BUFFER(*spare),
                    ARG_U32(bytes), ARG_BUFFER(segments->starts), ARG_U32(bits), ARG_U32(digit_bits),
                    ARG_BUFFER(primitives->digit_counts)));
+    }
     for (uint32_t shift = 0; shift < bits; shift += digit_bits) {
-        if (!in_one_launch) TRY(sort_by_digit(primitives, segments, bytes, shift, digit_bits, *keys, *spare));
+        if (!in_one_launch) {
+            TRY(device_pace(primitives->device, pass_bytes));
+            TRY(sort_by_digit(primitives, segments, bytes, shift, digit_bits, *keys, *spare));
+        }
         struct buffer sorted = *spare;
         *spare = *keys;
         *keys = sorted;

@@ -1,5 +1,5 @@
 /* Scan, radix sort and compaction, in either shape. They run the kernels of kernels/primitives/, which the caller's
- * program includes. Only compaction_count waits. Arrays hold under 2^31 elements. */
+ * program includes. Only compaction_count and a long sort wait. Arrays hold under 2^31 elements. */
 #ifndef NDLIFE_OPENCL_PRIMITIVES_H
 #define NDLIFE_OPENCL_PRIMITIVES_H
 

@@ -1,4 +1,5 @@
 /* Timing commands by their events, and measuring the bandwidth to hold them against. */
+#include "base/cells.h"
 #include "base/clock.h"
 #include "opencl/driver.h"
 
@@ -42,23 +43,9 @@ static double duration_of(cl_event event) {
     return seconds_of(end - MIN(start, end));
 }
 
-void profile_collect(struct device *device) {
+void profile_add_time(struct device *device, const struct queued_command *command) {
     struct profile *profile = &device->driver->profile;
-    while (profile->pending_count) {
-        struct timed_command command = profile->pending[--profile->pending_count];
-        if (!command.event) continue; /* it was refused */
-        profile->stages[command.stage].seconds += duration_of(command.event);
-        clReleaseEvent(command.event);
-    }
-}
-
-cl_event *profile_event(struct device *device) {
-    struct profile *profile = &device->driver->profile;
-    if (!profile->is_timed) return NULL;
-    /* A failure here loses the device, which the next wait reports. */
-    if (profile->pending_count == COUNT_OF(profile->pending)) (void)device_finish(device);
-    profile->pending[profile->pending_count] = (struct timed_command){.stage = profile->stage};
-    return &profile->pending[profile->pending_count++].event;
+    if (profile->is_timed) profile->stages[command->stage].seconds += duration_of(command->event);
 }
 
 void ndlife_set_profiling(ndlife_context *context, bool on) {
@@ -84,11 +71,20 @@ ndlife_status ndlife_take_profile(ndlife_context *context, ndlife_stage_fn *visi
     return NDLIFE_OK;
 }
 
+/* Zeros might be compressed. */
+static ndlife_status fill_with_noise(struct device *device, struct buffer buffer) {
+    uint64_t noise[512];
+    for (size_t i = 0; i < COUNT_OF(noise); i++) noise[i] = digest_step(0, i);
+    TRY(buffer_write(device, buffer, 0, MIN(sizeof noise, buffer.bytes), noise));
+    for (size_t filled = sizeof noise; filled < buffer.bytes; filled *= 2)
+        TRY(buffer_copy(device, buffer, 0, buffer, filled, MIN(filled, buffer.bytes - filled)));
+    return device_finish(device);
+}
+
 /* The first round also touches the memory, so the best one counts. */
 static ndlife_status time_copies(struct device *device, struct buffer from, struct buffer to, double *speed) {
     enum { ROUNDS = 3, COPIES_A_ROUND = 2 };
-    TRY(buffer_fill(device, from, 0, from.bytes, 0x9e3779b9)); /* zeros might be compressed */
-    TRY(device_finish(device));
+    TRY(fill_with_noise(device, from));
     for (unsigned round = 0; round < ROUNDS; round++) {
         double start = clock_seconds();
         for (unsigned copy = 0; copy < COPIES_A_ROUND; copy++) TRY(buffer_copy(device, from, 0, to, 0, from.bytes));

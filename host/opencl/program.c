@@ -1,11 +1,13 @@
 /* Building programs and launching their kernels. */
-#include "opencl/driver.h"
+#include "opencl/binary_cache.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_KERNELS = 32, SMALLEST_RETRY_AFTER_ERROR = 32 };
+
+static const char options[] = "-cl-std=CL1.2 -w";
 
 /* POCL 3.1 can decide a branch that directly follows a barrier once for the whole group, and so drop the stores of a
  * ragged tail. An empty instruction keeps the optimiser from putting a branch there. */
@@ -18,6 +20,7 @@ struct program {
     struct device *device;
     const char *source;
     size_t wanted_group_size, group_size;
+    uint64_t launches;
     cl_program handle;
     cl_uint kernel_count;
     cl_kernel kernels[MAX_KERNELS];
@@ -69,19 +72,36 @@ static ndlife_status create_kernels(struct program *program) {
     return driver_check(program->device, result, "create kernels");
 }
 
-static ndlife_status compile(struct program *program) {
-    struct device *device = program->device;
-    char shape[64];
-    (void)snprintf(shape, sizeof shape, "#define GPU_SHAPE %d\n#define GROUP_SIZE %zu\n", device->gpu_shape,
-                   program->group_size);
-    const char *parts[] = {workarounds, shape, program->prelude, "\n", program->source};
-    cl_int result;
-    program->handle = clCreateProgramWithSource(device->driver->context, COUNT_OF(parts), parts, NULL, &result);
-    TRY(driver_check(device, result, "create a program"));
-    result = clBuildProgram(program->handle, 0, NULL, "-cl-std=CL1.2 -w", NULL, NULL);
-    ndlife_status status = driver_check(device, result, "build kernels");
+static ndlife_status build_handle(struct program *program) {
+    cl_int result = clBuildProgram(program->handle, 0, NULL, options, NULL, NULL);
+    ndlife_status status = driver_check(program->device, result, "build kernels");
     if (!status) return create_kernels(program);
     quote_build_log(program);
+    return status;
+}
+
+static ndlife_status build_from_source(struct program *program, const char **parts, cl_uint count) {
+    cl_int result;
+    program->handle = clCreateProgramWithSource(program->device->driver->context, count, parts, NULL, &result);
+    TRY(driver_check(program->device, result, "create a program"));
+    return build_handle(program);
+}
+
+static ndlife_status compile(struct program *program) {
+    struct device *device = program->device;
+    char shape[96];
+    (void)snprintf(shape, sizeof shape, "#define GPU_SHAPE %d\n#define GROUP_SIZE %zu\n%s", device->gpu_shape,
+                   program->group_size, device->loop_limit ? "#define LOOPS_ARE_LIMITED\n" : "");
+    const char *parts[] = {workarounds, shape, program->prelude, "\n", program->source};
+    struct cache_entry entry = cache_entry_for(device, options, parts, COUNT_OF(parts));
+    ndlife_status status = NDLIFE_OK;
+    program->handle = cache_entry_load(device, &entry);
+    if (!program->handle || build_handle(program) || !program->kernel_count) {
+        release_handles(program);
+        status = build_from_source(program, parts, COUNT_OF(parts));
+        if (!status) cache_entry_save(device, &entry, program->handle);
+    }
+    cache_entry_free(&entry);
     return status;
 }
 
@@ -127,6 +147,7 @@ ndlife_status program_build(struct device *device, const char *prelude, const ch
             !strcmp((*program)->prelude, prelude))
             return NDLIFE_OK;
 
+    TRY(device_finish(device)); /* so that what the driver reports of the build is not blamed on a command */
     size_t prelude_bytes = strlen(prelude) + 1;
     struct program *built = malloc(sizeof *built + prelude_bytes);
     if (!built) return FAIL(device->context, NDLIFE_OUT_OF_MEMORY, "out of memory while building kernels");
@@ -146,27 +167,44 @@ size_t program_group_size(const struct program *program) {
     return program->group_size;
 }
 
+uint64_t program_launches_with(const struct device *device, const char *text) {
+    uint64_t launches = 0;
+    for (const struct program *program = device->driver->programs; program; program = program->next)
+        if (strstr(program->prelude, text)) launches += program->launches;
+    return launches;
+}
+
 static cl_int enqueue(struct program *program, const char *name, size_t groups, const struct argument *arguments,
-                      size_t count) {
+                      size_t count, cl_event *event) {
     /* Drivers differ on empty launches, and some drop huge ones in silence. */
-    if (!groups || groups > INT32_MAX / program->group_size) return CL_INVALID_GLOBAL_WORK_SIZE;
+    if (!groups || groups > INT32_MAX / MAX(program->group_size, PROGRESS_PER_GROUP))
+        return CL_INVALID_GLOBAL_WORK_SIZE;
     cl_uint index = 0;
     while (index < program->kernel_count && strcmp(program->kernel_names[index], name) != 0) index++;
     if (index == program->kernel_count) return CL_INVALID_KERNEL_NAME;
-    for (cl_uint i = 0; i < count; i++) {
-        cl_int result = clSetKernelArg(program->kernels[index], i, arguments[i].bytes, arguments[i].value);
+    struct progress *progress = &program->device->driver->progress;
+    const struct argument last[] = {ARG_BUFFER(*progress), ARG_U32(progress->expected[progress->latest])};
+    for (cl_uint i = 0; i < count + COUNT_OF(last); i++) {
+        struct argument argument = i < count ? arguments[i] : last[i - count];
+        cl_int result = clSetKernelArg(program->kernels[index], i, argument.bytes, argument.value);
         if (result) return result;
     }
     size_t items = groups * program->group_size;
-    return clEnqueueNDRangeKernel(program->device->driver->queue, program->kernels[index], 1, NULL, &items,
-                                  &program->group_size, 0, NULL, profile_event(program->device));
+    cl_int result = clEnqueueNDRangeKernel(program->device->driver->queue, program->kernels[index], 1, NULL, &items,
+                                           &program->group_size, 0, NULL, event);
+    if (result) return result;
+    program->launches++;
+    progress->latest = !progress->latest;
+    progress->expected[progress->latest] += (uint32_t)groups * PROGRESS_PER_GROUP;
+    return CL_SUCCESS;
 }
 
 ndlife_status program_launch(struct program *program, const char *kernel, size_t groups,
                              const struct argument *arguments, size_t count) {
-    TRY(queue_check(program->device));
+    cl_event *event;
+    TRY(queue_begin_command(program->device, &event));
     profile_add_launch(program->device);
-    cl_int result = enqueue(program, kernel, groups, arguments, count);
+    cl_int result = enqueue(program, kernel, groups, arguments, count, event);
     char action[96] = "";
     if (result) (void)snprintf(action, sizeof action, "launch %s", kernel);
     return queue_note_command(program->device, result, action);

@@ -43,20 +43,24 @@ INLINE slice find_slice(const global key *live, slice earlier, key offset, key_r
 /* Samples `first` to `first + count - 1` of `total`, at least 2, spread over the keys that the page emits. The first
  * and the last are the smallest and the largest. */
 KERNEL void sample_emitted(const global key *restrict live, uint live_count, const global key *restrict offsets,
-                           uint offset_count, uint first, uint count, uint total, global key *restrict samples) {
+                           uint offset_count, uint first, uint count, uint total, global key *restrict samples,
+                           PROGRESS_PARAMETERS) {
+    BEGIN_KERNEL();
     for (uint i = (uint)get_global_id(0); i < count; i += (uint)get_global_size(0)) {
         uint sample = first + i;
         uint offset = sample + 1 == total ? offset_count - 1 : part_start(offset_count, sample * 0x9e3779b9U, UINT_MAX);
         samples[i] =
             key_add(live[part_start(live_count - 1, sample, total - 1)], offsets[min(offset, offset_count - 1)]);
     }
+    END_KERNEL();
 }
 
 /* Adds the page's votes for each range to `sizes`, in `parts` partial sums a range. */
 KERNEL void measure_ranges(const global key *restrict live, uint live_count, const global key *restrict offsets,
                            uint offset_count, const global key_range *restrict ranges, uint parts, uint is_first_page,
-                           global ulong *restrict sizes) {
+                           global ulong *restrict sizes, PROGRESS_PARAMETERS) {
     local ulong sums[GROUP_SIZE];
+    BEGIN_KERNEL();
     key_range range = ranges[GROUP / parts];
     slice found = {live_count, live_count};
     ulong sum = 0;
@@ -70,6 +74,7 @@ KERNEL void measure_ranges(const global key *restrict live, uint live_count, con
         for (uint i = 1; i < GROUP_SIZE; i++) sum += sums[i];
         sizes[GROUP] = sum + (is_first_page ? 0 : sizes[GROUP]);
     }
+    END_KERNEL();
 }
 
 /* emit_votes writes each range's votes from its cursor on, in any order, and advances the cursor. */
@@ -78,8 +83,9 @@ KERNEL void measure_ranges(const global key *restrict live, uint live_count, con
  * together. A range's `parts` groups take a block each or, when blocks are few, a share of one. */
 KERNEL void emit_votes(const global key *restrict live, uint live_count, const global key *restrict offsets,
                        uint offset_count, const global key_range *restrict ranges, uint parts, global uint *cursors,
-                       global void *restrict votes, uint bytes) {
+                       global void *restrict votes, uint bytes, PROGRESS_PARAMETERS) {
     local uint rows[SCAN_WORDS], slice_ends[GROUP_SIZE], to_live_index[GROUP_SIZE], claimed;
+    BEGIN_KERNEL();
     uint range_index = GROUP / parts;
     key_range range = ranges[range_index];
     uint blocks = (offset_count + GROUP_SIZE - 1) / GROUP_SIZE, shares = max(parts / blocks, 1U);
@@ -101,13 +107,15 @@ KERNEL void emit_votes(const global key *restrict live, uint live_count, const g
         }
         SYNC();
     }
+    END_KERNEL();
 }
 #else
 /* Writes the page's votes for each range, a slice at a time. */
 KERNEL void emit_votes(const global key *restrict live, uint live_count, const global key *restrict offsets,
                        uint offset_count, const global key_range *restrict ranges, uint parts, global uint *cursors,
-                       global void *restrict votes, uint bytes) {
+                       global void *restrict votes, uint bytes, PROGRESS_PARAMETERS) {
     (void)parts;
+    BEGIN_KERNEL();
     key_range range = ranges[GROUP];
     slice found = {live_count, live_count};
     global char *next = (global char *)votes + (size_t)cursors[GROUP] * bytes;
@@ -121,6 +129,7 @@ KERNEL void emit_votes(const global key *restrict live, uint live_count, const g
         next += (size_t)count * bytes;
         cursors[GROUP] += count;
     }
+    END_KERNEL();
 }
 #endif
 

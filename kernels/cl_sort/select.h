@@ -41,8 +41,9 @@ INLINE bool ends_living_run(const global void *votes, uint bytes, uint index, ch
  * then writes out one word's worth. */
 KERNEL void select_living(const global void *restrict votes, uint bytes, const global uint *restrict starts, uint parts,
                           const global key_range *restrict ranges, const global uchar *restrict fates, uint last_fate,
-                          global key *restrict living, global uint *restrict kept) {
+                          global key *restrict living, global uint *restrict kept, PROGRESS_PARAMETERS) {
     local uint rows[SCAN_WORDS], marks[GROUP_SIZE];
+    BEGIN_KERNEL();
     chunk own = chunk_of_group(starts, parts);
     key range_first = ranges[own.segment].first;
     uint written = 0;
@@ -61,13 +62,15 @@ KERNEL void select_living(const global void *restrict votes, uint bytes, const g
         written += total;
     }
     if (ITEM == 0) kept[GROUP] = written;
+    END_KERNEL();
 }
 #else
 /* Writes the keys that live next. Runs end unpredictably, so the loop has no branch: it always writes, and moves on
  * only past the living. */
 KERNEL void select_living(const global void *restrict votes, uint bytes, const global uint *restrict starts, uint parts,
                           const global key_range *restrict ranges, const global uchar *restrict fates, uint last_fate,
-                          global key *restrict living, global uint *restrict kept) {
+                          global key *restrict living, global uint *restrict kept, PROGRESS_PARAMETERS) {
+    BEGIN_KERNEL();
     chunk own = chunk_of_group(starts, parts);
     key range_first = ranges[own.segment].first;
     uint place = own.begin, length = 0;
@@ -80,6 +83,7 @@ KERNEL void select_living(const global void *restrict votes, uint bytes, const g
         length &= -goes_on;
     }
     kept[GROUP] = place - own.begin;
+    END_KERNEL();
 }
 #endif
 

@@ -9,10 +9,12 @@
 /* Copies `count` keys of the result, from its key `first` on, to to[at] and after. */
 KERNEL void compaction_gather(const global key *restrict from, const global uint *restrict starts, uint parts,
                               const global uint *restrict places, uint first, uint count, global key *restrict to,
-                              uint at) {
+                              uint at, PROGRESS_PARAMETERS) {
+    BEGIN_KERNEL();
     uint place = places[GROUP], end = min(places[GROUP + 1], first + count);
     const global key *kept = from + chunk_of_group(starts, parts).begin;
     for (uint i = max(place, first) + ITEM; i < end; i += GROUP_SIZE) to[at + (i - first)] = kept[i - place];
+    END_KERNEL();
 }
 
 #endif

@@ -42,13 +42,15 @@ INLINE void sort_segment(global void *from, global void *to, uint bytes, chunk o
 
 /* Takes a segment through every pass. Each has two tables of 2^digit_bits counts. */
 KERNEL void radix_sort_alone(global void *keys, global void *spare, uint bytes, const global uint *starts, uint bits,
-                             uint digit_bits, global uint *tables) {
+                             uint digit_bits, global uint *tables, PROGRESS_PARAMETERS) {
+    BEGIN_KERNEL();
     chunk own = chunk_of_group(starts, 1);
     tables += GROUP * (2U << digit_bits);
     if (bytes == 4) /* the constant takes the test of the width out of the loops */
         sort_segment(keys, spare, 4, own, bits, digit_bits, tables);
     else
         sort_segment(keys, spare, bytes, own, bits, digit_bits, tables);
+    END_KERNEL();
 }
 
 /* For segments too few to occupy the threads. An item's counts stay private while it works, since in the table they
@@ -57,17 +59,20 @@ KERNEL void radix_sort_alone(global void *keys, global void *spare, uint bytes, 
 
 /* Counts each digit in a group's chunk. */
 KERNEL void radix_count(const global void *restrict keys, uint bytes, const global uint *restrict starts, uint parts,
-                        uint shift, uint digit_bits, global uint *restrict table) {
+                        uint shift, uint digit_bits, global uint *restrict table, PROGRESS_PARAMETERS) {
+    BEGIN_KERNEL();
     chunk own = chunk_of_group(starts, parts);
     uint counts[MOST_DIGITS] = {0}, mask = (1U << digit_bits) - 1;
     for (uint i = own.begin; i < own.end; i++) counts[key_digit(key_load(keys, i, bytes), shift, mask)]++;
     for (uint digit = 0; digit <= mask; digit++) table[table_index(own, digit, digit_bits, parts)] = counts[digit];
+    END_KERNEL();
 }
 
 /* Moves a chunk's keys to the places that the scanned table gives their digits. */
 KERNEL void radix_scatter(const global void *restrict from, global void *restrict to, uint bytes,
                           const global uint *restrict starts, uint parts, uint shift, uint digit_bits,
-                          const global uint *restrict table) {
+                          const global uint *restrict table, PROGRESS_PARAMETERS) {
+    BEGIN_KERNEL();
     chunk own = chunk_of_group(starts, parts);
     uint places[MOST_DIGITS], mask = (1U << digit_bits) - 1;
     for (uint digit = 0; digit <= mask; digit++) places[digit] = table[table_index(own, digit, digit_bits, parts)];
@@ -75,4 +80,5 @@ KERNEL void radix_scatter(const global void *restrict from, global void *restric
         key moved = key_load(from, i, bytes);
         key_store(to, places[key_digit(moved, shift, mask)]++, bytes, moved);
     }
+    END_KERNEL();
 }

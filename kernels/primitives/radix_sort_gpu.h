@@ -125,21 +125,25 @@ INLINE void scatter_chunk(const global void *from, global void *to, uint bytes, 
 
 /* Counts each digit in a group's chunk. */
 KERNEL void radix_count(const global void *restrict keys, uint bytes, const global uint *restrict starts, uint parts,
-                        uint shift, uint digit_bits, global uint *restrict table) {
+                        uint shift, uint digit_bits, global uint *restrict table, PROGRESS_PARAMETERS) {
     local uint histogram[DIGITS * HISTOGRAM_COPIES];
+    BEGIN_KERNEL();
     chunk own = chunk_of_group(starts, parts);
     make_histogram(keys, bytes, own, shift, histogram);
     EACH_DIGIT(digit) table[table_index(own, digit, digit_bits, parts)] = histogram_count(histogram, digit);
+    END_KERNEL();
 }
 
 /* Moves a chunk's keys to the places that the scanned table gives their digits. */
 KERNEL void radix_scatter(const global void *restrict from, global void *restrict to, uint bytes,
                           const global uint *restrict starts, uint parts, uint shift, uint digit_bits,
-                          const global uint *restrict table) {
+                          const global uint *restrict table, PROGRESS_PARAMETERS) {
     local sort_memory shared;
+    BEGIN_KERNEL();
     chunk own = chunk_of_group(starts, parts);
     EACH_DIGIT(digit) shared.places[digit] = table[table_index(own, digit, digit_bits, parts)];
     scatter_chunk(from, to, bytes, own, shift, &shared);
+    END_KERNEL();
 }
 
 INLINE void histogram_to_places(local sort_memory *shared, uint first_place) {
@@ -154,9 +158,10 @@ INLINE void histogram_to_places(local sort_memory *shared, uint first_place) {
 
 /* Takes a segment through every pass. It has the CPU shape's parameters, but keeps its counts in local memory. */
 KERNEL void radix_sort_alone(global void *from, global void *to, uint bytes, const global uint *starts, uint bits,
-                             uint digit_bits, global uint *tables) {
+                             uint digit_bits, global uint *tables, PROGRESS_PARAMETERS) {
     (void)tables;
     local sort_memory shared;
+    BEGIN_KERNEL();
     chunk own = chunk_of_group(starts, 1);
     for (uint shift = 0; shift < bits; shift += digit_bits) {
         make_histogram(from, bytes, own, shift, shared.table);
@@ -165,4 +170,5 @@ KERNEL void radix_sort_alone(global void *from, global void *to, uint bytes, con
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
         SWAP(global void *, from, to);
     }
+    END_KERNEL();
 }

@@ -18,15 +18,20 @@ INLINE uint group_sum(const global uint *values, uint begin, uint end, local uin
 }
 
 /* Adds up each group's part of the values. */
-KERNEL void scan_sum(const global uint *restrict values, uint count, uint groups, global uint *restrict sums) {
+KERNEL void scan_sum(const global uint *restrict values, uint count, uint groups, global uint *restrict sums,
+                     PROGRESS_PARAMETERS) {
     local uint rows[SCAN_WORDS];
+    BEGIN_KERNEL();
     uint sum = group_sum(values, part_start(count, GROUP, groups), part_start(count, GROUP + 1, groups), rows);
     if (ITEM == 0) sums[GROUP] = sum;
+    END_KERNEL();
 }
 
 /* Replaces each value by the sum of those before it, and puts the total in values[count]. */
-KERNEL void scan_write(global uint *restrict values, uint count, uint groups, const global uint *restrict sums) {
+KERNEL void scan_write(global uint *restrict values, uint count, uint groups, const global uint *restrict sums,
+                       PROGRESS_PARAMETERS) {
     local uint rows[SCAN_WORDS];
+    BEGIN_KERNEL();
     uint carried = group_sum(sums, 0, GROUP, rows), end = part_start(count, GROUP + 1, groups);
     for (uint tile = part_start(count, GROUP, groups); tile < end; tile += GROUP_SIZE * SCAN_RUN) {
         uint first = tile + ITEM * SCAN_RUN, before[SCAN_RUN], own = 0, total;
@@ -41,6 +46,7 @@ KERNEL void scan_write(global uint *restrict values, uint count, uint groups, co
         carried += total;
     }
     if (ITEM == 0 && GROUP + 1 == groups) values[count] = carried;
+    END_KERNEL();
 }
 
 #endif

@@ -8,8 +8,11 @@ TILE_KERNEL(rehash, u32, rehash_tiles(&tiles, group))
 TILE_KERNEL(enlist, struct batch, enlist_tiles(&tiles, group, &shared))
 TILE_KERNEL(count, struct batch, count_cells(&tiles, group, &shared))
 
-/* Zeroes `count` words of a buffer. Unlike a fill by the driver, a simulator sees this as initialising them. */
-kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void tile_zero(global u32 *words, u64 first, u64 count) {
+/* Zeroes `count` words of a buffer. */
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void tile_zero(global u32 *words, u64 first, u64 count,
+                                                                              PROGRESS_PARAMETERS) {
+    BEGIN_KERNEL();
     u64 group = get_group_id(0), groups = get_num_groups(0);
     for (u64 i = count * group / groups + ITEM; i < count * (group + 1) / groups; i += ITEMS) words[first + i] = 0;
+    END_KERNEL();
 }

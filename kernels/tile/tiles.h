@@ -5,6 +5,7 @@
 #ifndef NDLIFE_TILE_TILES_H
 #define NDLIFE_TILE_TILES_H
 
+#include "progress.h"
 #include "tile/portable.h"
 
 enum {
@@ -151,8 +152,10 @@ INLINE struct share share_of(struct group group, u32 total, u32 width) {
         parameters struct tile_params is, global u64 *page0, global u64 *page1, global u64 *page2, global u64 *page3,  \
         global u64 *page4, global u64 *page5, global u64 *page6, global u64 *page7, global i64 *places,                \
         global u32 *links, global u32 *marks, global u8 *filled, global u32 *woken, global u32 *awake,                 \
-        global u32 *next_awake, global u32 *free_tiles, global u32 *table, global u32 *counters, global u32 *rule) {   \
+        global u32 *next_awake, global u32 *free_tiles, global u32 *table, global u32 *counters, global u32 *rule,     \
+        PROGRESS_PARAMETERS) {                                                                                         \
         LOCAL shared_type shared;                                                                                      \
+        BEGIN_KERNEL();                                                                                                \
         struct tiles tiles = {is,         {page0, page1, page2, page3, page4, page5, page6, page7},                    \
                               places,     links,                                                                       \
                               marks,      filled,                                                                      \
@@ -163,6 +166,7 @@ INLINE struct share share_of(struct group group, u32 total, u32 width) {
         struct group group = {(u32)get_group_id(0), (u32)get_num_groups(0)};                                           \
         (void)shared;                                                                                                  \
         call;                                                                                                          \
+        END_KERNEL();                                                                                                  \
     }
 #endif
 

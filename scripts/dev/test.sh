@@ -8,13 +8,14 @@ run_ctest() {
     (cd "$root/$folder" && ctest --parallel 2 --output-on-failure --timeout 900 "$@")
 }
 
-# The cases that make, replace and abandon OpenCL objects.
+# The cases that make, replace and abandon OpenCL objects. A pattern that matches no case fails.
 check_opencl_leaks() {
     local configuration cases
     say "looking for leaked OpenCL objects"
     for configuration in cl-{sort,tile}-{cpu,gpu}; do
         for cases in '*_in_mid_run' '*buffer*' 'add_and_clear_*' '*_leaves_the_world_whole'; do
-            quietly "$root/build-sanitize/tests/test_conformance" "$configuration" "$cases"
+            quietly "$root/build-sanitize/tests/test_conformance" "$configuration" "$cases" ||
+                die "$configuration failed or leaked in the cases $cases"
         done
     done
 }
@@ -57,6 +58,8 @@ run_tests() {
     if [[ -z ${NDLIFE_DEVICE-} && -f /etc/OpenCL/vendors/pocl.icd ]]; then
         export OCL_ICD_VENDORS=${OCL_ICD_VENDORS:-pocl.icd}
     fi
+    # On POCL, saving a binary costs more than the tests would gain. test_binary_cache turns the cache back on.
+    export NDLIFE_BINARY_CACHE=${NDLIFE_BINARY_CACHE:-0}
     case ${1-} in
     --sanitize) test_sanitized "${@:2}" ;;
     --all)

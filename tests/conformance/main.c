@@ -77,7 +77,8 @@ void add_glider(struct twin *twin, int64_t x, int64_t y, int heading) {
     }
 }
 
-static int restore_limits(void **state) {
+static int begin_case(void **state) {
+    ((struct suite *)*state)->cases_run++;
     context_of(state)->limits = ((struct suite *)*state)->configuration->limits;
     ndlife_set_cancel(context_of(state), NULL, NULL);
     return 0;
@@ -116,8 +117,8 @@ static int run(const struct configuration *configuration, const char *choice) {
     enum { SKIPPED = 77 };
     if (configuration->simd && processor_lacks(configuration->simd)) return SKIPPED;
     if (configuration->device && rusticl_is_missing(configuration)) return SKIPPED;
-    struct suite suite = {configuration, context_as(configuration)};
-#define CASE(function) cmocka_unit_test_prestate_setup_teardown(function, restore_limits, NULL, &suite)
+    struct suite suite = {.configuration = configuration, .context = context_as(configuration)};
+#define CASE(function) cmocka_unit_test_prestate_setup_teardown(function, begin_case, NULL, &suite)
     const struct CMUnitTest quick_cases[] = {
         CASE(is_the_named_engine),
         CASE(random_soups_and_rules),
@@ -150,7 +151,9 @@ static int run(const struct configuration *configuration, const char *choice) {
     if (strcmp(choice, "--costly") != 0) failures += cmocka_run_group_tests(quick_cases, NULL, NULL);
     if (strcmp(choice, "--quick") != 0) failures += cmocka_run_group_tests(costly_cases, NULL, NULL);
     ndlife_context_free(suite.context);
-    return failures;
+    if (suite.cases_run) return failures;
+    fprintf(stderr, "no case matches '%s'\n", choice);
+    return EXIT_FAILURE;
 }
 
 int main(int argc, char **argv) {

@@ -18,6 +18,7 @@ struct configuration {
 struct suite {
     const struct configuration *configuration;
     ndlife_context *context;
+    unsigned cases_run;
 };
 
 static inline ndlife_context *context_of(void **state) {

@@ -4,11 +4,16 @@
 #include <CL/cl.h>
 #include <errno.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 struct injector injector;
 static bool is_resetting;
+static cl_event failed_event;
+static void (*report)(const char *, const void *, size_t, void *);
+static void *report_user;
 
 static bool strikes(enum fault fault, const char *call) {
     if (!injector.is_armed || injector.fault != fault || injector.calls_left-- != 0) return false;
@@ -51,9 +56,23 @@ static void *counted(void *object) {
     return object;
 }
 
-static cl_int with_event(cl_int result, cl_event *event) {
-    if (!result && event) counted(*event);
-    return result;
+static cl_int with_event(const char *call, cl_int result, cl_event *event) {
+    if (result || !event) return result;
+    counted(*event);
+    if (strikes(FAULT_EVENT, call)) failed_event = *event;
+    if (strikes(FAULT_CALLBACK, call)) report(INJECTED_REPORT, NULL, 0, report_user);
+    return CL_SUCCESS;
+}
+
+/* The kernel is null for a transfer. */
+static bool is_dropped(const char *call, cl_kernel kernel) {
+    if (injector.drops_everything |= strikes(FAULT_ALL_DROPPED, call)) return true;
+    if (!kernel || !strikes(FAULT_DROPPED, call)) return false;
+    char name[64] = "", *names = injector.dropped_kernels;
+    (void)clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    if (!strstr(names, name))
+        (void)snprintf(names + strlen(names), sizeof injector.dropped_kernels - strlen(names), "%s ", name);
+    return true;
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses): the linker's names
@@ -81,12 +100,14 @@ static cl_int with_event(cl_int result, cl_event *event) {
         injector.live_objects--;                                                                                       \
         return __real_##name(object);                                                                                  \
     }
-#define WRAP_COMMAND(name, error_of, parameters, arguments)                                                            \
+#define WRAP_COMMAND(name, error_of, launched, parameters, arguments)                                                  \
     WRAP(name, cl_int,                                                                                                 \
          (cl_command_queue queue, LIST parameters, cl_uint count, const cl_event *events, cl_event *event)) {          \
         cl_int error = error_of(#name);                                                                                \
         if (error || is_resetting) return error;                                                                       \
-        return with_event(__real_##name(queue, LIST arguments, count, events, event), event);                          \
+        if (is_dropped(#name, launched))                                                                               \
+            return with_event(#name, clEnqueueMarkerWithWaitList(queue, 0, NULL, event), event);                       \
+        return with_event(#name, __real_##name(queue, LIST arguments, count, events, event), event);                   \
     }
 
 // clang-format off
@@ -117,7 +138,7 @@ WRAP_SET_UP(clBuildProgram,
 WRAP_CREATE(clCreateContext, cl_context, set_up_error,
             (const cl_context_properties *properties, cl_uint count, const cl_device_id *ids,
              void (*notify)(const char *, const void *, size_t, void *), void *user),
-            (properties, count, ids, notify, user))
+            (properties, count, ids, report = notify, report_user = user))
 WRAP_CREATE(clCreateCommandQueue, cl_command_queue, set_up_error,
             (cl_context context, cl_device_id id, cl_command_queue_properties properties), (context, id, properties))
 WRAP_CREATE(clCreateProgramWithSource, cl_program, set_up_error,
@@ -133,24 +154,30 @@ WRAP_RELEASE(clReleaseKernel, cl_kernel)
 WRAP_RELEASE(clReleaseMemObject, cl_mem)
 WRAP_RELEASE(clReleaseEvent, cl_event)
 
-WRAP_COMMAND(clEnqueueReadBuffer, wait_error, (cl_mem from, cl_bool waits, size_t offset, size_t bytes, void *to),
+WRAP_COMMAND(clEnqueueReadBuffer, wait_error, NULL, (cl_mem from, cl_bool waits, size_t offset, size_t bytes, void *to),
              (from, waits, offset, bytes, to))
-WRAP_COMMAND(clEnqueueWriteBuffer, command_error,
+WRAP_COMMAND(clEnqueueWriteBuffer, command_error, NULL,
              (cl_mem to, cl_bool waits, size_t offset, size_t bytes, const void *from),
              (to, waits, offset, bytes, from))
-WRAP_COMMAND(clEnqueueCopyBuffer, command_error,
+WRAP_COMMAND(clEnqueueCopyBuffer, command_error, NULL,
              (cl_mem from, cl_mem to, size_t from_offset, size_t to_offset, size_t bytes),
              (from, to, from_offset, to_offset, bytes))
-WRAP_COMMAND(clEnqueueFillBuffer, command_error,
-             (cl_mem to, const void *pattern, size_t width, size_t offset, size_t bytes),
-             (to, pattern, width, offset, bytes))
-WRAP_COMMAND(clEnqueueNDRangeKernel, command_error,
+WRAP_COMMAND(clEnqueueNDRangeKernel, command_error, kernel,
              (cl_kernel kernel, cl_uint axes, const size_t *offsets, const size_t *items, const size_t *group),
              (kernel, axes, offsets, items, group))
 
 WRAP(clFinish, cl_int, (cl_command_queue queue)) {
     cl_int error = wait_error("clFinish");
-    return error ? error : __real_clFinish(queue);
+    cl_int result = __real_clFinish(queue); /* even after an error, nothing is left running */
+    return error ? error : result;
+}
+
+WRAP(clGetEventInfo, cl_int, (cl_event event, cl_uint what, ANSWER)) {
+    cl_int error = __real_clGetEventInfo(event, what, room, value, bytes);
+    if (event != failed_event || what != CL_EVENT_COMMAND_EXECUTION_STATUS) return error;
+    *(cl_int *)value = CL_OUT_OF_RESOURCES;
+    failed_event = NULL;
+    return error;
 }
 
 /* One loop sets all of a launch's arguments, so the second stands for the rest. */

@@ -11,7 +11,14 @@ enum fault {
     FAULT_FULL,       /* a command or a new buffer is refused for want of memory */
     FAULT_REFUSED,    /* likewise, with another error */
     FAULT_RESET,      /* commands vanish until a wait reports it; then the driver goes on as if nothing had happened */
+    /* With the rest, every call reports success. */
+    FAULT_DROPPED,     /* one launch does not run */
+    FAULT_ALL_DROPPED, /* no command runs from this one on */
+    FAULT_EVENT,       /* a command's event has an error for its status */
+    FAULT_CALLBACK,    /* a command makes the driver call the context's callback */
 };
+
+#define INJECTED_REPORT "page fault"
 
 extern struct injector {
     enum fault fault;
@@ -20,6 +27,8 @@ extern struct injector {
     const char *struck; /* the call's name, or null */
     bool struck_a_wait;
     bool poses_as_gpu; /* with memory of its own */
+    bool drops_everything;
+    char dropped_kernels[1024]; /* their names */
     long live_objects;
 } injector;
 

@@ -1,10 +1,12 @@
 /* Usage: test_faults [CASE_PATTERN] */
 #include "faults/inject.h"
 #include "faults/scenario.h"
-#include "opencl/driver.h"
+#include "faults/silent.h"
+#include "opencl/device.h"
 #include "support/scratch.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 struct row {
     const char *engine, *shape;
@@ -33,7 +35,7 @@ static void fail_each_call(const struct row *row, const struct scenario *scenari
         injector.struck_a_wait = false;
         failures += scenario_play(scenario, context, fault != FAULT_REFUSED);
         assert_int_equal(context->memory_used + context->memory_elsewhere, 0);
-        if (context->device) context->device->driver->loss = CL_SUCCESS; /* as good as a new one */
+        revive_device(context);
         if (!kept) ndlife_context_free(context);
         assert_int_equal(injector.live_objects, objects);
     }
@@ -60,13 +62,53 @@ static void survives_each_fault(void **state) {
     assert_int_equal(scratch_leave(&scratch), 0);
 }
 
+static size_t budget_of_part(unsigned index, unsigned count, uint64_t cap) {
+    ndlife_context *context = context_for("opencl", "gpu");
+    if (cap) assert_ok(context, ndlife_set_memory(context, cap));
+    assert_ok(context, ndlife_set_part(context, index, count));
+    struct device *device;
+    assert_ok(context, device_open(context, &device));
+    size_t bytes = device_available(device);
+    ndlife_context_free(context);
+    return bytes;
+}
+
+/* Two GPUs of 1 GiB each. POCL reads these variables once, so this test comes first. */
+static void parts_on_one_gpu_share_its_memory(void **state) {
+    (void)state;
+    assert_false(setenv("OCL_ICD_VENDORS", "pocl.icd", 1) || setenv("POCL_DEVICES", "pthread pthread", 1) ||
+                 setenv("POCL_MEMORY_LIMIT", "1", 1));
+    injector = (struct injector){.poses_as_gpu = true};
+    const size_t memory = 1 << 30;
+    assert_int_equal(budget_of_part(1, 2, 0), memory / 5 * 4);
+    assert_int_equal(budget_of_part(0, 3, 0), memory / 2 / 5 * 4);
+    assert_int_equal(budget_of_part(1, 3, 0), memory / 5 * 4);
+    assert_int_equal(budget_of_part(2, 3, 0), memory / 2 / 5 * 4);
+    assert_int_equal(budget_of_part(7, 8, memory), memory / 4 / 20 * 19);
+    assert_int_equal(budget_of_part(7, 8, 1 << 20), 1 << 20);
+}
+
 static struct CMUnitTest test_of(const char *name, struct row *row) {
     return (struct CMUnitTest){name, survives_each_fault, NULL, NULL, row};
 }
 
+static struct CMUnitTest silent_test_of(const char *name, struct silent_row *row) {
+    return (struct CMUnitTest){name, notices_each_silent_fault, NULL, NULL, row};
+}
+
+#define SORT_KERNELS                                                                                                   \
+    "sample_emitted", "measure_ranges", "emit_votes", "radix_sort_alone", "radix_count", "radix_scatter",              \
+        "select_living", "scan_sum", "scan_write", "compaction_gather"
+#define TILE_KERNELS                                                                                                   \
+    "tile_wake", "tile_link", "tile_collect", "tile_rehash", "tile_enlist", "tile_count", "tile_step", "tile_rouse",   \
+        "tile_zero"
+#define CARGO_KERNELS "tile_select", "tile_pack", "tile_find", "tile_make", "tile_enter", "tile_add", "tile_kill"
+
 int main(int argc, char **argv) {
+    if (setenv("NDLIFE_BINARY_CACHE", "0", 1)) return EXIT_FAILURE; /* so that each trial makes the same calls */
     if (argc > 1) cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(parts_on_one_gpu_share_its_memory),
         test_of("cpu-hash, 2D", &(struct row){"cpu-hash", NULL, 2, false}),
         test_of("cpu-tile, 2D", &(struct row){"cpu-tile", NULL, 2, false}),
         test_of("cpu-tile, 4D", &(struct row){"cpu-tile", NULL, 4, false}),
@@ -77,6 +119,10 @@ int main(int argc, char **argv) {
         test_of("cl-tile-cpu, 4D", &(struct row){"cl-tile", "cpu", 4, false}),
         test_of("cl-tile-gpu, 2D", &(struct row){"cl-tile", "gpu", 2, true}),
         test_of("cl-tile-gpu, 4D", &(struct row){"cl-tile", "gpu", 4, false}),
+        silent_test_of("silent cl-sort-cpu", &(struct silent_row){"cl-sort", "cpu", {SORT_KERNELS}}),
+        silent_test_of("silent cl-sort-gpu", &(struct silent_row){"cl-sort", "gpu", {SORT_KERNELS}}),
+        silent_test_of("silent cl-tile-cpu", &(struct silent_row){"cl-tile", "cpu", {TILE_KERNELS}}),
+        silent_test_of("silent cl-tile-gpu", &(struct silent_row){"cl-tile", "gpu", {TILE_KERNELS, CARGO_KERNELS}}),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

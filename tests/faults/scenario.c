@@ -120,7 +120,16 @@ static ndlife_status read_file_back(struct play *play) {
 }
 
 static bool device_is_lost(const ndlife_context *context) {
-    return context->device && context->device->driver->loss;
+    return context->device && *context->device->driver->loss;
+}
+
+void revive_device(ndlife_context *context) {
+    if (!device_is_lost(context)) return;
+    struct driver *driver = context->device->driver;
+    *driver->loss = '\0';
+    struct buffer counters = {.memory = driver->progress.memory};
+    assert_ok(context,
+              buffer_write(context->device, counters, 0, sizeof driver->progress.expected, driver->progress.expected));
 }
 
 static void assert_failure_is_clean(const ndlife_context *context, ndlife_status status) {

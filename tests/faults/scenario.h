@@ -21,5 +21,7 @@ struct scenario scenario_new(unsigned dims);
 /* Plays it through, whatever the injector does. After a failure that left the device sound, the act is tried again; if
  * `looks_first`, only after a look at the cells. Returns whether any act failed. */
 bool scenario_play(const struct scenario *scenario, ndlife_context *context, bool looks_first);
+/* Makes a lost device as good as a new one, which would have to build its kernels again. */
+void revive_device(ndlife_context *context);
 
 #endif

@@ -8,7 +8,7 @@ endif()
 add_library(oclgrind_shim OBJECT shim/unset_bytes.c)
 target_link_libraries(oclgrind_shim PUBLIC test_support OpenCL::OpenCL)
 target_compile_definitions(oclgrind_shim PRIVATE CL_TARGET_OPENCL_VERSION=120)
-foreach(call clEnqueueWriteBuffer clEnqueueFillBuffer clEnqueueCopyBuffer clReleaseMemObject)
+foreach(call clEnqueueWriteBuffer clEnqueueCopyBuffer clReleaseMemObject)
   target_link_options(oclgrind_shim INTERFACE LINKER:--wrap=${call})
 endforeach()
 

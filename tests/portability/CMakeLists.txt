@@ -51,6 +51,11 @@ add_test(NAME strict-clang-15 COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/strict.sh clan
 add_test(NAME strict-clang-8 COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/strict.sh ${PROJECT_SOURCE_DIR}/build-tools/clang-8/bin/clang)
 set_tests_properties(strict-clang-15 strict-clang-8 PROPERTIES LABELS slow SKIP_RETURN_CODE 77)
 
+add_executable(loop_limit loop_limit.c)
+target_link_libraries(loop_limit PRIVATE test_support)
+add_test(NAME loop-limit-rusticl COMMAND loop_limit)
+set_tests_properties(loop-limit-rusticl PROPERTIES LABELS slow SKIP_RETURN_CODE 77)
+
 add_library(mock_driver MODULE mock_driver.c)
 add_test(NAME bundle COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bundle.sh $<TARGET_FILE:ndlife-cli> $<TARGET_FILE:mock_driver>)
 add_test(NAME golly COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/golly.sh $<TARGET_FILE:ndlife-cli>)

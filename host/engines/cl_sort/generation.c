@@ -44,14 +44,19 @@ static ndlife_status run_batch(const struct generation *generation, const struct
     uint64_t votes = batch->votes.length, vote_bytes = radix_sort_key_bytes(batch->vote_bits);
     profile_enter(pipeline->device, STAGE_EMIT);
     profile_add_bytes(pipeline->device, votes * (pipeline->key_bytes + vote_bytes));
-    for (size_t i = 0; i < generation->live->page_count; i++)
+    for (size_t i = 0; i < generation->live->page_count; i++) {
+        uint64_t searches = (uint64_t)batch->votes.count * pipeline->offset_count;
+        TRY(device_pace(pipeline->device,
+                        pipeline_work_bytes(pipeline, searches + votes / generation->live->page_count)));
         TRY(launch_emit(pipeline, &generation->live->pages[i], &batch->votes, batch->vote_bits));
+    }
 
     profile_enter(pipeline->device, STAGE_SORT);
     TRY(radix_sort(&pipeline->primitives, &batch->votes, batch->vote_bits, &pipeline->votes, &pipeline->spare));
 
     profile_enter(pipeline->device, STAGE_RUN_LENGTH);
     profile_add_bytes(pipeline->device, votes * vote_bytes);
+    TRY(device_pace(pipeline->device, pipeline_work_bytes(pipeline, votes)));
     TRY(launch_select(pipeline, &batch->votes, batch->vote_bits));
     return append_living(generation, &batch->votes);
 }
@@ -59,7 +64,6 @@ static ndlife_status run_batch(const struct generation *generation, const struct
 static ndlife_status run_batches(const struct generation *generation, struct plan *plan) {
     struct device *device = generation->pipeline->device;
     while (!plan_is_done(plan)) {
-        TRY(context_check_cancel(device->context));
         profile_enter(device, STAGE_PLAN);
         struct batch batch;
         TRY(plan_take(plan, &batch));

@@ -70,6 +70,7 @@ static size_t batch_limit(const struct pipeline *pipeline, size_t range_votes) {
     size_t ranges = (size_t)device->compute_units * (device->gpu_shape ? 1 : CPU_RANGES_PER_UNIT);
     if (device->context->limits.range_keys) ranges = LEAST_RANGES_PER_BATCH;
     size_t wanted = MIN(range_votes * MAX(ranges, LEAST_RANGES_PER_BATCH), MOST_BATCH_VOTES);
+    wanted = MIN(wanted, device->pace_bytes / pipeline_work_bytes(pipeline, 1)); /* a launch cannot be interrupted */
     size_t free_bytes = device_available(device) + pipeline->votes.bytes + pipeline->spare.bytes;
     size_t affordable = MIN(free_bytes / SCRATCH_SHARE_OF_MEMORY, device->max_buffer_bytes) / pipeline->key_bytes;
     return MAX(MIN(wanted, affordable), pipeline->offset_count); /* one cell's votes cannot be split */

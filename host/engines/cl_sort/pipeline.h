@@ -40,6 +40,11 @@ void pipeline_release(struct pipeline *pipeline);
 /* Sizes the ranges and the scratch buffers for a generation of this many cells. */
 ndlife_status pipeline_fit(struct pipeline *pipeline, size_t population);
 
+/* The traffic to reckon with, in pacing the device, for a pass over so many keys. Narrow ones are not much faster. */
+static inline uint64_t pipeline_work_bytes(const struct pipeline *pipeline, uint64_t keys) {
+    return keys * MAX(pipeline->key_bytes, sizeof(uint64_t));
+}
+
 /* The launches of the kernels in kernels/cl_sort/, which describe them. */
 ndlife_status launch_sample(const struct pipeline *pipeline, const struct page *page, uint32_t first, uint32_t count,
                             uint32_t total);

@@ -52,6 +52,7 @@ static ndlife_status take_samples(const struct plan *plan, char *samples) {
         const struct page *page = &plan->live->pages[i];
         for (uint32_t first = 0, total = samples_of_page(pipeline, page); first < total;) {
             uint32_t count = (uint32_t)MIN(total - first, pipeline->capacity);
+            TRY(context_check_cancel(pipeline->device->context));
             TRY(launch_sample(pipeline, page, first, count, total));
             TRY(buffer_read(pipeline->device, pipeline->votes, 0, count * pipeline->key_bytes, samples));
             samples += count * pipeline->key_bytes;
@@ -110,8 +111,10 @@ static ndlife_status measure_ranges(const struct plan *plan, uint32_t count) {
     }
     size_t blocks = DIVIDE_UP(pipeline->offset_count, program_group_size(pipeline->program));
     uint32_t parts = (uint32_t)MIN(blocks, primitives_most_parts(&pipeline->primitives, count));
-    for (size_t i = 0; i < plan->live->page_count; i++)
+    for (size_t i = 0; i < plan->live->page_count; i++) {
+        TRY(device_pace(pipeline->device, pipeline_work_bytes(pipeline, (uint64_t)count * pipeline->offset_count)));
         TRY(launch_measure(pipeline, &plan->live->pages[i], i == 0, count, parts));
+    }
     TRY(buffer_read(pipeline->device, pipeline->sizes.buffer, 0, sizeof *sizes * count * parts, sizes));
     for (size_t range = 0; range < count; range++) {
         uint64_t sum = 0;
@@ -147,8 +150,11 @@ static void split_next_range(struct plan *plan) {
 ndlife_status plan_take(struct plan *plan, struct batch *batch) {
     const struct pipeline *pipeline = plan->pipeline;
     size_t most = MIN(pipeline->primitives.max_groups, 2 * pipeline->capacity / pipeline->range_votes + 1);
+    /* Each range is searched once an offset. */
+    most = MIN(most, MAX(pipeline->device->pace_bytes / pipeline_work_bytes(pipeline, pipeline->offset_count), 1));
     uint32_t taken = 0;
     while (!taken) { /* ends, since a single key's votes always fit */
+        TRY(context_check_cancel(pipeline->device->context));
         uint32_t count = (uint32_t)MIN(plan->end - plan->next, most);
         TRY(send_ranges(plan, count));
         TRY(measure_ranges(plan, count));

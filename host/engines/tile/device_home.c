@@ -219,7 +219,7 @@ static ndlife_status read_counters(struct tile_store *store) {
 
 static ndlife_status zero_counters(struct tile_store *store, enum counter first, enum counter last) {
     struct device_tiles *self = store->on_device;
-    return buffer_fill(self->device, self->counters, first * sizeof(u32), (last - first + 1) * sizeof(u32), 0);
+    return buffer_zero(self->device, self->counters, first * sizeof(u32), (last - first + 1) * sizeof(u32));
 }
 
 ndlife_status tile_write_counters(struct tile_store *store) {

@@ -6,7 +6,6 @@
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker dictates the names */
 __typeof__(clEnqueueWriteBuffer) __real_clEnqueueWriteBuffer;
-__typeof__(clEnqueueFillBuffer) __real_clEnqueueFillBuffer;
 __typeof__(clEnqueueCopyBuffer) __real_clEnqueueCopyBuffer;
 
 #define EVENT_PARAMETERS cl_uint count, const cl_event *events, cl_event *event
@@ -24,14 +23,8 @@ static cl_int then_store_whole(cl_int result, cl_command_queue queue, cl_mem buf
 
 cl_int __wrap_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem to, cl_bool waits, size_t offset, size_t bytes,
                                    const void *from, EVENT_PARAMETERS) {
-    cl_int result = __real_clEnqueueWriteBuffer(queue, to, waits, offset, bytes, from, count, events, event);
-    return then_store_whole(result, queue, to);
-}
-
-cl_int __wrap_clEnqueueFillBuffer(cl_command_queue queue, cl_mem to, const void *pattern, size_t pattern_bytes,
-                                  size_t offset, size_t bytes, EVENT_PARAMETERS) {
     if (bytes == 1) return CL_SUCCESS; /* buffer_create's touch: a new buffer must stay unset */
-    cl_int result = __real_clEnqueueFillBuffer(queue, to, pattern, pattern_bytes, offset, bytes, count, events, event);
+    cl_int result = __real_clEnqueueWriteBuffer(queue, to, waits, offset, bytes, from, count, events, event);
     return then_store_whole(result, queue, to);
 }
 
