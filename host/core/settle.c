@@ -12,8 +12,7 @@ static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
     return engine->type->prepare(engine, horizon);
 }
 
-/* A failure leaves the cells where they were. */
-static ndlife_status move_to(ndlife_world *world, const struct engine_type *type, uint64_t horizon) {
+ndlife_status world_migrate(ndlife_world *world, const struct engine_type *type, uint64_t horizon) {
     struct engine *engine;
     TRY(type->create(world->context, &world->rule, &engine));
     struct box everything = box_between(0, NULL, NULL);
@@ -82,7 +81,7 @@ ndlife_status world_check_tiles_fit(ndlife_world *world) {
     TRY(take_census(world));
     struct job job = job_of(world, population, 0);
     return job_suits_tiles(&job) ? NDLIFE_OK
-                                 : move_to(world, engine_of_kind(false, world->engine->type->uses_opencl), 0);
+                                 : world_migrate(world, engine_of_kind(false, world->engine->type->uses_opencl), 0);
 }
 
 ndlife_status world_take(ndlife_world *world, const int64_t *cells, size_t count) {
@@ -94,7 +93,7 @@ ndlife_status world_take(ndlife_world *world, const int64_t *cells, size_t count
 
 static ndlife_status change_to(ndlife_world *world, const struct engine_type *type, uint64_t horizon) {
     TRY(guard_engine(world->context, type, world->rule.dims)); /* before any cell is copied */
-    if (!world->engine || type->native_twin != world->engine->type) return move_to(world, type, horizon);
+    if (!world->engine || type->native_twin != world->engine->type) return world_migrate(world, type, horizon);
     world->engine->type = type;
     ndlife_status status = prepare(world->engine, horizon);
     if (status) world->engine->type = type->native_twin;
@@ -133,7 +132,7 @@ ndlife_status world_leave_full_device(ndlife_world *world, uint64_t horizon) {
     if (!present->uses_opencl || must_use_opencl(context)) return NDLIFE_OUT_OF_MEMORY;
     context_warn(context, "moving from %s to %s: %s", present->name, native->name, context->message);
     world->stays_put = true;
-    return move_to(world, native, horizon);
+    return world_migrate(world, native, horizon);
 }
 
 ndlife_status world_leave_fold(ndlife_world *world) {
@@ -148,14 +147,14 @@ ndlife_status world_leave_fold(ndlife_world *world) {
     world->reach = all.bounds;
     TRY(take_census(world));
     struct job job = job_of(world, all.population, 0);
-    return move_to(world, engine_of_kind(job_suits_tiles(&job), false), 0);
+    return world_migrate(world, engine_of_kind(job_suits_tiles(&job), false), 0);
 }
 
 /* Unless OpenCL was asked for, the cells start on the host, which is then the fallback if a GPU fails. */
 static ndlife_status leave_stage(ndlife_world *world, uint64_t horizon) {
-    if (stage_suits_fold(world)) return move_to(world, &fold_engine, horizon);
+    if (stage_suits_fold(world)) return world_migrate(world, &fold_engine, horizon);
     struct job job = job_of(world, world->stage.count, horizon);
-    return move_to(world, engine_of_kind(job_suits_tiles(&job), must_use_opencl(world->context)), horizon);
+    return world_migrate(world, engine_of_kind(job_suits_tiles(&job), must_use_opencl(world->context)), horizon);
 }
 
 ndlife_status world_settle(ndlife_world *world, uint64_t horizon) {

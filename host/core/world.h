@@ -44,6 +44,8 @@ ndlife_status world_take(ndlife_world *world, const int64_t *cells, size_t count
 ndlife_status world_check_tiles_fit(ndlife_world *world);
 /* Leaves the cells in a prepared engine: for a horizon above 0, the best one for that many generations. */
 ndlife_status world_settle(ndlife_world *world, uint64_t horizon);
+/* Moves the cells to a new engine. A failure leaves them where they were. */
+ndlife_status world_migrate(ndlife_world *world, const struct engine_type *type, uint64_t horizon);
 /* When memory has run out: moves a world that `auto` put on a device back to the host, or else fails again. */
 ndlife_status world_leave_full_device(ndlife_world *world, uint64_t horizon);
 /* Before a change that fold has refused: moves the world to another engine, if it may have one. */

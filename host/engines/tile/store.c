@@ -68,7 +68,7 @@ ndlife_status tile_make_room(struct tile_store *store, bool must_grow) {
     size_t wanted = store->counters[TAKEN] - store->counters[LINKED]; // by a cycle that halted
     if (!must_grow) TRY(collect(store));
     // Sweeps visit every tile, so each must free a good part of them.
-    bool wants_more = must_grow || store->counters[FREE] < MAX(store->is.capacity / 4, wanted);
+    bool wants_more = must_grow || store->counters[FREE] < MAX(DIVIDE_UP(store->is.capacity, 4), wanted);
     ndlife_status growth = wants_more ? grow(store, wanted) : NDLIFE_OK;
     if (growth && (growth != NDLIFE_OUT_OF_MEMORY || !store->is.capacity)) return growth;
     if (wants_more) TRY(collect(store));
