@@ -1,5 +1,6 @@
 /* ndlife identify, and the search behind it. */
 #include "cli/speed.h"
+#include "core/folded.h"
 #include "core/identify.h"
 #include "support/patterns.h"
 #include "support/shell.h"
@@ -92,6 +93,64 @@ static void an_explosion_ends_the_search_unless_a_limit_is_given(void **state) {
     assert_prints("ndlife identify data/gosper-gun.rle --print last_generation", "10000\n");
 }
 
+static bool count_call(void *calls) {
+    return ++*(unsigned *)calls > 2000;
+}
+
+/* Listing the last generation's classes would take a call for every 48 of them. */
+static void a_folded_world_is_not_listed(void **state) {
+    ndlife_context *context = *state;
+    ndlife_world *world;
+    ndlife_identity identity;
+    unsigned calls = 0;
+    assert_ok(context, ndlife_world_new(context, 64, NULL, &world));
+    int64_t glider[5][64] = {{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}};
+    assert_ok(context, ndlife_world_add(world, *glider, 5));
+    ndlife_set_cancel(context, count_call, &calls);
+    assert_ok(context, ndlife_world_identify(world, NULL, &identity));
+    assert_int_equal(identity.kind, NDLIFE_KIND_UNKNOWN);
+    assert_int_equal(identity.last_generation, 7);
+    calls = 0;
+    assert_ok(context, ndlife_world_identify(world, &(uint64_t){8}, &identity));
+    assert_int_equal(identity.last_generation, 8);
+    ndlife_world_free(world);
+}
+
+static ndlife_status count_cells(void *total, const int64_t *cells, size_t count) {
+    (void)cells;
+    *(uint64_t *)total += count;
+    return NDLIFE_OK;
+}
+
+static void a_folded_shape_ignores_shifts_and_nothing_else(void **state) {
+    ndlife_context *context = *state;
+    static const int64_t shifts[] = {0, 5, -1001, INT64_MIN + 99, INT64_MAX - 99};
+    uint64_t hashes[4] = {0};
+    for (size_t i = 0; i < COUNT_OF(shifts); i++) {
+        int64_t x = shifts[i], y = shifts[(i + 1) % COUNT_OF(shifts)];
+        int64_t glider[5][9] = {{x + 1, y}, {x + 2, y + 1}, {x, y + 2}, {x + 1, y + 2}, {x + 2, y + 2}};
+        ndlife_world *world;
+        assert_ok(context, ndlife_world_new(context, 9, NULL, &world));
+        assert_ok(context, ndlife_world_add(world, *glider, 5));
+        for (size_t generation = 0; generation < COUNT_OF(hashes); generation++) {
+            uint64_t size, hash, listed = 0;
+            ndlife_cursor *cursor;
+            assert_ok(context, ndlife_world_step(world, 1));
+            assert_ok(context, fold_shape(world->engine, &size, &hash));
+            assert_ok(context, world_read_classes(world, &cursor, &(unsigned){0}));
+            assert_ok(context, cursor_drain(context, cursor, 9, count_cells, &listed));
+            ndlife_cursor_free(cursor);
+            assert_int_equal(size, listed);
+            if (!i) hashes[generation] = hash;
+            for (size_t other = 0; other < COUNT_OF(hashes); other++)
+                assert_int_equal(hash == hashes[other], other == generation);
+        }
+        ndlife_world_free(world);
+    }
+    assert_identifies(".#./..#/###", "-e fold", "\"period\": 4, \"shift\": [1, 1]");
+    assert_prints("ndlife identify data/bays-glider.txt -e fold --print speed", "c/4 diagonal\n");
+}
+
 static void equal_hashes_alone_are_no_repeat(void **state) {
     ndlife_context *context = *state;
     write_text("in", "###\n.#.\n");
@@ -113,6 +172,8 @@ int main(void) {
         cli_test(speeds_are_in_the_usual_notation),
         cli_test(the_limit_is_exact_and_generations_are_absolute),
         cli_test(an_explosion_ends_the_search_unless_a_limit_is_given),
+        scratch_test(a_folded_world_is_not_listed),
+        cli_test(a_folded_shape_ignores_shifts_and_nothing_else),
         scratch_test(equal_hashes_alone_are_no_repeat),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

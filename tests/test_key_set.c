@@ -189,7 +189,7 @@ static void sort_orders_by_bits_in_any_word(void **state) {
         uint64_t keys[COUNT * BYTES / 8], scratch[COUNT_OF(keys)];
         for (size_t i = 0; i < COUNT; i++)
             key_store(keys, i, key_with_field(key_of(0), shift, i * 77 % COUNT, BYTES), BYTES);
-        keys_sort(keys, scratch, COUNT, BYTES);
+        keys_sort(NULL, keys, scratch, COUNT, BYTES);
         for (size_t i = 0; i < COUNT; i++) assert_int_equal(key_field(key_load(keys, i, BYTES), shift, 8, BYTES), i);
     }
 }

@@ -92,9 +92,90 @@ static void soups_match_the_oracle(void **state) {
     ndlife_context_free(context);
 }
 
-static uint64_t digest_of_soup(const char *rule, unsigned dims, uint64_t side, size_t range_keys) {
+/* From crowded to so sparse that most of the sweep is skipped, in one range and in many. */
+static void counting_by_intervals_matches_the_oracle(void **state) {
+    (void)state;
+    static const struct plan sparse_plans[] = {
+        {"R3,C2,S0-1,B3", "B3/S01", in_box, 2, 3, 40, 60},
+        {"R5,C2,S0,2,B2,NC", "B2/S02", in_disc, 2, 5, 12, 90},
+        {"R3,C2,S0-2,B3-4,NN", "B3-4/S0-2", in_diamond, 3, 3, 60, 14},
+        {"R2,C2,S0,B1,NN", "B1/S0", in_diamond, 2, 2, 5, 100},
+        {"R4,C2,S0,2,B", "B/S02", in_box, 3, 4, 200, 40},
+    };
     ndlife_context *context = context_for("cpu-hash", NULL);
-    context->limits.range_keys = range_keys;
+    context->limits.counts_by_intervals = true;
+    for (uint64_t i = 0, seed = 1; i < COUNT_OF(plans) + COUNT_OF(sparse_plans); i++) {
+        const struct plan *plan = i < COUNT_OF(plans) ? &plans[i] : &sparse_plans[i - COUNT_OF(plans)];
+        if (plan->range == 1) continue;
+        struct twin twin = twin_for(context, plan);
+        twin_scatter(&twin, &seed, plan->cells, plan->side, (int64_t[]){-7, -7, -7, -7});
+        twin_scatter(&twin, &seed, plan->cells, plan->side, (int64_t[]){INT64_MAX / 2, 0, 0, 0});
+        for (unsigned generation = 0; generation < 3; generation++) {
+            context->limits.range_keys = generation % 2 ? 0 : 100;
+            twin_step(&twin, 1);
+        }
+        if (!twin.oracle.count) fail_msg("%s died out, and so shows little", plan->rule);
+        twin_free(&twin);
+    }
+    ndlife_context_free(context);
+}
+
+static bool count_call(void *calls_left) {
+    return --*(int *)calls_left < 0;
+}
+
+/* The cancel function is called at intervals of work done, so it measures that. */
+static void scattered_cells_cost_the_same_at_any_range(void **state) {
+    (void)state;
+    static const struct {
+        const char *rule;
+        unsigned dims;
+    } rules[] = {{"R1000000,C2,S0-4,B5", 1}, {"R1000,C0,M1,S1..5,B5..5,NM", 2},
+                 {"R2047,C2,S0-1,B3,NC", 2}, {"R127,C2,S0-1,B3", 3},
+                 {"R7,C2,S0-1,B3", 6},       {"R6,C2,S0-1,B3,NN", 12}};
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        ndlife_context *context = context_for("auto", NULL);
+        ndlife_world *world;
+        uint64_t before, after, pair[12] = {2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+        unsigned dims = rules[i].dims;
+        int calls_left = 60;
+        assert_ok(context, ndlife_set_threads(context, 1));
+        assert_ok(context, ndlife_world_new(context, dims, rules[i].rule, &world));
+        assert_ok(context, ndlife_world_add_soup(world, pair, dims, 1, 1, 1000, UINT64_C(1) << 50, NULL, NULL));
+        assert_ok(context, ndlife_world_digest(world, &before));
+        ndlife_set_cancel(context, count_call, &calls_left);
+        assert_ok(context, ndlife_world_step(world, 2));
+        assert_ok(context, ndlife_world_digest(world, &after));
+        assert_int_equal(after, before);
+        assert_in_range(ndlife_take_peak_memory(context), 0, 2 << 20);
+        ndlife_world_free(world);
+        ndlife_context_free(context);
+    }
+}
+
+/* Two cells 1,990 apart on both axes have 11 x 11 common neighbours. */
+static void a_birth_at_long_range_needs_little_memory(void **state) {
+    (void)state;
+    ndlife_context *context = context_for("auto", NULL);
+    ndlife_world *world;
+    uint64_t population;
+    int64_t min[2], max[2];
+    assert_ok(context, ndlife_set_memory(context, 1 << 20));
+    assert_ok(context, ndlife_world_new(context, 2, "R1000,C2,S,B2", &world));
+    assert_ok(context, ndlife_world_add(world, (int64_t[]){0, 0, 1990, -1990}, 2));
+    assert_ok(context, ndlife_world_step(world, 1));
+    assert_ok(context, ndlife_world_population(world, &population));
+    assert_ok(context, ndlife_world_bounds(world, min, max));
+    assert_int_equal(population, 121);
+    assert_memory_equal(min, ((int64_t[]){990, -1000}), sizeof min);
+    assert_memory_equal(max, ((int64_t[]){1000, -990}), sizeof max);
+    ndlife_world_free(world);
+    ndlife_context_free(context);
+}
+
+static uint64_t digest_of_soup(const char *rule, unsigned dims, uint64_t side, struct test_limits limits) {
+    ndlife_context *context = context_for("cpu-hash", NULL);
+    context->limits = limits;
     ndlife_world *world;
     uint64_t digest = 0;
     assert_ok(context, ndlife_world_new(context, dims, rule, &world));
@@ -110,7 +191,7 @@ static uint64_t digest_of_soup(const char *rule, unsigned dims, uint64_t side, s
 
 /* Soups this large are counted by runs, in several bands, unless a limit on ranges keeps them to the hash tables. B1
  * fills the margins to their ends. */
-static void counting_by_runs_agrees_with_hashing(void **state) {
+static void the_three_ways_to_count_agree(void **state) {
     (void)state;
     static const struct {
         const char *rule;
@@ -120,9 +201,11 @@ static void counting_by_runs_agrees_with_hashing(void **state) {
                  {"R11,C2,S150-220,B1,100-200,NC", 2, 100},
                  {"R4,C2,S40-90,B1,30-60,NN", 3, 16}};
     for (size_t i = 0; i < COUNT_OF(soups); i++) {
-        uint64_t by_runs = digest_of_soup(soups[i].rule, soups[i].dims, soups[i].side, 0);
+        uint64_t by_runs = digest_of_soup(soups[i].rule, soups[i].dims, soups[i].side, (struct test_limits){0});
         assert_int_not_equal(by_runs, 0);
-        assert_int_equal(by_runs, digest_of_soup(soups[i].rule, soups[i].dims, soups[i].side, 1 << 17));
+        static const struct test_limits others[] = {{.range_keys = 1 << 17}, {.counts_by_intervals = true}};
+        for (size_t way = 0; way < COUNT_OF(others); way++)
+            assert_int_equal(by_runs, digest_of_soup(soups[i].rule, soups[i].dims, soups[i].side, others[way]));
     }
 }
 
@@ -152,7 +235,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(soups_match_the_oracle, "cpu-hash"),
         cmocka_unit_test_prestate(soups_match_the_oracle, "cl-sort"),
-        cmocka_unit_test(counting_by_runs_agrees_with_hashing),
+        cmocka_unit_test(counting_by_intervals_matches_the_oracle),
+        cmocka_unit_test(scattered_cells_cost_the_same_at_any_range),
+        cmocka_unit_test(a_birth_at_long_range_needs_little_memory),
+        cmocka_unit_test(the_three_ways_to_count_agree),
         cmocka_unit_test_prestate(a_long_range_stops_at_the_edge, "cpu-hash"),
         cmocka_unit_test_prestate(tile_engines_refuse_them_all, "cpu-tile"),
     };

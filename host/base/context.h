@@ -11,10 +11,19 @@ enum kernel_shape { SHAPE_BY_DEVICE, SHAPE_CPU, SHAPE_GPU };
 
 /* Lowered by tests, so that small inputs take the paths of huge ones. 0 leaves a limit alone. */
 struct test_limits {
-    size_t range_keys;   /* emitted keys in one key range of a cell engine */
-    size_t buffer_bytes; /* one OpenCL buffer */
-    size_t local_bytes;  /* local memory of a group */
-    size_t group_size;   /* work-items in a group */
+    size_t range_keys;        /* emitted keys in one key range of a cell engine */
+    size_t buffer_bytes;      /* one OpenCL buffer */
+    size_t local_bytes;       /* local memory of a group */
+    size_t group_size;        /* work-items in a group */
+    bool counts_by_intervals; /* in cpu-hash, however small the box, diamond or disc */
+};
+
+/* Stands in for malloc while the pool's threads run. memory.c explains why. */
+struct task_heap {
+    bool is_in_use;
+    pthread_mutex_t lock;    /* exists only while it is in use */
+    struct chunk *chunk;     /* that the next small block is cut from */
+    struct header *deferred; /* blocks from malloc that tasks have freed */
 };
 
 struct ndlife_context {
@@ -33,6 +42,7 @@ struct ndlife_context {
     atomic_size_t memory_used;
     atomic_size_t memory_elsewhere; /* on a device that has its own */
     atomic_size_t memory_peak;      /* of both together */
+    struct task_heap task_heap;
     bool profiling;
 
     struct pool *pool;     /* started on first use */
@@ -50,7 +60,7 @@ struct ndlife_context {
 /* Replaces the message; the arguments may include the old one. Safe on any thread. */
 __attribute__((format(printf, 2, 3))) void context_set_message(ndlife_context *context, const char *format, ...);
 __attribute__((format(printf, 2, 3))) void context_warn(ndlife_context *context, const char *format, ...);
-/* NDLIFE_CANCELLED if the caller wants long work to end. Not for pool tasks. */
+/* NDLIFE_CANCELLED if the caller wants long work to end. Pool tasks use watch.h instead. */
 ndlife_status context_check_cancel(ndlife_context *context);
 
 /* Sets the message and evaluates to the status: `return FAIL(context, NDLIFE_BAD_INPUT, "...")`. */

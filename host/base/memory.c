@@ -1,3 +1,6 @@
+/* Large blocks are mapped, and small ones come from malloc, except while the pool's threads run. glibc gives each
+ * thread that calls malloc or free an arena of its own, which takes 64 MiB of address space and keeps freed memory
+ * outside the budget. So tasks cut their small blocks from mapped chunks, which are charged whole. */
 #include "base/memory.h"
 
 #include "base/machine.h"
@@ -10,13 +13,25 @@
 enum {
     HEADER_BYTES = 128, // also the alignment, which is what OpenCL asks of a host pointer
     PAGE_BYTES = 4096,
-    MAPPED_BYTES = 256 << 10, // blocks this large bypass malloc, so that freeing them shrinks the process
+    MAPPED_BYTES = 256 << 10,    // blocks this large bypass malloc, so that freeing them shrinks the process
+    TASK_MAPPED_BYTES = 8 << 10, // the same in a task
+    CHUNK_BYTES = 64 << 10,
     HUGE_PAGE_BYTES = 2 << 20,
     HUGE_BYTES = 2 * HUGE_PAGE_BYTES, // blocks this large get huge pages
 };
 
+enum origin { FROM_MALLOC, FROM_CHUNK, MAPPED };
+
 struct header {
     size_t bytes; // as asked for
+    enum origin origin;
+    struct chunk *chunk;
+    struct header *next_deferred;
+};
+
+/* The start of a mapping that blocks are cut from in turn. It is unmapped when the last of them is freed. */
+struct chunk {
+    size_t used_bytes, live_blocks;
 };
 
 static struct header *header_of(void *block) {
@@ -24,8 +39,8 @@ static struct header *header_of(void *block) {
 }
 
 /* What a block really takes. Whole huge pages let the kernel align a large one. */
-static size_t footprint(size_t bytes) {
-    size_t unit = bytes < MAPPED_BYTES ? HEADER_BYTES : bytes < HUGE_BYTES ? PAGE_BYTES : HUGE_PAGE_BYTES;
+static size_t footprint(size_t bytes, enum origin origin) {
+    size_t unit = origin != MAPPED ? HEADER_BYTES : bytes < HUGE_BYTES ? PAGE_BYTES : HUGE_PAGE_BYTES;
     return DIVIDE_UP(bytes + HEADER_BYTES, unit) * unit;
 }
 
@@ -90,47 +105,123 @@ static void *refused_by_system(ndlife_context *context, size_t charged) {
     return NULL;
 }
 
-static void *block_at(struct header *header, size_t bytes) {
+static void *map(ndlife_context *context, size_t total) {
+    if (memory_charge(context, total)) return NULL;
+    void *start = mmap(NULL, total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return start != MAP_FAILED ? start : refused_by_system(context, total);
+}
+
+static void unmap(ndlife_context *context, void *start, size_t total) {
+    munmap(start, total);
+    memory_refund(context, total);
+}
+
+static struct header *take_from_malloc(ndlife_context *context, size_t total) {
+    if (memory_charge(context, total)) return NULL;
+    void *start = aligned_alloc(HEADER_BYTES, total);
+    return start ? memset(start, 0, total) : refused_by_system(context, total);
+}
+
+static void return_to_malloc(ndlife_context *context, struct header *header) {
+    struct task_heap *heap = &context->task_heap;
+    if (!heap->is_in_use) {
+        memory_refund(context, footprint(header->bytes, FROM_MALLOC));
+        free(header);
+        return;
+    }
+    pthread_mutex_lock(&heap->lock);
+    header->next_deferred = heap->deferred;
+    heap->deferred = header;
+    pthread_mutex_unlock(&heap->lock);
+}
+
+static struct header *take_from_chunk(ndlife_context *context, size_t total) {
+    struct task_heap *heap = &context->task_heap;
+    struct header *header = NULL;
+    pthread_mutex_lock(&heap->lock);
+    if (!heap->chunk || heap->chunk->used_bytes + total > CHUNK_BYTES) {
+        heap->chunk = map(context, CHUNK_BYTES);
+        if (heap->chunk) heap->chunk->used_bytes = HEADER_BYTES;
+    }
+    if (heap->chunk) {
+        header = (struct header *)((char *)heap->chunk + heap->chunk->used_bytes);
+        header->chunk = heap->chunk;
+        heap->chunk->used_bytes += total;
+        heap->chunk->live_blocks++;
+    }
+    pthread_mutex_unlock(&heap->lock);
+    return header;
+}
+
+static void return_to_chunk(ndlife_context *context, struct chunk *chunk) {
+    struct task_heap *heap = &context->task_heap;
+    if (heap->is_in_use) pthread_mutex_lock(&heap->lock);
+    bool is_empty = !--chunk->live_blocks;
+    if (is_empty && heap->chunk == chunk) heap->chunk = NULL;
+    if (heap->is_in_use) pthread_mutex_unlock(&heap->lock);
+    if (is_empty) unmap(context, chunk, CHUNK_BYTES);
+}
+
+void memory_begin_tasks(ndlife_context *context) {
+    pthread_mutex_init(&context->task_heap.lock, NULL);
+    context->task_heap.is_in_use = true;
+}
+
+void memory_end_tasks(ndlife_context *context) {
+    struct task_heap *heap = &context->task_heap;
+    heap->is_in_use = false;
+    pthread_mutex_destroy(&heap->lock);
+    for (struct header *header; (header = heap->deferred);) {
+        heap->deferred = header->next_deferred;
+        return_to_malloc(context, header);
+    }
+}
+
+static enum origin origin_for(const ndlife_context *context, size_t bytes) {
+    if (context->task_heap.is_in_use) return bytes < TASK_MAPPED_BYTES ? FROM_CHUNK : MAPPED;
+    return bytes < MAPPED_BYTES ? FROM_MALLOC : MAPPED;
+}
+
+static void *block_at(struct header *header, size_t bytes, enum origin origin) {
 #if defined(MADV_HUGEPAGE) && defined(MADV_POPULATE_WRITE)
     // Either way the block is spared a fault for every small page.
-    if (bytes >= MAPPED_BYTES)
-        madvise(header, footprint(bytes), bytes >= HUGE_BYTES ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
+    if (origin == MAPPED)
+        madvise(header, footprint(bytes, origin), bytes >= HUGE_BYTES ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
 #endif
     header->bytes = bytes;
+    header->origin = origin;
     return (char *)header + HEADER_BYTES;
 }
 
 void *memory_new(ndlife_context *context, size_t count, size_t size) {
-    size_t bytes = product(count, size), total = footprint(bytes);
-    if (memory_charge(context, total)) return NULL;
-    if (bytes < MAPPED_BYTES) {
-        void *start = aligned_alloc(HEADER_BYTES, total);
-        return start ? block_at(memset(start, 0, total), bytes) : refused_by_system(context, total);
-    }
-    void *start = mmap(NULL, total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return start != MAP_FAILED ? block_at(start, bytes) : refused_by_system(context, total);
+    size_t bytes = product(count, size);
+    enum origin origin = origin_for(context, bytes);
+    size_t total = footprint(bytes, origin);
+    struct header *header = origin == MAPPED       ? map(context, total)
+                            : origin == FROM_CHUNK ? take_from_chunk(context, total)
+                                                   : take_from_malloc(context, total);
+    return header ? block_at(header, bytes, origin) : NULL;
 }
 
 void memory_free(ndlife_context *context, void *block) {
     if (!block) return;
     struct header *header = header_of(block);
-    size_t total = footprint(header->bytes);
-    if (header->bytes < MAPPED_BYTES)
-        free(header);
-    else
-        munmap(header, total);
-    memory_refund(context, total);
+    switch (header->origin) {
+    case FROM_MALLOC: return_to_malloc(context, header); break;
+    case FROM_CHUNK: return_to_chunk(context, header->chunk); break;
+    case MAPPED: unmap(context, header, footprint(header->bytes, MAPPED)); break;
+    }
 }
 
 #ifdef MREMAP_MAYMOVE
 static void *remap(ndlife_context *context, void *block, size_t bytes) {
-    size_t old_bytes = header_of(block)->bytes, old_total = footprint(old_bytes), total = footprint(bytes);
-    size_t growth = total - MIN(total, old_total);
+    size_t old_bytes = header_of(block)->bytes, old_total = footprint(old_bytes, MAPPED);
+    size_t total = footprint(bytes, MAPPED), growth = total - MIN(total, old_total);
     if (memory_charge(context, growth)) return NULL;
     void *start = mremap(header_of(block), old_total, total, MREMAP_MAYMOVE);
     if (start == MAP_FAILED) return refused_by_system(context, growth);
     memory_refund(context, old_total + growth - total);
-    block = block_at(start, bytes);
+    block = block_at(start, bytes, MAPPED);
     // The slack stays zero, for the day that the block grows into it.
     if (bytes < old_bytes) memset((char *)block + bytes, 0, MIN(old_bytes, total - HEADER_BYTES) - bytes);
     return block;
@@ -140,7 +231,8 @@ static void *remap(ndlife_context *context, void *block, size_t bytes) {
 void *memory_resize(ndlife_context *context, void *block, size_t count, size_t size) {
     size_t bytes = product(count, size), kept = block ? MIN(bytes, header_of(block)->bytes) : 0;
 #ifdef MREMAP_MAYMOVE
-    if (kept >= MAPPED_BYTES) return remap(context, block, bytes);
+    if (block && header_of(block)->origin == MAPPED && origin_for(context, bytes) == MAPPED)
+        return remap(context, block, bytes);
 #endif
     void *moved = memory_new(context, bytes, 1);
     if (!moved) return NULL;

@@ -12,6 +12,10 @@ void *memory_new(ndlife_context *context, size_t count, size_t size);
 void *memory_resize(ndlife_context *context, void *block, size_t count, size_t size);
 void memory_free(ndlife_context *context, void *block);
 
+/* The pool calls these before and after a job that several threads share. */
+void memory_begin_tasks(ndlife_context *context);
+void memory_end_tasks(ndlife_context *context);
+
 /* For memory that something else allocates, such as a device that shares the host's. */
 ndlife_status memory_charge(ndlife_context *context, size_t bytes);
 void memory_refund(ndlife_context *context, size_t bytes);

@@ -3,6 +3,8 @@
 #include "base/pool.h"
 
 #include "base/clock.h"
+#include "base/machine.h"
+#include "base/memory.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -96,13 +98,20 @@ static struct pool *pool_start(unsigned thread_count) {
     return pool;
 }
 
+/* Stacks count in full against `ulimit -v`, and the budget may take all but a twentieth of that. */
+static unsigned affordable_workers(const ndlife_context *context) {
+    uint64_t stacks = (machine_mappable_bytes() / STACK_BYTES + context->memory_used / STACK_BYTES) / 25;
+    return (unsigned)MIN(context->threads - 1, stacks);
+}
+
 void pool_run_watching(ndlife_context *context, size_t count, pool_task_fn *run, void *job, atomic_int *status) {
-    if (count > 1 && context->threads > 1 && !context->pool) context->pool = pool_start(context->threads - 1);
+    if (count > 1 && context->threads > 1 && !context->pool) context->pool = pool_start(affordable_workers(context));
     struct pool *pool = context->pool;
     if (count <= 1 || !pool) {
         for (size_t task = 0; task < count; task++) run(job, task, 0);
         return;
     }
+    memory_begin_tasks(context);
     pool->run = run;
     pool->job = job;
     pool->first_ticket = pool->issued;
@@ -111,6 +120,7 @@ void pool_run_watching(ndlife_context *context, size_t count, pool_task_fn *run,
     run_tasks(pool, 0);
     for (wait_until(pool, is_idle, status); !is_idle(pool); wait_until(pool, is_idle, status))
         if (status && !*status && context_check_cancel(context)) *status = NDLIFE_CANCELLED;
+    memory_end_tasks(context);
 }
 
 void pool_run(ndlife_context *context, size_t count, pool_task_fn *run, void *job) {

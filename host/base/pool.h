@@ -11,7 +11,7 @@ typedef void pool_task_fn(void *job, size_t task, unsigned worker);
  * single task starts no thread. Tasks must not call it. */
 void pool_run(ndlife_context *context, size_t count, pool_task_fn *run, void *job);
 /* The same for long tasks that end early once `*status` is set. While the caller waits for the others, it sets that to
- * NDLIFE_CANCELLED if the work is cancelled. Worker 0 is the caller, so its tasks may ask about that themselves. */
+ * NDLIFE_CANCELLED if the work is cancelled. Worker 0 is the caller, so its tasks must ask about that: see watch.h. */
 void pool_run_watching(ndlife_context *context, size_t count, pool_task_fn *run, void *job, atomic_int *status);
 void pool_stop(ndlife_context *context);
 

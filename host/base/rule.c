@@ -1,6 +1,6 @@
 #include "base/rule.h"
 
-#include <math.h>
+#include "base/watch.h"
 
 bool count_set_holds(const struct count_set *set, uint64_t count) {
     size_t low = 0, high = set->length;
@@ -31,13 +31,8 @@ static uint64_t ball_cells(unsigned axes, int64_t room) {
     return cells;
 }
 
-/* A disc holds what is nearer than the range plus a half. */
-static int64_t disc_room(const struct rule *rule) {
-    return (int64_t)rule->range * (rule->range + 1);
-}
-
 static uint64_t disc_neighbours(const struct rule *rule) {
-    uint64_t neighbours = ball_cells(rule->dims, disc_room(rule)) - 1;
+    uint64_t neighbours = ball_cells(rule->dims, rule_full_radius(rule)) - 1;
     return neighbours <= RULE_MAX_NEIGHBOURS ? neighbours : UINT64_MAX;
 }
 
@@ -66,6 +61,11 @@ uint64_t rule_neighbours(const struct rule *rule) {
     }
 }
 
+uint64_t rule_rows(const struct rule *rule) {
+    struct rule section = *rule;
+    return --section.dims ? rule_neighbours(&section) + 1 : 1;
+}
+
 /* The neighbourhoods of one dimension are parts of the box of range 1. */
 static bool is_kept(const struct rule *rule, const int64_t *offset) {
     int64_t moved = 0, sum = 0;
@@ -86,25 +86,24 @@ struct walk {
     const struct rule *rule;
     offset_fn *visit;
     void *user;
+    struct watch watch;
     int64_t offset[NDLIFE_MAX_DIMS];
 };
 
-/* Goes on along the first `axes` axes. A step uses up room: none in a box, its length in a diamond, and the square of
- * that in a disc. */
-static void walk_on(struct walk *walk, unsigned axes, int64_t room) {
+/* Goes on along the first `axes` axes. */
+static ndlife_status walk_on(struct walk *walk, unsigned axes, int64_t radius) {
     if (!axes) {
-        if (is_kept(walk->rule, walk->offset)) walk->visit(walk->user, walk->offset);
-        return;
+        TRY(watch_tick(&walk->watch, 1));
+        return is_kept(walk->rule, walk->offset) ? walk->visit(walk->user, walk->offset) : NDLIFE_OK;
     }
-    enum neighbourhood shape = walk->rule->neighbourhood;
-    int64_t reach = shape == DISC ? (int64_t)sqrt((double)room) : room;
-    for (int64_t step = -reach; step <= reach; step++) {
+    for (int64_t longest = rule_longest_step(walk->rule, radius), step = -longest; step <= longest; step++) {
         walk->offset[axes - 1] = step;
-        walk_on(walk, axes - 1, room - (shape == DISC ? step * step : shape == VON_NEUMANN ? MAX(step, -step) : 0));
+        TRY(walk_on(walk, axes - 1, rule_radius_after(walk->rule, radius, step)));
     }
+    return NDLIFE_OK;
 }
 
-void rule_visit_offsets(const struct rule *rule, offset_fn *visit, void *user) {
-    struct walk walk = {.rule = rule, .visit = visit, .user = user};
-    walk_on(&walk, rule->dims, rule->neighbourhood == DISC ? disc_room(rule) : rule->range);
+ndlife_status rule_visit_offsets(ndlife_context *context, const struct rule *rule, offset_fn *visit, void *user) {
+    struct walk walk = {.rule = rule, .visit = visit, .user = user, .watch = {.context = context}};
+    return walk_on(&walk, rule->dims, rule_full_radius(rule));
 }

@@ -1,6 +1,7 @@
 /* Finding the first generation that repeats an earlier one. A hash of each generation's shape suggests a repeat, and a
  * replay from the start confirms it cell by cell. A shift keeps cells in output order, so a shape is the cells'
- * distances from the first. A folded world is read by classes, and cannot move along its folded axes. */
+ * distances from the first. A folded world is hashed without listing it, is compared by classes, and cannot move along
+ * its folded axes. */
 #include "core/identify.h"
 
 #include "base/memory.h"
@@ -54,14 +55,14 @@ static ndlife_status make_room(ndlife_context *context, struct history *history,
 }
 
 struct shape {
-    unsigned dims, folded_axes;
+    unsigned dims;
     uint64_t size, hash;
     int64_t first[NDLIFE_MAX_DIMS];
 };
 
 static ndlife_status add_to_shape(void *user, const int64_t *cells, size_t count) {
     struct shape *shape = user;
-    if (!shape->size) memcpy(shape->first, cells, (shape->dims - shape->folded_axes) * sizeof *cells);
+    if (!shape->size) memcpy(shape->first, cells, shape->dims * sizeof *cells);
     shape->size += count;
     for (; count--; cells += shape->dims) {
         uint64_t hash = GOLDEN_GAMMA;
@@ -78,6 +79,14 @@ static ndlife_status drain_classes(ndlife_world *world, unsigned *folded_axes, b
     ndlife_status status = cursor_drain(world->context, cursor, world->rule.dims, take, user);
     ndlife_cursor_free(cursor);
     return status;
+}
+
+static ndlife_status find_shape(ndlife_world *world, struct shape *shape) {
+    *shape = (struct shape){.dims = world->rule.dims};
+    TRY(world_settle(world, 0));
+    if (world_is_folded(world)) return fold_shape(world->engine, &shape->size, &shape->hash);
+    struct box everything = box_between(0, NULL, NULL);
+    return world_drain(world, &everything, add_to_shape, shape);
 }
 
 /* Takes the later world's cells, and pulls as many of the earlier one's. */
@@ -139,8 +148,8 @@ static ndlife_status confirm(struct search *search, uint64_t generations) {
 static ndlife_status examine(struct search *search) {
     ndlife_world *runner = search->runner;
     struct history *history = &search->history;
-    struct shape shape = {.dims = runner->rule.dims};
-    TRY(drain_classes(runner, &shape.folded_axes, add_to_shape, &shape));
+    struct shape shape;
+    TRY(find_shape(runner, &shape));
     if (!shape.size) {
         *search->identity = (ndlife_identity){.kind = NDLIFE_KIND_EXTINCT, .first_generation = runner->generation};
         return NDLIFE_OK;
@@ -162,7 +171,8 @@ ndlife_status world_identify(ndlife_world *world, const uint64_t *limit, uint64_
     TRY(ndlife_world_copy(world, &search.runner));
     ndlife_status status = examine(&search);
     uint64_t most_steps = limit ? *limit : USUAL_STEPS;
-    uint64_t most_size = limit ? UINT64_MAX : MAX(USUAL_SIZE, USUAL_GROWTH * search.size);
+    bool may_grow_freely = limit || search.size > UINT64_MAX / USUAL_GROWTH;
+    uint64_t most_size = may_grow_freely ? UINT64_MAX : MAX(USUAL_SIZE, USUAL_GROWTH * search.size);
     for (uint64_t done = 0; !status && !identity->kind && done < most_steps && search.size <= most_size; done++) {
         status = ndlife_world_step(search.runner, 1);
         if (!status) status = examine(&search);

@@ -12,6 +12,11 @@ static size_t slots_for(const struct key_set *set, const struct stencil *stencil
     return slots;
 }
 
+size_t counter_bytes(const struct key_set *set, const struct stencil *stencil) {
+    size_t slot_bytes = (TAG + key_words(set->key_bytes) + 1) * sizeof(uint64_t);
+    return slots_for(set, stencil) * slot_bytes + 2 * stencil->strips * sizeof(size_t);
+}
+
 static ndlife_status equip(struct counter *counter, const struct key_set *set, const struct stencil *stencil) {
     size_t slots = slots_for(set, stencil);
     if (slots <= counter->slots) return NDLIFE_OK;

@@ -2,6 +2,7 @@
 #ifndef NDLIFE_ENGINES_CPU_HASH_COUNTER_H
 #define NDLIFE_ENGINES_CPU_HASH_COUNTER_H
 
+#include "base/watch.h"
 #include "engines/cpu_hash/key_list.h"
 #include "engines/cpu_hash/stencil.h"
 
@@ -22,8 +23,11 @@ struct range {
     const struct stencil *stencil;
     const void *after, *last; /* null leaves that end open */
     struct key_list *born;
+    struct watch *watch;
 };
 
+/* About what one counter takes. */
+size_t counter_bytes(const struct key_set *set, const struct stencil *stencil);
 /* Appends the range's cells of the next generation to `born`, in order. */
 ndlife_status counter_run(struct counter *counter, const struct range *range);
 void counter_free(struct counter *counter, ndlife_context *context);

@@ -65,6 +65,7 @@ static ndlife_status advance(struct cpu_hash *self) {
 static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t *done) {
     struct cpu_hash *self = self_of(engine);
     ndlife_status status = NDLIFE_OK;
+    if (self->workspace && workspace_threads(self->workspace) != engine->context->threads) drop_workspace(self);
     for (*done = 0; !status && *done < generations && self->set.count; *done += !status) status = advance(self);
     if (!status) *done = generations;
     if (status || self->set.count > SMALL_WORLD) drop_workspace(self);

@@ -4,6 +4,7 @@
 
 #include "base/pool.h"
 #include "engines/cpu_hash/counter.h"
+#include "engines/cpu_hash/interval_counter.h"
 #include "engines/cpu_hash/run_counter.h"
 #include "engines/keys/key.h"
 #include "engines/keys/key_sort.h"
@@ -19,58 +20,75 @@ enum {
     SAMPLES_PER_RANGE = 16,
 };
 
+/* Rough costs, in the unit of run_counter_plan: an update, and one row of a live cell's neighbourhood as an interval.
+ */
+enum { UPDATE_COST = 3, INTERVAL_COST = 12 };
+
+enum method { BY_HASHING, BY_RUNS, BY_INTERVALS };
+
+/* What a task counts in. */
+struct scratch {
+    struct counter counter;
+    struct key_list band;
+};
+
 struct range_result {
     _Alignas(64) struct key_list born;
     size_t place; /* in the next live array */
-    ndlife_status status;
 };
 
 struct workspace {
     ndlife_context *context;
     const struct key_set *set;
     struct stencil stencil;
-    struct counter *counters;   /* one a thread */
     struct run_counter by_runs; /* its bands, if it has any, are the ranges */
-    struct range_result *results;
-    size_t wave_length;
+    unsigned threads;
+    struct scratch *scratches;    /* one a thread */
+    struct range_result *results; /* WAVE_RANGES a thread */
 
+    enum method method;
     struct key_list samples; /* every SAMPLES_PER_RANGE-th divides two ranges */
-    size_t ranges, wave_start;
+    size_t ranges, wave_length, wave_start;
+    atomic_int status;
     struct key_list next;
     size_t live_capacity; /* of the set's keys */
 };
 
-static ndlife_status furnish(struct workspace *work) {
-    TRY(stencil_tabulate(&work->stencil, work->set));
-    size_t threads = work->context->threads;
-    /* Cancellation waits for the end of a wave, so long ranges make short waves. */
-    size_t each = (size_t)WAVE_RANGES * RANGE_UPDATES * 4 / (LEAST_RANGE_CELLS * work->stencil.rough_strips);
-    size_t wave_length = threads * MIN(MAX(each, 1), WAVE_RANGES);
-    work->counters = memory_new(work->context, threads, sizeof *work->counters);
-    work->results = memory_new(work->context, wave_length, sizeof *work->results);
-    if (!work->counters || !work->results) return NDLIFE_OUT_OF_MEMORY;
-    work->wave_length = wave_length;
+ndlife_status workspace_new(const struct key_set *set, struct workspace **workspace) {
+    ndlife_context *context = set->context;
+    struct workspace *work = memory_new(context, 1, sizeof *work);
+    if (!work) return NDLIFE_OUT_OF_MEMORY;
+    *work = (struct workspace){
+        .context = context, .set = set, .stencil = stencil_of(set->rule), .live_capacity = set->count};
+    work->scratches = memory_new(context, context->threads, sizeof *work->scratches);
+    work->results = memory_new(context, (size_t)context->threads * WAVE_RANGES, sizeof *work->results);
+    if (!work->scratches || !work->results) {
+        workspace_free(work);
+        return NDLIFE_OUT_OF_MEMORY;
+    }
+    work->threads = context->threads;
+    *workspace = work;
     return NDLIFE_OK;
 }
 
-ndlife_status workspace_new(const struct key_set *set, struct workspace **workspace) {
-    struct workspace *work = memory_new(set->context, 1, sizeof *work);
-    if (!work) return NDLIFE_OUT_OF_MEMORY;
-    *work = (struct workspace){.context = set->context, .set = set, .live_capacity = set->count};
-    ndlife_status status = furnish(work);
-    if (status)
-        workspace_free(work);
-    else
-        *workspace = work;
-    return status;
+unsigned workspace_threads(const struct workspace *workspace) {
+    return workspace->threads;
+}
+
+static void free_scratch(struct workspace *work, size_t first) {
+    for (size_t i = first; i < work->threads; i++) {
+        counter_free(&work->scratches[i].counter, work->context);
+        key_list_free(&work->scratches[i].band, work->context);
+    }
+    for (size_t i = first; i < (size_t)work->threads * WAVE_RANGES; i++)
+        key_list_free(&work->results[i].born, work->context);
 }
 
 void workspace_free(struct workspace *workspace) {
     if (!workspace) return;
     ndlife_context *context = workspace->context;
-    for (size_t i = 0; workspace->counters && i < context->threads; i++) counter_free(&workspace->counters[i], context);
-    for (size_t i = 0; i < workspace->wave_length; i++) key_list_free(&workspace->results[i].born, context);
-    memory_free(context, workspace->counters);
+    free_scratch(workspace, 0);
+    memory_free(context, workspace->scratches);
     memory_free(context, workspace->results);
     key_list_free(&workspace->samples, context);
     key_list_free(&workspace->next, context);
@@ -79,55 +97,121 @@ void workspace_free(struct workspace *workspace) {
     memory_free(context, workspace);
 }
 
-static size_t count_ranges(const struct workspace *work, size_t updates) {
-    size_t strips = work->stencil.strips, limit = work->context->limits.range_keys;
-    if (limit) return DIVIDE_UP(updates, MAX(limit, strips));
+/* A wave's tasks get a quarter of the memory that the cells leave, so many threads never crowd out the cells. */
+static void plan_waves(struct workspace *work, size_t task_bytes) {
+    enum { OUTPUT_BYTES = 256 << 10 };
+    const struct key_set *set = work->set;
+    size_t cap = work->context->memory_cap, spare = cap - MIN(cap, 2 * set->count * set->key_bytes);
+    size_t length = MIN(MAX(spare / 4 / (task_bytes + OUTPUT_BYTES), 1), (size_t)work->threads * WAVE_RANGES);
+    if (length < work->wave_length) free_scratch(work, length);
+    work->wave_length = length;
+}
+
+static size_t count_ranges(const struct workspace *work, size_t updates, size_t per_cell) {
+    size_t limit = work->context->limits.range_keys;
+    if (limit) return DIVIDE_UP(updates, MAX(limit, per_cell));
     size_t share = MIN(updates / work->wave_length, RANGE_UPDATES);
-    size_t least = MAX(LEAST_RANGE_UPDATES, LEAST_RANGE_CELLS * strips);
+    size_t least = MAX(LEAST_RANGE_UPDATES, LEAST_RANGE_CELLS * per_cell);
     return MAX(updates / MAX(share, least), 1);
 }
 
-/* Samples the keys that the updates go to, not the live ones: an empty range beside a full plane has work too. */
-static ndlife_status plan_ranges(struct workspace *work) {
+/* Intervals are sampled by their value on the last axis alone. */
+static size_t sample_bytes(const struct workspace *work) {
+    return work->method == BY_INTERVALS ? sizeof(uint64_t) : work->set->key_bytes;
+}
+
+static struct key sample_of(const struct workspace *work, size_t update, size_t per_cell) {
     const struct key_set *set = work->set;
-    if (!work->context->limits.range_keys) TRY(run_counter_plan(&work->by_runs, set, &work->stencil));
-    work->ranges = work->by_runs.bands;
-    if (work->ranges) return NDLIFE_OK;
-    TRY(stencil_cut(&work->stencil, set));
-    size_t bytes = set->key_bytes, updates = set->count * work->stencil.strips;
-    work->ranges = count_ranges(work, updates);
+    size_t cell = update % set->count, part = update / set->count, bytes = set->key_bytes;
+    if (work->method == BY_HASHING)
+        return key_add(key_load(set->keys, cell, bytes), key_load(work->stencil.offsets, part, bytes), bytes);
+    uint64_t range = set->rule->range;
+    return key_of(live_value(set, cell, set->rule->dims - 1) - range + (2 * part + 1) * range / per_cell);
+}
+
+/* Samples the keys that the updates go to, not the live ones: an empty range beside a full plane has work too. */
+static ndlife_status cut_ranges(struct workspace *work, size_t per_cell) {
+    size_t bytes = sample_bytes(work), updates = work->set->count * per_cell;
+    work->ranges = count_ranges(work, updates, per_cell);
     if (work->ranges <= 1) return NDLIFE_OK;
     size_t count = work->ranges * SAMPLES_PER_RANGE;
     TRY(key_list_reserve(&work->samples, work->context, 2 * count, bytes));
+    struct watch watch = {.context = work->context};
     double stride = (double)updates / (double)count;
     for (size_t i = 0; i < count; i++) {
+        TRY(watch_tick(&watch, 1));
         double jitter = (double)(mix64(i) >> 11) * 0x1p-53;
         size_t update = MIN((size_t)(((double)i + jitter) * stride), updates - 1);
-        struct key offset = key_load(work->stencil.offsets, update / set->count, bytes);
-        key_store(work->samples.keys, i, key_add(key_load(set->keys, update % set->count, bytes), offset, bytes),
-                  bytes);
+        key_store(work->samples.keys, i, sample_of(work, update, per_cell), bytes);
     }
-    keys_sort(work->samples.keys, key_at(work->samples.keys, count, bytes), count, bytes);
+    return keys_sort(&watch, work->samples.keys, key_at(work->samples.keys, count, bytes), count, bytes);
+}
+
+/* Hashing pays for every few cells of a neighbourhood, in time and in the size of its tables. */
+static bool suits_intervals(const struct rule *rule) {
+    enum { LONG_RANGE = 32, MANY_NEIGHBOURS = 1 << 16 };
+    return rule->range >= LONG_RANGE || (rule->range > 1 && rule_neighbours(rule) >= MANY_NEIGHBOURS);
+}
+
+static ndlife_status choose_method(struct workspace *work) {
+    const struct key_set *set = work->set;
+    const struct test_limits *limits = &work->context->limits;
+    work->method = limits->counts_by_intervals ? BY_INTERVALS : BY_HASHING;
+    if (limits->counts_by_intervals || limits->range_keys) return NDLIFE_OK;
+    if (suits_intervals(set->rule)) work->method = BY_INTERVALS;
+    uint64_t cell_cost =
+        work->method == BY_INTERVALS ? rule_rows(set->rule) * INTERVAL_COST : work->stencil.rough_strips * UPDATE_COST;
+    TRY(run_counter_plan(&work->by_runs, set, (double)set->count * (double)cell_cost));
+    if (work->by_runs.bands) work->method = BY_RUNS;
     return NDLIFE_OK;
+}
+
+static ndlife_status plan_ranges(struct workspace *work) {
+    enum { INTERVAL_TASK_BYTES = 1 << 20 };
+    const struct key_set *set = work->set;
+    TRY(choose_method(work));
+    if (work->method == BY_INTERVALS) {
+        plan_waves(work, INTERVAL_TASK_BYTES);
+        return cut_ranges(work, rule_rows(set->rule));
+    }
+    TRY(stencil_tabulate(&work->stencil, set));
+    if (work->method == BY_RUNS) {
+        plan_waves(work, run_counter_bytes(&work->by_runs, set));
+        work->ranges = work->by_runs.bands;
+        return NDLIFE_OK;
+    }
+    TRY(stencil_cut(&work->stencil, set));
+    plan_waves(work, counter_bytes(set, &work->stencil));
+    return cut_ranges(work, work->stencil.strips);
 }
 
 /* Null at either end of the key space. */
 static const void *boundary(const struct workspace *work, size_t index) {
     if (index == 0 || index == work->ranges) return NULL;
-    return key_at(work->samples.keys, index * SAMPLES_PER_RANGE, work->set->key_bytes);
+    return key_at(work->samples.keys, index * SAMPLES_PER_RANGE, sample_bytes(work));
 }
 
-static void count_range(void *job, size_t task, unsigned worker) {
-    const struct workspace *work = job;
-    struct range_result *result = &work->results[task];
-    size_t index = work->wave_start + task;
-    result->born.count = 0;
-    if (work->by_runs.bands) {
-        result->status = run_counter_count(&work->by_runs, work->set, &work->stencil, index, worker, &result->born);
-        return;
-    }
-    struct range range = {work->set, &work->stencil, boundary(work, index), boundary(work, index + 1), &result->born};
-    result->status = counter_run(&work->counters[worker], &range);
+static ndlife_status count_range(const struct workspace *work, size_t index, struct scratch *scratch,
+                                 struct watch *watch, struct key_list *born) {
+    const struct key_set *set = work->set;
+    if (work->method == BY_RUNS)
+        return run_counter_count(&work->by_runs, set, &work->stencil, index, &scratch->band, watch, born);
+    const void *from = boundary(work, index), *to = boundary(work, index + 1);
+    if (work->method == BY_HASHING)
+        return counter_run(&scratch->counter, &(struct range){set, &work->stencil, from, to, born, watch});
+    return interval_counter_count(set, from ? *(const uint64_t *)from : 0, to ? *(const uint64_t *)to : UINT64_MAX,
+                                  watch, born);
+}
+
+static void run_task(void *job, size_t task, unsigned worker) {
+    struct workspace *work = job;
+    if (work->status) return;
+    struct watch watch = {.context = work->context, .job_status = &work->status, .worker = worker};
+    /* Any worker may take a task of a short wave, which must still use only the scratch that it has memory for. */
+    struct scratch *scratch = &work->scratches[work->wave_length < work->threads ? task : worker];
+    struct key_list *born = &work->results[task].born;
+    born->count = 0;
+    watch_report(&watch, count_range(work, work->wave_start + task, scratch, &watch, born));
 }
 
 static void append_range(void *job, size_t task, unsigned worker) {
@@ -142,9 +226,9 @@ static void append_range(void *job, size_t task, unsigned worker) {
 static ndlife_status run_wave(struct workspace *work) {
     size_t tasks = MIN(work->wave_length, work->ranges - work->wave_start), born = 0;
     TRY(context_check_cancel(work->context));
-    pool_run(work->context, tasks, count_range, work);
+    pool_run_watching(work->context, tasks, run_task, work, &work->status);
+    TRY((ndlife_status)work->status);
     for (size_t task = 0; task < tasks; task++) {
-        TRY(work->results[task].status);
         work->results[task].place = work->next.count + born;
         born += work->results[task].born.count;
     }

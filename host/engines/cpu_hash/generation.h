@@ -8,6 +8,8 @@
 struct workspace;
 
 ndlife_status workspace_new(const struct key_set *set, struct workspace **workspace);
+/* The context's number when it was made. */
+unsigned workspace_threads(const struct workspace *workspace);
 void workspace_free(struct workspace *workspace);
 
 /* Replaces the keys by the next generation's. A failure leaves them as they were. */

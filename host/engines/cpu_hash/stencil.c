@@ -3,15 +3,31 @@
 #include "base/memory.h"
 #include "engines/keys/key.h"
 
+static size_t count_tallies(const struct rule *rule) {
+    return 2 * (rule_neighbours(rule) + 1);
+}
+
+struct stencil stencil_of(const struct rule *rule) {
+    size_t tallies = count_tallies(rule), row = 2 * (size_t)rule->range + 1;
+    unsigned lane_bits = tallies <= 1U << 8 ? 8 : tallies <= 1U << 16 ? 16 : 32, lanes = 64 / lane_bits;
+    return (struct stencil){
+        .lanes = lanes, .lane_bits = lane_bits, .rough_strips = DIVIDE_UP(tallies / 2, row) * DIVIDE_UP(row, lanes)};
+}
+
+static void mark_counts(bool *lives, size_t tallies, const struct count_set *counts, bool is_alive) {
+    for (size_t i = 0; i < counts->length; i++)
+        for (uint64_t count = counts->intervals[i].low; count <= counts->intervals[i].high && count < tallies / 2;
+             count++)
+            lives[2 * count + is_alive] = true;
+}
+
 ndlife_status stencil_tabulate(struct stencil *stencil, const struct key_set *set) {
-    size_t tallies = 2 * (rule_neighbours(set->rule) + 1), row = 2 * (size_t)set->rule->range + 1;
-    stencil->lane_bits = tallies <= 1U << 8 ? 8 : tallies <= 1U << 16 ? 16 : 32;
-    stencil->lanes = 64 / stencil->lane_bits;
-    stencil->rough_strips = DIVIDE_UP(tallies / 2, row) * DIVIDE_UP(row, stencil->lanes);
+    if (stencil->lives) return NDLIFE_OK;
+    size_t tallies = count_tallies(set->rule);
     stencil->lives = memory_new(set->context, tallies, sizeof *stencil->lives);
     if (!stencil->lives) return NDLIFE_OUT_OF_MEMORY;
-    for (size_t tally = 0; tally < tallies; tally++)
-        stencil->lives[tally] = count_set_holds(tally % 2 ? &set->rule->survival : &set->rule->birth, tally / 2);
+    mark_counts(stencil->lives, tallies, &set->rule->birth, false);
+    mark_counts(stencil->lives, tallies, &set->rule->survival, true);
     return NDLIFE_OK;
 }
 

@@ -18,7 +18,9 @@ struct stencil {
     uint64_t *weights; /* what each strip adds, from the lowest lane up */
 };
 
-/* The stencil starts zeroed, and needs freeing after a failure too. */
+/* It needs freeing after a failure below too. */
+struct stencil stencil_of(const struct rule *rule);
+/* Fills in `lives`, once. */
 ndlife_status stencil_tabulate(struct stencil *stencil, const struct key_set *set);
 /* For the set's present layout, once. Only hashing needs the strips, and a long range has very many. */
 ndlife_status stencil_cut(struct stencil *stencil, const struct key_set *set);

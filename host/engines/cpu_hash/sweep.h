@@ -30,6 +30,8 @@ struct sweep {
     struct counter *counter;
     const struct key_set *set;
     const struct stencil *stencil;
+    struct watch *watch;
+    ndlife_status status; /* of the watch */
     size_t fill;
     struct key done; /* the tag of the last block of the window before */
     uint64_t carry;  /* that block's spill */
@@ -127,15 +129,18 @@ ALWAYS_INLINE size_t count_strip(struct table *table, const struct sweep *sweep,
     return cell;
 }
 
-/* False if the table has too little room, in which case the window must be discarded. */
+/* False if the table has too little room, in which case the window must be discarded, or if the watch fails. */
 ALWAYS_INLINE bool count_window(struct sweep *sweep, struct key last, unsigned lanes, size_t bytes) {
     struct counter *counter = sweep->counter;
     struct table table = table_of(sweep);
     if (sweep->carry) slot_for(&table, key_add(sweep->done, key_of(lanes), bytes), bytes)[TALLIES] += sweep->carry;
     /* The spills may yet double the fill. */
     size_t most_fill = counter->slots / 8 * 3 - counter->quota, strip = 0;
-    for (; strip < sweep->stencil->strips && table.fill < most_fill; strip++)
+    for (; strip < sweep->stencil->strips && table.fill < most_fill; strip++) {
         counter->ends[strip] = count_strip(&table, sweep, strip, last, lanes, bytes);
+        sweep->status = watch_tick(sweep->watch, 1 + counter->ends[strip] - counter->starts[strip]);
+        if (sweep->status) return false;
+    }
     sweep->fill = table.fill;
     return strip == sweep->stencil->strips;
 }
@@ -189,15 +194,16 @@ ALWAYS_INLINE struct key middle_block(const struct sweep *sweep, size_t bytes) {
     size_t tag_bytes = MAX(bytes, 8);
     for (size_t i = 0; i < SAMPLES; i++)
         key_store(tags, i, tag_in(slot_at(&table, table.filled[i * table.fill / SAMPLES], bytes), bytes), tag_bytes);
-    keys_sort(tags, scratch, SAMPLES, tag_bytes);
+    keys_sort(NULL, tags, scratch, SAMPLES, tag_bytes);
     return key_load(tags, SAMPLES / 2, tag_bytes);
 }
 
 /* Counts up to `last`, or less far if the table would overflow. */
-ALWAYS_INLINE void fill_table(struct sweep *sweep, struct key last, unsigned lanes, size_t bytes) {
+ALWAYS_INLINE ndlife_status fill_table(struct sweep *sweep, struct key last, unsigned lanes, size_t bytes) {
     struct counter *counter = sweep->counter;
     struct key end = window_end(sweep, last, bytes);
     while (!count_window(sweep, end, lanes, bytes)) {
+        TRY(sweep->status);
         end = middle_block(sweep, bytes);
         discard_window(sweep, bytes);
     }
@@ -206,6 +212,7 @@ ALWAYS_INLINE void fill_table(struct sweep *sweep, struct key last, unsigned lan
     size_t *ends = counter->ends;
     counter->ends = counter->starts;
     counter->starts = ends;
+    return NDLIFE_OK;
 }
 
 /* Steers the next window towards the fill that the table works best at. */
@@ -225,7 +232,7 @@ ALWAYS_INLINE ndlife_status sweep_windows(struct sweep *sweep, const struct rang
     seek(sweep, before, bytes);
     /* The first window is the block before the range, if there is one, for the sake of its spill. */
     for (bool is_wanted = !range->after; key_less(sweep->done, end, bytes); is_wanted = true) {
-        fill_table(sweep, is_wanted ? end : before, lanes, bytes);
+        TRY(fill_table(sweep, is_wanted ? end : before, lanes, bytes));
         if (!is_wanted) {
             discard_window(sweep, bytes);
             continue;
@@ -235,14 +242,14 @@ ALWAYS_INLINE ndlife_status sweep_windows(struct sweep *sweep, const struct rang
         void *keys = key_at(born->keys, born->count, bytes);
         size_t count = harvest(sweep, keys, lanes, bytes);
         TRY(key_list_reserve(&counter->scratch, context, count, bytes));
-        keys_sort(keys, counter->scratch.keys, count, bytes);
+        TRY(keys_sort(sweep->watch, keys, counter->scratch.keys, count, bytes));
         born->count += count;
     }
     return NDLIFE_OK;
 }
 
 ALWAYS_INLINE ndlife_status sweep_range(struct counter *counter, const struct range *range, size_t bytes) {
-    struct sweep sweep = {.counter = counter, .set = range->set, .stencil = range->stencil};
+    struct sweep sweep = {.counter = counter, .set = range->set, .stencil = range->stencil, .watch = range->watch};
     switch (range->stencil->lanes) {
     case 8: return sweep_windows(&sweep, range, 8, bytes);
     case 4: return sweep_windows(&sweep, range, 4, bytes);

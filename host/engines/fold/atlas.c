@@ -1,8 +1,9 @@
 #include "engines/fold/atlas.h"
 
 #include "base/memory.h"
+#include "engines/keys/key_layout.h"
+#include "engines/keys/key_sort.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 void atlas_free(struct atlas *atlas) {
@@ -38,7 +39,11 @@ static ndlife_status grow(struct atlas *atlas) {
     memory_free(atlas->context, atlas->index);
     atlas->index = index;
     atlas->capacity = capacity;
-    for (size_t i = 0; i < atlas->count; i++) *slot_of(atlas, &patches[i].place) = (uint32_t)i + 1;
+    struct watch watch = {.context = atlas->context};
+    for (size_t i = 0; i < atlas->count; i++) {
+        TRY(watch_tick(&watch, 1));
+        *slot_of(atlas, &patches[i].place) = (uint32_t)i + 1;
+    }
     return NDLIFE_OK;
 }
 
@@ -56,9 +61,11 @@ ndlife_status atlas_claim(struct atlas *atlas, const struct place *place, size_t
 
 ndlife_status atlas_copy(const struct atlas *atlas, struct atlas *copy) {
     *copy = atlas_like(atlas);
+    struct watch watch = {.context = atlas->context};
     for (const struct patch *patch = atlas->patches; patch && patch < atlas->patches + atlas->count; patch++) {
         if (!patch->cells) continue;
         size_t number, bytes = sizeof *patch->cells + patch->cells->size * sizeof(uint64_t);
+        TRY(watch_tick(&watch, patch->cells->size));
         TRY(atlas_claim(copy, &patch->place, &number));
         struct frozen *cells = memory_new(atlas->context, bytes, 1);
         if (!cells) return NDLIFE_OUT_OF_MEMORY;
@@ -67,21 +74,41 @@ ndlife_status atlas_copy(const struct atlas *atlas, struct atlas *copy) {
     return NDLIFE_OK;
 }
 
-static int compare_places(const void *first, const void *second) {
-    const struct patch *a = first, *b = second;
-    for (unsigned axis = MOST_OWN_AXES; axis--;)
-        if (a->place.at[axis] != b->place.at[axis]) return a->place.at[axis] < b->place.at[axis] ? -1 : 1;
-    return 0;
+/* Each key is a patch's place, with a word for each own axis. */
+static ndlife_status sort_places(const struct atlas *atlas, uint64_t *keys, size_t *count) {
+    uint64_t *word = keys;
+    for (size_t i = 0; i < atlas->count; i++) {
+        if (!atlas->patches[i].cells) continue;
+        for (unsigned axis = 0; axis < atlas->own_axes; axis++) *word++ = place_of(atlas->patches[i].place.at[axis]);
+        ++*count;
+    }
+    return keys_sort_distinct(atlas->context, keys, count, atlas->own_axes * sizeof *keys);
+}
+
+static ndlife_status list_patches(const struct atlas *atlas, const uint64_t *keys, size_t count, struct patch *list) {
+    struct watch watch = {.context = atlas->context};
+    for (size_t i = 0; i < count; i++) {
+        TRY(watch_tick(&watch, 1));
+        struct place place = {0};
+        for (unsigned axis = 0; axis < atlas->own_axes; axis++) place.at[axis] = (int64_t)(*keys++ - place_of(0));
+        list[i] = atlas->patches[*slot_of(atlas, &place) - 1];
+    }
+    return NDLIFE_OK;
 }
 
 ndlife_status atlas_sorted(const struct atlas *atlas, struct patch **list, size_t *count) {
     *count = 0;
-    *list = memory_new(atlas->context, atlas->count, sizeof **list);
-    if (!*list) return NDLIFE_OUT_OF_MEMORY;
-    for (size_t i = 0; i < atlas->count; i++)
-        if (atlas->patches[i].cells) (*list)[(*count)++] = atlas->patches[i];
-    qsort(*list, *count, sizeof **list, compare_places);
-    return NDLIFE_OK;
+    *list = NULL;
+    uint64_t *keys = memory_new(atlas->context, atlas->count, atlas->own_axes * sizeof *keys);
+    ndlife_status status = keys ? sort_places(atlas, keys, count) : NDLIFE_OUT_OF_MEMORY;
+    struct patch *patches = status ? NULL : memory_new(atlas->context, *count, sizeof *patches);
+    if (!status) status = patches ? list_patches(atlas, keys, *count, patches) : NDLIFE_OUT_OF_MEMORY;
+    memory_free(atlas->context, keys);
+    if (status)
+        memory_free(atlas->context, patches);
+    else
+        *list = patches;
+    return status;
 }
 
 size_t atlas_words(const struct atlas *atlas) {

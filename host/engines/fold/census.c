@@ -1,6 +1,7 @@
 #include "engines/fold/census.h"
 
 #include "base/memory.h"
+#include "base/watch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,8 +45,10 @@ static ndlife_status list_distance(struct listing *listing, uint32_t distance) {
 
 static ndlife_status list_distances(struct window *window) {
     struct listing listing = {.window = window};
+    struct watch watch = {.context = window->atlas->context};
     for (size_t i = 0; i < window->atlas->count; i++) {
         const struct frozen *cells = window->atlas->patches[i].cells;
+        TRY(watch_tick(&watch, cells ? cells->size : 1));
         for (uint32_t at = 1; cells && at < cells->size; at += 1 + node_length(cells->words + at))
             for (uint32_t edge = 1; node_order(cells->words + at) && edge <= node_length(cells->words + at); edge++)
                 TRY(list_distance(&listing, edge_distance(cells->words[at + edge])));

@@ -34,6 +34,10 @@ ndlife_status fold_digest(struct engine *engine, uint64_t *digest);
 /* One cell for each class and position, in output order: the one whose folded coordinates ascend from 0 or more. */
 ndlife_status fold_read_classes(struct engine *engine, ndlife_cursor **cursor);
 
+/* How many cells that cursor gives, saturating, and a hash of them that no shift along the own axes changes. It takes
+ * time in proportion to the diagrams, not the classes. */
+ndlife_status fold_shape(struct engine *engine, uint64_t *size, uint64_t *hash);
+
 /* The folded form as numbers, which docs/snapshots.md lays out. They depend only on the cells and the folded axes. */
 typedef ndlife_status number_put_fn(void *user, uint64_t number);
 typedef ndlife_status number_take_fn(void *user, uint64_t *number);

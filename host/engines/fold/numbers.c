@@ -1,5 +1,6 @@
 /* The folded form as a sequence of numbers. */
 #include "base/memory.h"
+#include "base/watch.h"
 #include "base/zigzag.h"
 #include "engines/fold/state.h"
 
@@ -14,6 +15,7 @@ struct exporter {
     number_put_fn *put;
     void *user;
     uint32_t *numbers; /* of the nodes, by where they begin */
+    struct watch watch;
 };
 
 static ndlife_status put_node(const struct exporter *exporter, const uint64_t *node, uint32_t number) {
@@ -28,11 +30,12 @@ static ndlife_status put_node(const struct exporter *exporter, const uint64_t *n
     return NDLIFE_OK;
 }
 
-static ndlife_status put_patch(const struct exporter *exporter, const struct atlas *atlas, const struct patch *patch) {
+static ndlife_status put_patch(struct exporter *exporter, const struct atlas *atlas, const struct patch *patch) {
     for (unsigned axis = 0; axis < atlas->own_axes; axis++)
         TRY(exporter->put(exporter->user, zigzag_encode((uint64_t)patch->place.at[axis])));
     const struct frozen *cells = patch->cells;
     for (uint32_t at = 1, number = 0; at < cells->size; at += 1 + node_length(cells->words + at), number++) {
+        TRY(watch_tick(&exporter->watch, node_length(cells->words + at)));
         exporter->numbers[at] = number;
         TRY(put_node(exporter, cells->words + at, number));
     }
@@ -45,7 +48,8 @@ ndlife_status fold_export(const struct engine *engine, number_put_fn *put, void 
     size_t count, largest = 0;
     TRY(atlas_sorted(atlas, &patches, &count));
     for (size_t i = 0; i < count; i++) largest = MAX(largest, patches[i].cells->size);
-    struct exporter exporter = {put, user, memory_new(atlas->context, largest, sizeof *exporter.numbers)};
+    struct exporter exporter = {
+        put, user, memory_new(atlas->context, largest, sizeof *exporter.numbers), {.context = atlas->context}};
     ndlife_status status = exporter.numbers ? NDLIFE_OK : NDLIFE_OUT_OF_MEMORY;
     for (size_t i = 0; i < count && !status; i++) status = put_patch(&exporter, atlas, &patches[i]);
     memory_free(atlas->context, exporter.numbers);

@@ -69,7 +69,7 @@ static void list_row(struct reader *reader, size_t piece, unsigned position) {
 /* Patches that agree from the axis on are interleaved, a coordinate at a time. */
 static void list_runs(struct reader *reader, size_t first, size_t end, unsigned axis, unsigned position) {
     unsigned own_axes = reader->atlas->own_axes;
-    for (size_t group = first, past; group < end; group = past) {
+    for (size_t group = first, past; group < end && workspace_tick(&reader->workspace); group = past) {
         for (past = group + 1; past < end && place_of(reader, past)->at[axis] == place_of(reader, group)->at[axis];)
             past++;
         if (!axis) list_row(reader, group, position);

@@ -1,6 +1,7 @@
 #include "engines/keys/key_layout.h"
 
 #include "base/memory.h"
+#include "base/watch.h"
 #include "engines/keys/key.h"
 
 /* A repacking costs about as much as emitting a few keys a cell. These are the keys that a cell emits between two
@@ -8,10 +9,12 @@
 enum { LEAST_EMITTED = 256, MOST_EMITTED = 1 << 15 };
 
 /* Measures an axis, and fills in its islands if it has tables for them. */
-static void lay_out_axis(const struct occupancy *occupancy, uint64_t margin, struct axis_layout *axis) {
+static ndlife_status lay_out_axis(struct watch *watch, const struct occupancy *occupancy, uint64_t margin,
+                                  struct axis_layout *axis) {
     uint64_t value = 0, start = occupancy->first;
     axis->islands = 0;
     for (size_t i = 1; i <= MAX(occupancy->count, 1); i++) {
+        TRY(watch_tick(watch, 1));
         bool is_last = i >= occupancy->count;
         uint64_t end = is_last ? occupancy->last : occupancy->places[i - 1];
         if (!is_last && occupancy->places[i] - end - 1 <= 2 * margin) continue;
@@ -25,26 +28,22 @@ static void lay_out_axis(const struct occupancy *occupancy, uint64_t margin, str
         if (!is_last) start = occupancy->places[i];
     }
     axis->bits = 64 - (unsigned)__builtin_clzll(value - 1);
+    return NDLIFE_OK;
 }
 
-static void lay_out(struct key_layout *layout, const struct rule *rule, const struct occupancy *axes,
-                    uint64_t generations) {
+static ndlife_status lay_out(struct watch *watch, struct key_layout *layout, const struct rule *rule,
+                             const struct occupancy *axes, uint64_t generations) {
     layout->dims = rule->dims;
     layout->generations = generations;
     layout->margin = generations * rule->range;
     layout->key_bits = 0;
     for (unsigned axis = 0; axis < rule->dims; axis++) {
-        lay_out_axis(&axes[axis], layout->margin, &layout->axes[axis]);
+        TRY(lay_out_axis(watch, &axes[axis], layout->margin, &layout->axes[axis]));
         layout->axes[axis].shift = layout->key_bits;
         layout->key_bits += layout->axes[axis].bits;
     }
     layout->key_bytes = layout->key_bits <= 32 ? 4 : DIVIDE_UP((size_t)layout->key_bits, 64) * 8;
-}
-
-static unsigned bits_for(const struct rule *rule, const struct occupancy *axes, uint64_t generations) {
-    struct key_layout layout = {0};
-    lay_out(&layout, rule, axes, generations);
-    return layout.key_bits;
+    return NDLIFE_OK;
 }
 
 static uint64_t generations_to_emit(const struct rule *rule, uint64_t keys) {
@@ -56,38 +55,46 @@ static uint64_t least_generations(const struct rule *rule, uint64_t horizon) {
 }
 
 unsigned key_layout_least_bits(const struct rule *rule, const struct occupancy *axes, uint64_t horizon) {
-    return bits_for(rule, axes, least_generations(rule, horizon));
+    struct key_layout layout = {0};
+    lay_out(NULL, &layout, rule, axes, least_generations(rule, horizon));
+    return layout.key_bits;
 }
 
 /* The margin grows while that costs no further byte, which is what a pass of a radix sort takes. It grows past a short
  * horizon too, for the caller who steps one generation at a time. */
-static uint64_t choose_generations(const struct rule *rule, const struct occupancy *axes, uint64_t horizon) {
-    uint64_t generations = least_generations(rule, horizon);
+static ndlife_status plan_layout(struct watch *watch, struct key_layout *plan, const struct rule *rule,
+                                 const struct occupancy *axes, uint64_t horizon) {
     uint64_t wanted = MAX(horizon, generations_to_emit(rule, LEAST_EMITTED));
     wanted = MIN(wanted, generations_to_emit(rule, MOST_EMITTED));
-    unsigned free_bits = DIVIDE_UP(bits_for(rule, axes, generations), 8) * 8;
-    while (generations < wanted && bits_for(rule, axes, MIN(2 * generations, wanted)) <= free_bits)
-        generations = MIN(2 * generations, wanted);
-    return generations;
+    TRY(lay_out(watch, plan, rule, axes, least_generations(rule, horizon)));
+    unsigned free_bits = DIVIDE_UP(plan->key_bits, 8) * 8;
+    for (struct key_layout wider = {0}; plan->generations < wanted; *plan = wider) {
+        TRY(lay_out(watch, &wider, rule, axes, MIN(2 * plan->generations, wanted)));
+        if (wider.key_bits > free_bits) break;
+    }
+    return NDLIFE_OK;
 }
 
-struct key_layout *key_layout_new(ndlife_context *context, const struct rule *rule, const struct occupancy *axes,
-                                  uint64_t horizon) {
+ndlife_status key_layout_new(ndlife_context *context, const struct rule *rule, const struct occupancy *axes,
+                             uint64_t horizon, struct key_layout **made) {
+    struct watch watch = {.context = context};
     struct key_layout plan = {0};
-    lay_out(&plan, rule, axes, choose_generations(rule, axes, horizon));
+    TRY(plan_layout(&watch, &plan, rule, axes, horizon));
     size_t islands = 0;
     for (unsigned axis = 0; axis < rule->dims; axis++) islands += plan.axes[axis].islands;
 
     struct key_layout *layout = memory_new(context, 1, sizeof *layout + 2 * islands * sizeof *layout->tables);
-    if (!layout) return NULL;
+    if (!layout) return NDLIFE_OUT_OF_MEMORY;
     uint64_t *table = layout->tables;
     for (unsigned axis = 0; axis < rule->dims; axis++) {
         layout->axes[axis].values = table;
         layout->axes[axis].places = table + plan.axes[axis].islands;
         table += 2 * plan.axes[axis].islands;
     }
-    lay_out(layout, rule, axes, plan.generations);
-    return layout;
+    ndlife_status status = lay_out(&watch, layout, rule, axes, plan.generations);
+    if (status) memory_free(context, layout);
+    *made = status ? NULL : layout;
+    return status;
 }
 
 /* The last island that starts at or before the number. Successive cells are mostly on the same one. */

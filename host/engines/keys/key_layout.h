@@ -32,11 +32,11 @@ struct key_layout {
     uint64_t tables[];
 };
 
-/* The bits of a key with the least margin that is worth a repacking. */
+/* The bits of a key with the least margin that is worth a repacking, before gaps are looked for. */
 unsigned key_layout_least_bits(const struct rule *rule, const struct occupancy *axes, uint64_t horizon);
-/* One block from memory_new, or null. */
-struct key_layout *key_layout_new(ndlife_context *context, const struct rule *rule, const struct occupancy *axes,
-                                  uint64_t horizon);
+/* One block from memory_new. */
+ndlife_status key_layout_new(ndlife_context *context, const struct rule *rule, const struct occupancy *axes,
+                             uint64_t horizon, struct key_layout **made);
 
 /* The cells must be among those that the layout was made for. */
 void key_layout_pack(const struct key_layout *layout, const int64_t *cells, size_t count, void *keys);

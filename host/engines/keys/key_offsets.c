@@ -18,7 +18,7 @@ struct offset_list {
     struct key sums[ENGINE_MAX_DIMS + 1]; /* of the latest offset's steps on each axis and those above it */
 };
 
-static void append_offset(void *user, const int64_t *offset) {
+static ndlife_status append_offset(void *user, const int64_t *offset) {
     struct offset_list *list = user;
     const struct key_set *set = list->set;
     unsigned axes = set->rule->dims;
@@ -28,6 +28,7 @@ static void append_offset(void *user, const int64_t *offset) {
         list->sums[axes] = key_add(list->sums[axes + 1], step_along(set->layout, axes, offset[axes]), set->key_bytes);
     }
     key_store(list->keys, list->count++, list->sums[0], set->key_bytes);
+    return NDLIFE_OK;
 }
 
 const char *key_set_refusal(const struct rule *rule) {
@@ -38,8 +39,10 @@ const char *key_set_refusal(const struct rule *rule) {
 ndlife_status key_set_offsets(const struct key_set *set, void **offsets, size_t *count) {
     struct offset_list list = {.set = set,
                                .keys = memory_new(set->context, rule_neighbours(set->rule) + 1, set->key_bytes)};
-    if (list.keys) rule_visit_offsets(set->rule, append_offset, &list);
-    *offsets = list.keys;
+    ndlife_status status =
+        list.keys ? rule_visit_offsets(set->context, set->rule, append_offset, &list) : NDLIFE_OUT_OF_MEMORY;
+    if (status) memory_free(set->context, list.keys);
+    *offsets = status ? NULL : list.keys;
     *count = list.count;
-    return list.keys ? NDLIFE_OK : NDLIFE_OUT_OF_MEMORY;
+    return status;
 }

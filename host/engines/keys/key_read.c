@@ -21,17 +21,15 @@ ndlife_status key_set_summarise(const struct key_set *set, struct summary *summa
     *summary = summary_of_nothing();
     /* A world that has filled the memory must still be able to tell of itself. */
     bool is_cramped = memory_available(set->context) / 2 < workers * sizeof *summary;
-    if (is_cramped) {
-        key_scan_in_order(set, sum_cells, &(struct summing){dims, summary});
-        return NDLIFE_OK;
-    }
+    struct watch watch = {.context = set->context};
+    if (is_cramped) return key_scan_in_order(set, &watch, sum_cells, &(struct summing){dims, summary});
     struct summary *parts = memory_new(set->context, workers, sizeof *parts);
     if (!parts) return NDLIFE_OUT_OF_MEMORY;
     for (unsigned worker = 0; worker < workers; worker++) parts[worker] = *summary;
-    key_scan_in_parallel(set, sum_cells, &(struct summing){dims, parts});
+    ndlife_status status = key_scan_in_parallel(set, &watch, sum_cells, &(struct summing){dims, parts});
     for (unsigned worker = 0; worker < workers; worker++) summary_merge(summary, dims, &parts[worker]);
     memory_free(set->context, parts);
-    return NDLIFE_OK;
+    return status;
 }
 
 struct key_cursor {
@@ -55,13 +53,16 @@ static ndlife_status next_cells(ndlife_cursor *base, int64_t *cells, size_t capa
     enum { CACHED_CELLS = 1024 };
     struct key_cursor *cursor = (struct key_cursor *)base;
     const struct key_set *set = cursor->set;
+    struct watch watch = {.context = set->context};
     for (*count = 0; *count < capacity && cursor->next < cursor->end;) {
         size_t taken = MIN(capacity - *count, cursor->end - cursor->next);
         taken = MIN(taken, CACHED_CELLS);
         int64_t *room = &cells[*count * set->rule->dims];
         key_layout_unpack(set->layout, key_at(set->keys, cursor->next, set->key_bytes), taken, room);
         cursor->next += taken;
-        *count += keep_in_box(&cursor->box, set->rule->dims, room, taken);
+        size_t kept = keep_in_box(&cursor->box, set->rule->dims, room, taken);
+        *count += kept;
+        TRY(watch_tick(&watch, taken - kept)); /* the caller bounds the rest */
     }
     return NDLIFE_OK;
 }

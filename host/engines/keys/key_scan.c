@@ -9,13 +9,18 @@ struct scan {
     const struct key_set *set;
     key_scan_fn *visit;
     void *user;
+    struct watch *watch;
+    atomic_int status;
 };
 
 static void scan_task(void *job, size_t task, unsigned worker) {
-    const struct scan *scan = job;
+    struct scan *scan = job;
     const struct key_set *set = scan->set;
     int64_t cells[BATCH_CELLS * ENGINE_MAX_DIMS];
     size_t end = MIN(set->count, (task + 1) * TASK_CELLS);
+    /* Worker 0 is the caller, so it alone may use the watch. */
+    if (!worker && !scan->status && watch_tick(scan->watch, end - task * TASK_CELLS)) scan->status = NDLIFE_CANCELLED;
+    if (scan->status) return;
     for (size_t first = task * TASK_CELLS; first < end; first += BATCH_CELLS) {
         size_t count = MIN(BATCH_CELLS, end - first);
         key_layout_unpack(set->layout, key_at(set->keys, first, set->key_bytes), count, cells);
@@ -23,11 +28,14 @@ static void scan_task(void *job, size_t task, unsigned worker) {
     }
 }
 
-void key_scan_in_order(const struct key_set *set, key_scan_fn *visit, void *user) {
-    for (size_t task = 0; task * TASK_CELLS < set->count; task++) scan_task(&(struct scan){set, visit, user}, task, 0);
+ndlife_status key_scan_in_order(const struct key_set *set, struct watch *watch, key_scan_fn *visit, void *user) {
+    struct scan scan = {set, visit, user, watch, NDLIFE_OK};
+    for (size_t task = 0; !scan.status && task * TASK_CELLS < set->count; task++) scan_task(&scan, task, 0);
+    return (ndlife_status)scan.status;
 }
 
-void key_scan_in_parallel(const struct key_set *set, key_scan_fn *visit, void *user) {
-    if (set->count)
-        pool_run(set->context, DIVIDE_UP(set->count, TASK_CELLS), scan_task, &(struct scan){set, visit, user});
+ndlife_status key_scan_in_parallel(const struct key_set *set, struct watch *watch, key_scan_fn *visit, void *user) {
+    struct scan scan = {set, visit, user, watch, NDLIFE_OK};
+    pool_run(set->context, DIVIDE_UP(set->count, TASK_CELLS), scan_task, &scan);
+    return (ndlife_status)scan.status;
 }

@@ -2,13 +2,15 @@
 #ifndef NDLIFE_ENGINES_KEYS_KEY_SCAN_H
 #define NDLIFE_ENGINES_KEYS_KEY_SCAN_H
 
+#include "base/watch.h"
 #include "engines/keys/key_layout.h"
 
 /* Receives the cells of the keys from index `first` on. It may overwrite the cells and those keys. */
 typedef void key_scan_fn(void *user, unsigned worker, size_t first, int64_t *cells, size_t count);
 
-void key_scan_in_order(const struct key_set *set, key_scan_fn *visit, void *user);
-void key_scan_in_parallel(const struct key_set *set, key_scan_fn *visit, void *user);
+/* The watch is the caller's. With a null one, the scan cannot fail. */
+ndlife_status key_scan_in_order(const struct key_set *set, struct watch *watch, key_scan_fn *visit, void *user);
+ndlife_status key_scan_in_parallel(const struct key_set *set, struct watch *watch, key_scan_fn *visit, void *user);
 
 /* A layout for the keys and the added cells together. */
 ndlife_status key_survey(const struct key_set *set, uint64_t horizon, struct key_layout **layout);

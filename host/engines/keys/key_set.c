@@ -46,9 +46,39 @@ static ndlife_status pack_added(const struct key_set *set, struct packing *added
     return keys_sort_distinct(set->context, added->keys, &added->count, added->layout->key_bytes);
 }
 
-/* Moves the keys to the layout of the added ones, in place if the width stays, and takes those in. */
+/* Where a pass that rewrites all the keys puts them. In place it cannot stop half way, and so has no watch. A long pass
+ * therefore writes a new array if the budget has room for one. */
+struct rewriting {
+    void *keys;
+    size_t count;
+    struct watch *watch;
+};
+
+static ndlife_status begin_rewriting(struct key_set *set, struct watch *watch, size_t capacity, size_t bytes,
+                                     struct rewriting *rewriting) {
+    enum { BRIEF_COORDINATES = 1 << 22, ROUNDING_BYTES = 4 << 20 };
+    bool is_long = capacity * set->rule->dims > BRIEF_COORDINATES;
+    bool has_room = capacity * bytes + ROUNDING_BYTES <= memory_available(set->context);
+    bool in_place = bytes == set->key_bytes && !(is_long && has_room);
+    *rewriting = (struct rewriting){.keys = set->keys, .watch = in_place ? NULL : watch};
+    if (in_place && capacity == set->count) return NDLIFE_OK;
+    rewriting->keys = memory_resize(set->context, in_place ? set->keys : NULL, capacity, bytes);
+    if (!rewriting->keys) return NDLIFE_OUT_OF_MEMORY;
+    if (in_place) set->keys = rewriting->keys;
+    return NDLIFE_OK;
+}
+
+static ndlife_status end_rewriting(struct key_set *set, const struct rewriting *rewriting, ndlife_status status) {
+    if (rewriting->keys != set->keys) memory_free(set->context, status ? rewriting->keys : set->keys);
+    TRY(status);
+    set->keys = rewriting->keys;
+    set->count = rewriting->count;
+    return NDLIFE_OK;
+}
+
+/* Moves the keys to the layout of the added ones, and takes those in. */
 static ndlife_status repack(struct key_set *set, struct packing *added) {
-    size_t bytes = added->layout->key_bytes, total = set->count + added->count;
+    size_t bytes = added->layout->key_bytes;
     if (!set->count) {
         memory_free(set->context, set->keys);
         set->keys = added->keys;
@@ -56,15 +86,13 @@ static ndlife_status repack(struct key_set *set, struct packing *added) {
         added->keys = NULL;
         return NDLIFE_OK;
     }
-    bool in_place = bytes == set->key_bytes;
-    void *keys = memory_resize(set->context, in_place ? set->keys : NULL, total, bytes);
-    if (!keys) return NDLIFE_OUT_OF_MEMORY;
-    if (in_place) set->keys = keys;
-    key_scan_in_parallel(set, pack_at, &(struct packing){added->layout, keys, 0});
-    if (!in_place) memory_free(set->context, set->keys);
-    set->keys = keys;
-    if (added->count) set->count = keys_merge(keys, set->count, added->keys, added->count, bytes);
-    return NDLIFE_OK;
+    struct watch watch = {.context = set->context};
+    struct rewriting to;
+    TRY(begin_rewriting(set, &watch, set->count + added->count, bytes, &to));
+    to.count = set->count;
+    ndlife_status status = key_scan_in_parallel(set, to.watch, pack_at, &(struct packing){added->layout, to.keys, 0});
+    if (!status && added->count) status = keys_merge(to.watch, to.keys, &to.count, added->keys, added->count, bytes);
+    return end_rewriting(set, &to, status);
 }
 
 /* Gives back the room of repeated or cleared cells. */
@@ -96,7 +124,7 @@ struct clearing {
     const struct key_set *set;
     const struct box *box;
     struct stage kept_added;
-    size_t kept_keys;
+    struct rewriting kept;
 };
 
 static ndlife_status keep_added(void *user, const int64_t *cells, size_t count) {
@@ -115,17 +143,23 @@ static void keep_keys(void *user, unsigned worker, size_t first, int64_t *cells,
     size_t bytes = set->key_bytes;
     for (size_t i = 0; i < count; i++)
         if (!box_holds(clearing->box, set->rule->dims, &cells[i * set->rule->dims]))
-            memmove(key_at(set->keys, clearing->kept_keys++, bytes), key_at(set->keys, first + i, bytes), bytes);
+            memmove(key_at(clearing->kept.keys, clearing->kept.count++, bytes), key_at(set->keys, first + i, bytes),
+                    bytes);
+}
+
+static ndlife_status clear_keys(struct key_set *set, struct clearing *clearing) {
+    struct watch watch = {.context = set->context};
+    TRY(begin_rewriting(set, &watch, set->count, set->key_bytes, &clearing->kept));
+    return end_rewriting(set, &clearing->kept, key_scan_in_order(set, clearing->kept.watch, keep_keys, clearing));
 }
 
 ndlife_status key_set_clear(struct key_set *set, const struct box *box) {
-    struct clearing clearing = {set, box, {.context = set->context, .dims = set->rule->dims}, 0};
+    struct clearing clearing = {set, box, {.context = set->context, .dims = set->rule->dims}, {0}};
     ndlife_status status = stage_replay(&set->added, keep_added, &clearing);
+    if (!status) status = clear_keys(set, &clearing);
     stage_empty(status ? &clearing.kept_added : &set->added);
     if (status) return status;
     set->added = clearing.kept_added;
-    key_scan_in_order(set, keep_keys, &clearing);
-    set->count = clearing.kept_keys;
     trim(set);
     return NDLIFE_OK;
 }

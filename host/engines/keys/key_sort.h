@@ -2,13 +2,14 @@
 #ifndef NDLIFE_ENGINES_KEYS_KEY_SORT_H
 #define NDLIFE_ENGINES_KEYS_KEY_SORT_H
 
-#include "base/context.h"
+#include "base/watch.h"
 
-/* `scratch` is as long as `keys`. */
-void keys_sort(void *keys, void *scratch, size_t count, size_t key_bytes);
-/* Sorts and drops repeats, allocating scratch only if the keys are out of order. */
+/* `scratch` is as long as `keys`. A failure of the watch, which may be null, leaves rubbish in the keys. */
+ndlife_status keys_sort(struct watch *watch, void *keys, void *scratch, size_t count, size_t key_bytes);
+/* Sorts and drops repeats, allocating scratch only if the keys are out of order. It can be cancelled as above. */
 ndlife_status keys_sort_distinct(ndlife_context *context, void *keys, size_t *count, size_t key_bytes);
-/* Merges sorted `more` into sorted `keys`, which has room for both. Returns the count, without repeats. */
-size_t keys_merge(void *keys, size_t count, const void *more, size_t more_count, size_t key_bytes);
+/* Merges sorted `more` into sorted `keys`, which has room for both, and drops repeats. It can be cancelled as above. */
+ndlife_status keys_merge(struct watch *watch, void *keys, size_t *count, const void *more, size_t more_count,
+                         size_t key_bytes);
 
 #endif

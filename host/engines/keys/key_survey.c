@@ -67,7 +67,8 @@ static ndlife_status find_gaps(const struct key_set *set, unsigned axis, struct 
     recent[0] = 1; /* now no slot holds a place that belongs in it */
 
     struct collector collector = {set->context, set->rule->dims, axis, occupancy, 0, recent, slots - 1, NDLIFE_OK};
-    key_scan_in_order(set, collect_keys, &collector);
+    ndlife_status status = key_scan_in_order(set, &(struct watch){.context = set->context}, collect_keys, &collector);
+    if (status) collector.status = status;
     if (!collector.status) collector.status = stage_replay(&set->added, collect, &collector);
     memory_free(set->context, recent);
     return collector.status ? collector.status : drop_repeats(&collector);
@@ -104,8 +105,7 @@ static ndlife_status find_occupancy(const struct key_set *set, uint64_t horizon,
 ndlife_status key_survey(const struct key_set *set, uint64_t horizon, struct key_layout **layout) {
     struct occupancy axes[ENGINE_MAX_DIMS] = {{0}};
     ndlife_status status = find_occupancy(set, horizon, axes);
-    *layout = status ? NULL : key_layout_new(set->context, set->rule, axes, horizon);
-    if (!status && !*layout) status = NDLIFE_OUT_OF_MEMORY;
+    if (!status) status = key_layout_new(set->context, set->rule, axes, horizon, layout);
     for (unsigned axis = 0; axis < set->rule->dims; axis++) memory_free(set->context, axes[axis].places);
     return status;
 }
