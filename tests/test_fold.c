@@ -341,10 +341,13 @@ static void the_program_says_why_it_cannot_fold(void **state) {
 
 static void an_output_too_large_is_refused_with_its_size(void **state) {
     (void)state;
-    assert_complains(RUN "-d 40 -g 6 -o -", 1, GLIDER_40D " cells");
-    assert_complains(RUN "-d 20 -g 6 -o all.txt.gz", 1, "72668282093568 cells");
-    assert_complains(RUN "-d 40 -g 6 -o part.npy --window z=0:9", 1, "too large for any disk");
-    assert_int_equal(count_files(), STANDING_FILES);
+    shell_run(RUN "-d 40 -g 6 -o -", 1);
+    assert_holds("err", GLIDER_40D " cells");
+    assert_prints("ndlife info ndlife-rescue-6.ndl --print population", GLIDER_40D "\n");
+    shell_run(RUN "-d 20 -g 6 -o all.txt.gz", 1);
+    assert_holds("err", "72668282093568 cells");
+    assert_complains("ndlife convert ndlife-rescue-6.ndl part.npy --window z=0:9", 1, "too large for any disk");
+    assert_int_equal(count_files(), STANDING_FILES + 2); /* the rescue snapshots */
     assert_prints(RUN "-d 6 -g 6 -o a.txt --print engine && " RUN "-d 6 -g 6 -e cpu-hash -o - 2>b | cmp - a.txt",
                   "fold\n");
 }

@@ -26,7 +26,7 @@ ndlife_status team_blame(struct team *team, const struct cause *cause) {
 /* A signal to any rank is one to rank 0, whose program knows what to do about it. */
 static void pass_on(struct team *team, int signal) {
     team->is_interrupted = true;
-    if (!signal_caught()) (void)raise(signal);
+    signal_pass_on(signal);
 }
 
 ndlife_status team_exchange_news(struct team *team, struct news own) {

@@ -80,6 +80,7 @@ void a_signal_to_one_rank_saves(void **state) {
     (void)state;
     assert_exits(signal_last_rank(SIGTERM), 128 + SIGTERM);
     assert_holds("err", "saved generation");
+    assert_holds("err", "run: ndlife-mpi run run.ndl --until");
     assert_checkpoint_is_true("data/gosper-gun.rle");
 }
 
