@@ -36,6 +36,7 @@ static bool looks_like_bays(const char *whole) {
 
 static ndlife_status read_bays(struct parser *parser) {
     uint64_t limits[4];
+    parser->is_meant_for_3d = strcmp(parser->whole, "2333") != 0; /* that is Conway's Life */
     for (size_t i = 0; i < COUNT_OF(limits); i++) limits[i] = (uint64_t)(*parser->at++ - '0');
     TRY(parser_set_interval(parser, &parser->rule->survival, limits[0], limits[1]));
     return parser_set_interval(parser, &parser->rule->birth, limits[2], limits[3]);
@@ -51,6 +52,7 @@ static bool looks_like_softology(const char *whole) {
 
 static ndlife_status read_softology(struct parser *parser) {
     uint64_t states;
+    parser->is_meant_for_3d = true;
     TRY(take_survival_and_birth(parser));
     if (!parser_take(parser, "/") || !parser_take_number(parser, &states) || !parser_take(parser, "/"))
         return REFUSE_RULE(parser, "%s", "expected survival/birth/states/neighbourhood, as in 5-7/6/2/M");

@@ -99,14 +99,31 @@ unsigned ndlife_rule_dims(const char *rule) {
     return rule_own_dims(rule);
 }
 
+static ndlife_status warn_of_flat_world(const struct parser *parser) {
+    unsigned dims = parser->rule->dims;
+    char *notation = rule_notation(parser->context, parser->rule);
+    if (!notation) return NDLIFE_OUT_OF_MEMORY;
+    context_warn(
+        parser->context,
+        "rule '%.80s' is in a notation for 3D, but the world has %u dimension%s; ask for 3, or write %s if %u is meant",
+        parser->text, dims, dims == 1 ? "" : "s", notation, dims);
+    memory_free(parser->context, notation);
+    return NDLIFE_OK;
+}
+
+ndlife_status rule_check(ndlife_context *context, const char *text, unsigned dims, bool was_typed) {
+    struct rule read;
+    struct parser parser = {.context = context, .text = text, .rule = &read};
+    ndlife_status status = parse(&parser, dims);
+    if (!status && was_typed && parser.doubtful_digits && rule_neighbours(&read) > 9)
+        context_warn(context, "rule '%.80s': " COMMA_HINT, text);
+    if (!status && parser.is_meant_for_3d && dims < 3) status = warn_of_flat_world(&parser);
+    rule_free(context, &read);
+    return status;
+}
+
 ndlife_status ndlife_rule_check(ndlife_context *context, const char *rule, unsigned dims) {
     if (dims < 1 || dims > NDLIFE_MAX_DIMS)
         return FAIL(context, NDLIFE_BAD_INPUT, "a rule has 1 to %d dimensions, not %u", NDLIFE_MAX_DIMS, dims);
-    struct rule read;
-    struct parser parser = {.context = context, .text = rule, .rule = &read};
-    ndlife_status status = parse(&parser, dims);
-    if (!status && parser.doubtful_digits && rule_neighbours(&read) > 9)
-        context_warn(context, "rule '%.80s': " COMMA_HINT, rule);
-    rule_free(context, &read);
-    return status;
+    return rule_check(context, rule, dims, true);
 }

@@ -9,6 +9,7 @@ struct parser {
     const char *text;       /* as given, for messages */
     const char *whole, *at; /* a copy that is lower case and has no spaces, and the place in it */
     bool doubtful_digits;   /* some that were read one by one look like a larger number */
+    bool is_meant_for_3d;   /* by its notation, which does not set the dimension */
     struct rule *rule;
 };
 

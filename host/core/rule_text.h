@@ -6,6 +6,8 @@
 
 /* Free the rule after a failure too. */
 ndlife_status rule_parse(ndlife_context *context, const char *text, unsigned dims, struct rule *rule);
+/* Warns of a rule that may have been meant otherwise. Doubtful digits count only if a person typed them. */
+ndlife_status rule_check(ndlife_context *context, const char *text, unsigned dims, bool was_typed);
 void rule_free(ndlife_context *context, struct rule *rule);
 /* The dimension that the notation itself implies: 3 after the prefix 3D, else 0. The text may be null. */
 unsigned rule_own_dims(const char *text);

@@ -39,6 +39,7 @@ static ndlife_status make_world(void *user, struct sink *sink) {
     sink->stride = MAX(sink->dims, wanted_dims);
     ndlife_status status = ndlife_world_new(loader->source->context, sink->stride, rule, &loader->world);
     if (status == NDLIFE_BAD_INPUT) blame_file(loader, sink);
+    if (!status && rule && !loader->rule) status = rule_check(loader->source->context, rule, sink->stride, false);
     if (!status) ndlife_world_set_generation(loader->world, sink->generation);
     return status;
 }

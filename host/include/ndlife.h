@@ -144,7 +144,7 @@ NDLIFE_API uint64_t ndlife_take_peak_memory(ndlife_context *context);
 /* The dimension that a rule's notation implies, as 3 for "3D5..7/6"; else 0, as for a null pointer. */
 NDLIFE_API unsigned ndlife_rule_dims(const char *rule);
 /* Checks a rule that a person typed. Beyond what making a world does, it warns of digits that may have been meant as
- * one number, as in B12/S13. */
+ * one number, as in B12/S13, and of a notation for 3D, such as 4555, in fewer dimensions. */
 NDLIFE_API ndlife_status ndlife_rule_check(ndlife_context *context, const char *rule, unsigned dims);
 
 /* ---- Worlds ---- */

@@ -81,3 +81,11 @@ def test_a_warning_quotes_no_escape_code(tmp_path):
     path.write_text("x = 3, y = 3\n3o")
     with pytest.warns(NdlifeWarning, match=r"/\?\[2J\?é\.rle"):
         World.load(path)
+
+
+def test_a_notation_for_3d_on_a_flat_world(glider):
+    with pytest.warns(NdlifeWarning, match="'4555' is in a notation for 3D"):
+        World(glider, rule="4555")
+    with pytest.warns(NdlifeWarning, match="notation for 3D"):
+        World.soup((16, 16), rule="5-7/6/2/M")
+    assert World(glider, rule="4555", dims=3).rule == "B5/S45"
