@@ -2,6 +2,7 @@
 
 #include "console.h"
 #include "engine_options.h"
+#include "printable.h"
 
 #include <inttypes.h>
 #include <sched.h>
@@ -100,13 +101,13 @@ ndlife_status platform_find_devices(struct platform *platform, const struct opti
 
 void platform_print(const struct platform *platform, FILE *out) {
     const struct host_facts *host = &platform->host;
-    fprintf(out, "ndlife %s on %s\n", ndlife_version(), host->system);
-    fprintf(out, "host      %s, %s instructions, %u thread%s\n", host->cpu, host->instructions, host->threads,
-            host->threads == 1 ? "" : "s");
+    print_line(out, "ndlife %s on %s", ndlife_version(), host->system);
+    print_line(out, "host      %s, %s instructions, %u thread%s", host->cpu, host->instructions, host->threads,
+               host->threads == 1 ? "" : "s");
     for (size_t i = 0; i < platform->device_count; i++) {
         const ndlife_device_info *device = &platform->devices[i].info;
-        fprintf(out, "device %-2u %s (%s)\n", device->index, device->name, device->type);
-        fprintf(out, "          %s, driver %s, %s\n", device->platform, device->driver, device->version);
+        print_line(out, "device %-2u %s (%s)", device->index, device->name, device->type);
+        print_line(out, "          %s, driver %s, %s", device->platform, device->driver, device->version);
         fprintf(out, "          %u compute units, %" PRIu64 " MiB of memory, buffers up to %" PRIu64 " MiB\n",
                 device->compute_units, device->memory_bytes >> 20, device->max_buffer_bytes >> 20);
     }

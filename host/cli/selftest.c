@@ -1,6 +1,7 @@
 #include "command.h"
 #include "engine_options.h"
 #include "platform.h"
+#include "printable.h"
 
 enum { MOST_CHECKS = 16 };
 
@@ -24,8 +25,8 @@ static void note_check(void *user, const char *engine, const char *shape, const 
     COPY_TEXT(check->failure, failure ? failure : "");
     check->seconds = seconds;
     if (!checks->print_each) return;
-    printf("%-9s %s%s %6.2f s  %s%s\n", engine, shape ? shape : "native   ", shape ? " shape" : "", seconds,
-           failure ? "FAILED: " : "ok", check->failure);
+    print_line(stdout, "%-9s %s%s %6.2f s  %s%s", engine, shape ? shape : "native   ", shape ? " shape" : "", seconds,
+               failure ? "FAILED: " : "ok", check->failure);
     fflush(stdout); /* a driver that hangs or crashes still leaves a report */
 }
 

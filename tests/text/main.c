@@ -23,7 +23,7 @@ static void bench_file(const char *name, const char *options) {
     shell_run(command, 0);
 }
 
-static void file_names_in_every_form_of_bench(void **state) {
+static void file_names_in_every_form(void **state) {
     (void)state;
     /* A null pointer stands for the name itself. */
     static const struct {
@@ -59,6 +59,9 @@ static void file_names_in_every_form_of_bench(void **state) {
         assert_holds_between("out", "\n", cases[i].csv ? cases[i].csv : name, ",2,B3/S23,");
         bench_file(name, "-o chart.svg");
         assert_holds_between("out", "\n", plain, ": B3/S23 in 2D");
+        assert_holds_between("chart.svg", ">", plain, ": B3/S23 in 2D");
+        shell_run("ndlife info -- \"$NAME\".missing", 2);
+        assert_holds_between("err", "ndlife: ", plain, ".missing: ");
     }
 }
 
@@ -83,13 +86,34 @@ static void a_drivers_strings_in_every_command(void **state) {
     assert_prints(ON_ODD_DRIVER "ndlife info data/glider.txt -e cl-sort --print device", ODD_NAME "\n");
     shell_run(ON_ODD_DRIVER "ndlife bench data/glider.txt -g 1 -e cl-sort --repeats 1 --csv", 0);
     assert_holds("out", ",cl-sort,'" ODD_NAME ",");
+    shell_run(ON_ODD_DRIVER "ndlife bench data/glider.txt -g 1 -e cl-sort --repeats 1 -o chart.svg", 0);
+    assert_holds("out", " " ODD_NAME " (");
+    assert_holds("out", "driver " ODD_NAME ", ");
+    assert_holds("chart.svg", ": " ODD_NAME "<");
+    assert_complains(ON_ODD_DRIVER "ndlife selftest --device no-such", 1, "0: " ODD_NAME " (");
+}
+
+static void write_warning(void *path, const char *message) {
+    write_text(path, message);
+}
+
+static void the_librarys_own_messages_hold_no_controls(void **state) {
+    ndlife_world *world;
+    assert_int_equal(ndlife_world_load(*state, "\x1b[é\xc2\x9b.rle", NULL, 0, NULL, &world), NDLIFE_BAD_INPUT);
+    assert_non_null(strstr(ndlife_message(*state), "?[é?.rle: "));
+    write_text("\x1b[é\xc2\x9b.rle", "x = 3, y = 3\n3o");
+    ndlife_set_warning(*state, write_warning, "warning");
+    assert_ok(*state, ndlife_world_load(*state, "\x1b[é\xc2\x9b.rle", NULL, 0, NULL, &world));
+    ndlife_world_free(world);
+    assert_holds("warning", "?[é?.rle:");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cli_test(file_names_in_every_form_of_bench),
+        cli_test(file_names_in_every_form),
         cli_test(a_long_path_is_whole),
         cli_test(a_drivers_strings_in_every_command),
+        cli_test(the_librarys_own_messages_hold_no_controls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
