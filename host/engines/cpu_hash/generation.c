@@ -102,7 +102,8 @@ static void plan_waves(struct workspace *work, size_t task_bytes) {
     enum { OUTPUT_BYTES = 256 << 10 };
     const struct key_set *set = work->set;
     size_t cap = work->context->memory_cap, spare = cap - MIN(cap, 2 * set->count * set->key_bytes);
-    size_t length = MIN(MAX(spare / 4 / (task_bytes + OUTPUT_BYTES), 1), (size_t)work->threads * WAVE_RANGES);
+    size_t length = MIN(spare / 4 / (task_bytes + OUTPUT_BYTES), (size_t)work->threads * WAVE_RANGES);
+    length = MAX(length, 1);
     if (length < work->wave_length) free_scratch(work, length);
     work->wave_length = length;
 }
