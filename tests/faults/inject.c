@@ -66,7 +66,8 @@ static cl_int with_event(const char *call, cl_int result, cl_event *event) {
 
 /* The kernel is null for a transfer. */
 static bool is_dropped(const char *call, cl_kernel kernel) {
-    if (injector.drops_everything |= strikes(FAULT_ALL_DROPPED, call)) return true;
+    injector.drops_everything |= strikes(FAULT_ALL_DROPPED, call);
+    if (injector.drops_everything) return true;
     if (!kernel || !strikes(FAULT_DROPPED, call)) return false;
     char name[64] = "", *names = injector.dropped_kernels;
     (void)clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);

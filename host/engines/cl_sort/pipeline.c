@@ -37,10 +37,14 @@ ndlife_status launch_measure(const struct pipeline *pipeline, const struct page 
 
 ndlife_status launch_emit(const struct pipeline *pipeline, const struct page *page, const struct segments *batch,
                           unsigned vote_bits) {
-    return LAUNCH(pipeline->program, "emit_votes", segments_chunks(batch), ARG_BUFFER(page->keys), ARG_U32(page->count),
-                  ARG_BUFFER(pipeline->offsets), ARG_U32(pipeline->offset_count), ARG_BUFFER(pipeline->ranges.buffer),
-                  ARG_U32(batch->parts), ARG_BUFFER(pipeline->cursors), ARG_BUFFER(pipeline->votes),
-                  ARG_U32(radix_sort_key_bytes(vote_bits)));
+    /* A range with few votes still has a search for each offset, which a GPU's groups share. */
+    uint32_t parts = batch->parts;
+    if (pipeline->device->gpu_shape)
+        parts = MAX(parts, primitives_groups_for(&pipeline->primitives, pipeline->offset_count, UINT32_MAX));
+    return LAUNCH(pipeline->program, "emit_votes", (size_t)batch->count * parts, ARG_BUFFER(page->keys),
+                  ARG_U32(page->count), ARG_BUFFER(pipeline->offsets), ARG_U32(pipeline->offset_count),
+                  ARG_BUFFER(pipeline->ranges.buffer), ARG_U32(parts), ARG_BUFFER(pipeline->cursors),
+                  ARG_BUFFER(pipeline->votes), ARG_U32(radix_sort_key_bytes(vote_bits)));
 }
 
 ndlife_status launch_select(const struct pipeline *pipeline, const struct segments *batch, unsigned vote_bits) {
