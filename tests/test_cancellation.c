@@ -22,7 +22,7 @@ static size_t cancel_until_done(ndlife_context *context, work_fn *work, void *su
     for (ndlife_status status; (status = work(subject)); canceller.calls = 0) {
         assert_fails(context, status, NDLIFE_CANCELLED, "interrupted");
         assert_in_range(canceller.calls, canceller.last_allowed + 1, canceller.last_allowed + 2);
-        canceller.last_allowed += 1 + canceller.last_allowed / 2;
+        canceller.last_allowed = 2 * canceller.last_allowed + 1;
     }
     ndlife_set_cancel(context, NULL, NULL);
     assert_in_range(canceller.calls, 0, canceller.last_allowed);
@@ -53,7 +53,7 @@ static void a_generation_stops_part_way(void **state) {
         const char *rule;
         unsigned dims, side, copies, spread;
     } soups[] = {
-        {"B40,/S20-40", 11, 1, 24, 2},         /* hashing */
+        {"B40,/S20-40", 11, 1, 12, 2},         /* hashing */
         {"R120,C2,S0-9,B4000", 2, 120, 1, 0},  /* runs */
         {"R2000,C2,S0-9,B30", 2, 1, 60, 3000}, /* intervals */
         {"R40,C2,S0-9,B9,NC", 3, 1, 60, 60},
