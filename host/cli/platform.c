@@ -5,11 +5,9 @@
 #include "printable.h"
 
 #include <inttypes.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
-#include <unistd.h>
 
 static const char *widest_instructions(void) {
     const char *forced = getenv("NDLIFE_SIMD");
@@ -19,14 +17,6 @@ static const char *widest_instructions(void) {
 #else
     return "baseline";
 #endif
-}
-
-static unsigned allowed_cpus(void) {
-#ifdef __linux__
-    cpu_set_t set;
-    if (!sched_getaffinity(0, sizeof set, &set)) return (unsigned)CPU_COUNT(&set);
-#endif
-    return (unsigned)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
 static void read_cpu_name(struct host_facts *host) {
@@ -45,7 +35,7 @@ void platform_describe_host(struct platform *platform, const struct options *opt
     snprintf(host->system, sizeof host->system, "%.64s %.64s %.64s", names.sysname, names.release, names.machine);
     read_cpu_name(host);
     host->instructions = widest_instructions();
-    host->threads = options->threads.given ? (unsigned)options->threads.value : allowed_cpus();
+    host->threads = options->threads.given ? (unsigned)options->threads.value : ndlife_default_threads();
     platform->device_count = 0;
 }
 

@@ -61,6 +61,10 @@ ndlife_status ndlife_set_kernel_shape(ndlife_context *context, const char *shape
     return NDLIFE_OK;
 }
 
+unsigned ndlife_default_threads(void) {
+    return machine_threads();
+}
+
 ndlife_status ndlife_set_threads(ndlife_context *context, unsigned threads) {
     if (threads < 1 || threads > MAX_THREADS)
         return FAIL(context, NDLIFE_BAD_INPUT, "the number of threads must be 1 to %d", MAX_THREADS);

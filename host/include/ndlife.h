@@ -74,7 +74,8 @@ NDLIFE_API ndlife_status ndlife_set_engine(ndlife_context *context, const char *
 NDLIFE_API ndlife_status ndlife_set_device(ndlife_context *context, const char *device);
 /* "cpu" or "gpu" forces that shape of kernel on any device. */
 NDLIFE_API ndlife_status ndlife_set_kernel_shape(ndlife_context *context, const char *shape);
-/* The default is the CPU affinity. */
+/* The CPUs in the affinity mask, or the cgroup's CPU quota if that is less. */
+NDLIFE_API unsigned ndlife_default_threads(void);
 NDLIFE_API ndlife_status ndlife_set_threads(ndlife_context *context, unsigned threads);
 /* Host and device each get this cap, and share it when their memory is one. The default is 80% of what is free. */
 NDLIFE_API ndlife_status ndlife_set_memory(ndlife_context *context, uint64_t bytes);

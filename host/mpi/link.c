@@ -1,5 +1,6 @@
 #include "mpi/link.h"
 
+#include "base/cgroup.h"
 #include "base/clock.h"
 #include "base/context.h"
 #include "base/machine.h"
@@ -37,7 +38,7 @@ static MPI_Status complete(MPI_Request *request) {
 }
 
 /* The launcher may have bound each rank to cores of its own, or none, or groups of them to a socket. A core counts for
- * a rank as one over the number of ranks that may run on it. */
+ * a rank as one over the number of ranks that may run on it. The ranks are taken to share any CPU quota. */
 static unsigned share_of_cores(MPI_Comm host, unsigned ranks_on_host) {
     double share = 0;
 #ifdef __linux__
@@ -52,6 +53,8 @@ static unsigned share_of_cores(MPI_Comm host, unsigned ranks_on_host) {
     (void)host;
 #endif
     if (share == 0) share = (double)machine_threads() / ranks_on_host;
+    double quota = (double)cgroup_cpus("") / ranks_on_host;
+    share = MIN(share, quota);
     return MAX((unsigned)(share + 1e-6), 1);
 }
 
