@@ -1,9 +1,9 @@
 /* Times our radix sort and Boost.Compute's on one queue, each turning the same random keys into one sorted array. */
-#include "base/clock.h"
 #include "boost_sort.h"
 #include "kernel_sources.h"
 #include "opencl/driver.h"
-#include "opencl/primitives.h"
+#include "opencl/primitives/primitives.h"
+#include "util/clock.h"
 
 #include <math.h>
 #include <stdio.h>

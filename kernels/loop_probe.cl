@@ -1,5 +1,5 @@
 /* Finds out whether the driver ends long loops early. */
-#include "progress.h"
+#include "common/progress.h"
 
 /* Counts the rounds of a loop that a compiler cannot work out, since `zero` might be anything. */
 kernel void probe_loop(uint rounds, uint zero, PROGRESS_PARAMETERS) {

@@ -1,7 +1,7 @@
 /* How `auto` picks an engine, and moves a world from one to another. */
-#include "core/choice.h"
 #include "opencl/device.h"
 #include "support/twin.h"
+#include "world/choice.h"
 
 #include <string.h>
 

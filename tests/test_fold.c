@@ -1,7 +1,7 @@
 /* The fold engine on flat starts. The conformance suite covers it on worlds of up to three dimensions. */
-#include "core/folded.h"
 #include "support/shell.h"
 #include "support/twin.h"
+#include "world/compact.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* ndlife identify, and the search behind it. */
-#include "cli/speed.h"
-#include "core/folded.h"
-#include "core/identify.h"
+#include "analysis/identify.h"
+#include "apps/cli/commands/speed.h"
 #include "support/patterns.h"
 #include "support/shell.h"
+#include "world/compact.h"
 
 #include <stdio.h>
 #include <string.h>

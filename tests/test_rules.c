@@ -1,5 +1,5 @@
 /* Rule text: what is read, how it is printed, and what is refused by name. */
-#include "base/rule.h"
+#include "rule/rule.h"
 #include "support/check.h"
 
 #include <string.h>

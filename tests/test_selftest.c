@@ -1,8 +1,8 @@
 /* The known answers, and the guard that keeps worlds off a faulty device. All OpenCL here is faulty on purpose. */
-#include "core/rule_text.h"
-#include "core/selftest.h"
+#include "analysis/selftest.h"
 #include "engines/keys/key_set.h"
 #include "opencl/device.h"
+#include "rule/text.h"
 #include "support/faulty_driver.h"
 #include "support/twin.h"
 

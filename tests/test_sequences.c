@@ -1,7 +1,7 @@
 /* Seeded random sequences of edits, steps, copies and migrations against the oracle, on every engine and under budgets
  * from far too small to ample. A call may run out of memory, but must never crash or lose a cell. */
-#include "core/world.h"
 #include "support/twin.h"
+#include "world/world.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* What bench concludes from its times, which here are made up. */
 #include "support/check.h"
 
-#include "cli/bench/bench.h"
+#include "apps/bench/bench.h"
 
 enum { TILE, HASH, DEVICE, ENTRANTS, SIZES = 4 };
 

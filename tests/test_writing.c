@@ -1,6 +1,6 @@
 /* What outputs hold, and how they reach the disk. */
 #include "base/cells.h"
-#include "formats/destination.h"
+#include "io/destination.h"
 #include "support/patterns.h"
 
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef NDLIFE_BASE_CONTEXT_H
 #define NDLIFE_BASE_CONTEXT_H
 
-#include "ndlife.h"
+#include "util/macros.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -65,17 +65,5 @@ ndlife_status context_check_cancel(ndlife_context *context);
 
 /* Sets the message and evaluates to the status: `return FAIL(context, NDLIFE_BAD_INPUT, "...")`. */
 #define FAIL(context, status, ...) (context_set_message(context, __VA_ARGS__), (ndlife_status)(status))
-
-/* Passes a failure up. */
-#define TRY(call)                                                                                                      \
-    do {                                                                                                               \
-        ndlife_status try_status = (call);                                                                             \
-        if (try_status) return try_status;                                                                             \
-    } while (0)
-
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-#define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
 
 #endif

@@ -2,9 +2,9 @@
  * worker that a busy machine holds back delays nobody, unless it is inside a task. */
 #include "base/pool.h"
 
-#include "base/clock.h"
 #include "base/machine.h"
 #include "base/memory.h"
+#include "util/clock.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -10,7 +10,7 @@
 #define NDLIFE_ENGINES_ENGINE_H
 
 #include "base/cells.h"
-#include "base/rule.h"
+#include "rule/rule.h"
 
 /* Of every engine but fold. */
 enum { ENGINE_MAX_DIMS = 12 };

@@ -1,6 +1,6 @@
 #include "formats/format.h"
 
-#include "formats/path.h"
+#include "io/path.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 #ifndef NDLIFE_FORMATS_FORMAT_H
 #define NDLIFE_FORMATS_FORMAT_H
 
-#include "base/rule.h"
 #include "formats/sink.h"
-#include "formats/stream.h"
+#include "io/stream.h"
+#include "rule/rule.h"
 
 /* What a writer is given. */
 struct pattern {

@@ -2,8 +2,8 @@
 #ifndef NDLIFE_FORMATS_SINK_H
 #define NDLIFE_FORMATS_SINK_H
 
-#include "core/folded.h"
-#include "formats/source.h"
+#include "io/source.h"
+#include "world/compact.h"
 
 enum { SINK_NUMBERS = 1 << 15, LONGEST_RULE = 1 << 16 };
 

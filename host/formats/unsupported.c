@@ -1,6 +1,6 @@
 /* Files that are only recognised, so that they are refused by name and never misread as something else. */
 #include "formats/format.h"
-#include "formats/gzip.h"
+#include "io/gzip.h"
 
 ndlife_status refuse_foreign_file(struct source *source) {
     static const struct {

@@ -2,8 +2,8 @@
 #ifndef NDLIFE_OPENCL_DRIVER_H
 #define NDLIFE_OPENCL_DRIVER_H
 
+#include "common/progress.h"
 #include "opencl/profile.h"
-#include "progress.h"
 
 #ifdef __APPLE__
 #include <OpenCL/opencl.h>

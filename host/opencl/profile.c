@@ -1,7 +1,7 @@
 /* Timing commands by their events, and measuring the bandwidth to hold them against. */
 #include "base/cells.h"
-#include "base/clock.h"
 #include "opencl/driver.h"
+#include "util/clock.h"
 
 #include <string.h>
 

@@ -2,10 +2,10 @@
 #ifndef NDLIFE_RENDER_SCENE_H
 #define NDLIFE_RENDER_SCENE_H
 
-#include "base/axis.h"
 #include "base/cells.h"
 #include "render/lettering.h"
 #include "render/scale.h"
+#include "util/axis.h"
 
 struct scene {
     ndlife_context *context;

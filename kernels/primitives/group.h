@@ -2,7 +2,7 @@
 #ifndef NDLIFE_PRIMITIVES_GROUP_H
 #define NDLIFE_PRIMITIVES_GROUP_H
 
-#include "progress.h"
+#include "common/progress.h"
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 #define INLINE static inline __attribute__((always_inline))

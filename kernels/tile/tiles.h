@@ -5,8 +5,8 @@
 #ifndef NDLIFE_TILE_TILES_H
 #define NDLIFE_TILE_TILES_H
 
-#include "progress.h"
-#include "tile/portable.h"
+#include "common/portable.h"
+#include "common/progress.h"
 
 enum {
     TILE_WORDS = 64, /* from 3D up */

@@ -3,7 +3,7 @@ if(NOT TARGET ndlife-mpi)
 endif()
 find_package(MPI COMPONENTS C REQUIRED QUIET) # its target is local to the folder that found it
 
-add_executable(test_mpi_layout test_layout.c ${PROJECT_SOURCE_DIR}/host/mpi/layout.c)
+add_executable(test_mpi_layout test_layout.c ${PROJECT_SOURCE_DIR}/host/apps/mpi/layout.c)
 target_link_libraries(test_mpi_layout PRIVATE test_support)
 add_test(NAME mpi-layout COMMAND test_mpi_layout)
 

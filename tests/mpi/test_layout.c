@@ -1,5 +1,5 @@
 /* The planning of slabs, which needs no MPI. */
-#include "mpi/layout.h"
+#include "apps/mpi/layout.h"
 #include "support/scratch.h"
 
 enum { SAMPLES = 4096 };

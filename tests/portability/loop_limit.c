@@ -1,5 +1,5 @@
 /* Mesa's CPU device ends a work-item's loops after 65,535 rounds, and says nothing. Exits 77 without it. */
-#include "core/selftest.h"
+#include "analysis/selftest.h"
 #include "kernel_sources.h"
 #include "opencl/device.h"
 #include "support/twin.h"

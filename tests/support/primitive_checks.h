@@ -2,7 +2,7 @@
 #ifndef NDLIFE_TESTS_PRIMITIVE_CHECKS_H
 #define NDLIFE_TESTS_PRIMITIVE_CHECKS_H
 
-#include "opencl/primitives.h"
+#include "opencl/primitives/primitives.h"
 
 struct bench {
     ndlife_context *context;

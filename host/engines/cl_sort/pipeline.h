@@ -4,7 +4,7 @@
 
 #include "engines/cl_sort/live_array.h"
 #include "engines/keys/key_set.h"
-#include "opencl/primitives.h"
+#include "opencl/primitives/primitives.h"
 
 /* A small buffer, and its contents on the host. */
 struct table {

@@ -5,8 +5,6 @@
 
 #include "engines/keys/key_set.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 /* Calls an ALWAYS_INLINE function whose last parameter is the width, compiling it anew for each common one. */
 #define BY_KEY_WIDTH(bytes, function, ...)                                                                             \
     ((bytes) == 4    ? function(__VA_ARGS__, 4)                                                                        \

@@ -1,0 +1,120 @@
+/* Known answers through the engines: all of them on request, and one as a guard before a device is trusted. */
+#include "analysis/selftest.h"
+
+#include "opencl/device.h"
+#include "util/clock.h"
+#include "world/choice.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* The guard adds seconds to a first run, and on a simulator minutes to every run. */
+static bool needs_guard(const struct device *device) {
+    return (!device->is_tested || strcmp(device->type, "cpu") != 0) && !device->is_simulator;
+}
+
+bool guard_has_refused(const ndlife_context *context) {
+    return *((const struct guarded_context *)context)->failure;
+}
+
+ndlife_status guard_engine(ndlife_context *context, const struct engine_type *type, unsigned dims) {
+    struct guarded_context *guard = (struct guarded_context *)context;
+    size_t index = known_answer_like(engine_is_tiled(type), dims);
+    if (!type->uses_opencl || guard->passed[index]) return NDLIFE_OK;
+    struct device *device;
+    TRY(device_open(context, &device));
+    if (!needs_guard(device)) return NDLIFE_OK;
+    if (!guard_has_refused(context)) {
+        ndlife_status status = known_answer_check(context, &known_answers[index], type);
+        guard->passed[index] = !status;
+        if (status != NDLIFE_DEVICE_FAILURE) return status; /* a lack of memory or time is no verdict */
+        snprintf(guard->failure, sizeof guard->failure, "%.100s did not pass the self-test of %.16s (%.600s)",
+                 device->name, type->name, context->message);
+    }
+    return FAIL(context, NDLIFE_DEVICE_FAILURE, "%s; please report the output of 'ndlife selftest'", guard->failure);
+}
+
+struct selftest {
+    ndlife_context *context;
+    ndlife_check_fn *visit;
+    void *user;
+    unsigned checks, failures;
+};
+
+/* The shape that the device would never take by itself gets each kernel once, not at every key width. */
+static ndlife_status check_cases(ndlife_context *trial, const struct engine_type *type, bool is_thorough) {
+    for (const struct known_answer *known = known_answers; known < known_answers + KNOWN_ANSWERS; known++) {
+        TRY(context_check_cancel(trial));
+        if (known_answer_suits(known, type) && (is_thorough || !known->repeats_kernels))
+            TRY(known_answer_check(trial, known, type));
+    }
+    return NDLIFE_OK;
+}
+
+/* Checks the wanted engines of one kind: the native ones for a null shape. */
+static ndlife_status check_engines(struct selftest *test, ndlife_context *trial, const char *shape, bool is_thorough) {
+    const struct engine_type *named = named_engine(test->context);
+    const struct engine_type *types[] = {engine_of_kind(false, shape), engine_of_kind(true, shape), &fold_engine};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        const struct engine_type *type = types[i];
+        if ((named && named != type) || (shape && !type->uses_opencl)) continue;
+        double start = clock_seconds();
+        ndlife_status status = check_cases(trial, type, is_thorough);
+        if (status == NDLIFE_CANCELLED) return FAIL(test->context, status, "interrupted");
+        test->checks++;
+        if (status) test->failures++;
+        if (test->visit)
+            test->visit(test->user, type->name, shape, status ? trial->message : NULL, clock_seconds() - start);
+    }
+    return NDLIFE_OK;
+}
+
+static const char *shape_name(bool gpu_shape) {
+    return gpu_shape ? "gpu" : "cpu";
+}
+
+/* A device keeps the shape that it was opened with, so the other one needs a context of its own. */
+static ndlife_status check_other_shape(struct selftest *test, bool gpu_shape) {
+    const ndlife_context *context = test->context;
+    ndlife_context *trial = ndlife_context_new();
+    if (!trial) return FAIL(test->context, NDLIFE_OUT_OF_MEMORY, "out of memory");
+    memcpy(trial->device_name, context->device_name, sizeof trial->device_name);
+    trial->limits = context->limits;
+    trial->shape = gpu_shape ? SHAPE_GPU : SHAPE_CPU;
+    if (context->threads_are_capped) ndlife_set_threads(trial, context->threads);
+    if (context->memory_is_capped) ndlife_set_memory(trial, context->device_memory_cap);
+    ndlife_set_cancel(trial, context->cancelled, context->cancel_user);
+    ndlife_status status = check_engines(test, trial, shape_name(gpu_shape), false);
+    ndlife_context_free(trial);
+    return status;
+}
+
+static void note_device(void *found, const ndlife_device_info *device) {
+    (void)device;
+    *(bool *)found = true;
+}
+
+static ndlife_status check_device(struct selftest *test) {
+    ndlife_context *context = test->context;
+    bool has_device = must_use_opencl(context);
+    if (!has_device) TRY(ndlife_list_devices(context, note_device, &has_device));
+    if (!has_device) return NDLIFE_OK;
+    struct device *device;
+    TRY(device_open(context, &device));
+    TRY(check_engines(test, context, shape_name(device->gpu_shape), true));
+    if (device->loop_limit)
+        context_warn(
+            context,
+            "%s ends a kernel's loops after %u rounds, so it runs only the gpu shape, and fails on very large worlds",
+            device->name, device->loop_limit);
+    bool has_other_shape = context->shape == SHAPE_BY_DEVICE && !device->loop_limit;
+    return has_other_shape ? check_other_shape(test, !device->gpu_shape) : NDLIFE_OK;
+}
+
+ndlife_status ndlife_selftest(ndlife_context *context, ndlife_check_fn *visit, void *user) {
+    struct selftest test = {.context = context, .visit = visit, .user = user};
+    if (strcmp(context->engine_name, "opencl") != 0) TRY(check_engines(&test, context, NULL, true));
+    if (!must_be_native(context)) TRY(check_device(&test));
+    if (!test.failures) return NDLIFE_OK;
+    return FAIL(context, NDLIFE_DEVICE_FAILURE, "%u of %u checks failed", test.failures, test.checks);
+}

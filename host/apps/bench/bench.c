@@ -1,0 +1,128 @@
+/* bench: runs every entrant on every workload within the time allowed, and prints as it goes. */
+#include "apps/bench/bench.h"
+
+#include "apps/cli/command.h"
+#include "apps/cli/options/engine_options.h"
+#include "apps/cli/terminal/signals.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { USUAL_REPEATS = 3 };
+
+/* A budget is shared evenly among the results still to come. Most take little of theirs, so a run may take two. */
+static struct allowance allowance_for(const struct bench *bench, double end, size_t results_left) {
+    const struct options *options = bench->options;
+    double now = seconds_now(), share = (end - now) / (double)results_left;
+    return (struct allowance){.repeats = options->repeats.given ? (unsigned)options->repeats.value : USUAL_REPEATS,
+                              .stepping = fmin(bench->time_limit, 2 * share),
+                              .soft = now + share,
+                              .hard = end,
+                              .profile = options->profile};
+}
+
+static const char *reason_not_to_run(const struct bench *bench, size_t workload, size_t entrant, double end) {
+    if (entrant_sits_out(bench, workload, entrant)) return "the start is not flat";
+    if (bench->options->sweep && workload && result_of(bench, workload - 1, entrant)->verdict != FINISHED)
+        return "a smaller soup did not finish";
+    return seconds_now() >= end ? SPENT_BUDGET_NOTE : NULL;
+}
+
+/* Gives the number of entrants that finished. */
+static size_t run_workload(struct bench *bench, size_t workload, double end) {
+    size_t finishers = 0;
+    for (size_t entrant = 0; entrant < bench->entrant_count && !signal_caught(); entrant++) {
+        struct result *result = result_of(bench, workload, entrant);
+        const char *reason = reason_not_to_run(bench, workload, entrant, end);
+        if (reason) {
+            result->verdict = NOT_RUN;
+            COPY_TEXT(result->note, reason);
+            continue;
+        }
+        size_t results_left = (bench->workload_count - workload) * bench->entrant_count - entrant;
+        struct allowance allowance = allowance_for(bench, end, results_left);
+        measure(&bench->workloads[workload], &bench->entrants[entrant], &allowance, result);
+        finishers += result->verdict == FINISHED;
+    }
+    return finishers;
+}
+
+static ndlife_status run_all(struct bench *bench, const struct bench_format *format, double started) {
+    if (format->begin) format->begin(bench);
+    for (size_t workload = 0; workload < bench->workload_count; workload++) {
+        TRY(check_printed(stdout));
+        size_t finishers = run_workload(bench, workload, started + bench->budget);
+        if (signal_caught()) {
+            complain("interrupted");
+            return NDLIFE_CANCELLED;
+        }
+        if (format->workload) format->workload(bench, workload);
+        if (bench->options->sweep && !finishers) bench->workload_count = workload + 1;
+    }
+    if (format->end) format->end(bench);
+    return check_printed(stdout);
+}
+
+static ndlife_status complain_of_faults(const struct bench *bench) {
+    ndlife_status status = NDLIFE_OK;
+    for (size_t i = 0; i < bench->workload_count * bench->entrant_count; i++) {
+        const struct result *result = &bench->results[i];
+        if (result->verdict != FAILED && result->verdict != DISAGREED) continue;
+        const struct entrant *entrant = &bench->entrants[i % bench->entrant_count];
+        complain("%s on %s %s on %s: %s", entrant->engine, entrant->device ? entrant->device->name : "the host",
+                 result->verdict == FAILED ? "failed" : "disagrees", bench->workloads[i / bench->entrant_count].name,
+                 result->note);
+        status = NDLIFE_DEVICE_FAILURE;
+    }
+    return status;
+}
+
+/* The command's own context only holds the user's start, on the host. */
+static ndlife_status plan(struct bench *bench, ndlife_context *context) {
+    const struct options *options = bench->options;
+    if (options->csv && wants_report(options)) return REFUSE("give --csv or --json, not both");
+    if (options->csv && options->profile) return REFUSE("CSV has no room for --profile; use --json");
+    TRY(check_charts(context, &options->outputs));
+    struct options on_host = *options;
+    on_host.engine = "cpu";
+    on_host.device = NULL;
+    TRY_LIBRARY(context, set_engine_options(context, &on_host));
+    TRY(plan_entrants(bench));
+    TRY(plan_workloads(bench, context));
+    TRY(enter_fold_if_it_applies(bench));
+    if (options->time_limit.given) bench->time_limit = (double)options->time_limit.value;
+    if (options->time_limit.given || options->repeats.given) bench->budget = INFINITY;
+    bench->results = calloc(bench->workload_count * bench->entrant_count, sizeof *bench->results);
+    return bench->results ? NDLIFE_OK : out_of_memory();
+}
+
+static ndlife_status run_bench(ndlife_context *context, struct options *options) {
+    double started = seconds_now();
+    struct bench *bench = calloc(1, sizeof *bench);
+    if (!bench) return out_of_memory();
+    bench->options = options;
+    const struct bench_format *format = wants_report(options) ? &bench_json : options->csv ? &bench_csv : &bench_table;
+    ndlife_status status = plan(bench, context);
+    if (!status) status = run_all(bench, format, started);
+    if (!status) status = save_charts(bench, context);
+    if (!status) status = complain_of_faults(bench);
+    ndlife_world_free(bench->workloads[0].start);
+    for (size_t i = 0; i < bench->entrant_count; i++) ndlife_context_free(bench->entrants[i].context);
+    free(bench->results);
+    free(bench);
+    return status;
+}
+
+const struct command bench_command = {
+    .name = "bench",
+    .operands = " [(FILE | - | --soup SIZE) -g N]",
+    .purpose = "Time every engine on every device, and check that they agree. -e takes a list; -o draws an .svg chart.",
+    .examples = "  ndlife bench --workloads puzzle4 -e cpu-hash,cpu-tile --csv\n"
+                "  ndlife bench data/acorn.rle -g 500 -e cpu\n",
+    .option_groups =
+        STEP_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | ENGINE_OPTIONS | PROFILE_OPTIONS | BENCH_OPTIONS | PATH_OPTIONS,
+    .sets_engine_options = true,
+    .most_operands = 1,
+    .fields = PLATFORM_FIELDS ", results, crossovers, agree",
+    .run = run_bench,
+};

@@ -1,0 +1,168 @@
+/* A bench for programs: one list of fields a result, written as JSON or as CSV. */
+#include "apps/bench/bench.h"
+#include "apps/cli/terminal/printable.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <string.h>
+
+/* Takes a result's fields: into a JSON object if it has one, else as a line of CSV. */
+struct row {
+    struct report *json;
+    bool is_heading, has_fields;
+};
+
+/* A spreadsheet would evaluate such a cell, even in quotes. Some trim it first. */
+static bool looks_like_a_formula(const char *text) {
+    return strspn(text, "\t\r") || strspn(text + strspn(text, " \t\r\n"), "=+-@");
+}
+
+static void print_csv_text(const char *text) {
+    bool needs_quotes = strpbrk(text, ",;\"\t\r\n"); /* spreadsheets may split at semicolons and tabs too */
+    if (needs_quotes) putchar('"');
+    if (looks_like_a_formula(text)) putchar('\'');
+    for (struct character next; *text; text += next.bytes) {
+        next = character_at(text);
+        if (*text == '"') putchar('"');
+        if (next.is_printable || strchr("\t\r\n", *text))
+            fwrite(text, 1, next.bytes, stdout);
+        else
+            putchar('?');
+    }
+    if (needs_quotes) putchar('"');
+}
+
+/* A null pointer gives null, or an empty column. */
+static void put_text(struct row *row, const char *name, const char *text) {
+    if (row->json) {
+        report_text(row->json, name, text);
+        return;
+    }
+    if (row->has_fields) putchar(',');
+    row->has_fields = true;
+    print_csv_text(row->is_heading ? name : text ? text : "");
+}
+
+__attribute__((format(printf, 4, 5))) static void put_number(struct row *row, const char *name, bool is_known,
+                                                             const char *format, ...) {
+    char text[64];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (row->json && is_known)
+        report_value(row->json, name, "%s", text);
+    else
+        put_text(row, name, is_known ? text : NULL);
+}
+
+static void put_entrant(struct row *row, const struct bench *bench, const struct entrant *entrant) {
+    const ndlife_device_info *device = entrant->device ? &entrant->device->info : NULL;
+    put_text(row, "engine", entrant->engine);
+    put_text(row, "device", device ? device->name : bench->platform.host.cpu);
+    put_number(row, "device_index", device, "%u", device ? device->index : 0);
+    put_text(row, "device_type", device ? device->type : "cpu");
+    put_text(row, "platform", device ? device->platform : NULL);
+    put_text(row, "driver", device ? device->driver : NULL);
+}
+
+static void put_times(struct row *row, const struct result *result) {
+    bool finished = result->verdict == FINISHED;
+    put_number(row, "runs", true, "%u", result->runs);
+    put_number(row, "seconds", finished, "%.9f", result->median);
+    put_number(row, "min_seconds", finished, "%.9f", result->least);
+    put_number(row, "max_seconds", finished, "%.9f", result->most);
+    put_number(row, "load_seconds", finished, "%.9f", result->load);
+    put_number(row, "setup_seconds", finished, "%.9f", result->setup);
+    put_number(row, "first_setup_seconds", finished, "%.9f", result->first_setup);
+    put_number(row, "read_back_seconds", finished, "%.9f", result->read_back);
+}
+
+static void put_speed_ups(struct row *row, const struct bench *bench, size_t workload, size_t entrant) {
+    static const char *const names[BASELINES][2] = {{"speedup_over_cpu_hash", "speedup_over_cpu_hash_at_least"},
+                                                    {"speedup_over_native", "speedup_over_native_at_least"}};
+    for (enum baseline baseline = 0; baseline < BASELINES; baseline++) {
+        struct speed_up speed_up = speed_up_of(bench, workload, entrant, baseline);
+        for (int bound = 0; bound < 2; bound++)
+            put_number(row, names[baseline][bound], speed_up.factor > 0 && speed_up.is_lower_bound == bound, "%.6g",
+                       speed_up.factor);
+    }
+}
+
+static void put_result(struct row *row, const struct bench *bench, size_t index, size_t entrant) {
+    const struct workload *workload = &bench->workloads[index];
+    const struct result *result = result_of(bench, index, entrant);
+    bool finished = result->verdict == FINISHED, has_cells = finished || result->verdict == DISAGREED;
+    char digest[17];
+    snprintf(digest, sizeof digest, "%016" PRIx64, result->digest);
+    put_text(row, "workload", workload->name);
+    put_number(row, "dims", true, "%u", workload_dims(workload));
+    put_text(row, "rule", workload->rule);
+    put_number(row, "generations", true, "%" PRIu64, workload->generations);
+    put_entrant(row, bench, &bench->entrants[entrant]);
+    put_text(row, "version", ndlife_version());
+    put_number(row, "threads", true, "%u", bench->platform.host.threads);
+    put_text(row, "status", verdict_name(result->verdict));
+    put_times(row, result);
+    put_number(row, "cell_generations", workload->is_counted, "%.0f", workload->cell_generations);
+    put_number(row, "live_cells_per_second", finished && result->median > 0, "%.0f",
+               finished ? rate_of(bench, index, entrant) : 0);
+    put_speed_ups(row, bench, index, entrant);
+    put_number(row, "peak_bytes", finished, "%" PRIu64, result->peak_bytes);
+    put_number(row, "start_population", workload->is_counted, "%" PRIu64, workload->first_population);
+    put_number(row, "population", has_cells, "%" PRIu64, result->population);
+    put_text(row, "digest", has_cells ? digest : NULL);
+    put_text(row, "note", finished ? NULL : result->note);
+}
+
+static void print_csv_heading(const struct bench *bench) {
+    put_result(&(struct row){.is_heading = true}, bench, 0, 0);
+    putchar('\n');
+}
+
+static void print_csv_rows(const struct bench *bench, size_t workload) {
+    for (size_t entrant = 0; entrant < bench->entrant_count; entrant++) {
+        put_result(&(struct row){0}, bench, workload, entrant);
+        putchar('\n');
+    }
+}
+
+static void report_results(const struct bench *bench, struct report *report) {
+    if (!report_list(report, "results")) return;
+    for (size_t i = 0; i < bench->workload_count * bench->entrant_count; i++) {
+        struct report item = report_item(report, i);
+        put_result(&(struct row){.json = &item}, bench, i / bench->entrant_count, i % bench->entrant_count);
+        if (bench->options->profile) profile_report(&bench->results[i].profile, &item);
+        report_end_nested(&item);
+    }
+    report_end_list(report);
+}
+
+static void report_crossovers(const struct bench *bench, struct report *report) {
+    if (!report_list(report, "crossovers")) return;
+    for (size_t entrant = 0, count = 0; entrant < bench->entrant_count && bench->options->sweep; entrant++) {
+        if (!bench->entrants[entrant].device) continue;
+        struct report item = report_item(report, count++);
+        struct row row = {.json = &item};
+        put_entrant(&row, bench, &bench->entrants[entrant]);
+        for (enum baseline baseline = 0; baseline < BASELINES; baseline++) {
+            struct crossover crossover = crossover_of(bench, entrant, baseline);
+            put_number(&row, baseline == OVER_HASH ? "overtakes_cpu_hash_from" : "overtakes_native_from",
+                       crossover.overtakes, "%" PRIu64, crossover.population);
+        }
+        report_end_nested(&item);
+    }
+    report_end_list(report);
+}
+
+static void print_json(const struct bench *bench) {
+    struct report report = {.out = stdout, .only = bench->options->print};
+    platform_report(&bench->platform, &report);
+    report_results(bench, &report);
+    report_crossovers(bench, &report);
+    report_value(&report, "agree", "%s", count_verdicts(bench, DISAGREED) ? "false" : "true");
+    report_end(&report);
+}
+
+const struct bench_format bench_csv = {.begin = print_csv_heading, .workload = print_csv_rows};
+const struct bench_format bench_json = {.end = print_json};

@@ -1,0 +1,153 @@
+/* What a bench runs: built-in workloads, a sweep of soups, or the user's own start. */
+#include "apps/bench/bench.h"
+#include "apps/bench/list.h"
+#include "apps/cli/commands/start.h"
+#include "apps/cli/terminal/console.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum set { QUICK = 1 << 0, STANDARD = 1 << 1, LARGE = 1 << 2 };
+
+/* The digests come from an independent program. The large workloads have none, so engines check each other. */
+static const struct built_in {
+    const char *name;
+    unsigned sets;
+    const char *size;
+    double density;
+    uint64_t seed, copies, spread;
+    const char *rule;
+    uint64_t generations, digest;
+} built_ins[] = {
+    {"soup2", STANDARD, "4096x4096", 0.35, 1, 1, 0, "B3/S23", 1024, 0xb331ba266a712ddb},
+    {"islands2", STANDARD, "16x16", 0.5, 2, 10000, 262144, "B3/S23", 1024, 0x293f916819aaa1f4},
+    {"daynight2", STANDARD, "2048x2048", 0.5, 3, 1, 0, "B3678/S34678", 512, 0x4904af59acc6566f},
+    {"scatter2", STANDARD | QUICK, "16x16", 0.5, 4, 10000, 262144, "B3/S23", 16, 0xdaa22541ad8fe93a},
+    {"soup3", STANDARD, "256x256x256", 0.1, 5, 1, 0, "B3/S23", 48, 0x27a5db817adaf805},
+    {"clouds3", STANDARD, "256x256x256", 0.5, 6, 1, 0, "B13-14,17-19/S13-26", 24, 0xbdd49c9f89b9fb4b},
+    {"dust3", STANDARD | QUICK, "4x4x4", 0.2, 7, 10000, 1048576, "B3/S23", 6, 0x608b7f0f60d6d7c1},
+    {"grow4", STANDARD, "8x8x1x1", 0.5, 17, 1, 0, "B3/S23", 48, 0xa9c666b5642c7f62},
+    {"puzzle4", STANDARD | QUICK, "8x8x1x1", 0.5, 17, 1, 0, "B3/S23", 6, 0x1933bf7eaf541ced},
+    {"puzzle6", STANDARD | QUICK, "8x8x1x1x1x1", 0.5, 17, 1, 0, "B3/S23", 6, 0xe4e6fb782e7af84b},
+    {"puzzle7", STANDARD, "8x8x1x1x1x1x1", 0.5, 17, 1, 0, "B3/S23", 6, 0x80bbccf66f8fb064},
+    {"large-soup2", LARGE, "16384x16384", 0.35, 1, 1, 0, "B3/S23", 1024, 0},
+    {"large-grow3", LARGE, "16x16x16", 0.2, 1, 1, 0, "B3/S456", 1000, 0},
+    {"large-dust3", LARGE, "4x4x4", 0.2, 7, 200000, 1048576, "B3/S23", 6, 0},
+    {"large-soup3", LARGE, "512x512x512", 0.1, 5, 1, 0, "B3/S23", 48, 0},
+    {"large-grow4", LARGE, "8x8x1x1", 0.5, 17, 1, 0, "B3/S23", 96, 0},
+};
+enum { BUILT_INS = sizeof built_ins / sizeof *built_ins };
+_Static_assert((int)BUILT_INS <= MOST_WORKLOADS, "a bench can hold every workload");
+
+/* In seconds. A budget holds only where its set is asked for alone. */
+#define USUAL_TIME_LIMIT 20
+#define SWEEP_TIME_LIMIT 2
+static const struct set_row {
+    const char *name;
+    enum set set;
+    double budget;
+} sets[] = {{"quick", QUICK, 55}, {"standard", STANDARD, INFINITY}, {"large", LARGE, 330}};
+
+static void add_built_in(struct bench *bench, const struct built_in *row) {
+    for (size_t i = 0; i < bench->workload_count; i++)
+        if (!strcmp(bench->workloads[i].name, row->name)) return;
+    struct workload *workload = &bench->workloads[bench->workload_count++];
+    *workload = (struct workload){.density = row->density,
+                                  .seed = row->seed,
+                                  .copies = row->copies,
+                                  .spread = row->spread,
+                                  .rule = row->rule,
+                                  .generations = row->generations,
+                                  .has_digest = row->digest != 0,
+                                  .digest_is_known = row->digest != 0,
+                                  .digest = row->digest};
+    COPY_TEXT(workload->name, row->name);
+    parse_soup_size(row->size, &workload->size);
+}
+
+static ndlife_status refuse_name(struct list_item item) {
+    char names[BUILT_INS * 16] = "";
+    for (size_t i = 0, used = 0; i < BUILT_INS; i++, used = strlen(names))
+        snprintf(names + used, sizeof names - used, ", %s", built_ins[i].name);
+    return REFUSE("unknown workload '%.*s'; choose from quick, standard, large%s", item.length, item.text, names);
+}
+
+static ndlife_status add_named(struct bench *bench, const char *list) {
+    for (struct list_item item = list_first(list); item.text; item = list_next(item)) {
+        unsigned set = 0;
+        for (size_t i = 0; i < sizeof sets / sizeof *sets; i++) {
+            if (item_is(item, sets[i].name)) set = sets[i].set;
+            if (!strcmp(list, sets[i].name)) bench->budget = sets[i].budget;
+        }
+        bool is_known = false;
+        for (const struct built_in *row = built_ins; row < built_ins + BUILT_INS; row++) {
+            if (!(row->sets & set) && !item_is(item, row->name)) continue;
+            add_built_in(bench, row);
+            is_known = true;
+        }
+        if (!is_known) return refuse_name(item);
+    }
+    return NDLIFE_OK;
+}
+
+/* Blocks as near to cubes as powers of two allow, each four times the last. */
+static ndlife_status add_sweep(struct bench *bench, ndlife_context *context) {
+    enum { LEAST_BITS = 8, MOST_BITS = 28, GENERATIONS = 16 };
+    const struct options *options = bench->options;
+    unsigned dims = options->dims.given ? (unsigned)options->dims.value : ndlife_rule_dims(options->rule);
+    if (!dims) dims = 2;
+    ndlife_world *probe;
+    TRY_LIBRARY(context, ndlife_world_new(context, dims, options->rule, &probe));
+    ndlife_world_free(probe);
+    if (options->rule) TRY_LIBRARY(context, ndlife_rule_check(context, options->rule, dims));
+    bench->time_limit = SWEEP_TIME_LIMIT;
+    for (unsigned bits = LEAST_BITS; bits <= MOST_BITS; bits += 2) {
+        struct workload *workload = &bench->workloads[bench->workload_count++];
+        *workload =
+            (struct workload){.size.axes = dims,
+                              .density = 0.35,
+                              .seed = 1,
+                              .copies = 1,
+                              .rule = options->rule,
+                              .generations = options->generations.given ? options->generations.value : GENERATIONS};
+        for (unsigned axis = 0; axis < dims; axis++) {
+            size_t used = strlen(workload->name);
+            workload->size.sides[axis] = UINT64_C(1) << (bits + dims - 1 - axis) / dims;
+            snprintf(workload->name + used, sizeof workload->name - used, "%s%" PRIu64, axis ? "x" : "",
+                     workload->size.sides[axis]);
+        }
+    }
+    return NDLIFE_OK;
+}
+
+/* Read once, since it may come from a pipe. */
+static ndlife_status add_own(struct bench *bench, ndlife_context *context) {
+    const struct options *options = bench->options;
+    if (!options->generations.given) return REFUSE("bench needs -g N to time a file or a soup");
+    struct workload *workload = &bench->workloads[bench->workload_count++];
+    workload->generations = options->generations.value;
+    COPY_TEXT(workload->name, options->operand_count ? options->operands[0] : "soup");
+    TRY(start_world(context, options, &workload->start));
+    workload->rule = ndlife_world_rule(workload->start);
+    return explain(context, ndlife_world_population(workload->start, &workload->first_population));
+}
+
+ndlife_status plan_workloads(struct bench *bench, ndlife_context *context) {
+    const struct options *options = bench->options;
+    bool is_own = options->operand_count || options->soup.axes;
+    if (is_own + options->sweep + (options->workloads != NULL) > 1)
+        return REFUSE("give only one of a file or --soup, --workloads and --sweep");
+    if (options->until.given) return REFUSE("bench takes -g, not --until");
+    if (options->generations.given && !options->generations.value) return REFUSE("bench needs -g of at least 1");
+    bench->time_limit = USUAL_TIME_LIMIT;
+    bench->budget = INFINITY;
+    if (is_own) return add_own(bench, context);
+
+    const char *stray =
+        options_first_given(options, SOUP_OPTIONS | (options->sweep ? 0 : INPUT_OPTIONS | STEP_OPTIONS));
+    if (options->input_format) stray = "input-format";
+    if (stray) return REFUSE("--%s needs a file or --soup to time", stray);
+    return options->sweep ? add_sweep(bench, context)
+                          : add_named(bench, options->workloads ? options->workloads : "quick");
+}

@@ -1,0 +1,22 @@
+/* A new command is one file that defines a `struct command`, and one row in main.c. */
+#ifndef NDLIFE_APPS_CLI_COMMAND_H
+#define NDLIFE_APPS_CLI_COMMAND_H
+
+#include "apps/cli/terminal/console.h"
+#include "apps/cli/terminal/report.h"
+
+struct command {
+    const char *name, *operands, *purpose;
+    const char *examples;     /* whole lines */
+    unsigned option_groups;   /* beside COMMON_OPTIONS */
+    bool sets_engine_options; /* itself, on contexts of its own */
+    int most_operands;
+    const char *fields; /* of its report, separated by ", ", so that --print is checked before a long run */
+    /* The context has the engine options, if the command takes them. The operands no longer hold its name. */
+    ndlife_status (*run)(ndlife_context *context, struct options *options);
+};
+
+extern const struct command run_command, info_command, convert_command, identify_command, bench_command,
+    devices_command, selftest_command;
+
+#endif

@@ -1,0 +1,82 @@
+#include "apps/cli/commands/outcome.h"
+
+#include "apps/cli/terminal/console.h"
+#include "apps/cli/terminal/printable.h"
+#include "apps/cli/terminal/report.h"
+
+#include <inttypes.h>
+
+ndlife_status outcome_measure(struct outcome *outcome) {
+    uint64_t digest;
+    ndlife_status status = ndlife_world_digest(outcome->world, &digest);
+    if (status != NDLIFE_OUT_OF_RANGE) TRY(status);
+    outcome->digest[0] = '\0';
+    if (!status) snprintf(outcome->digest, sizeof outcome->digest, "%016" PRIx64, digest);
+    TRY(ndlife_world_bounds(outcome->world, outcome->min, outcome->max));
+    return ndlife_world_population_text(outcome->world, &outcome->population);
+}
+
+static bool is_extinct(const struct outcome *outcome) {
+    return outcome->min[0] > outcome->max[0];
+}
+
+static void print_report(const struct outcome *outcome, bool with_profile, struct report *report) {
+    const ndlife_world *world = outcome->world;
+    unsigned dims = ndlife_world_dims(world);
+    report_value(report, "dims", "%u", dims);
+    report_text(report, "rule", ndlife_world_rule(world));
+    report_value(report, "generation", "%" PRIu64, ndlife_world_generation(world));
+    report_value(report, "population", "%s", outcome->population);
+    report_text(report, "digest", *outcome->digest ? outcome->digest : NULL);
+    report_cell(report, "min", is_extinct(outcome) ? NULL : outcome->min, dims);
+    report_cell(report, "max", is_extinct(outcome) ? NULL : outcome->max, dims);
+    report_text(report, "engine", ndlife_world_engine(world));
+    report_text(report, "device", ndlife_world_device(world));
+    report_text(report, "device_type", ndlife_world_device_type(world));
+    report_value(report, "seconds", "%.9f", outcome->seconds);
+    report_value(report, "setup_seconds", "%.9f", outcome->setup_seconds);
+    if (with_profile) profile_report(&outcome->profile, report);
+    report_end(report);
+}
+
+static void print_duration(FILE *out, double seconds, const char *after) {
+    fprintf(out, seconds < 1 ? "%.1f ms %s" : "%.2f s %s", seconds < 1 ? seconds * 1000 : seconds, after);
+}
+
+static void print_bounds(const struct outcome *outcome, unsigned dims, FILE *out) {
+    fputs("bounds      ", out);
+    if (is_extinct(outcome)) fputs("none: no cell is alive", out);
+    for (unsigned axis = 0; axis < dims && !is_extinct(outcome); axis++)
+        fprintf(out, "%s%s %" PRId64 " to %" PRId64, axis ? ", " : "", axis_label(axis).text, outcome->min[axis],
+                outcome->max[axis]);
+    fputc('\n', out);
+}
+
+static void print_plain(const struct outcome *outcome, bool with_profile, FILE *out) {
+    const ndlife_world *world = outcome->world;
+    unsigned dims = ndlife_world_dims(world);
+    fprintf(out, "population  %s\n", outcome->population);
+    fprintf(out, "generation  %" PRIu64 "\n", ndlife_world_generation(world));
+    fprintf(out, "rule        %s in %uD", ndlife_world_rule(world), dims);
+    if (dims >= 3) fprintf(out, " (%s)", ndlife_world_rule_in_words(world));
+    fputc('\n', out);
+    print_bounds(outcome, dims, out);
+    fprintf(out, "digest      %s\n",
+            *outcome->digest ? outcome->digest : "none: a folded world of more than 10 M cells has no digest");
+    if (!outcome->generations) return;
+    print_line(out, "engine      %s on %s", ndlife_world_engine(world), ndlife_world_device(world));
+    fputs("time        ", out);
+    print_duration(out, outcome->seconds, "stepping, after ");
+    print_duration(out, outcome->setup_seconds, "of set-up\n");
+    if (!with_profile) return;
+    fputs("profile\n", out);
+    profile_print(&outcome->profile, out);
+}
+
+ndlife_status outcome_print(const struct outcome *outcome, const struct options *options, FILE *out) {
+    if (wants_report(options))
+        print_report(outcome, options->profile || options->print, &(struct report){.out = out, .only = options->print});
+    else
+        print_plain(outcome, options->profile, out);
+    return check_printed(out);
+}

@@ -1,0 +1,26 @@
+/* What a run reports of its final world. */
+#ifndef NDLIFE_APPS_CLI_COMMANDS_OUTCOME_H
+#define NDLIFE_APPS_CLI_COMMANDS_OUTCOME_H
+
+#include "apps/cli/commands/profile.h"
+
+#define OUTCOME_FIELDS                                                                                                 \
+    "dims, rule, generation, population, digest, min, max, engine, device, device_type, seconds, setup_seconds"
+
+struct outcome {
+    ndlife_world *world;
+    uint64_t generations; /* that were stepped */
+    double seconds, setup_seconds;
+    struct profile profile; /* zero without --profile */
+
+    /* Set by outcome_measure. */
+    const char *population;
+    char digest[17]; /* empty if the world has none */
+    int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
+};
+
+/* Returns the library's status, unexplained. */
+ndlife_status outcome_measure(struct outcome *outcome);
+ndlife_status outcome_print(const struct outcome *outcome, const struct options *options, FILE *out);
+
+#endif

@@ -1,0 +1,37 @@
+/* The host and its OpenCL devices, as a benchmark or a bug report names them. */
+#ifndef NDLIFE_APPS_CLI_COMMANDS_PLATFORM_H
+#define NDLIFE_APPS_CLI_COMMANDS_PLATFORM_H
+
+#include "apps/cli/terminal/report.h"
+
+enum { MOST_DEVICES = 64, NAME_BYTES = 256 };
+
+#define COPY_TEXT(array, text) snprintf(array, sizeof(array), "%s", text)
+
+struct host_facts {
+    char system[NAME_BYTES], cpu[NAME_BYTES];
+    const char *instructions; /* the widest set that the native engines may use */
+    unsigned threads;
+};
+
+struct device_facts {
+    ndlife_device_info info; /* its texts point to these */
+    char name[NAME_BYTES], platform[NAME_BYTES], driver[NAME_BYTES], version[NAME_BYTES], type[16];
+};
+
+struct platform {
+    struct host_facts host;
+    size_t device_count;
+    struct device_facts devices[MOST_DEVICES];
+};
+
+/* Describes the host, and lists no device. */
+void platform_describe_host(struct platform *platform, const struct options *options);
+/* Lists the one device that the options name; if they name none, all devices or just the default. Complains. */
+ndlife_status platform_find_devices(struct platform *platform, const struct options *options, bool all);
+
+void platform_print(const struct platform *platform, FILE *out);
+#define PLATFORM_FIELDS "version, system, cpu, instructions, threads, devices"
+void platform_report(const struct platform *platform, struct report *report);
+
+#endif

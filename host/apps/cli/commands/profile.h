@@ -1,0 +1,30 @@
+/* Where a step's time on the device went, as a table or as JSON. */
+#ifndef NDLIFE_APPS_CLI_COMMANDS_PROFILE_H
+#define NDLIFE_APPS_CLI_COMMANDS_PROFILE_H
+
+#include "apps/cli/terminal/report.h"
+
+enum { MOST_STAGES = 32 };
+
+/* Starts zeroed. */
+struct profile {
+    size_t stage_count;
+    struct stage_total {
+        char name[32];
+        double seconds;
+        uint64_t launches, bytes;
+    } stages[MOST_STAGES];
+    uint64_t generations, host_waits;
+    double wall_seconds;
+    double copy_rate; /* bytes a second; measured by profile_end while it is 0 */
+};
+
+/* These two go round a step in a context that has ndlife_set_profiling on. They fail as the library does. */
+ndlife_status profile_begin(ndlife_context *context);
+ndlife_status profile_end(ndlife_context *context, uint64_t generations, double wall_seconds, struct profile *profile);
+
+void profile_print(const struct profile *profile, FILE *out);
+/* Adds the field "profile", which is null if nothing ran on a device. */
+void profile_report(const struct profile *profile, struct report *report);
+
+#endif

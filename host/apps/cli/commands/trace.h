@@ -1,0 +1,24 @@
+/* --trace: a run's population and bounds as rows of CSV, or its population as a plot. */
+#ifndef NDLIFE_APPS_CLI_COMMANDS_TRACE_H
+#define NDLIFE_APPS_CLI_COMMANDS_TRACE_H
+
+#include "apps/cli/options/options.h"
+
+/* A list, with an entry for each --trace. */
+struct trace;
+
+/* All of these complain, and do nothing when there is no --trace. */
+
+/* Refuses a path that the run also uses for something else. */
+ndlife_status trace_check(const struct options *options);
+/* A resumed run keeps the rows up to the world's generation. Close the list, whatever this returns. */
+ndlife_status trace_open(ndlife_context *context, const struct options *options, ndlife_world *world, bool is_resumed,
+                         struct trace **opened);
+/* Of the rows that are already there. */
+uint64_t trace_first_generation(const struct trace *trace, uint64_t otherwise);
+/* Adds the world's row, unless it is there already. */
+ndlife_status trace_record(struct trace *trace, ndlife_world *world);
+/* Completes the files, even after a signal, and frees the list. */
+ndlife_status trace_close(struct trace *trace);
+
+#endif

@@ -1,0 +1,234 @@
+#include "apps/cli/options/options.h"
+
+#include "apps/cli/options/paths.h"
+#include "apps/cli/terminal/console.h"
+
+#include <getopt.h>
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+enum value_kind {
+    FLAG,
+    TEXT,
+    COUNT,
+    BYTES,
+    PROBABILITY,
+    SECONDS,
+    SOUP_SIZE,
+    WINDOW,
+    OUTPUT,
+    TRACE,
+    PIXELS,
+    AXES,
+    ANGLE,
+    RATE
+};
+
+struct option_row {
+    enum option_group group;
+    char letter;
+    const char *name, *argument;
+    enum value_kind kind;
+    size_t offset;
+    const char *help;
+    uint64_t least, most; /* of a count; a most of 0 is no limit */
+};
+
+#define INTO(field) .offset = offsetof(struct options, field)
+
+static const struct option_row rows[] = {
+    {STEP_OPTIONS, 'g', "generations", "N", COUNT, INTO(generations), "advance N generations from the input's own"},
+    {STEP_OPTIONS, 0, "until", "N", COUNT, INTO(until), "or advance up to generation N"},
+
+    {INPUT_OPTIONS, 'd', "dims", "N", COUNT, INTO(dims), "pad the cells with zeros up to N axes", 1, NDLIFE_MAX_DIMS},
+    {INPUT_OPTIONS, 'r', "rule", "RULE", TEXT, INTO(rule), "B5/S45, B12/S11,15, 3D5..7/6... (the file's, or B3/S23)"},
+    {INPUT_OPTIONS, 0, "input-format", "NAME", TEXT, INTO(input_format),
+     "a --format, life105, mc, npy-grid, npy-coords (by content)"},
+
+    {SOUP_OPTIONS, 0, "soup", "SIZE", SOUP_SIZE, INTO(soup), "start from random cells in a block such as 64x64x64"},
+    {SOUP_OPTIONS, 0, "density", "P", PROBABILITY, INTO(density), "the chance that a cell lives (0.5)"},
+    {SOUP_OPTIONS, 0, "seed", "S", COUNT, INTO(seed), "the same seed gives the same soup (1)"},
+    {SOUP_OPTIONS, 0, "copies", "K", COUNT, INTO(copies), "make K such blocks (1)", 1},
+    {SOUP_OPTIONS, 0, "spread", "W", COUNT, INTO(spread), "with random corners from 0 to W - 1 on each axis"},
+
+    {PATH_OPTIONS, 'o', "output", "PATH", OUTPUT, INTO(outputs), "write the result; repeatable; - is standard output"},
+    {OUTPUT_OPTIONS, 0, "format", "NAME", TEXT, INTO(format), "txt csv rle rle3 cells lif npy ndl ply slices png gif"},
+    {OUTPUT_OPTIONS, 0, "window", "BOX", WINDOW, INTO(window), "write only a box such as x=0:99,w=0 (inclusive)"},
+
+    {PICTURE_OPTIONS, 0, "size", "WxH", PIXELS, INTO(size), "a picture's pixels (up to 960x960, to fit the drawing)"},
+    {PICTURE_OPTIONS, 0, "view", "NAME", TEXT, INTO(view), "flat, cubes or slices (by the number of axes)"},
+    {PICTURE_OPTIONS, 0, "axes", "LIST", AXES, INTO(axes), "show these, such as x,w or x,y,w; project the rest"},
+    {PICTURE_OPTIONS, 0, "angle", "AZ,EL", ANGLE, INTO(angle), "degrees round and above the cubes (35,25)"},
+    {PICTURE_OPTIONS, 0, "caption", "TEXT", TEXT, INTO(caption), "in place of rule, generation and population"},
+    {PICTURE_OPTIONS, 0, "bare", NULL, FLAG, INTO(bare), "draw only the cells: no caption, axes or margins"},
+    {PICTURE_OPTIONS, 0, "fps", "N", RATE, INTO(fps), "frames a second of a GIF (10)"},
+
+    {RECORD_OPTIONS, 0, "trace", "PATH", TRACE, INTO(traces),
+     "record population and bounds (.csv) or plot (.svg); repeatable"},
+    {RECORD_OPTIONS, 0, "every", "K", COUNT, INTO(every), "generations between trace rows (1) and between frames", 1},
+
+    {CHECKPOINT_OPTIONS, 0, "checkpoint", "PATH", TEXT, INTO(checkpoint),
+     "save now and then, when stopped, and at the end"},
+    {CHECKPOINT_OPTIONS, 0, "checkpoint-every", "S", SECONDS, INTO(checkpoint_every), "seconds between saves (600)"},
+    {CHECKPOINT_OPTIONS, 0, "resume", NULL, FLAG, INTO(resume), "go on from the checkpoint, if there is one yet"},
+
+    {ENGINE_OPTIONS, 'e', "engine", "NAME", TEXT, INTO(engine),
+     "auto opencl cpu cl-sort cl-tile cpu-hash cpu-tile fold"},
+    {ENGINE_OPTIONS, 0, "device", "D", TEXT, INTO(device), "gpu, cpu, an index or part of a name (NDLIFE_DEVICE)"},
+    {ENGINE_OPTIONS, 0, "kernel-shape", "S", TEXT, INTO(kernel_shape),
+     "force cpu or gpu kernels (NDLIFE_KERNEL_SHAPE)"},
+    {ENGINE_OPTIONS, 0, "threads", "N", COUNT, INTO(threads), "use at most N threads (all allowed CPUs)", 1, 1024},
+    {ENGINE_OPTIONS, 0, "memory", "SIZE", BYTES, INTO(memory), "use at most SIZE, such as 512M (80% of what is free)"},
+
+    {PROFILE_OPTIONS, 0, "profile", NULL, FLAG, INTO(profile), "time each stage of an OpenCL engine"},
+
+    {BENCH_OPTIONS, 0, "workloads", "LIST", TEXT, INTO(workloads),
+     "quick, standard, large, or names with commas (quick)"},
+    {BENCH_OPTIONS, 0, "sweep", NULL, FLAG, INTO(sweep), "time soups of growing size instead"},
+    {BENCH_OPTIONS, 0, "repeats", "N", COUNT, INTO(repeats), "timed runs after the warm-up (3)", 1, 1000},
+    {BENCH_OPTIONS, 0, "time-limit", "S", COUNT, INTO(time_limit), "skip an engine that needs over S seconds a run", 1},
+    {BENCH_OPTIONS, 0, "csv", NULL, FLAG, INTO(csv), "print the results as CSV"},
+
+    {COMMON_OPTIONS, 0, "json", NULL, FLAG, INTO(json), "print the result as one JSON object"},
+    {COMMON_OPTIONS, 0, "print", "FIELD", TEXT, INTO(print), "print one bare field of that object"},
+    {COMMON_OPTIONS, 'h', "help", NULL, FLAG, INTO(help), "show this help, or that of a command"},
+    {COMMON_OPTIONS, 0, "version", NULL, FLAG, INTO(version), "show the version"},
+};
+
+enum { ROW_COUNT = sizeof rows / sizeof *rows, FIRST_LONG_CODE = 256, OPERAND_CODE = 1 };
+_Static_assert(ROW_COUNT <= 64, "options.given has a bit a row");
+
+static int code_of(size_t row) {
+    return rows[row].letter ? rows[row].letter : FIRST_LONG_CODE + (int)row;
+}
+
+static const struct option_row *row_with_code(int code) {
+    for (size_t row = 0; row < ROW_COUNT; row++)
+        if (code_of(row) == code) return &rows[row];
+    return NULL;
+}
+
+ndlife_status options_add_output(struct options *options, const char *path) {
+    if (options->outputs.count == MOST_OUTPUTS) return REFUSE("a run writes at most %d outputs", MOST_OUTPUTS);
+    options->outputs.paths[options->outputs.count++] = path;
+    return NDLIFE_OK;
+}
+
+static ndlife_status add_trace(struct path_list *traces, const char *path) {
+    for (size_t i = 0; i < traces->count; i++)
+        if (paths_clash(path, traces->paths[i], STDOUT_FILENO) || paths_clash(traces->paths[i], path, STDOUT_FILENO))
+            return NDLIFE_OK;
+    if (traces->count == MOST_OUTPUTS) return REFUSE("a run writes at most %d traces", MOST_OUTPUTS);
+    traces->paths[traces->count++] = path;
+    return NDLIFE_OK;
+}
+
+static ndlife_status store_count(const struct option_row *row, const char *text, struct optional_count *count) {
+    uint64_t most = row->most ? row->most : UINT64_MAX;
+    count->given = parse_count(text, &count->value) && count->value >= row->least && count->value <= most;
+    if (count->given) return NDLIFE_OK;
+    return REFUSE("--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", row->name, row->least, most,
+                  text);
+}
+
+static ndlife_status store(struct options *options, const struct option_row *row, const char *text) {
+    void *field = (char *)options + row->offset;
+    const char *expected = NULL;
+    switch (row->kind) {
+    case FLAG: *(bool *)field = true; break;
+    case TEXT: *(const char **)field = text; break;
+    case COUNT: return store_count(row, text, field);
+    case OUTPUT: return options_add_output(options, text);
+    case TRACE: return add_trace(field, text);
+    case WINDOW: expected = parse_window(text, field); break;
+    case SOUP_SIZE: expected = parse_soup_size(text, field); break;
+    case PIXELS: expected = parse_picture_size(text, field); break;
+    case AXES: expected = parse_axes(text, field); break;
+    case ANGLE: expected = parse_angle(text, field); break;
+    case RATE: expected = parse_rate(text, field); break;
+    case PROBABILITY: expected = parse_probability(text, field); break;
+    case SECONDS: expected = parse_seconds(text, field); break;
+    case BYTES:
+        ((struct optional_count *)field)->given = true;
+        expected = parse_bytes(text, &((struct optional_count *)field)->value);
+        break;
+    }
+    return expected ? REFUSE("--%s takes %s, not '%s'", row->name, expected, text) : NDLIFE_OK;
+}
+
+static ndlife_status refuse_option(const char *program, int code, const char *word) {
+    const struct option_row *row = row_with_code(optopt);
+    if (row) return REFUSE("--%s %s", row->name, code == ':' ? "needs a value" : "takes no value");
+    if (optopt) return REFUSE("unknown option '-%c'; see %s --help", optopt, program);
+    return REFUSE("unknown or ambiguous option '%s'; see %s --help", word, program);
+}
+
+/* The leading - has operands come in order, even under POSIXLY_CORRECT; the : leaves complaints to us. */
+struct getopt_tables {
+    char letters[2 * ROW_COUNT + 3];
+    struct option names[ROW_COUNT + 1];
+};
+
+static struct getopt_tables make_getopt_tables(void) {
+    struct getopt_tables tables = {.letters = "-:"};
+    char *letter = tables.letters + strlen(tables.letters);
+    for (size_t row = 0; row < ROW_COUNT; row++) {
+        tables.names[row] =
+            (struct option){rows[row].name, rows[row].argument ? required_argument : no_argument, NULL, code_of(row)};
+        if (rows[row].letter) *letter++ = rows[row].letter;
+        if (rows[row].letter && rows[row].argument) *letter++ = ':';
+    }
+    return tables;
+}
+
+/* The last of a repeated option counts. That surprises only where the user may expect them to add up. */
+static void warn_if_repeated(const struct options *options, const struct option_row *row) {
+    bool seems_repeatable = row->kind == WINDOW || row->offset == offsetof(struct options, checkpoint);
+    if (seems_repeatable && options->given >> (row - rows) & 1)
+        complain("warning: --%s is given more than once, and only the last counts", row->name);
+}
+
+ndlife_status options_parse(struct options *options, const char *program, int argc, char **argv) {
+    /* Operands are gathered at the front of argv, in places that getopt has passed. */
+    *options = (struct options){.program = program,
+                                .operands = argv + 1,
+                                .density = 0.5,
+                                .seed.value = 1,
+                                .copies.value = 1,
+                                .checkpoint_every = 600,
+                                .fps = 10};
+    struct getopt_tables tables = make_getopt_tables();
+    for (int code; (code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;) {
+        if (code == OPERAND_CODE) {
+            options->operands[options->operand_count++] = optarg;
+            continue;
+        }
+        const struct option_row *row = row_with_code(code);
+        if (!row) return refuse_option(program, code, argv[optind - 1]);
+        warn_if_repeated(options, row);
+        options->given |= UINT64_C(1) << (row - rows);
+        TRY(store(options, row, optarg));
+    }
+    while (optind < argc) options->operands[options->operand_count++] = argv[optind++];
+    if (options->generations.given && options->until.given) return REFUSE("give -g or --until, not both");
+    return NDLIFE_OK;
+}
+
+const char *options_first_given(const struct options *options, unsigned groups) {
+    for (size_t row = 0; row < ROW_COUNT; row++)
+        if ((options->given >> row & 1) && (rows[row].group & groups)) return rows[row].name;
+    return NULL;
+}
+
+void options_describe(FILE *out, unsigned groups) {
+    unsigned last_group = 0;
+    for (const struct option_row *row = rows; row < rows + ROW_COUNT; row++) {
+        if (!(row->group & groups)) continue;
+        if (row->group != last_group && last_group != PATH_OPTIONS) fputs(last_group ? "\n" : "\nOptions:\n", out);
+        last_group = row->group;
+        char letter[] = {'-', row->letter, ',', '\0'}, usage[32];
+        snprintf(usage, sizeof usage, "--%s %s", row->name, row->argument ? row->argument : "");
+        fprintf(out, "  %-3s %-20s %s\n", row->letter ? letter : "", usage, row->help);
+    }
+}

@@ -1,0 +1,91 @@
+/* The command line, parsed and checked as far as can be done without the input. */
+#ifndef NDLIFE_APPS_CLI_OPTIONS_OPTIONS_H
+#define NDLIFE_APPS_CLI_OPTIONS_OPTIONS_H
+
+#include "apps/cli/options/values.h"
+
+#include <stdio.h>
+
+/* A command takes options in whole groups. */
+enum option_group {
+    STEP_OPTIONS = 1 << 0,
+    INPUT_OPTIONS = 1 << 1,
+    SOUP_OPTIONS = 1 << 2,
+    OUTPUT_OPTIONS = 1 << 3,
+    ENGINE_OPTIONS = 1 << 4,
+    COMMON_OPTIONS = 1 << 5,
+    PROFILE_OPTIONS = 1 << 6,
+    BENCH_OPTIONS = 1 << 7,
+    CHECKPOINT_OPTIONS = 1 << 8,
+    RECORD_OPTIONS = 1 << 9,
+    PATH_OPTIONS = 1 << 10, /* -o alone, since bench takes no other output option */
+    PICTURE_OPTIONS = 1 << 11,
+};
+
+enum { MOST_OUTPUTS = 64 };
+
+struct optional_count {
+    bool given;
+    uint64_t value;
+};
+
+struct path_list {
+    size_t count;
+    const char *paths[MOST_OUTPUTS];
+};
+
+struct options {
+    const char *program; /* its name, for messages */
+    char **operands;     /* the command's name first */
+    int operand_count;
+
+    struct optional_count generations, until;
+    struct optional_count dims;
+    const char *rule, *input_format;
+
+    struct soup_size soup; /* no axes unless given */
+    double density;
+    struct optional_count seed, copies, spread;
+
+    struct path_list outputs;
+    const char *format;
+    struct window window;
+
+    struct soup_size size; /* of a picture: no axes unless given, one for a square, or two */
+    const char *view, *caption;
+    struct axis_list axes;
+    struct angle angle;
+    double fps;
+    bool bare;
+
+    struct path_list traces;
+    struct optional_count every;
+
+    const char *checkpoint;
+    double checkpoint_every;
+    bool resume;
+
+    const char *engine, *device, *kernel_shape;
+    struct optional_count threads, memory;
+
+    bool profile;
+
+    const char *workloads;
+    struct optional_count repeats, time_limit;
+    bool sweep, csv;
+
+    bool json, help, version;
+    const char *print;
+
+    uint64_t given; /* a bit for each row of the table of options */
+};
+
+/* These complain of what they refuse. */
+ndlife_status options_parse(struct options *options, const char *program, int argc, char **argv);
+ndlife_status options_add_output(struct options *options, const char *path);
+
+/* The name of an option that was given and is in one of the groups, or null. */
+const char *options_first_given(const struct options *options, unsigned groups);
+void options_describe(FILE *out, unsigned groups);
+
+#endif

@@ -1,0 +1,48 @@
+/* The values that options take. */
+#ifndef NDLIFE_APPS_CLI_OPTIONS_VALUES_H
+#define NDLIFE_APPS_CLI_OPTIONS_VALUES_H
+
+#include <ndlife.h>
+
+struct soup_size {
+    unsigned axes;
+    uint64_t sides[NDLIFE_MAX_DIMS];
+};
+
+struct window {
+    unsigned axes; /* one more than the last that is named; 0 for no window */
+    bool named[NDLIFE_MAX_DIMS];
+    int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
+};
+
+struct axis_list {
+    unsigned count;
+    unsigned axes[3];
+};
+
+struct angle {
+    bool given;
+    double azimuth, elevation;
+};
+
+/* "x", "y", "z", "w", then "x4", "x5" and so on. */
+struct axis_label {
+    char text[12];
+};
+struct axis_label axis_label(unsigned axis);
+
+bool parse_count(const char *text, uint64_t *count);
+
+/* Each returns null, or a description of what the text should have been. */
+const char *parse_bytes(const char *text, uint64_t *bytes);
+const char *parse_probability(const char *text, double *probability);
+const char *parse_seconds(const char *text, double *seconds);
+const char *parse_soup_size(const char *text, struct soup_size *size);
+const char *parse_picture_size(const char *text, struct soup_size *size);
+const char *parse_axes(const char *text, struct axis_list *list);
+const char *parse_angle(const char *text, struct angle *angle);
+const char *parse_rate(const char *text, double *rate);
+/* Adds to a window that starts zeroed. */
+const char *parse_window(const char *text, struct window *window);
+
+#endif

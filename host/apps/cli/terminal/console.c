@@ -1,0 +1,92 @@
+#include "apps/cli/terminal/console.h"
+
+#include "apps/cli/terminal/printable.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+#define REDRAW_SECONDS 0.1
+
+enum { BAR_WIDTH = 16, USUAL_COLUMNS = 80 };
+enum { LONGEST_LINE = 10 * PATH_MAX }; /* the command that resumes a run has two quoted paths */
+
+static struct {
+    uint64_t first_generation, generations;
+    double started, drawn;
+    int width; /* of the text now on the line */
+} bar;
+
+double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static void erase_bar(void) {
+    if (bar.width) fprintf(stderr, "\r%*s\r", bar.width, "");
+    bar.width = 0;
+}
+
+void complain(const char *format, ...) {
+    char line[LONGEST_LINE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    make_printable(line);
+    erase_bar();
+    fprintf(stderr, "ndlife: %s\n", line);
+}
+
+void print_warning(void *user, const char *message) {
+    (void)user;
+    complain("warning: %s", message);
+}
+
+ndlife_status explain(const ndlife_context *context, ndlife_status status) {
+    if (status && status != NDLIFE_PIPE_CLOSED) complain("%s", ndlife_message(context));
+    return status;
+}
+
+static int terminal_columns(void) {
+    struct winsize size;
+    return !ioctl(STDERR_FILENO, TIOCGWINSZ, &size) && size.ws_col ? size.ws_col : USUAL_COLUMNS;
+}
+
+static void draw_bar(void *user, uint64_t generation, uint64_t population) {
+    (void)user;
+    double now = seconds_now();
+    if (now - bar.drawn < REDRAW_SECONDS) return;
+    bar.drawn = now;
+
+    double done = (double)(generation - bar.first_generation), share = done / (double)bar.generations;
+    double rate = done / (now - bar.started);
+    char filled[BAR_WIDTH + 1] = "", line[160];
+    for (int i = 0; i < BAR_WIDTH; i++) filled[i] = (char)(i + 1 <= share * BAR_WIDTH ? '#' : '.');
+    int width = snprintf(line, sizeof line, "[%s] %3d%%  generation %" PRIu64 "  population %" PRIu64 "  %.*f gen/s",
+                         filled, (int)(share * 100), generation, population, rate < 100 ? 1 : 0, rate);
+
+    /* Where the line is too long, the picture goes before the numbers do. */
+    int room = terminal_columns() - 1, skipped = width > room ? BAR_WIDTH + 3 : 0;
+    if (width - skipped > bar.width) bar.width = width - skipped;
+    if (bar.width > room) bar.width = room;
+    fprintf(stderr, "\r%-*.*s", bar.width, bar.width, line + skipped);
+}
+
+void progress_begin(ndlife_context *context, uint64_t first_generation, uint64_t generations) {
+    if (!generations || !isatty(STDERR_FILENO)) return;
+    bar.first_generation = first_generation;
+    bar.generations = generations;
+    bar.started = bar.drawn = seconds_now();
+    ndlife_set_progress(context, draw_bar, NULL);
+}
+
+void progress_end(ndlife_context *context) {
+    ndlife_set_progress(context, NULL, NULL);
+    erase_bar();
+}

@@ -1,0 +1,198 @@
+#include "apps/mpi/layout.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* All as shares of a slab's work. */
+#define SLACK 0.03             /* by which an edge may miss its place, for the sake of a round number */
+#define HALO_SHARE 0.1         /* of one halo, at most */
+#define EARLIER_AXIS_COST 0.02 /* the engines keep cells in order of the last axis */
+#define FIRST_AXIS_COST 0.08   /* an edge across x cuts every strip that it meets */
+#define MOVING_COST 0.05
+#define TURNING_COST 0.15 /* a change of axis moves nearly every cell, and for a while holds it twice */
+
+/* A halo of this many strips costs less than a trade does. */
+enum { SLIGHT_HALO = 256 };
+/* A slab of this many is quick to move, and its memory is of no account. */
+enum { SLIGHT_SLAB = 1 << 18 };
+/* An edge cannot follow a pattern within a round, so one cell must not be able to grow into more than this many. */
+enum { LARGEST_LIGHT_CONE = 1 << 15, DEEPEST = 256 };
+
+size_t layout_bytes(unsigned ranks) {
+    return sizeof(struct layout) + ranks * sizeof(int64_t);
+}
+
+unsigned layout_least_depth(unsigned dims, unsigned range) {
+    return dims == 2 && range == 1 ? 8 : 1;
+}
+
+void layout_init(struct layout *layout, unsigned dims, unsigned range, unsigned ranks) {
+    *layout = (struct layout){dims, range, ranks, .axis = dims - 1, .depth = layout_least_depth(dims, range)};
+    for (unsigned rank = 0; rank < ranks; rank++) layout->starts[rank] = INT64_MIN;
+}
+
+/* Stops at the edge of int64. */
+static int64_t moved_by(int64_t coordinate, int64_t distance) {
+    int64_t sum;
+    if (!__builtin_add_overflow(coordinate, distance, &sum)) return sum;
+    return distance < 0 ? INT64_MIN : INT64_MAX;
+}
+
+struct box layout_slab(const struct layout *layout, unsigned rank, uint64_t halo) {
+    const int64_t *start = layout->starts + rank;
+    bool is_last = rank + 1 == layout->ranks;
+    if (!is_last && start[0] == start[1]) return summary_of_nothing().bounds;
+    struct box box = box_between(0, NULL, NULL);
+    box.min[layout->axis] = moved_by(start[0], -(int64_t)halo);
+    if (!is_last) box.max[layout->axis] = moved_by(start[1] - 1, (int64_t)halo);
+    return box;
+}
+
+unsigned layout_owner(const struct layout *layout, const int64_t *cell) {
+    unsigned low = 0;
+    for (unsigned count = layout->ranks; count > 1; count -= count / 2)
+        if (layout->starts[low + count / 2] <= cell[layout->axis]) low += count / 2;
+    return low;
+}
+
+/* The samples seen along one axis: the coordinates that occur, in order, and one more beyond them. */
+struct shadow {
+    struct layer {
+        int64_t at;
+        double below; /* the weight of the layers before it */
+    } * layers;
+    size_t count;
+    double fair; /* the weight of an even share */
+};
+
+static int by_coordinate(const void *left, const void *right) {
+    const struct layer *a = left, *b = right;
+    return (a->at > b->at) - (a->at < b->at);
+}
+
+static void cast_shadow(struct shadow *shadow, const struct sample *samples, size_t count,
+                        const struct layout *layout) {
+    struct layer *layers = shadow->layers;
+    for (size_t i = 0; i < count; i++) layers[i] = (struct layer){samples[i].cell[layout->axis], samples[i].weight};
+    qsort(layers, count, sizeof *layers, by_coordinate);
+    double total = 0;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct layer layer = layers[i];
+        if (!kept || layer.at != layers[kept - 1].at) layers[kept++] = (struct layer){layer.at, total};
+        total += layer.below;
+    }
+    layers[kept] = (struct layer){moved_by(layers[kept - 1].at, 1), total};
+    *shadow = (struct shadow){layers, kept, total / layout->ranks};
+}
+
+static double weight_below(const struct shadow *shadow, int64_t coordinate) {
+    size_t low = 0;
+    for (size_t high = shadow->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (shadow->layers[middle].at < coordinate)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return shadow->layers[low].below;
+}
+
+/* The number in (low, high] that ends in the most zeros, so that an edge tends to fall between tiles. In a wide gap it
+ * keeps to the middle, where halos are empty. */
+static int64_t roundest_between(int64_t low, int64_t high) {
+    enum { WIDE = 64 };
+    uint64_t from = (uint64_t)low, to = (uint64_t)high, margin = to - from > WIDE ? (to - from) / 4 : 0;
+    from += margin;
+    to -= margin;
+    return from == to ? high : (int64_t)(to & ~(UINT64_MAX >> 1 >> __builtin_clzll(from ^ to)));
+}
+
+static void place_edges(struct layout *layout, const struct shadow *shadow) {
+    const struct layer *layers = shadow->layers;
+    size_t nearest = 0;
+    for (unsigned rank = 1; rank < layout->ranks; rank++) {
+        double target = rank * shadow->fair, slack = SLACK * shadow->fair;
+        while (nearest < shadow->count && layers[nearest + 1].below - target < target - layers[nearest].below)
+            nearest++;
+        size_t first = nearest, last = nearest;
+        while (first && layers[first - 1].below >= target - slack) first--;
+        while (last < shadow->count && layers[last + 1].below <= target + slack) last++;
+        int64_t edge = first ? roundest_between(layers[first - 1].at, layers[last].at) : layers->at;
+        layout->starts[rank] = MAX(edge, layout->starts[rank - 1]);
+    }
+}
+
+static double heaviest_halo(const struct layout *layout, const struct shadow *shadow, unsigned depth) {
+    int64_t width = (int64_t)depth * layout->range;
+    double heaviest = 0;
+    for (unsigned rank = 1; rank < layout->ranks; rank++) {
+        int64_t edge = layout->starts[rank];
+        double below = weight_below(shadow, edge);
+        heaviest = fmax(heaviest, below - weight_below(shadow, moved_by(edge, -width)));
+        heaviest = fmax(heaviest, weight_below(shadow, moved_by(edge, width)) - below);
+    }
+    return heaviest;
+}
+
+static unsigned deepest(const struct layout *layout) {
+    unsigned depth = layout_least_depth(layout->dims, layout->range);
+    while (depth < DEEPEST && pow(4.0 * depth * layout->range + 1, layout->dims) <= LARGEST_LIGHT_CONE) depth *= 2;
+    return depth;
+}
+
+/* A deep halo saves trades, but its cells are stepped by two ranks. */
+static void choose_depth(struct layout *layout, const struct shadow *shadow) {
+    layout->depth = deepest(layout);
+    while (layout->depth > layout_least_depth(layout->dims, layout->range) &&
+           heaviest_halo(layout, shadow, layout->depth) > fmax(HALO_SHARE * shadow->fair, SLIGHT_HALO))
+        layout->depth /= 2;
+}
+
+/* The work of the busiest rank, in even shares. */
+static double cost_of(const struct layout *layout, const struct shadow *shadow) {
+    double heaviest = (1 + 2 * SLACK) * shadow->fair, end = shadow->layers[shadow->count].below;
+    for (unsigned rank = layout->ranks; rank--;) {
+        double start = weight_below(shadow, layout->starts[rank]);
+        heaviest = fmax(heaviest, end - start);
+        end = start;
+    }
+    return (heaviest + heaviest_halo(layout, shadow, DIVIDE_UP(deepest(layout), 2))) / shadow->fair +
+           EARLIER_AXIS_COST * (layout->dims - 1 - layout->axis) + (layout->axis ? 0 : FIRST_AXIS_COST);
+}
+
+static unsigned best_axis(const struct layout *present, const struct sample *samples, size_t count, struct layout *plan,
+                          struct shadow *shadow) {
+    unsigned best = 0;
+    double least = INFINITY;
+    for (plan->axis = 0; plan->axis < plan->dims; plan->axis++) {
+        cast_shadow(shadow, samples, count, plan);
+        place_edges(plan, shadow);
+        double cost = cost_of(plan, shadow);
+        if (present && present->axis != plan->axis) cost += shadow->fair > SLIGHT_SLAB ? TURNING_COST : MOVING_COST;
+        if (cost <= least) best = plan->axis;
+        least = fmin(least, cost);
+    }
+    return best;
+}
+
+ndlife_status layout_plan(ndlife_context *context, const struct layout *present, const struct sample *samples,
+                          size_t count, struct layout *plan, bool *moves) {
+    *moves = false;
+    if (present) memcpy(plan, present, layout_bytes(present->ranks));
+    if (!count) return NDLIFE_OK;
+    struct shadow shadow = {.layers = memory_new(context, count + 1, sizeof *shadow.layers)};
+    if (!shadow.layers) return NDLIFE_OUT_OF_MEMORY;
+    plan->axis = best_axis(present, samples, count, plan, &shadow);
+    cast_shadow(&shadow, samples, count, plan);
+    place_edges(plan, &shadow);
+    *moves =
+        !present || present->axis != plan->axis || cost_of(plan, &shadow) + MOVING_COST < cost_of(present, &shadow);
+    if (!*moves) memcpy(plan, present, layout_bytes(present->ranks));
+    choose_depth(plan, &shadow);
+    memory_free(context, shadow.layers);
+    return NDLIFE_OK;
+}

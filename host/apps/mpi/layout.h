@@ -1,0 +1,37 @@
+/* How space is cut into slabs, one for each rank, and how deep their halos are. Nothing here talks to other ranks. */
+#ifndef NDLIFE_APPS_MPI_LAYOUT_H
+#define NDLIFE_APPS_MPI_LAYOUT_H
+
+#include "engines/engine.h"
+
+struct layout {
+    unsigned dims, range, ranks;
+    unsigned axis;
+    unsigned depth; /* generations between two trades */
+    /* A slab runs from its rank's start up to the next rank's, and is empty if they are equal. The first start is
+     * INT64_MIN, and the last slab has no end. */
+    int64_t starts[];
+};
+
+size_t layout_bytes(unsigned ranks);
+/* Gives all of space to the last rank. */
+void layout_init(struct layout *layout, unsigned dims, unsigned range, unsigned ranks);
+/* Depths are multiples of this: the generations in a pass of the 2D tiles, or 1. */
+unsigned layout_least_depth(unsigned dims, unsigned range);
+
+/* A rank's slab, widened on both sides. An empty one stays empty. */
+struct box layout_slab(const struct layout *layout, unsigned rank, uint64_t halo);
+unsigned layout_owner(const struct layout *layout, const int64_t *cell);
+
+/* A cell that stands for `weight` strips of the world. */
+struct sample {
+    double weight;
+    int64_t cell[ENGINE_MAX_DIMS];
+};
+
+/* Finds the layout that shares out the samples best, and its depth. Since moving cells has a cost, it keeps the edges
+ * of `present`, unless that is null, if they are nearly as good. Says in `moves` whether it did not. */
+ndlife_status layout_plan(ndlife_context *context, const struct layout *present, const struct sample *samples,
+                          size_t count, struct layout *plan, bool *moves);
+
+#endif

@@ -1,0 +1,2 @@
+#define NATIVE_KERNELS tile_kernels_avx512
+#include "engines/tile/cpu/kernels.h"

@@ -1,0 +1,112 @@
+/* Runs cycles of wake, link and step. Many are queued at once; if tiles run out, the rest do nothing, and the host
+ * makes room and goes on from the cycle that halted. */
+#include "engines/tile/store.h"
+#include "util/clock.h"
+
+/* A queue this long hides the wait. One that is longer for the sake of few waits must stay clear of a GPU's watchdog.
+ */
+#define QUEUE_SECONDS 0.02
+#define LONGEST_QUEUE_SECONDS 1.0
+
+static unsigned cycles_a_pass(const struct tile_store *store) {
+    return store->is.dims > 3 ? store->is.dims : 1;
+}
+
+/* Up to 3D a cycle compares with the state of two cycles ago, which is no guide until both have been redone. */
+void tile_rouse(struct tile_store *store) {
+    store->cycles_to_rouse = store->is.dims > 3 ? 1 : 2;
+}
+
+ndlife_status tile_enlist(struct tile_store *store) {
+    TRY(store->home->zero_counters(store, LISTED, LISTED + 1));
+    return tile_launch(store, ENLIST, store->is.capacity);
+}
+
+static void turn(struct tile_params *is, uint64_t cycles) {
+    is->parity ^= cycles & 1;
+    if (is->dims > 3) is->pass = (u32)((is->pass + cycles % is->dims) % is->dims);
+}
+
+static ndlife_status queue_cycles(struct tile_store *store, unsigned cycles) {
+    u32 awake = store->counters[LISTED + store->is.parity];
+    for (unsigned cycle = 0; cycle < cycles; cycle++, turn(&store->is, 1)) {
+        TRY(tile_launch(store, WAKE, awake));
+        TRY(tile_launch(store, LINK, awake));
+        TRY(tile_launch(store, STEP, awake));
+    }
+    return NDLIFE_OK;
+}
+
+/* The cycles queued ahead of a refused launch still run, so the device is always asked how far it got. */
+static ndlife_status run_cycles(struct tile_store *store, unsigned cycles, u32 *finished) {
+    struct tile_params first = store->is;
+    u32 before = store->counters[CYCLES];
+    ndlife_status queued = queue_cycles(store, cycles);
+    ndlife_status read = store->home->read_counters(store);
+    *finished = store->counters[CYCLES] - before;
+    store->is = first;
+    turn(&store->is, *finished);
+    store->needs_sweep = queued || store->counters[HALTED];
+    return read ? read : queued;
+}
+
+static void adapt_queue(struct tile_store *store, u32 finished, double seconds) {
+    unsigned least = DIVIDE_UP(store->generations_a_wait, store->pass_length) * cycles_a_pass(store);
+    if (finished && least * seconds > finished * LONGEST_QUEUE_SECONDS)
+        least = (unsigned)(finished * LONGEST_QUEUE_SECONDS / seconds);
+    unsigned wanted =
+        store->counters[HALTED] || seconds > QUEUE_SECONDS ? store->cycles_to_queue / 2 : store->cycles_to_queue * 2;
+    store->cycles_to_queue = MIN(MAX(MAX(wanted, least), 1), store->home->most_queued);
+}
+
+/* Runs passes of the present length, counting those that finish. */
+static ndlife_status run_passes(struct tile_store *store, uint64_t passes, uint64_t *done) {
+    unsigned cycles_done = 0; // of the pass under way
+    for (bool halted = false; *done < passes;) {
+        TRY(context_check_cancel(store->context));
+        if (store->cycles_to_rouse) TRY(tile_launch(store, ROUSE, store->is.capacity));
+        if (store->cycles_to_rouse || store->list_is_stale) {
+            TRY(tile_enlist(store));
+            TRY(store->home->read_counters(store));
+            store->list_is_stale = false;
+        }
+        if (!store->counters[LISTED + store->is.parity]) { // all asleep: the two states take turns for ever
+            store->is.parity ^= (passes - *done) & 1;
+            *done = passes;
+            break;
+        }
+        uint64_t left = MIN(passes - *done, UINT32_MAX) * cycles_a_pass(store) - cycles_done;
+        unsigned most = store->cycles_to_rouse ? 1 : MIN(store->cycles_to_queue, store->home->most_queued);
+        double start = clock_seconds();
+        u32 finished = 0;
+        ndlife_status status = run_cycles(store, (unsigned)MIN(left, most), &finished);
+        adapt_queue(store, finished, clock_seconds() - start);
+        *done += (cycles_done + finished) / cycles_a_pass(store);
+        cycles_done = (cycles_done + finished) % cycles_a_pass(store);
+        TRY(status);
+        if (finished && store->cycles_to_rouse) store->cycles_to_rouse--;
+        bool same_cycle_again = halted && !finished;
+        halted = store->counters[HALTED];
+        if (halted) {
+            TRY(tile_make_room(store, same_cycle_again));
+            TRY(tile_enlist(store)); // the host's count of the list stays as it was, which is near enough
+        }
+    }
+    return NDLIFE_OK;
+}
+
+ndlife_status tile_advance(struct tile_store *store, uint64_t generations, uint64_t *done) {
+    for (*done = 0; *done < generations;) {
+        unsigned length = store->is.dims == 2 ? (unsigned)MIN(generations - *done, RIM) : 1;
+        if (length != store->pass_length) tile_rouse(store);
+        store->pass_length = length;
+        store->is.pass = store->is.dims == 2 ? length : 0;
+        store->cycles_to_queue = MAX(store->cycles_to_queue, 1);
+        uint64_t passes = 0;
+        ndlife_status status = run_passes(store, (generations - *done) / length, &passes);
+        *done += passes * length;
+        if (status) tile_rouse(store); // the cells are whole, but the lists and partial sums may not be
+        TRY(status);
+    }
+    return NDLIFE_OK;
+}

@@ -1,0 +1,12 @@
+/* Refusing, before anything is written, an output that cannot fit. */
+#ifndef NDLIFE_FILES_DISK_SPACE_H
+#define NDLIFE_FILES_DISK_SPACE_H
+
+#include "formats/format.h"
+#include "io/destination.h"
+
+/* As destination_begin, for the world's cells in the box, which the pattern describes. */
+ndlife_status begin_with_room(struct destination *destination, const struct format *format,
+                              const struct pattern *pattern, ndlife_world *world, const struct box *box);
+
+#endif

@@ -1,0 +1,239 @@
+/* From a world to a file. */
+#include "files/output.h"
+
+#include "base/memory.h"
+#include "files/disk_space.h"
+#include "formats/binary/snapshot.h"
+#include "io/gzip.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Coordinates that a picture may stream: some minutes' worth. Only a folded world is likely to have more. */
+#define MOST_DRAWN_NUMBERS (UINT64_C(1) << 36)
+
+static ndlife_status open_destination(ndlife_output *output, const char *path) {
+    struct destination *destination = &output->destination;
+    TRY(output->frames.is_numbered ? frames_open_next(&output->frames, destination)
+                                   : destination_open(destination, output->context, path));
+    return output->is_gzipped ? deflater_start(&destination->stream) : NDLIFE_OK;
+}
+
+ndlife_status ndlife_output_open(ndlife_context *context, const char *path, const char *format_name, unsigned dims,
+                                 ndlife_output **opened) {
+    *opened = NULL;
+    const struct format *format;
+    bool gzipped;
+    TRY(format_for_output(context, path, format_name, &format, &gzipped));
+    if (format->only_dims && dims != format->only_dims)
+        return FAIL(context, NDLIFE_BAD_INPUT, "%s: %s holds %u dimensions, not %u; a .txt file holds any number", path,
+                    format->title, format->only_dims, dims);
+    ndlife_output *output = calloc(1, sizeof *output);
+    if (!output) return FAIL(context, NDLIFE_OUT_OF_MEMORY, "out of memory while opening %s", path);
+    output->context = context;
+    output->format = format;
+    output->dims = dims;
+    output->is_gzipped = gzipped;
+    output->destination.stream.fd = -1;
+    picture_start(&output->picture, context, dims);
+    ndlife_status status = format->can_be_numbered ? frames_parse(&output->frames, context, path) : NDLIFE_OK;
+    if (!status) status = open_destination(output, path);
+    if (status)
+        ndlife_output_free(output);
+    else
+        *opened = output;
+    return status;
+}
+
+bool ndlife_output_is_picture(const ndlife_output *output) {
+    return output->format->is_picture;
+}
+
+bool ndlife_output_takes_frames(const ndlife_output *output) {
+    return output->frames.is_numbered || output->format->free_animation;
+}
+
+static ndlife_status check_generation(const ndlife_output *output, uint64_t generation) {
+    if (!output->format->holds_generation || generation <= INT64_MAX) return NDLIFE_OK;
+    return FAIL(output->context, NDLIFE_OUT_OF_RANGE, "%s: %s cannot state a generation of 2^63 or more",
+                output->destination.name, output->format->title);
+}
+
+static ndlife_status check_picture_memory(const ndlife_output *output, const struct box *window) {
+    struct picture_cost cost = picture_least_cost(&output->picture, window);
+    size_t encoder = output->format->encoder_bytes ? output->format->encoder_bytes(cost.pixels) : 0;
+    size_t bytes = cost.pixels * sizeof(struct colour) + MAX(cost.drawing_bytes, encoder);
+    if (bytes <= output->context->memory_cap) return NDLIFE_OK;
+    return FAIL(output->context, NDLIFE_OUT_OF_MEMORY,
+                "%s: out of memory: the picture needs at least %s, and the limit is %s; choose a smaller size",
+                output->destination.name, bytes_in_words(bytes).text, bytes_in_words(output->context->memory_cap).text);
+}
+
+ndlife_status ndlife_output_check(ndlife_output *output, const ndlife_world *world, uint64_t generation,
+                                  const int64_t *min, const int64_t *max) {
+    TRY(check_generation(output, generation));
+    if (output->format == &snapshot_format)
+        return snapshot_check_rule(&output->destination.stream, ndlife_world_rule(world));
+    struct box window = box_between(output->dims, min, max);
+    return output->format->is_picture ? check_picture_memory(output, &window) : NDLIFE_OK;
+}
+
+/* A file that states neither is read as B3/S23 at generation 0. */
+static void warn_of_losses(const ndlife_output *output, const struct pattern *pattern) {
+    if (!output->format->holds_only_cells || (!pattern->generation && !strcmp(pattern->rule, "B3/S23"))) return;
+    context_warn(output->context, "%s: %s drops the rule (%s) and the generation (%" PRIu64 "); a .txt file keeps them",
+                 output->destination.name, output->format->title, pattern->rule, pattern->generation);
+}
+
+static ndlife_status begin_file(ndlife_output *output, const struct pattern *pattern, ndlife_world *world,
+                                const struct box *window) {
+    TRY(check_generation(output, pattern->generation));
+    return begin_with_room(&output->destination, output->format, pattern, world, window);
+}
+
+static ndlife_status write_pattern(ndlife_output *output, const struct pattern *pattern, ndlife_world *world,
+                                   const struct box *window) {
+    struct destination *destination = &output->destination;
+    bool is_numbered = output->frames.is_numbered;
+    if (is_numbered && output->state == BEGUN) TRY(open_destination(output, NULL));
+    struct folded_form form = {0};
+    if (output->format == &snapshot_format) TRY(world_folded_form(world, window, &form));
+    if (is_numbered || output->state == OPEN)
+        TRY(form.folded_axes ? destination_begin(destination, 0) : begin_file(output, pattern, world, window));
+    TRY(form.folded_axes ? snapshot_write_folded(&destination->stream, world, &form, NULL)
+                         : output->format->write(&destination->stream, pattern));
+    if (!is_numbered && !pattern->is_last) return NDLIFE_OK;
+    TRY(destination_end(destination));
+    warn_of_losses(output, pattern);
+    return is_numbered ? frames_keep(&output->frames, destination) : NDLIFE_OK;
+}
+
+/* Only fold could open these cells, and it takes them only in their folded form. */
+static bool must_stay_folded(const ndlife_output *output, const struct pattern *pattern) {
+    return output->format == &snapshot_format && pattern->dims > ENGINE_MAX_DIMS &&
+           axes_in_use(&pattern->summary.bounds, pattern->dims) > FOLD_MOST_OWN_AXES;
+}
+
+static ndlife_status write_window(ndlife_output *output, const struct pattern *pattern, ndlife_world *world,
+                                  const struct box *window) {
+    struct box everything = box_between(0, NULL, NULL);
+    if (!must_stay_folded(output, pattern) || !memcmp(window, &everything, sizeof everything))
+        return write_pattern(output, pattern, world, window);
+    ndlife_world *part;
+    ndlife_status status = world_crop(world, window, &part);
+    if (status == NDLIFE_BAD_INPUT)
+        return FAIL(output->context, status,
+                    "%s: no engine could open it, since the window cuts a folded axis in over %d dimensions; a .txt "
+                    "file lists such cells",
+                    output->destination.name, ENGINE_MAX_DIMS);
+    if (!status) status = write_pattern(output, pattern, part, &everything);
+    ndlife_world_free(part);
+    return status;
+}
+
+enum purpose { REHEARSAL, FRAME, LAST_FRAME };
+
+static ndlife_status draw_pattern(ndlife_output *output, const struct box *window, const struct pattern *pattern,
+                                  const char *population, enum purpose purpose) {
+    struct subject subject = {window,        &pattern->summary, pattern->cursor,
+                              pattern->rule, population,        pattern->generation};
+    if (pattern->summary.population > MOST_DRAWN_NUMBERS / pattern->dims)
+        return FAIL(output->context, NDLIFE_BAD_INPUT,
+                    "%s: too many cells to draw (the limit in %uD is %s); cut them down with a window",
+                    output->destination.name, pattern->dims, label_of_count(MOST_DRAWN_NUMBERS / pattern->dims).text);
+    if (purpose == REHEARSAL) return picture_rehearse(&output->picture, &subject);
+    return picture_draw(&output->picture, &subject);
+}
+
+static void free_picture(ndlife_output *output) {
+    if (output->animation) output->format->free_animation(output->context, output->animation);
+    output->animation = NULL;
+    picture_free(&output->picture);
+}
+
+static void abandon(ndlife_output *output) {
+    free_picture(output);
+    frames_close(&output->frames);
+    destination_close(&output->destination);
+    output->state = FAILED;
+}
+
+static ndlife_status take_world(ndlife_output *output, ndlife_world *world, const int64_t *min, const int64_t *max,
+                                enum purpose purpose) {
+    struct pattern pattern = {.dims = ndlife_world_dims(world),
+                              .rule = ndlife_world_rule(world),
+                              .parsed_rule = &world->rule,
+                              .generation = ndlife_world_generation(world),
+                              .picture = &output->picture,
+                              .animation = &output->animation,
+                              .is_last = purpose == LAST_FRAME};
+    const char *name = output->destination.name;
+    if (output->state > BEGUN) return FAIL(output->context, NDLIFE_BAD_INPUT, "%s: an output is written once", name);
+    if (pattern.dims != output->dims)
+        return FAIL(output->context, NDLIFE_BAD_INPUT, "%s: opened for %u dimensions, but the world has %u", name,
+                    output->dims, pattern.dims);
+    struct box box = box_between(pattern.dims, min, max);
+    TRY(world_summarise(world, &box, &pattern.summary));
+    const char *population = NULL;
+    if (output->format->is_picture) TRY(ndlife_world_population_text(world, &population));
+    TRY(ndlife_world_read(world, min, max, &pattern.cursor));
+    ndlife_status status =
+        output->format->is_picture ? draw_pattern(output, &box, &pattern, population, purpose) : NDLIFE_OK;
+    if (!status && purpose != REHEARSAL) status = write_window(output, &pattern, world, &box);
+    ndlife_cursor_free(pattern.cursor);
+    if (status == NDLIFE_OUT_OF_MEMORY && !strstr(output->context->message, name))
+        context_set_message(output->context, "%s: %s", name, output->context->message);
+    if (status)
+        abandon(output);
+    else if (purpose != REHEARSAL)
+        output->state = pattern.is_last ? WRITTEN : BEGUN;
+    if (pattern.is_last) free_picture(output);
+    return status;
+}
+
+static bool is_rehearsed(const ndlife_output *output) {
+    return output->format->is_picture && ndlife_output_takes_frames(output);
+}
+
+bool ndlife_output_next_rehearsal(ndlife_output *output, const int64_t *min, const int64_t *max) {
+    struct box window = box_between(output->dims, min, max);
+    return is_rehearsed(output) && picture_next_rehearsal(&output->picture, &window);
+}
+
+ndlife_status ndlife_output_rehearse(ndlife_output *output, ndlife_world *world, const int64_t *min,
+                                     const int64_t *max) {
+    bool is_rehearsing = output->picture.stage == SURVEYING || output->picture.stage == MEASURING;
+    return is_rehearsing ? take_world(output, world, min, max, REHEARSAL) : NDLIFE_OK;
+}
+
+ndlife_status ndlife_output_add_frame(ndlife_output *output, ndlife_world *world, const int64_t *min,
+                                      const int64_t *max) {
+    if (ndlife_output_takes_frames(output)) return take_world(output, world, min, max, FRAME);
+    return FAIL(output->context, NDLIFE_BAD_INPUT, "%s holds one frame; use a .gif, or a path such as frame-%%04d.png",
+                output->destination.name);
+}
+
+ndlife_status ndlife_output_write(ndlife_output *output, ndlife_world *world, const int64_t *min, const int64_t *max) {
+    return take_world(output, world, min, max, LAST_FRAME);
+}
+
+ndlife_status ndlife_output_commit(ndlife_output *output) {
+    if (output->state != WRITTEN)
+        return FAIL(output->context, NDLIFE_BAD_INPUT, "%s: nothing was written to commit", output->destination.name);
+    return output->frames.is_numbered ? frames_commit(&output->frames, &output->destination)
+                                      : destination_commit(&output->destination);
+}
+
+void ndlife_output_remove_temporaries(ndlife_output *output) {
+    if (!output) return;
+    temporary_remove(&output->destination.temporary);
+    frames_unlink(&output->frames);
+}
+
+void ndlife_output_free(ndlife_output *output) {
+    if (!output) return;
+    abandon(output);
+    deflater_free(output->destination.stream.deflater);
+    free(output);
+}

@@ -1,0 +1,244 @@
+/* NumPy arrays: numbers of shape (cells, axes) as coordinates, and booleans as a grid indexed [..., z, y, x]. */
+#include "base/memory.h"
+#include "formats/binary/npy_header.h"
+#include "formats/format.h"
+
+#include <endian.h>
+#include <inttypes.h>
+#include <string.h>
+
+/* ---- Reading values ---- */
+
+enum meaning { BY_CONTENT, COORDINATES, GRID };
+
+struct array {
+    struct source *source;
+    struct sink *sink;
+    struct npy_header header;
+    uint64_t done;                 /* values before the present batch */
+    int64_t cell[NDLIFE_MAX_DIMS]; /* being filled, or being visited in a grid */
+    unsigned column;
+    bool has_other_than_bits;
+    int64_t *early_columns; /* in Fortran order a cell is whole only when its last coordinate comes */
+    size_t early_capacity;
+};
+
+typedef ndlife_status values_fn(struct array *array, const int64_t *values, size_t count);
+
+static inline void widen_from(size_t size, bool is_big_endian, const uint8_t *bytes, uint64_t *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint64_t word = 0;
+        memcpy(&word, bytes + i * size, size);
+        words[i] = is_big_endian ? be64toh(word) >> (64 - 8 * size) : le64toh(word);
+    }
+}
+
+/* A constant size makes each copy a single load. */
+static void widen(const struct npy_header *header, const uint8_t *bytes, uint64_t *words, size_t count) {
+    switch (header->item_bytes) {
+    case 1: widen_from(1, false, bytes, words, count); break;
+    case 2: widen_from(2, header->is_big_endian, bytes, words, count); break;
+    case 4: widen_from(4, header->is_big_endian, bytes, words, count); break;
+    default: widen_from(8, header->is_big_endian, bytes, words, count);
+    }
+}
+
+static ndlife_status convert_float(const struct array *array, uint64_t *word) {
+    union {
+        uint32_t bits;
+        float value;
+    } single = {(uint32_t)*word};
+    union {
+        uint64_t bits;
+        double value;
+    } full = {*word};
+    double value = array->header.item_bytes == 4 ? single.value : full.value;
+    if (!(value >= -0x1p63 && value < 0x1p63) || (double)(int64_t)value != value)
+        return REFUSE(array->source, "the array holds %.17g, which is not a signed 64-bit integer", value);
+    *word = (uint64_t)(int64_t)value;
+    return NDLIFE_OK;
+}
+
+/* From the file's bits to those of an int64. */
+static ndlife_status convert(const struct array *array, uint64_t *words, size_t count) {
+    char kind = array->header.kind;
+    uint64_t sign = UINT64_C(1) << (8 * array->header.item_bytes - 1);
+    for (size_t i = 0; kind == 'i' && i < count; i++) words[i] = (words[i] ^ sign) - sign;
+    for (size_t i = 0; kind == 'f' && i < count; i++) TRY(convert_float(array, &words[i]));
+    for (size_t i = 0; kind == 'u' && i < count; i++)
+        if (words[i] > INT64_MAX)
+            return REFUSE(array->source, "the array's value %" PRIu64 " %s", words[i], number_fault(TOO_LARGE));
+    return NDLIFE_OK;
+}
+
+static ndlife_status read_values(struct array *array, values_fn *take) {
+    const struct npy_header *header = &array->header;
+    uint8_t bytes[BATCH_NUMBERS * sizeof(uint64_t)];
+    uint64_t words[BATCH_NUMBERS];
+    size_t got;
+    for (size_t count; array->done < header->items; array->done += count) {
+        count = (size_t)MIN(header->items - array->done, BATCH_NUMBERS);
+        TRY(source_read(array->source, bytes, count * header->item_bytes, &got));
+        if (got < count * header->item_bytes)
+            return REFUSE(array->source,
+                          "the file ends after %" PRIu64 " of the %" PRIu64 " values that its header states",
+                          array->done + got / header->item_bytes, header->items);
+        widen(header, bytes, words, count);
+        TRY(convert(array, words, count));
+        TRY(take(array, (const int64_t *)words, count));
+    }
+    TRY(source_read(array->source, bytes, 1, &got));
+    return got ? REFUSE(array->source, "more data follows the array; save one array to a file") : NDLIFE_OK;
+}
+
+/* ---- Reading cells ---- */
+
+static void visit_next_place(struct array *array) {
+    const struct npy_header *header = &array->header;
+    for (unsigned turn = 0; turn < header->axes; turn++) {
+        unsigned axis = header->is_fortran_order ? header->axes - 1 - turn : turn;
+        if ((uint64_t)++array->cell[axis] < header->shape[header->axes - 1 - axis]) return;
+        array->cell[axis] = 0;
+    }
+}
+
+static ndlife_status take_grid(struct array *array, const int64_t *values, size_t count) {
+    for (size_t i = 0; i < count; i++, visit_next_place(array)) {
+        if (!values[i]) continue;
+        if (values[i] != 1 && array->header.kind != 'b')
+            return REFUSE(array->source,
+                          "the array holds %" PRId64 ", but a grid has only 0 and 1, and coordinates have the shape "
+                          "(cells, axes)",
+                          values[i]);
+        TRY(sink_put(array->sink, array->cell));
+    }
+    return NDLIFE_OK;
+}
+
+static ndlife_status take_rows(struct array *array, const int64_t *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        array->cell[array->column++] = values[i];
+        if (array->column < array->sink->dims) continue;
+        array->column = 0;
+        TRY(sink_put(array->sink, array->cell));
+    }
+    return NDLIFE_OK;
+}
+
+/* Grows with the values that have come, not with what the header claims. */
+static ndlife_status keep_early(struct array *array, const int64_t *values, size_t count) {
+    size_t needed = (size_t)array->done + count;
+    if (needed > array->early_capacity) {
+        size_t capacity = needed + needed / 4;
+        int64_t *grown = memory_resize(array->source->context, array->early_columns, capacity, sizeof *grown);
+        if (!grown) return NDLIFE_OUT_OF_MEMORY;
+        array->early_columns = grown;
+        array->early_capacity = capacity;
+    }
+    memcpy(array->early_columns + array->done, values, count * sizeof *values);
+    return NDLIFE_OK;
+}
+
+static ndlife_status take_columns(struct array *array, const int64_t *values, size_t count) {
+    unsigned last = array->sink->dims - 1;
+    uint64_t rows = array->header.shape[0], early = rows * last;
+    size_t kept = array->done < early ? (size_t)MIN(count, early - array->done) : 0;
+    if (kept) TRY(keep_early(array, values, kept));
+    for (size_t i = kept; i < count; i++) {
+        uint64_t row = array->done + i - early;
+        for (unsigned axis = 0; axis < last; axis++) array->cell[axis] = array->early_columns[axis * rows + row];
+        array->cell[last] = values[i];
+        TRY(sink_put(array->sink, array->cell));
+    }
+    return NDLIFE_OK;
+}
+
+static ndlife_status take_coordinates(struct array *array, const int64_t *values, size_t count) {
+    for (size_t i = 0; i < count && !array->has_other_than_bits; i++)
+        array->has_other_than_bits = (uint64_t)values[i] > 1;
+    return array->header.is_fortran_order ? take_columns(array, values, count) : take_rows(array, values, count);
+}
+
+static ndlife_status read_coordinates(struct array *array, bool is_sure) {
+    const struct npy_header *header = &array->header;
+    if (header->axes > 2)
+        return REFUSE(array->source, "coordinates have the shape (cells, axes), but the array has %u axes",
+                      header->axes);
+    uint64_t columns = header->axes == 2 ? header->shape[1] : 1;
+    if (!columns || columns > array->sink->most_dims)
+        return REFUSE(array->source,
+                      "the array has %" PRIu64 " columns, but a cell has 1 to %u coordinates; transpose it, or for a "
+                      "grid of 0 and 1 use --input-format npy-grid",
+                      columns, array->sink->most_dims);
+    array->sink->dims = (unsigned)columns;
+    TRY(sink_begin(array->sink));
+    TRY(read_values(array, take_coordinates));
+    if (is_sure || array->has_other_than_bits || !header->items) return NDLIFE_OK;
+    return REFUSE(array->source, "an array of only 0 and 1 could be a grid or coordinates; say which with "
+                                 "--input-format npy-grid or npy-coords, or save a grid as booleans");
+}
+
+static ndlife_status read_array(struct source *source, struct sink *sink, enum meaning meaning) {
+    struct array array = {.source = source, .sink = sink};
+    TRY(npy_header_read(&array.header, source));
+    if (meaning == GRID || (meaning == BY_CONTENT && (array.header.kind == 'b' || array.header.axes > 2))) {
+        sink->dims = array.header.axes;
+        TRY(sink_begin(sink));
+        return read_values(&array, take_grid);
+    }
+    ndlife_status status = read_coordinates(&array, meaning == COORDINATES || array.header.says_coordinates);
+    memory_free(source->context, array.early_columns);
+    return status;
+}
+
+static ndlife_status read_by_content(struct source *source, struct sink *sink) {
+    return read_array(source, sink, BY_CONTENT);
+}
+
+static ndlife_status read_as_coordinates(struct source *source, struct sink *sink) {
+    return read_array(source, sink, COORDINATES);
+}
+
+static ndlife_status read_as_grid(struct source *source, struct sink *sink) {
+    return read_array(source, sink, GRID);
+}
+
+/* ---- Writing ---- */
+
+struct array_writer {
+    struct stream *stream;
+    unsigned dims;
+};
+
+static ndlife_status write_cells(void *user, const int64_t *cells, size_t count) {
+    const struct array_writer *array = user;
+    size_t numbers = count * array->dims;
+    char *out = stream_room(array->stream, numbers * sizeof *cells);
+    for (size_t i = 0; i < numbers; i++) out = mempcpy(out, &(uint64_t){htole64((uint64_t)cells[i])}, sizeof *cells);
+    stream_keep(array->stream, out);
+    return array->stream->status;
+}
+
+static ndlife_status write_npy(struct stream *stream, const struct pattern *pattern) {
+    _Static_assert(BATCH_NUMBERS * sizeof(int64_t) <= STREAM_BYTES, "a batch is written in one piece");
+    const struct summary *summary = &pattern->summary;
+    bool has_only_bits = summary->population > 0;
+    for (unsigned axis = 0; axis < pattern->dims; axis++)
+        has_only_bits &= summary->bounds.min[axis] >= 0 && summary->bounds.max[axis] <= 1;
+    npy_header_write(stream, summary->population, pattern->dims, has_only_bits);
+    struct array_writer array = {stream, pattern->dims};
+    return cursor_drain(stream->context, pattern->cursor, pattern->dims, write_cells, &array);
+}
+
+const struct format npy_format = {.name = "npy",
+                                  .title = "NumPy .npy",
+                                  .extensions = "npy",
+                                  .magic = NPY_MAGIC,
+                                  .read = read_by_content,
+                                  .write = write_npy,
+                                  .least_bytes_per_axis = sizeof(int64_t),
+                                  .holds_only_cells = true};
+
+const struct format npy_coordinates_format = {
+    .name = "npy-coords", .title = "npy-coords", .extensions = "", .read = read_as_coordinates};
+const struct format npy_grid_format = {.name = "npy-grid", .title = "npy-grid", .extensions = "", .read = read_as_grid};

@@ -1,0 +1,23 @@
+/* The header of a NumPy .npy file: a Python dictionary that describes the array after it. */
+#ifndef NDLIFE_FORMATS_BINARY_NPY_HEADER_H
+#define NDLIFE_FORMATS_BINARY_NPY_HEADER_H
+
+#include "io/source.h"
+#include "io/stream.h"
+
+#define NPY_MAGIC "\x93NUMPY"
+
+struct npy_header {
+    char kind; /* b, i, u or f: boolean, signed, unsigned or floating */
+    unsigned item_bytes;
+    bool is_big_endian, is_fortran_order;
+    bool says_coordinates; /* in a comment, as ndlife does where the values alone would not tell */
+    unsigned axes;
+    uint64_t shape[NDLIFE_MAX_DIMS], items;
+};
+
+ndlife_status npy_header_read(struct npy_header *header, struct source *source);
+/* For little-endian int64, a row after a row. */
+void npy_header_write(struct stream *stream, uint64_t rows, unsigned columns, bool say_coordinates);
+
+#endif

@@ -1,0 +1,111 @@
+#include "formats/text/columns.h"
+
+/* A unit may follow, as in "x (cells)". */
+static int axis_called(struct span heading) {
+    heading = span_take_until(&heading, '(');
+    heading = span_trim(span_take_until(&heading, '['));
+    if (span_is_empty(heading) || !is_among(*heading.at, "xyzwXYZW")) return COLUMN_UNEXPLAINED;
+    for (unsigned axis = 0; axis < NDLIFE_MAX_DIMS; axis++)
+        if (span_is_among(heading, axis_name(axis).text)) return (int)axis;
+    return COLUMN_UNEXPLAINED;
+}
+
+void columns_offer_header(struct columns *columns, const struct row *row, uint64_t line, bool in_comment) {
+    if (!row->width || row->width > MOST_FIELDS) return;
+    struct columns header = {.header_line = line, .width = row->width};
+    for (size_t column = 0; column < row->width; column++) {
+        int axis = header.axis[column] = axis_called(row->fields[column]);
+        header.dims += axis >= 0;
+        header.by_name |= axis >= 0 && axis < LETTERED_AXES;
+    }
+    /* What pandas and R write above the row numbers. */
+    if (span_is_empty(row->fields[0]) || span_starts(row->fields[0], "Unnamed:")) header.axis[0] = COLUMN_IGNORED;
+
+    bool names_only_axes = header.dims == row->width;
+    header.by_name &= names_only_axes || header.dims > 1 || row->separator != ' ';
+    header.is_sure = header.by_name && !in_comment && (names_only_axes || (header.dims > 1 && row->separator != ' '));
+    if (in_comment && !(header.by_name && names_only_axes)) return;
+    if (header.is_sure || (!columns->is_sure && header.by_name >= columns->by_name)) *columns = header;
+}
+
+bool columns_begin_at(const struct columns *columns, const struct row *row) {
+    bool follows_header = columns->by_name && (columns->is_sure || columns->width == row->width);
+    for (size_t column = 0; follows_header && column < columns->width; column++)
+        if (columns->axis[column] >= 0 && row_has_number_at(row, column) &&
+            (row->width >= columns->dims || columns->axis[0] >= 0))
+            return true;
+    return row_has_number_at(row, 0);
+}
+
+static ndlife_status check_names(const struct columns *columns, struct source *source) {
+    unsigned uses[MOST_FIELDS] = {0};
+    for (size_t column = 0; column < columns->width; column++) {
+        int axis = columns->axis[column];
+        if (axis >= 0 && uses[axis]++)
+            return REFUSE_AT(source, columns->header_line, "the header names %s twice", axis_name((unsigned)axis).text);
+    }
+    for (unsigned axis = 0; axis < columns->dims; axis++)
+        if (!uses[axis])
+            return REFUSE_AT(source, columns->header_line, "the header names no %s column", axis_name(axis).text);
+    return NDLIFE_OK;
+}
+
+ndlife_status columns_settle(struct columns *columns, struct source *source, const struct row *first) {
+    bool has_header = !first || columns->is_sure || columns->width == first->width;
+    if (has_header && columns->by_name) {
+        for (size_t column = columns->width; column < MOST_FIELDS; column++) columns->axis[column] = COLUMN_UNEXPLAINED;
+        return check_names(columns, source);
+    }
+    if (!first || first->width > NDLIFE_MAX_DIMS) return REFUSE(source, "the row has too many fields for a cell");
+    bool has_index = has_header && columns->axis[0] == COLUMN_IGNORED && first->width > 1;
+    *columns = (struct columns){.width = first->width, .dims = (unsigned)first->width - has_index};
+    for (size_t column = 0; column < first->width; column++) columns->axis[column] = (int)column - has_index;
+    if (has_index) columns->axis[0] = COLUMN_IGNORED;
+    return NDLIFE_OK;
+}
+
+bool columns_are_plain(const struct columns *columns) {
+    for (size_t column = 0; column < columns->width; column++)
+        if (columns->axis[column] != (int)column) return false;
+    return true;
+}
+
+static ndlife_status read_coordinate(struct source *source, const struct row *row, size_t column, int64_t *value) {
+    struct span field = row_field(row, column);
+    if (span_is_empty(field)) return REFUSE(source, "the coordinate in column %zu is missing", column + 1);
+    enum number_kind kind = row_number(row, column, value);
+    return kind == INTEGER ? NDLIFE_OK : REFUSE(source, "'%s' %s", excerpt_of(field).text, number_fault(kind));
+}
+
+/* A column that has shown itself to hold labels may have a number among them. */
+static ndlife_status pass_extra(struct columns *columns, struct source *source, const struct row *row, size_t column) {
+    if (row_has_number_at(row, column))
+        return REFUSE(source,
+                      "column %zu holds a number, but the header does not name it as an axis (x, y, z, w, x4...)",
+                      column + 1);
+    if (!span_is_empty(row_field(row, column)) && column < columns->width) columns->axis[column] = COLUMN_IGNORED;
+    return NDLIFE_OK;
+}
+
+static void warn_if_dead(struct columns *columns, struct source *source, struct span label) {
+    if (columns->has_warned || !span_is_among(label, "false dead")) return;
+    columns->has_warned = true;
+    source_warn(source, source->line, "every row is read as a live cell, even one that says 'false' or 'dead'");
+}
+
+ndlife_status columns_read(struct columns *columns, struct source *source, const struct row *row, int64_t *cell) {
+    if (!columns->by_name && row->width != columns->width) {
+        int64_t first;
+        if (columns->axis[0] >= 0) TRY(read_coordinate(source, row, 0, &first));
+        return REFUSE(source, "the row has %zu field%s, but those before it have %zu", row->width,
+                      row->width == 1 ? "" : "s", columns->width);
+    }
+    if (row->width > MOST_FIELDS) return REFUSE(source, "the row has more than %d fields", MOST_FIELDS);
+    for (size_t column = 0; column < MAX(row->width, columns->width); column++) {
+        int axis = columns->axis[column];
+        if (axis >= 0) TRY(read_coordinate(source, row, column, &cell[axis]));
+        if (axis == COLUMN_UNEXPLAINED) TRY(pass_extra(columns, source, row, column));
+        if (axis < 0) warn_if_dead(columns, source, row_field(row, column));
+    }
+    return NDLIFE_OK;
+}

@@ -1,0 +1,226 @@
+/* Coordinate lists: a cell a line, as programs, spreadsheets and people write them. */
+#include "formats/text/coordinates.h"
+
+#include "formats/signature.h"
+#include "formats/text/columns.h"
+
+/* ---- Reading ---- */
+
+static bool detect_signature(struct span head) {
+    struct span comment;
+    return row_is_comment(span_take_until(&head, '\n'), &comment) && signature_take(&comment);
+}
+
+struct list_reader {
+    struct source *source;
+    struct sink *sink;
+    struct signature stated;
+    struct list_dialect dialect;
+    char separator; /* 0 until the data begins */
+    bool is_plain;
+    struct columns columns;
+    uint64_t first_data_line, rows, bits_seen; /* in any coordinate */
+    uint64_t last_title_line;
+    size_t numbers_ending_title;
+    /* By width, the last line above the data that could be a faulty row of it. */
+    uint64_t damaged_line[MOST_FIELDS + 1];
+};
+
+static ndlife_status read_comment(struct list_reader *list, struct span comment) {
+    if (signature_take(&comment)) return signature_read(&list->stated, comment, list->source, list->sink);
+    if (list->dialect.obey) TRY(list->dialect.obey(list->source, list->sink, comment));
+    if (!list->separator) {
+        struct row row;
+        row_split(&row, comment, 0);
+        columns_offer_header(&list->columns, &row, list->source->line, true);
+    }
+    return source_skip_line(list->source);
+}
+
+static void pass_title(struct list_reader *list, const struct row *row) {
+    uint64_t line = list->last_title_line = list->source->line;
+    size_t end = MIN(row->width, (size_t)MOST_FIELDS), start = end;
+    while (start && row_has_number_at(row, start - 1)) start--;
+    list->numbers_ending_title = end - start;
+    if (row_looks_like_data(row))
+        list->damaged_line[MIN(row->width, (size_t)MOST_FIELDS)] = line;
+    else
+        columns_offer_header(&list->columns, row, line, false);
+}
+
+/* What stands above a sure header is no data. */
+static uint64_t sure_header_line(const struct list_reader *list) {
+    return list->columns.is_sure ? list->columns.header_line : 0;
+}
+
+static ndlife_status check_titles_of_width(struct list_reader *list, size_t width) {
+    if (list->damaged_line[width] <= sure_header_line(list)) return NDLIFE_OK;
+    return REFUSE_AT(list->source, list->damaged_line[width],
+                     "a coordinate in this row is missing or is not a number (if it is a title, put # before it)");
+}
+
+static bool looks_like_bitmap_row(const struct row *row) {
+    struct span field = row->fields[0];
+    return row->width == 1 && span_length(field) > 2 && *field.at == '0' && span_has_only(field, "01");
+}
+
+static ndlife_status begin_data(struct list_reader *list, const struct row *first) {
+    struct source *source = list->source;
+    TRY(columns_settle(&list->columns, source, first));
+    TRY(check_titles_of_width(list, list->columns.width));
+    if (looks_like_bitmap_row(first))
+        source_warn(source, source->line, "read as a 1D coordinate; a drawing needs . and # in place of 0 and 1");
+    if (list->columns.dims > 1 && list->numbers_ending_title == list->columns.dims)
+        source_warn(source, list->last_title_line,
+                    "read as a title; if it ends in a cell, give that a line of its own");
+    if (list->stated.dims && list->stated.dims != list->columns.dims)
+        return REFUSE(source, "the file states dims=%u, but its cells have %u coordinates", list->stated.dims,
+                      list->columns.dims);
+    list->first_data_line = source->line;
+    list->separator = first->separator;
+    list->is_plain = columns_are_plain(&list->columns);
+    list->sink->dims = list->columns.dims;
+    return sink_begin(list->sink);
+}
+
+/* The fast path, for a line of nothing but short integers with single separators. */
+static bool parse_plain_row(struct span line, char separator, unsigned dims, int64_t *cell) {
+    enum { SAFE_DIGITS = 18 };
+    const char *at = line.at;
+    for (unsigned axis = 0; axis < dims; axis++) {
+        if (axis && (at == line.end || *at++ != separator)) return false;
+        bool negative = at < line.end && *at == '-';
+        const char *digits = at += negative;
+        uint64_t value = 0;
+        for (; at < line.end && is_digit(*at); at++) value = value * 10 + (uint64_t)(*at - '0');
+        if (at == digits || at - digits > SAFE_DIGITS) return false;
+        cell[axis] = negative ? -(int64_t)value : (int64_t)value;
+    }
+    return at == line.end;
+}
+
+static ndlife_status put_cell(struct list_reader *list, const int64_t *cell) {
+    list->rows++;
+    for (unsigned axis = 0; list->bits_seen <= 1 && axis < list->sink->dims; axis++)
+        list->bits_seen |= (uint64_t)cell[axis];
+    return sink_put(list->sink, cell);
+}
+
+static ndlife_status read_row(struct list_reader *list, struct span text) {
+    struct row row;
+    row_split(&row, text, (char)(list->separator ? list->separator : list->dialect.separator));
+    if (!row.width && list->separator && list->columns.width == 1 && span_has_any(text, "(["))
+        return REFUSE(list->source, "a cell's coordinates must be on one line, as in [1, 2]");
+    if (!row.width) return NDLIFE_OK;
+    if (!list->separator) {
+        if (!columns_begin_at(&list->columns, &row)) {
+            pass_title(list, &row);
+            return NDLIFE_OK;
+        }
+        TRY(begin_data(list, &row));
+    }
+    int64_t cell[NDLIFE_MAX_DIMS] = {0};
+    TRY(columns_read(&list->columns, list->source, &row, cell));
+    return put_cell(list, cell);
+}
+
+static ndlife_status read_any_line(struct list_reader *list, struct span line) {
+    struct span comment;
+    if (row_is_comment(line, &comment)) return read_comment(list, comment);
+    TRY(source_expect_whole_line(list->source));
+    if (is_code_fence(line)) return NDLIFE_OK;
+    if (!list->separator) line = row_from_open_list(line);
+    while (!span_is_empty(line)) TRY(read_row(list, row_take(&line)));
+    return NDLIFE_OK;
+}
+
+/* Narrower or shorter tables of 0 and 1 are as often small patterns. */
+static void warn_if_grid(const struct list_reader *list) {
+    enum { LEAST_SIDE = 3 };
+    if (list->bits_seen > 1 || list->stated.dims || list->columns.by_name) return;
+    if (list->columns.dims >= LEAST_SIDE && list->rows >= LEAST_SIDE)
+        source_warn(list->source, list->first_data_line,
+                    "each row of 0 and 1 is read as one cell's coordinates; a drawing needs . and # in their place");
+}
+
+static ndlife_status finish_without_cells(struct list_reader *list) {
+    for (size_t width = 1; width <= MOST_FIELDS; width++) TRY(check_titles_of_width(list, width));
+    if (list->columns.is_sure) TRY(columns_settle(&list->columns, list->source, NULL));
+    list->sink->dims = list->stated.dims ? list->stated.dims : list->columns.is_sure ? list->columns.dims : 0;
+    if (list->sink->dims && list->last_title_line <= sure_header_line(list)) return sink_begin(list->sink);
+    return REFUSE(list->source, "no cells: expected a drawing of . and #, RLE, or a row of integers for each cell");
+}
+
+ndlife_status list_read(struct source *source, struct sink *sink, struct list_dialect dialect) {
+    struct list_reader list = {.source = source, .sink = sink, .stated.dims = dialect.dims, .dialect = dialect};
+    int64_t cell[NDLIFE_MAX_DIMS] = {0};
+    for (struct span line; source_next(source, &line);) {
+        bool is_plain = list.is_plain && parse_plain_row(line, list.separator, sink->dims, cell);
+        TRY(is_plain ? put_cell(&list, cell) : read_any_line(&list, line));
+    }
+    TRY(source->status);
+    if (!list.separator) return finish_without_cells(&list);
+    warn_if_grid(&list);
+    return NDLIFE_OK;
+}
+
+static ndlife_status read_list(struct source *source, struct sink *sink) {
+    return list_read(source, sink, (struct list_dialect){0});
+}
+
+/* ---- Writing ---- */
+
+struct list_writer {
+    struct stream *stream;
+    unsigned dims;
+    char separator;
+};
+
+static ndlife_status write_cells(void *user, const int64_t *cells, size_t count) {
+    const struct list_writer list = *(struct list_writer *)user;
+    for (size_t i = 0; i < count; i++) {
+        char *out = stream_room(list.stream, (size_t)list.dims * (LONGEST_INTEGER + 1));
+        for (unsigned axis = 0; axis < list.dims; axis++) {
+            out = put_signed(out, *cells++);
+            *out++ = list.separator;
+        }
+        out[-1] = '\n';
+        stream_keep(list.stream, out);
+    }
+    return list.stream->status;
+}
+
+ndlife_status list_write(struct stream *stream, const struct pattern *pattern, char separator) {
+    struct list_writer list = {stream, pattern->dims, separator};
+    return cursor_drain(stream->context, pattern->cursor, pattern->dims, write_cells, &list);
+}
+
+static ndlife_status write_txt(struct stream *stream, const struct pattern *pattern) {
+    signature_write(stream, "# ", pattern);
+    stream_text(stream, "\n");
+    return list_write(stream, pattern, ' ');
+}
+
+/* No comment line, which spreadsheets and data frames would take for data. */
+static ndlife_status write_csv(struct stream *stream, const struct pattern *pattern) {
+    for (unsigned axis = 0; axis < pattern->dims; axis++)
+        stream_print(stream, "%s%c", axis_name(axis).text, axis + 1 < pattern->dims ? ',' : '\n');
+    return list_write(stream, pattern, ',');
+}
+
+const struct format txt_format = {.name = "txt",
+                                  .title = "coordinate list",
+                                  .extensions = "txt",
+                                  .detect = detect_signature,
+                                  .read = read_list,
+                                  .write = write_txt,
+                                  .least_bytes_per_axis = 2,
+                                  .holds_generation = true};
+
+const struct format csv_format = {.name = "csv",
+                                  .title = "CSV",
+                                  .extensions = "csv",
+                                  .read = read_list,
+                                  .write = write_csv,
+                                  .least_bytes_per_axis = 2,
+                                  .holds_only_cells = true};

@@ -1,0 +1,232 @@
+/* Run-length encoding: RLE, with Golly's #CXRLE line for the position and generation, and RLE3 from its 3D.lua. */
+#include "base/memory.h"
+#include "formats/text/columns.h"
+#include "formats/text/runs.h"
+#include "rule/text.h"
+
+#include <inttypes.h>
+
+/* ---- Detecting ---- */
+
+static bool take_key(struct span *rest, const char *key) {
+    struct span text = span_skip(*rest, " \t,");
+    if (!span_has_any(text, "=") || !span_is_among(span_trim(span_take_until(&text, '=')), key)) return false;
+    *rest = span_trim(text);
+    return true;
+}
+
+static bool is_header(struct span line) {
+    return take_key(&line, "x");
+}
+
+static bool is_comment(struct span line) {
+    return span_starts(span_trim(line), "#") || is_code_fence(line);
+}
+
+/* Has something that a drawing or a row of numbers has not. */
+static bool looks_like_body(struct span line) {
+    bool has_end = span_has_any(line, "!");
+    line = span_trim(span_take_until(&line, '!'));
+    if (!span_has_only(line, "0123456789bo.A$ \t") || !span_has_any(line, "boA")) return false;
+    return has_end || span_has_any(line, "$") || (span_has_any(line, "o") && span_has_any(line, "b0123456789"));
+}
+
+enum opening { NOT_RLE, WITH_HEADER, WITHOUT_HEADER };
+
+static enum opening find_opening(struct span head) {
+    bool has_cxrle = false, has_text = false;
+    while (!span_is_empty(head)) {
+        struct span line = span_trim(span_take_until(&head, '\n'));
+        has_cxrle |= span_take_any_case(&(struct span){line.at, line.end}, "#CXRLE");
+        if (span_is_empty(line) || is_comment(line)) continue;
+        if (is_header(line)) return WITH_HEADER;
+        if (!has_text && looks_like_body(line)) return WITHOUT_HEADER;
+        /* A title may stand above a header, but not rows of numbers. */
+        if (span_has_only(line, "0123456789+-.,; \t") && span_has_any(line, "0123456789")) break;
+        has_text = true;
+    }
+    return has_cxrle ? WITHOUT_HEADER : NOT_RLE;
+}
+
+static bool detect_rle(struct span head) {
+    return find_opening(head) != NOT_RLE;
+}
+
+/* "3D version=1", or "3D" alone. "3D glider" is the title of a coordinate list. */
+static bool opens_rle3(struct span line) {
+    if (!span_is_among(span_take_word(&line), "3D")) return false;
+    return span_is_empty(line) || span_has_any(span_take_word(&line), "=");
+}
+
+static bool detect_rle3(struct span head) {
+    if (!span_find_opening(&head, opens_rle3)) return false;
+    struct span line = span_take_until(&head, '\n');
+    return detect_rle(head) || span_take_any_case(&line, "3D version=");
+}
+
+/* ---- Reading ---- */
+
+struct rle_reader {
+    struct run_reader runs;
+    bool awaits_header, has_header, has_header_rule;
+    int64_t stated_depth; /* the size on the last axis */
+};
+
+/* The rest of a #CXRLE or 3D line. Unknown keys are skipped. */
+static ndlife_status read_placement(struct run_reader *runs, struct span rest) {
+    enum { LONGEST_PLACEMENT = 1000 };
+    struct source *source = runs->source;
+    if (span_length(rest) > LONGEST_PLACEMENT) return REFUSE(source, "the line with Pos and Gen is too long");
+    while (!span_is_empty(rest)) {
+        if (take_key(&rest, "Gen")) {
+            TRY(sink_set_generation(runs->sink, source, span_take_word(&rest)));
+        } else if (take_key(&rest, "Pos")) {
+            TRY(source_position(source, &rest, "Pos", runs->sink->dims, runs->corner));
+        } else if (take_key(&rest, "version")) {
+            struct span version = span_take_word(&rest);
+            if (!span_is_among(version, "1"))
+                return REFUSE(source, "version '%s' is not known; only 1 is", excerpt_of(version).text);
+        } else {
+            span_take_word(&rest);
+        }
+    }
+    return NDLIFE_OK;
+}
+
+static ndlife_status read_comment(struct rle_reader *rle, struct span line) {
+    struct run_reader *runs = &rle->runs;
+    if (runs->sink->dims == 3) return source_skip_line(runs->source);
+    if (span_take_any_case(&line, "#CXRLE")) return read_placement(runs, line);
+    if (!rle->has_header_rule && (span_take(&line, "#r ") || span_take(&line, "#r\t")))
+        return sink_set_rule(runs->sink, runs->source, line);
+    return source_skip_line(runs->source);
+}
+
+static ndlife_status read_header(struct rle_reader *rle, struct span line) {
+    struct source *source = rle->runs.source;
+    struct sink *sink = rle->runs.sink;
+    TRY(source_expect_whole_line(source));
+    rle->has_header = true;
+    rle->awaits_header = false;
+    for (unsigned axis = 0; axis < sink->dims && take_key(&line, axis_name(axis).text); axis++) {
+        line = span_skip(line, "-");
+        struct span size = span_take_digits(&line);
+        if (axis + 1 == sink->dims) parse_number(size, false, &rle->stated_depth);
+    }
+    rle->has_header_rule = take_key(&line, "rule");
+    if (rle->has_header_rule) return sink_set_rule(sink, source, line);
+    line = span_skip(line, " \t,");
+    if (span_is_empty(line)) return NDLIFE_OK;
+    return REFUSE(source, "unexpected '%s' in the header; it should read like '%s'", excerpt_of(line).text,
+                  sink->dims == 2 ? "x = 3, y = 3, rule = B3/S23" : "x=3 y=3 z=2 rule=3D5..7/6");
+}
+
+static ndlife_status read_piece(struct rle_reader *rle, struct span piece) {
+    struct run_reader *runs = &rle->runs;
+    bool in_body = sink_has_begun(runs->sink);
+    if (!runs->source->starts_line && in_body) return runs_read(runs, piece);
+    piece = span_trim(piece);
+    if (span_is_empty(piece)) return NDLIFE_OK;
+    if (is_comment(piece)) return in_body ? source_skip_line(runs->source) : read_comment(rle, piece);
+    if (in_body) return runs_read(runs, piece);
+    if (runs->sink->dims == 3 && opens_rle3(piece)) return read_placement(runs, piece);
+    if (!rle->has_header && is_header(piece)) return read_header(rle, piece);
+    return rle->awaits_header ? source_skip_line(runs->source) : runs_read(runs, piece);
+}
+
+static ndlife_status read_in(unsigned dims, struct source *source, struct sink *sink) {
+    struct span text;
+    TRY(source_peek(source, &text));
+    sink->dims = dims;
+    struct rle_reader rle = {.runs = {.source = source, .sink = sink},
+                             .awaits_header = find_opening(text) == WITH_HEADER};
+    while (!rle.runs.ended && source_next(source, &text)) TRY(read_piece(&rle, text));
+    TRY(source->status);
+    return rle.runs.ended ? NDLIFE_OK : runs_finish(&rle.runs, rle.stated_depth);
+}
+
+static ndlife_status read_rle(struct source *source, struct sink *sink) {
+    return read_in(2, source, sink);
+}
+
+static ndlife_status read_rle3(struct source *source, struct sink *sink) {
+    return read_in(3, source, sink);
+}
+
+/* ---- Writing ---- */
+
+static ndlife_status write_rle(struct stream *stream, const struct pattern *pattern) {
+    struct run_frame frame = runs_frame(pattern);
+    warn_if_beyond_golly(stream, pattern);
+    stream_print(stream, "#CXRLE Pos=%" PRId64 ",%" PRId64 " Gen=%" PRIu64 "\n", frame.corner[0], frame.corner[1],
+                 pattern->generation);
+    stream_print(stream, "x = %" PRId64 ", y = %" PRId64 ", rule = ", frame.size[0], frame.size[1]);
+    stream_text(stream, pattern->rule);
+    stream_text(stream, "\n");
+    return runs_write(stream, pattern);
+}
+
+enum { DEFAULT_SIDE = 30, LARGEST_SIDE = 100 };
+
+/* The side of 3D.lua's cube: its default, or as much more as it allows and the pattern needs. */
+static int64_t cube_side(const struct pattern *pattern) {
+    int64_t farthest = DEFAULT_SIDE - 1;
+    for (unsigned axis = 0; axis < 3; axis++) farthest = MAX(farthest, pattern->summary.bounds.max[axis]);
+    return MIN(farthest, LARGEST_SIDE - 1) + 1;
+}
+
+static void warn_if_beyond_3d_lua(struct stream *stream, const struct pattern *pattern) {
+    const int64_t *min = pattern->summary.bounds.min, *max = pattern->summary.bounds.max;
+    for (unsigned axis = 0; axis < 3 && pattern->summary.population; axis++) {
+        if (min[axis] >= 0 && max[axis] < LARGEST_SIDE) continue;
+        context_warn(stream->context,
+                     "%s: Golly's 3D.lua will refuse it, since its grid runs from 0 to %d and %s runs from %" PRId64
+                     " to %" PRId64,
+                     stream->name, LARGEST_SIDE - 1, axis_name(axis).text, min[axis], max[axis]);
+        return;
+    }
+}
+
+/* In 3D.lua's notation, if that can spell it. */
+static ndlife_status write_3d_rule(struct stream *stream, const struct pattern *pattern) {
+    const struct rule *rule = pattern->parsed_rule;
+    bool can_spell = rule->range == 1 && rule->neighbourhood != DISC;
+    char *spelling = can_spell ? rule_in_3d_notation(stream->context, rule) : NULL;
+    if (can_spell && !spelling) return NDLIFE_OUT_OF_MEMORY;
+    if (!can_spell)
+        context_warn(stream->context, "%s: Golly's 3D.lua will refuse it, since it has no rule like %.80s",
+                     stream->name, pattern->rule);
+    stream_text(stream, can_spell ? spelling : pattern->rule);
+    memory_free(stream->context, spelling);
+    return NDLIFE_OK;
+}
+
+static ndlife_status write_rle3(struct stream *stream, const struct pattern *pattern) {
+    struct run_frame frame = runs_frame(pattern);
+    warn_if_beyond_3d_lua(stream, pattern);
+    stream_print(stream, "3D version=1 size=%" PRId64 " pos=%" PRId64 ",%" PRId64 ",%" PRId64 " gen=%" PRIu64 "\n",
+                 cube_side(pattern), frame.corner[0], frame.corner[1], frame.corner[2], pattern->generation);
+    stream_print(stream, "x=%" PRId64 " y=%" PRId64 " z=%" PRId64 " rule=", frame.size[0], frame.size[1],
+                 frame.size[2]);
+    TRY(write_3d_rule(stream, pattern));
+    stream_text(stream, "\n");
+    return runs_write(stream, pattern);
+}
+
+const struct format rle3_format = {.name = "rle3",
+                                   .title = "RLE3",
+                                   .extensions = "rle3",
+                                   .detect = detect_rle3,
+                                   .read = read_rle3,
+                                   .write = write_rle3,
+                                   .only_dims = 3,
+                                   .holds_generation = true};
+
+const struct format rle_format = {.name = "rle",
+                                  .title = "RLE",
+                                  .extensions = "rle",
+                                  .detect = detect_rle,
+                                  .read = read_rle,
+                                  .write = write_rle,
+                                  .only_dims = 2,
+                                  .holds_generation = true};

@@ -1,0 +1,68 @@
+/* An input file, read once from front to back in fixed buffers. Its text comes out as lines, with gzip, encodings and
+ * line ends already dealt with. */
+#ifndef NDLIFE_IO_SOURCE_H
+#define NDLIFE_IO_SOURCE_H
+
+#include "formats/text/text.h"
+
+enum { SOURCE_CHUNK = 1 << 16, LONGEST_LINE = 1 << 20 };
+/* Lines that are read in pieces must end too. */
+enum { LONGEST_COMMENT = 1 << 24, LONGEST_ROW = 1 << 27 };
+
+struct source {
+    ndlife_context *context;
+    const char *name;
+    int fd;
+    bool owns_fd;
+    struct inflater *inflater; /* null unless the file is gzipped */
+    ndlife_status status;      /* why source_next returned false */
+
+    uint64_t line;               /* of the latest piece, from 1 */
+    size_t line_bytes;           /* of its pieces so far */
+    bool starts_line, ends_line; /* the latest piece */
+
+    enum { UTF8, UTF16_LITTLE, UTF16_BIG } encoding;
+    bool bytes_ended, text_ended, after_return, in_escape;
+    size_t byte_count, text_at, text_end;
+    uint8_t bytes[SOURCE_CHUNK];
+    char text[LONGEST_LINE + 2 * SOURCE_CHUNK];
+};
+
+/* "-" is standard input. Close the source after a failure too. */
+ndlife_status source_open(ndlife_context *context, const char *path, struct source **opened);
+void source_close(struct source *source);
+
+/* The first bytes of a newly opened source, undecoded: at least 16 if the file has them. */
+struct span source_magic(const struct source *source);
+/* For binary formats, in place of the functions on text below. Gives fewer than `size` bytes only at the end. */
+ndlife_status source_read(struct source *source, void *out, size_t size, size_t *got);
+/* One read of the file as it is stored. It gives nothing only at the end. */
+ndlife_status source_read_stored(struct source *source, void *out, size_t capacity, size_t *got);
+/* Turns a reader's outcome into the file's. A gzip file's checksum is at its end, where a reader may never come. */
+ndlife_status source_conclude(struct source *source, ndlife_status outcome);
+
+/* The coming LONGEST_LINE bytes of text or so, which stay unread. */
+ndlife_status source_peek(struct source *source, struct span *text);
+/* The next line without its end, or the next piece of one longer than LONGEST_LINE; it lasts until the next call.
+ * False at the end of the file or on a failure. */
+bool source_next(struct source *source, struct span *piece);
+/* Refuses a line that came in pieces. */
+ndlife_status source_expect_whole_line(struct source *source);
+/* Drops the remaining pieces of the current line. */
+ndlife_status source_skip_line(struct source *source);
+/* Drops the lines above the opening one, if there is one. */
+ndlife_status source_skip_to(struct source *source, opening_fn *is_opening);
+
+/* Sets the message to "file:line: cause", or "file: cause" for line 0. The arguments may include the old message. */
+__attribute__((format(printf, 3, 4))) void source_blame(struct source *source, uint64_t line, const char *format, ...);
+#define REFUSE_AT(source, line, ...) (source_blame(source, line, __VA_ARGS__), NDLIFE_BAD_INPUT)
+#define REFUSE(source, ...) REFUSE_AT(source, (source)->line, __VA_ARGS__)
+void source_warn(struct source *source, uint64_t line, const char *cause);
+
+/* Refuses anything but an integer, calling it `what`. */
+ndlife_status source_integer(struct source *source, struct span text, const char *what, int64_t *value);
+/* Takes "3,-4" or "3 -4" from the front of `rest`, for up to three axes. */
+ndlife_status source_position(struct source *source, struct span *rest, const char *what, unsigned axes,
+                              int64_t *position);
+
+#endif

@@ -1,0 +1,59 @@
+/* Buffered writing to a descriptor. The first failure sticks, so a writer need check only once a batch. */
+#ifndef NDLIFE_IO_STREAM_H
+#define NDLIFE_IO_STREAM_H
+
+#include "base/context.h"
+
+enum { STREAM_BYTES = 1 << 16, LONGEST_INTEGER = 20 };
+
+struct stream {
+    ndlife_context *context;
+    const char *name;
+    int fd;
+    struct deflater *deflater; /* null unless the file is gzipped */
+    ndlife_status status;
+    size_t used;
+    char bytes[STREAM_BYTES];
+};
+
+ndlife_status stream_flush(struct stream *stream);
+/* The last flush. */
+ndlife_status stream_finish(struct stream *stream);
+/* Straight to the descriptor. */
+void stream_send(struct stream *stream, const void *bytes, size_t size);
+/* Records errno as the stream's failure. */
+ndlife_status stream_fail(struct stream *stream);
+void stream_bytes(struct stream *stream, const void *bytes, size_t size);
+void stream_text(struct stream *stream, const char *text);
+/* For short texts, of under 256 bytes. */
+__attribute__((format(printf, 2, 3))) void stream_print(struct stream *stream, const char *format, ...);
+
+/* Room for `size` bytes. Pass the end of what was written there to stream_keep. */
+static inline char *stream_room(struct stream *stream, size_t size) {
+    if (stream->used + size > STREAM_BYTES) stream_flush(stream);
+    return stream->bytes + stream->used;
+}
+
+static inline void stream_keep(struct stream *stream, const char *end) {
+    stream->used = (size_t)(end - stream->bytes);
+}
+
+static inline unsigned count_digits(uint64_t value) {
+    unsigned digits = 1;
+    for (uint64_t limit = 10; digits < LONGEST_INTEGER && value >= limit; limit *= 10) digits++;
+    return digits;
+}
+
+/* These write at most LONGEST_INTEGER bytes, and return their end. */
+static inline char *put_unsigned(char *out, uint64_t value) {
+    char *end = out + count_digits(value);
+    for (char *at = end; at > out; value /= 10) *--at = (char)('0' + value % 10);
+    return end;
+}
+
+static inline char *put_signed(char *out, int64_t value) {
+    if (value < 0) *out++ = '-';
+    return put_unsigned(out, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
+}
+
+#endif

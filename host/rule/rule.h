@@ -1,0 +1,67 @@
+/* A two-state outer-totalistic rule. */
+#ifndef NDLIFE_RULE_RULE_H
+#define NDLIFE_RULE_RULE_H
+
+#include "base/context.h"
+
+#include <math.h>
+
+/* Each is symmetric about the cell. */
+enum neighbourhood {
+    MOORE,       /* a box, */
+    VON_NEUMANN, /* a diamond */
+    DISC,        /* and a ball, of any range in any dimension */
+    HEXAGONAL,   /* range 1 in 2D */
+    CORNERS,     /* range 1 in 3D, as are the next two */
+    EDGES,
+    HEXAHEDRAL,
+};
+
+enum { RULE_MAX_RANGE = 1000000, RULE_MAX_NEIGHBOURS = (1 << 24) - 1 };
+
+/* Neighbour counts, as inclusive intervals that ascend and do not touch. */
+struct count_set {
+    size_t length;
+    struct interval {
+        uint64_t low, high;
+    } * intervals;
+};
+
+/* Counts never include the cell itself, and birth never holds 0. */
+struct rule {
+    unsigned dims;
+    enum neighbourhood neighbourhood;
+    unsigned range;
+    struct count_set birth, survival;
+};
+
+bool count_set_holds(const struct count_set *set, uint64_t count);
+/* The largest count in either set; 0 if both are empty. */
+uint64_t rule_largest_count(const struct rule *rule);
+/* Saturates at UINT64_MAX, which a disc does as soon as it passes RULE_MAX_NEIGHBOURS. */
+uint64_t rule_neighbours(const struct rule *rule);
+
+/* The rows along x that a box, a diamond or a disc has. */
+uint64_t rule_rows(const struct rule *rule);
+
+/* An offset is built an axis at a time, out of a radius that each step uses up: not at all in a box, by its length in a
+ * diamond, and by the square of that in a disc, which holds what is nearer than the range plus a half. */
+static inline int64_t rule_full_radius(const struct rule *rule) {
+    return (int64_t)rule->range * (rule->neighbourhood == DISC ? rule->range + 1 : 1);
+}
+
+static inline int64_t rule_longest_step(const struct rule *rule, int64_t radius) {
+    return rule->neighbourhood == DISC ? (int64_t)sqrt((double)radius) : radius;
+}
+
+/* Negative if the step leaves a diamond or a disc. */
+static inline int64_t rule_radius_after(const struct rule *rule, int64_t radius, int64_t step) {
+    if (rule->neighbourhood == DISC) return radius - step * step;
+    return rule->neighbourhood == VON_NEUMANN ? radius - MAX(step, -step) : radius;
+}
+
+/* Visits the offset of each neighbour and of the cell itself, sorted by last axis first, minding cancellation. */
+typedef ndlife_status offset_fn(void *user, const int64_t *offset);
+ndlife_status rule_visit_offsets(ndlife_context *context, const struct rule *rule, offset_fn *visit, void *user);
+
+#endif

@@ -1,0 +1,73 @@
+/* The few words in which C and OpenCL C differ, so that the tile kernels are written once for both. */
+#ifndef NDLIFE_COMMON_PORTABLE_H
+#define NDLIFE_COMMON_PORTABLE_H
+
+#ifdef __OPENCL_C_VERSION__
+typedef uchar u8;
+typedef uint u32;
+typedef ulong u64;
+typedef long i64;
+#define GLOBAL global
+#define ATOMIC_ADD(at, value) atomic_add(at, value)
+#define ATOMIC_SWAP(at, value) atomic_xchg(at, value)
+#define ATOMIC_FILL_IF_ZERO(at, value) atomic_cmpxchg(at, 0, value)
+#define POPCOUNT(bits) ((u32)popcount(bits))
+#else
+#include <stdbool.h>
+#include <stdint.h>
+typedef uint8_t u8;
+typedef uint32_t u32;
+typedef uint64_t u64;
+typedef int64_t i64;
+#define GLOBAL
+#define GPU_SHAPE 0
+#define ATOMIC_ADD(at, value) __atomic_fetch_add(at, value, __ATOMIC_RELAXED)
+#define ATOMIC_SWAP(at, value) __atomic_exchange_n(at, value, __ATOMIC_RELAXED)
+#define ATOMIC_FILL_IF_ZERO(at, value) __sync_val_compare_and_swap(at, 0, value)
+#define POPCOUNT(bits) ((u32)__builtin_popcountll(bits))
+#endif
+
+#if GPU_SHAPE
+#define LOCAL local
+#define ITEMS ((u32)GROUP_SIZE)
+#define ITEM ((u32)get_local_id(0))
+#define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#define GLOBAL_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define LOCAL_ADD(at, value) atomic_add(at, value)
+#define ATOMIC_READ(at) atomic_or(at, 0)
+#else
+/* A group is one work-item, or one task of the host's threads. */
+#define LOCAL
+#define ITEMS 1U
+#define ITEM 0U
+#define BARRIER()
+#define GLOBAL_BARRIER()
+#define LOCAL_ADD(at, value) ((*(at) += (value)) - (value))
+#define ATOMIC_READ(at) (*(volatile GLOBAL u32 *)(at))
+#endif
+
+#ifndef __OPENCL_C_VERSION__
+#define PREFETCH(at) __builtin_prefetch(at)
+#elif !GPU_SHAPE && (defined(__x86_64__) || defined(__aarch64__)) && __clang_major__ >= 14
+/* The cast drops the address space. Old compilers refuse every OpenCL pointer here. */
+#define PREFETCH(at) __builtin_prefetch((const void *)(u64)(at))
+#else
+#define PREFETCH(at) ((void)(at))
+#endif
+
+/* Constant arguments and unrolled loops turn the small arrays below into registers. */
+#define INLINE static inline __attribute__((always_inline))
+#if defined(__clang__) || defined(__OPENCL_C_VERSION__)
+#define UNROLL _Pragma("unroll")
+#elif defined(__SANITIZE_ADDRESS__)
+#define UNROLL /* unrolled and instrumented, the kernels take minutes to compile */
+#else
+#define UNROLL _Pragma("GCC unroll 64")
+#endif
+#if GPU_SHAPE
+#define UNROLL_ON_CPU _Pragma("unroll 1") /* a GPU would run short of registers */
+#else
+#define UNROLL_ON_CPU UNROLL
+#endif
+
+#endif
