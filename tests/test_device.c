@@ -1,7 +1,8 @@
 /* The OpenCL layer: choosing a device, buffers under the budget, and programs. */
+#define CL_TARGET_OPENCL_VERSION 120
 #include "base/memory.h"
 #include "kernel_sources.h"
-#include "opencl/device.h"
+#include "opencl/driver.h"
 #include "support/check.h"
 
 #include <stdio.h>
@@ -177,6 +178,17 @@ static void a_kernel_that_stops_early_loses_the_device(void **state) {
     assert_fails(context, LAUNCH(program, "quitter", 5, ARG_U32(5)), NDLIFE_DEVICE_FAILURE, "was lost");
 }
 
+/* Any driver but POCL meets the probe when it is opened, and a GPU must pass it. */
+static void the_loop_probe_finds_no_limit_where_there_is_none(void **state) {
+    ndlife_context *context = *state;
+    struct device *device = open_cpu(context);
+    struct program *program;
+    assert_ok(context, program_build(device, "", loop_probe_source, 1, &program));
+    assert_ok(context, program_launch(program, "probe_loop", 1, NULL, 0));
+    assert_ok(context, device_finish(device));
+    assert_int_equal(device->driver->progress.seen[PROGRESS_PROBED_ROUNDS], PROBE_ROUNDS);
+}
+
 static void groups_shrink_until_local_memory_fits(void **state) {
     ndlife_context *context = *state;
     assert_ok(context, ndlife_set_kernel_shape(context, "gpu"));
@@ -206,6 +218,7 @@ int main(void) {
         WITH_CONTEXT(buffers_zero_copy_and_keep_to_the_limits),
         WITH_CONTEXT(programs_are_cached_and_failures_are_named),
         WITH_CONTEXT(a_kernel_that_stops_early_loses_the_device),
+        WITH_CONTEXT(the_loop_probe_finds_no_limit_where_there_is_none),
         WITH_CONTEXT(groups_shrink_until_local_memory_fits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -62,14 +62,13 @@ static ndlife_status read_limits(struct device *device) {
 }
 
 static ndlife_status probe_loops(struct device *device) {
-    enum { ROUNDS = 1 << 18 };
     struct program *program;
     profile_enter(device, STAGE_UNREPORTED);
     TRY(program_build(device, "", loop_probe_source, 1, &program));
-    TRY(LAUNCH(program, "probe_loop", 1, ARG_U32(ROUNDS), ARG_U32(0)));
+    TRY(program_launch(program, "probe_loop", 1, NULL, 0));
     TRY(device_finish(device));
     uint32_t done = device->driver->progress.seen[PROGRESS_PROBED_ROUNDS];
-    device->loop_limit = done < ROUNDS ? MAX(done, 1) : 0;
+    device->loop_limit = done < PROBE_ROUNDS ? MAX(done, 1) : 0;
     return NDLIFE_OK;
 }
 

@@ -46,7 +46,7 @@ KERNEL void sample_emitted(const global key *restrict live, uint live_count, con
                            uint offset_count, uint first, uint count, uint total, global key *restrict samples,
                            PROGRESS_PARAMETERS) {
     BEGIN_KERNEL();
-    for (uint i = (uint)get_global_id(0); i < count; i += (uint)get_global_size(0)) {
+    for (uint i = GROUP * GROUP_SIZE + ITEM; i < count; i += (uint)get_num_groups(0) * GROUP_SIZE) {
         uint sample = first + i;
         uint offset = sample + 1 == total ? offset_count - 1 : part_start(offset_count, sample * 0x9e3779b9U, UINT_MAX);
         samples[i] =

@@ -7,6 +7,7 @@
  *     }
  *
  * program_launch supplies the parameters, and each wait checks the counts. No work-item may return in between.
+ * Prefer the group's and the local id to get_global_id, about which Mesa prints a warning after a branch.
  *
  * Launches take turns between two counters of finished groups. A launch does nothing unless the counter of the launch
  * before it has the expected value, so no kernel runs on the garbage that a dropped one leaves. */
@@ -17,6 +18,8 @@
 enum { PROGRESS_TWO = 2, PROGRESS_PROBED_ROUNDS, PROGRESS_WORDS };
 /* Bit 0 of a counter is its own index. */
 enum { PROGRESS_LOOP_WAS_CUT = 2, PROGRESS_PER_GROUP = 4 };
+/* What loop_probe.cl leaves in PROGRESS_PROBED_ROUNDS, unless the driver limits loops. */
+enum { PROBE_ROUNDS = 1 << 18 };
 
 #ifdef __OPENCL_C_VERSION__
 #define PROGRESS_PARAMETERS global uint *progress, uint expected_progress
