@@ -4,6 +4,7 @@ find_package(Python 3.9 REQUIRED COMPONENTS Interpreter Development.Module)
 set(package ${CMAKE_CURRENT_BINARY_DIR}/ndlife)
 Python_add_library(ndlife-python MODULE handle.c module.c)
 target_compile_definitions(ndlife-python PRIVATE Py_LIMITED_API=0x03090000)
+target_include_directories(ndlife-python PRIVATE ${PROJECT_SOURCE_DIR}/host) # for util/
 target_link_libraries(ndlife-python PRIVATE ndlife)
 if(NOT APPLE) # another libndlife in the process must not stand in for this one
   target_link_options(ndlife-python PRIVATE LINKER:--exclude-libs,ALL)

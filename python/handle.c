@@ -1,27 +1,22 @@
 #include "handle.h"
 
+#include "util/clock.h"
+
 #include <errno.h>
 #include <stdarg.h>
-#include <time.h>
 #include <unistd.h>
 
 /* Each poll takes the GIL, for which another thread may keep us waiting 5 ms. */
 #define SIGNAL_POLL_SECONDS 0.1
 
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static bool is_cancelled(void *user) {
     struct handle *self = user;
     /* A signal that woke a blocked call must be seen before the call blocks again. */
-    if (self->raised || (errno != EINTR && seconds_now() < self->next_signal_poll)) return self->raised;
+    if (self->raised || (errno != EINTR && clock_seconds() < self->next_signal_poll)) return self->raised;
     PyEval_RestoreThread(self->thread);
     self->raised = PyErr_CheckSignals() < 0;
     self->thread = PyEval_SaveThread();
-    self->next_signal_poll = seconds_now() + SIGNAL_POLL_SECONDS;
+    self->next_signal_poll = clock_seconds() + SIGNAL_POLL_SECONDS;
     errno = 0;
     return self->raised;
 }
@@ -58,7 +53,7 @@ bool handle_begin(struct handle *self) {
     if (!handle_is_usable(self)) return false;
     self->busy = true;
     self->raised = false;
-    self->next_signal_poll = seconds_now() + SIGNAL_POLL_SECONDS;
+    self->next_signal_poll = clock_seconds() + SIGNAL_POLL_SECONDS;
     self->thread = PyEval_SaveThread();
     return true;
 }

@@ -1,6 +1,6 @@
 /* ndlife identify, and the search behind it. */
 #include "analysis/identify.h"
-#include "apps/cli/commands/speed.h"
+#include "apps/cli/reports/speed.h"
 #include "support/patterns.h"
 #include "support/shell.h"
 #include "world/compact.h"

@@ -3,22 +3,22 @@
 
 #include "apps/bench/bench.h"
 
-enum { TILE, HASH, DEVICE, ENTRANTS, SIZES = 4 };
+enum { TILE, HASH, DEVICE, CANDIDATES, SIZES = 4 };
 
-static const struct device_facts device;
-static struct result results[SIZES * ENTRANTS];
+static const struct device_description device;
+static struct result results[SIZES * CANDIDATES];
 static struct bench bench = {
     .workload_count = SIZES,
-    .entrant_count = ENTRANTS,
-    .entrants = {{.engine = "cpu-tile"}, {.engine = "cpu-hash"}, {"cl-tile", &device, NULL, 0}},
+    .candidate_count = CANDIDATES,
+    .candidates = {{.engine = "cpu-tile"}, {.engine = "cpu-hash"}, {"cl-tile", &device, NULL, 0}},
     .results = results};
 
 /* A negative time is a run stopped after so long, and 0 is one that was not made. The sizes are 1, 2, 3 and 4. */
-static void set_times(size_t entrant, const double *seconds) {
+static void set_times(size_t candidate, const double *seconds) {
     for (size_t size = 0; size < SIZES; size++) {
-        enum verdict verdict = seconds[size] > 0 ? FINISHED : seconds[size] < 0 ? TOO_SLOW : NOT_RUN;
-        *result_of(&bench, size, entrant) =
-            (struct result){.verdict = verdict, .median = seconds[size], .slower_than = -seconds[size]};
+        enum result_status status = seconds[size] > 0 ? FINISHED : seconds[size] < 0 ? TOO_SLOW : NOT_RUN;
+        *result_of(&bench, size, candidate) =
+            (struct result){.status = status, .median = seconds[size], .slower_than = -seconds[size]};
         bench.workloads[size].first_population = size + 1;
     }
 }

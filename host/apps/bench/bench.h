@@ -1,14 +1,14 @@
-/* What the files of `ndlife bench` share. Each entrant runs each workload, which gives a result. */
+/* What the files of `ndlife bench` share. Each candidate runs each workload, which gives a result. */
 #ifndef NDLIFE_APPS_BENCH_BENCH_H
 #define NDLIFE_APPS_BENCH_BENCH_H
 
-#include "apps/cli/commands/platform.h"
-#include "apps/cli/commands/profile.h"
-#include "apps/cli/terminal/label.h"
+#include "apps/bench/platform.h"
+#include "apps/cli/reports/profile.h"
+#include "util/label.h"
 
 #include <limits.h>
 
-enum { MOST_WORKLOADS = 32, MOST_ENTRANTS = 3 + 2 * MOST_DEVICES, MOST_REPEATS = 1000 };
+enum { MOST_WORKLOADS = 32, MOST_CANDIDATES = 3 + 2 * MOST_DEVICES, MOST_REPEATS = 1000 };
 
 struct workload {
     char name[PATH_MAX];
@@ -22,24 +22,24 @@ struct workload {
     bool has_digest, digest_is_known; /* the second, if it came from the table and not from the first to finish */
     uint64_t digest;
 
-    /* From the first entrant to finish, so that all are rated on the same work. */
+    /* From the first candidate to finish, so that all are rated on the same work. */
     bool is_counted;
     uint64_t first_population;
     double cell_generations;
 };
 
 /* An engine on a device. */
-struct entrant {
+struct candidate {
     const char *engine;
-    const struct device_facts *device; /* null for a native engine */
+    const struct device_description *device; /* null for a native engine */
     ndlife_context *context;
     double copy_rate;
 };
 
-enum verdict { FINISHED, TOO_SLOW, NOT_RUN, REFUSED, NO_MEMORY, FAILED, DISAGREED };
+enum result_status { FINISHED, TOO_SLOW, NOT_RUN, REFUSED, NO_MEMORY, FAILED, DISAGREED };
 
 struct result {
-    enum verdict verdict;
+    enum result_status status;
     char note[1024];
     unsigned runs;
     double median, least, most; /* of the stepping */
@@ -52,43 +52,43 @@ struct result {
 struct bench {
     const struct options *options;
     struct platform platform;
-    size_t workload_count, entrant_count;
+    size_t workload_count, candidate_count;
     struct workload workloads[MOST_WORKLOADS];
-    struct entrant entrants[MOST_ENTRANTS];
+    struct candidate candidates[MOST_CANDIDATES];
     struct result *results;
     double time_limit; /* for one run's stepping */
     double budget;     /* for the whole bench; infinite if there is none */
 };
 
-static inline struct result *result_of(const struct bench *bench, size_t workload, size_t entrant) {
-    return &bench->results[workload * bench->entrant_count + entrant];
+static inline struct result *result_of(const struct bench *bench, size_t workload, size_t candidate) {
+    return &bench->results[workload * bench->candidate_count + candidate];
 }
 
 /* Live cells a second, of a result that finished. */
-static inline double rate_of(const struct bench *bench, size_t workload, size_t entrant) {
-    return bench->workloads[workload].cell_generations / result_of(bench, workload, entrant)->median;
+static inline double rate_of(const struct bench *bench, size_t workload, size_t candidate) {
+    return bench->workloads[workload].cell_generations / result_of(bench, workload, candidate)->median;
 }
 
 static inline unsigned workload_dims(const struct workload *workload) {
     return workload->start ? ndlife_world_dims(workload->start) : workload->size.axes;
 }
 
-/* workloads.c and entrants.c. Both complain. The user's own start is loaded into the context. */
+/* workloads.c and candidates.c. Both complain. The user's own start is loaded into the context. */
 ndlife_status plan_workloads(struct bench *bench, ndlife_context *context);
-ndlife_status plan_entrants(struct bench *bench);
+ndlife_status plan_candidates(struct bench *bench);
 /* Unless engines are listed, fold runs just the workloads that start flat. Call once the workloads are planned. */
 ndlife_status enter_fold_if_it_applies(struct bench *bench);
-bool entrant_sits_out(const struct bench *bench, size_t workload, size_t entrant);
+bool candidate_is_skipped(const struct bench *bench, size_t workload, size_t candidate);
 
 /* measure.c */
-struct allowance {
+struct time_limits {
     unsigned repeats;
     double stepping;   /* seconds for each run */
     double soft, hard; /* moments: after the first no further repeat begins, and at the second all work stops */
     bool profile;
 };
 #define SPENT_BUDGET_NOTE "the time for the whole set was spent"
-void measure(struct workload *workload, struct entrant *entrant, const struct allowance *allowance,
+void measure(struct workload *workload, struct candidate *candidate, const struct time_limits *limits,
              struct result *result);
 
 /* compare.c */
@@ -97,17 +97,17 @@ struct speed_up {
     double factor; /* 0 if there is nothing to compare */
     bool is_lower_bound;
 };
-struct speed_up speed_up_of(const struct bench *bench, size_t workload, size_t entrant, enum baseline baseline);
+struct speed_up speed_up_of(const struct bench *bench, size_t workload, size_t candidate, enum baseline baseline);
 struct crossover {
     bool was_compared, overtakes;
     uint64_t population; /* the start from which it stays ahead; else the largest that was compared */
 };
-struct crossover crossover_of(const struct bench *bench, size_t entrant, enum baseline baseline);
-size_t count_verdicts(const struct bench *bench, enum verdict verdict);
+struct crossover crossover_of(const struct bench *bench, size_t candidate, enum baseline baseline);
+size_t count_results(const struct bench *bench, enum result_status status);
 
 /* names.c */
-const char *verdict_name(enum verdict verdict);
-struct label entrant_label(const struct entrant *entrant);
+const char *status_name(enum result_status status);
+struct label candidate_label(const struct candidate *candidate);
 struct workload_title {
     char text[PATH_MAX + 2 * NAME_BYTES];
 };

@@ -1,7 +1,7 @@
 /* A bench as a chart: bars for the engines on each workload, or a line an engine for the sweep. */
 #include "apps/bench/bench.h"
 
-#include "apps/cli/commands/svg.h"
+#include "apps/cli/charts/svg.h"
 #include "apps/cli/options/paths.h"
 #include "apps/cli/terminal/console.h"
 
@@ -10,8 +10,8 @@
 
 #define RATE_TITLE "live cells stepped a second (log scale; more is faster)"
 
-static bool has_rate(const struct bench *bench, size_t workload, size_t entrant) {
-    return result_of(bench, workload, entrant)->verdict == FINISHED && rate_of(bench, workload, entrant) > 0;
+static bool has_rate(const struct bench *bench, size_t workload, size_t candidate) {
+    return result_of(bench, workload, candidate)->status == FINISHED && rate_of(bench, workload, candidate) > 0;
 }
 
 static ndlife_status begin(struct svg *svg, const struct bench *bench, int height, const char *title) {
@@ -32,28 +32,28 @@ static ndlife_status begin(struct svg *svg, const struct bench *bench, int heigh
 enum { BAR_PITCH = 18, BAR_HEIGHT = 13, GROUP_HEADING = 30, BARS_LEFT = 150, VALUE_WIDTH = 120, BELOW_BARS = 60 };
 
 static void draw_bar(struct svg *svg, const struct bench *bench, const struct axis *axis, size_t workload,
-                     size_t entrant, double baseline) {
-    const struct result *result = result_of(bench, workload, entrant);
-    svg_text(svg, BARS_LEFT - 8, baseline, "text-anchor=\"end\"", entrant_label(&bench->entrants[entrant]).text);
-    if (!has_rate(bench, workload, entrant)) {
+                     size_t candidate, double baseline) {
+    const struct result *result = result_of(bench, workload, candidate);
+    svg_text(svg, BARS_LEFT - 8, baseline, "text-anchor=\"end\"", candidate_label(&bench->candidates[candidate]).text);
+    if (!has_rate(bench, workload, candidate)) {
         svg_text(svg, BARS_LEFT + 6, baseline, "fill=\"#777\" font-style=\"italic\"",
-                 result->verdict == FINISHED ? "no live cells" : verdict_name(result->verdict));
+                 result->status == FINISHED ? "no live cells" : status_name(result->status));
         return;
     }
-    double rate = rate_of(bench, workload, entrant), end = axis_place(axis, rate);
+    double rate = rate_of(bench, workload, candidate), end = axis_place(axis, rate);
     fprintf(svg->out, "<rect x=\"%d\" y=\"%.1f\" width=\"%.1f\" height=\"%d\" fill=\"%s\"/>\n", BARS_LEFT,
-            baseline + 2 - BAR_HEIGHT, end - BARS_LEFT, BAR_HEIGHT, svg_series_colour(entrant));
-    char value[96];
-    snprintf(value, sizeof value, "%s/s, in %s", count_label(rate).text, duration_label(result->median).text);
-    svg_text(svg, end + 6, baseline, "font-size=\"11\"", value);
+            baseline + 2 - BAR_HEIGHT, end - BARS_LEFT, BAR_HEIGHT, svg_series_colour(candidate));
+    struct label value = {""};
+    label_add(&value, "%s/s, in %s", label_of_amount(rate).text, label_of_duration(result->median).text);
+    svg_text(svg, end + 6, baseline, "font-size=\"11\"", value.text);
 }
 
 static ndlife_status draw_bars(struct svg *svg, const struct bench *bench) {
     struct plot rates = {.x = {.title = RATE_TITLE, .is_logarithmic = true}};
     for (size_t workload = 0; workload < bench->workload_count; workload++)
-        for (size_t entrant = 0; entrant < bench->entrant_count; entrant++)
-            if (has_rate(bench, workload, entrant))
-                plot_cover(&rates, (struct point){rate_of(bench, workload, entrant), 0});
+        for (size_t candidate = 0; candidate < bench->candidate_count; candidate++)
+            if (has_rate(bench, workload, candidate))
+                plot_cover(&rates, (struct point){rate_of(bench, workload, candidate), 0});
     struct axis *axis = &rates.x;
     if (!rates.has_points) axis->low = axis->high = 2;
     axis->low /= 2; /* so that the shortest bar shows */
@@ -62,26 +62,26 @@ static ndlife_status draw_bars(struct svg *svg, const struct bench *bench) {
     axis_round(axis);
 
     int y = SVG_HEADING_HEIGHT - 12;
-    int bottom = y + 10 + (int)(bench->workload_count * (GROUP_HEADING + bench->entrant_count * BAR_PITCH));
+    int bottom = y + 10 + (int)(bench->workload_count * (GROUP_HEADING + bench->candidate_count * BAR_PITCH));
     TRY(begin(svg, bench, bottom + BELOW_BARS, "Engines side by side"));
     svg_x_axis(svg, axis, bottom, SVG_HEADING_HEIGHT);
     for (size_t workload = 0; workload < bench->workload_count; workload++) {
         svg_text(svg, SVG_MARGIN, y += GROUP_HEADING, "font-weight=\"bold\"",
                  workload_title(&bench->workloads[workload]).text);
-        for (size_t entrant = 0; entrant < bench->entrant_count; entrant++)
-            draw_bar(svg, bench, axis, workload, entrant, y += BAR_PITCH);
+        for (size_t candidate = 0; candidate < bench->candidate_count; candidate++)
+            draw_bar(svg, bench, axis, workload, candidate, y += BAR_PITCH);
     }
     return NDLIFE_OK;
 }
 
 /* ---- The sweep ---- */
 
-static size_t sweep_points(const struct bench *bench, size_t entrant, struct point *points) {
+static size_t sweep_points(const struct bench *bench, size_t candidate, struct point *points) {
     size_t count = 0;
     for (size_t workload = 0; workload < bench->workload_count; workload++)
-        if (has_rate(bench, workload, entrant))
-            points[count++] =
-                (struct point){(double)bench->workloads[workload].first_population, rate_of(bench, workload, entrant)};
+        if (has_rate(bench, workload, candidate))
+            points[count++] = (struct point){(double)bench->workloads[workload].first_population,
+                                             rate_of(bench, workload, candidate)};
     return count;
 }
 
@@ -90,19 +90,19 @@ static ndlife_status draw_sweep(struct svg *svg, const struct bench *bench) {
     struct plot plot = {.x = {.title = "live cells at the start (log scale)", .is_logarithmic = true},
                         .y = {.title = "live cells stepped a second (log scale)", .is_logarithmic = true}};
     struct point points[MOST_WORKLOADS];
-    for (size_t entrant = 0; entrant < bench->entrant_count; entrant++)
-        for (size_t i = sweep_points(bench, entrant, points); i--;) plot_cover(&plot, points[i]);
+    for (size_t candidate = 0; candidate < bench->candidate_count; candidate++)
+        for (size_t i = sweep_points(bench, candidate, points); i--;) plot_cover(&plot, points[i]);
 
     struct workload soups = bench->workloads[0];
     COPY_TEXT(soups.name, "Soups of growing size");
     TRY(begin(svg, bench, PLOT_HEIGHT, workload_title(&soups).text));
     svg_plot_axes(svg, &plot, LEGEND_WIDTH);
-    for (size_t entrant = 0; entrant < bench->entrant_count; entrant++) {
-        svg_plot_line(svg, &plot, points, sweep_points(bench, entrant, points), entrant);
-        double x = plot.x.to + 24, y = plot.y.to + 10 + (double)entrant * LEGEND_PITCH;
+    for (size_t candidate = 0; candidate < bench->candidate_count; candidate++) {
+        svg_plot_line(svg, &plot, points, sweep_points(bench, candidate, points), candidate);
+        double x = plot.x.to + 24, y = plot.y.to + 10 + (double)candidate * LEGEND_PITCH;
         fprintf(svg->out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"5\" fill=\"%s\"/>\n", x, y - 4,
-                svg_series_colour(entrant));
-        svg_text(svg, x + 12, y, "", entrant_label(&bench->entrants[entrant]).text);
+                svg_series_colour(candidate));
+        svg_text(svg, x + 12, y, "", candidate_label(&bench->candidates[candidate]).text);
     }
     return NDLIFE_OK;
 }

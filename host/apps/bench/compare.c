@@ -11,41 +11,41 @@ struct baseline_time {
 
 static struct baseline_time time_of(const struct bench *bench, size_t workload, enum baseline baseline) {
     double finished = INFINITY, stopped = INFINITY;
-    for (size_t i = 0; i < bench->entrant_count; i++) {
-        const struct entrant *entrant = &bench->entrants[i];
+    for (size_t i = 0; i < bench->candidate_count; i++) {
+        const struct candidate *candidate = &bench->candidates[i];
         const struct result *result = result_of(bench, workload, i);
-        if (entrant->device || (baseline == OVER_HASH && strcmp(entrant->engine, "cpu-hash") != 0)) continue;
-        if (result->verdict == FINISHED) finished = fmin(finished, result->median);
-        if (result->verdict == TOO_SLOW) stopped = fmin(stopped, result->slower_than);
+        if (candidate->device || (baseline == OVER_HASH && strcmp(candidate->engine, "cpu-hash") != 0)) continue;
+        if (result->status == FINISHED) finished = fmin(finished, result->median);
+        if (result->status == TOO_SLOW) stopped = fmin(stopped, result->slower_than);
     }
     return isfinite(finished) ? (struct baseline_time){finished, false} : (struct baseline_time){stopped, true};
 }
 
-struct speed_up speed_up_of(const struct bench *bench, size_t workload, size_t entrant, enum baseline baseline) {
-    const struct result *result = result_of(bench, workload, entrant);
+struct speed_up speed_up_of(const struct bench *bench, size_t workload, size_t candidate, enum baseline baseline) {
+    const struct result *result = result_of(bench, workload, candidate);
     struct baseline_time time = time_of(bench, workload, baseline);
-    if (result->verdict != FINISHED || !isfinite(time.seconds) || result->median <= 0) return (struct speed_up){0};
+    if (result->status != FINISHED || !isfinite(time.seconds) || result->median <= 0) return (struct speed_up){0};
     if (time.was_stopped && time.seconds < result->median) return (struct speed_up){0}; /* either may be the faster */
     return (struct speed_up){time.seconds / result->median, time.was_stopped};
 }
 
-struct crossover crossover_of(const struct bench *bench, size_t entrant, enum baseline baseline) {
+struct crossover crossover_of(const struct bench *bench, size_t candidate, enum baseline baseline) {
     struct crossover crossover = {0};
     for (size_t workload = 0; workload < bench->workload_count; workload++) {
         struct baseline_time time = time_of(bench, workload, baseline);
-        const struct result *result = result_of(bench, workload, entrant);
-        bool has_time = result->verdict == FINISHED, rival_has_time = !time.was_stopped;
+        const struct result *result = result_of(bench, workload, candidate);
+        bool has_time = result->status == FINISHED, baseline_has_time = !time.was_stopped;
         bool wins = has_time && isfinite(time.seconds) && result->median < time.seconds;
-        bool loses = rival_has_time && !wins && (has_time || result->verdict == TOO_SLOW);
+        bool loses = baseline_has_time && !wins && (has_time || result->status == TOO_SLOW);
         if (!loses && (!wins || crossover.overtakes)) continue;
         crossover = (struct crossover){true, wins, bench->workloads[workload].first_population};
     }
     return crossover;
 }
 
-size_t count_verdicts(const struct bench *bench, enum verdict verdict) {
+size_t count_results(const struct bench *bench, enum result_status status) {
     size_t count = 0;
-    for (size_t i = 0; i < bench->workload_count * bench->entrant_count; i++)
-        count += bench->results[i].verdict == verdict;
+    for (size_t i = 0; i < bench->workload_count * bench->candidate_count; i++)
+        count += bench->results[i].status == status;
     return count;
 }

@@ -1,7 +1,8 @@
-/* One entrant's runs of one workload: a warm-up, then timed repeats, each from a fresh start. */
+/* One candidate's runs of one workload: a warm-up, then timed repeats, each from a fresh start. */
 #include "apps/bench/bench.h"
 #include "apps/cli/terminal/console.h"
 #include "apps/cli/terminal/signals.h"
+#include "util/clock.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -11,8 +12,8 @@ enum phase { LOAD, SETUP, STEPPING, READ_BACK, PHASES };
 
 struct trial {
     struct workload *workload;
-    struct entrant *entrant;
-    const struct allowance *allowance;
+    struct candidate *candidate;
+    const struct time_limits *limits;
     struct result *result;
     ndlife_world *world;
     enum phase phase;
@@ -22,19 +23,19 @@ struct trial {
 };
 
 static bool must_stop(void *user) {
-    return signal_caught() || seconds_now() > ((const struct trial *)user)->deadline;
+    return signal_caught() || clock_seconds() > ((const struct trial *)user)->deadline;
 }
 
 static void begin_phase(struct trial *trial, enum phase phase) {
     trial->phase = phase;
-    trial->phase_began = seconds_now();
-    trial->deadline = trial->allowance->hard;
-    if (phase == STEPPING) trial->deadline = fmin(trial->deadline, trial->phase_began + trial->allowance->stepping);
+    trial->phase_began = clock_seconds();
+    trial->deadline = trial->limits->hard;
+    if (phase == STEPPING) trial->deadline = fmin(trial->deadline, trial->phase_began + trial->limits->stepping);
 }
 
 static double end_phase(struct trial *trial) {
-    trial->deadline = trial->allowance->hard;
-    return trial->seconds[trial->phase][trial->run] = seconds_now() - trial->phase_began;
+    trial->deadline = trial->limits->hard;
+    return trial->seconds[trial->phase][trial->run] = clock_seconds() - trial->phase_began;
 }
 
 static ndlife_status copy_cells(struct trial *trial) {
@@ -53,7 +54,7 @@ static ndlife_status copy_cells(struct trial *trial) {
 
 static ndlife_status load(struct trial *trial) {
     const struct workload *workload = trial->workload;
-    TRY(ndlife_world_new(trial->entrant->context, workload_dims(workload), workload->rule, &trial->world));
+    TRY(ndlife_world_new(trial->candidate->context, workload_dims(workload), workload->rule, &trial->world));
     if (workload->start) return copy_cells(trial);
     return ndlife_world_add_soup(trial->world, workload->size.sides, workload->size.axes, workload->density,
                                  workload->seed, workload->copies, workload->spread, NULL, NULL);
@@ -80,20 +81,20 @@ static ndlife_status count_work(struct trial *trial) {
     return NDLIFE_OK;
 }
 
-static void judge_digest(struct workload *workload, struct result *result) {
+static void check_digest(struct workload *workload, struct result *result) {
     if (!workload->has_digest) workload->digest = result->digest;
     workload->has_digest = true;
     if (result->digest == workload->digest) return;
-    result->verdict = DISAGREED;
+    result->status = DISAGREED;
     snprintf(result->note, sizeof result->note, "digest %016" PRIx64 ", but %s %016" PRIx64, result->digest,
              workload->digest_is_known ? "the known one is" : "the first run to finish gave", workload->digest);
 }
 
 static ndlife_status run_once(struct trial *trial) {
-    ndlife_context *context = trial->entrant->context;
+    ndlife_context *context = trial->candidate->context;
     struct result *result = trial->result;
     uint64_t generations = trial->workload->generations;
-    bool profiles = trial->allowance->profile && trial->run;
+    bool profiles = trial->limits->profile && trial->run;
     ndlife_take_peak_memory(context);
     begin_phase(trial, LOAD);
     TRY(load(trial));
@@ -114,27 +115,27 @@ static ndlife_status run_once(struct trial *trial) {
     begin_phase(trial, READ_BACK);
     TRY(ndlife_world_digest(trial->world, &result->digest));
     end_phase(trial);
-    judge_digest(trial->workload, result);
+    check_digest(trial->workload, result);
     return ndlife_world_population(trial->world, &result->population);
 }
 
-static void judge_failure(const struct trial *trial, ndlife_status status) {
+static void record_failure(const struct trial *trial, ndlife_status status) {
     struct result *result = trial->result;
     if (status != NDLIFE_CANCELLED) {
         bool has_no_digest = status == NDLIFE_OUT_OF_RANGE && trial->phase == READ_BACK;
-        result->verdict = status == NDLIFE_BAD_INPUT || has_no_digest ? REFUSED
-                          : status == NDLIFE_OUT_OF_MEMORY            ? NO_MEMORY
-                                                                      : FAILED;
-        if (!*result->note) COPY_TEXT(result->note, ndlife_message(trial->entrant->context));
+        result->status = status == NDLIFE_BAD_INPUT || has_no_digest ? REFUSED
+                         : status == NDLIFE_OUT_OF_MEMORY            ? NO_MEMORY
+                                                                     : FAILED;
+        if (!*result->note) COPY_TEXT(result->note, ndlife_message(trial->candidate->context));
     } else if (trial->run > 1) {
         return; /* the repeats that finished stand */
     } else if (trial->phase == STEPPING && trial->deadline > trial->phase_began) {
-        result->verdict = TOO_SLOW;
+        result->status = TOO_SLOW;
         result->slower_than = trial->deadline - trial->phase_began;
         snprintf(result->note, sizeof result->note, "at generation %" PRIu64 " after the time limit of %.3g s",
                  ndlife_world_generation(trial->world), result->slower_than);
     } else {
-        result->verdict = NOT_RUN;
+        result->status = NOT_RUN;
         COPY_TEXT(result->note, SPENT_BUDGET_NOTE);
     }
 }
@@ -161,32 +162,32 @@ static void summarise(struct trial *trial) {
     result->most = trial->seconds[STEPPING][runs];
 }
 
-/* Whether the entrant may go on. */
+/* Whether the candidate may go on. */
 static bool attempt(struct trial *trial, ndlife_status (*work)(struct trial *trial)) {
     ndlife_status status = work(trial);
-    if (status) judge_failure(trial, status);
+    if (status) record_failure(trial, status);
     ndlife_world_free(trial->world);
     trial->world = NULL;
-    return !status && trial->result->verdict == FINISHED;
+    return !status && trial->result->status == FINISHED;
 }
 
 static void run_all(struct trial *trial) {
     if (!attempt(trial, run_once)) return;
-    double counting_began = seconds_now();
+    double counting_began = clock_seconds();
     if (!trial->workload->is_counted && !attempt(trial, count_work)) return;
     /* Building kernels and counting happen once, and should cost no repeats. */
-    double last_start = trial->allowance->soft + trial->seconds[SETUP][0] + seconds_now() - counting_began;
-    for (trial->run = 1; trial->run <= trial->allowance->repeats; trial->run++)
-        if ((trial->run > 1 && seconds_now() > last_start) || !attempt(trial, run_once)) return;
+    double last_start = trial->limits->soft + trial->seconds[SETUP][0] + clock_seconds() - counting_began;
+    for (trial->run = 1; trial->run <= trial->limits->repeats; trial->run++)
+        if ((trial->run > 1 && clock_seconds() > last_start) || !attempt(trial, run_once)) return;
 }
 
-void measure(struct workload *workload, struct entrant *entrant, const struct allowance *allowance,
+void measure(struct workload *workload, struct candidate *candidate, const struct time_limits *limits,
              struct result *result) {
-    struct trial trial = {.workload = workload, .entrant = entrant, .allowance = allowance, .result = result};
-    *result = (struct result){.verdict = FINISHED, .profile.copy_rate = entrant->copy_rate};
-    ndlife_set_cancel(entrant->context, must_stop, &trial);
+    struct trial trial = {.workload = workload, .candidate = candidate, .limits = limits, .result = result};
+    *result = (struct result){.status = FINISHED, .profile.copy_rate = candidate->copy_rate};
+    ndlife_set_cancel(candidate->context, must_stop, &trial);
     run_all(&trial);
-    ndlife_set_cancel(entrant->context, NULL, NULL);
-    entrant->copy_rate = result->profile.copy_rate;
-    if (result->verdict == FINISHED) summarise(&trial);
+    ndlife_set_cancel(candidate->context, NULL, NULL);
+    candidate->copy_rate = result->profile.copy_rate;
+    if (result->status == FINISHED) summarise(&trial);
 }

@@ -3,20 +3,19 @@
 
 #include <inttypes.h>
 
-const char *verdict_name(enum verdict verdict) {
-    static const char *const verdicts[] = {
+const char *status_name(enum result_status status) {
+    static const char *const status_names[] = {
         [FINISHED] = "ok",   [TOO_SLOW] = "time limit",     [NOT_RUN] = "not run",    [REFUSED] = "refused",
         [FAILED] = "failed", [NO_MEMORY] = "out of memory", [DISAGREED] = "disagrees"};
-    return verdicts[verdict];
+    return status_names[status];
 }
 
-struct label entrant_label(const struct entrant *entrant) {
-    struct label label;
-    if (entrant->device)
-        snprintf(label.text, sizeof label.text, "%s, %s %u", entrant->engine, entrant->device->info.type,
-                 entrant->device->info.index);
+struct label candidate_label(const struct candidate *candidate) {
+    struct label label = {""};
+    if (candidate->device)
+        label_add(&label, "%s, %s %u", candidate->engine, candidate->device->info.type, candidate->device->info.index);
     else
-        COPY_TEXT(label.text, entrant->engine);
+        COPY_TEXT(label.text, candidate->engine);
     return label;
 }
 

@@ -56,9 +56,9 @@ __attribute__((format(printf, 4, 5))) static void put_number(struct row *row, co
         put_text(row, name, is_known ? text : NULL);
 }
 
-static void put_entrant(struct row *row, const struct bench *bench, const struct entrant *entrant) {
-    const ndlife_device_info *device = entrant->device ? &entrant->device->info : NULL;
-    put_text(row, "engine", entrant->engine);
+static void put_candidate(struct row *row, const struct bench *bench, const struct candidate *candidate) {
+    const ndlife_device_info *device = candidate->device ? &candidate->device->info : NULL;
+    put_text(row, "engine", candidate->engine);
     put_text(row, "device", device ? device->name : bench->platform.host.cpu);
     put_number(row, "device_index", device, "%u", device ? device->index : 0);
     put_text(row, "device_type", device ? device->type : "cpu");
@@ -67,7 +67,7 @@ static void put_entrant(struct row *row, const struct bench *bench, const struct
 }
 
 static void put_times(struct row *row, const struct result *result) {
-    bool finished = result->verdict == FINISHED;
+    bool finished = result->status == FINISHED;
     put_number(row, "runs", true, "%u", result->runs);
     put_number(row, "seconds", finished, "%.9f", result->median);
     put_number(row, "min_seconds", finished, "%.9f", result->least);
@@ -78,36 +78,36 @@ static void put_times(struct row *row, const struct result *result) {
     put_number(row, "read_back_seconds", finished, "%.9f", result->read_back);
 }
 
-static void put_speed_ups(struct row *row, const struct bench *bench, size_t workload, size_t entrant) {
+static void put_speed_ups(struct row *row, const struct bench *bench, size_t workload, size_t candidate) {
     static const char *const names[BASELINES][2] = {{"speedup_over_cpu_hash", "speedup_over_cpu_hash_at_least"},
                                                     {"speedup_over_native", "speedup_over_native_at_least"}};
     for (enum baseline baseline = 0; baseline < BASELINES; baseline++) {
-        struct speed_up speed_up = speed_up_of(bench, workload, entrant, baseline);
+        struct speed_up speed_up = speed_up_of(bench, workload, candidate, baseline);
         for (int bound = 0; bound < 2; bound++)
             put_number(row, names[baseline][bound], speed_up.factor > 0 && speed_up.is_lower_bound == bound, "%.6g",
                        speed_up.factor);
     }
 }
 
-static void put_result(struct row *row, const struct bench *bench, size_t index, size_t entrant) {
+static void put_result(struct row *row, const struct bench *bench, size_t index, size_t candidate) {
     const struct workload *workload = &bench->workloads[index];
-    const struct result *result = result_of(bench, index, entrant);
-    bool finished = result->verdict == FINISHED, has_cells = finished || result->verdict == DISAGREED;
+    const struct result *result = result_of(bench, index, candidate);
+    bool finished = result->status == FINISHED, has_cells = finished || result->status == DISAGREED;
     char digest[17];
     snprintf(digest, sizeof digest, "%016" PRIx64, result->digest);
     put_text(row, "workload", workload->name);
     put_number(row, "dims", true, "%u", workload_dims(workload));
     put_text(row, "rule", workload->rule);
     put_number(row, "generations", true, "%" PRIu64, workload->generations);
-    put_entrant(row, bench, &bench->entrants[entrant]);
+    put_candidate(row, bench, &bench->candidates[candidate]);
     put_text(row, "version", ndlife_version());
     put_number(row, "threads", true, "%u", bench->platform.host.threads);
-    put_text(row, "status", verdict_name(result->verdict));
+    put_text(row, "status", status_name(result->status));
     put_times(row, result);
     put_number(row, "cell_generations", workload->is_counted, "%.0f", workload->cell_generations);
     put_number(row, "live_cells_per_second", finished && result->median > 0, "%.0f",
-               finished ? rate_of(bench, index, entrant) : 0);
-    put_speed_ups(row, bench, index, entrant);
+               finished ? rate_of(bench, index, candidate) : 0);
+    put_speed_ups(row, bench, index, candidate);
     put_number(row, "peak_bytes", finished, "%" PRIu64, result->peak_bytes);
     put_number(row, "start_population", workload->is_counted, "%" PRIu64, workload->first_population);
     put_number(row, "population", has_cells, "%" PRIu64, result->population);
@@ -121,17 +121,17 @@ static void print_csv_heading(const struct bench *bench) {
 }
 
 static void print_csv_rows(const struct bench *bench, size_t workload) {
-    for (size_t entrant = 0; entrant < bench->entrant_count; entrant++) {
-        put_result(&(struct row){0}, bench, workload, entrant);
+    for (size_t candidate = 0; candidate < bench->candidate_count; candidate++) {
+        put_result(&(struct row){0}, bench, workload, candidate);
         putchar('\n');
     }
 }
 
 static void report_results(const struct bench *bench, struct report *report) {
     if (!report_list(report, "results")) return;
-    for (size_t i = 0; i < bench->workload_count * bench->entrant_count; i++) {
+    for (size_t i = 0; i < bench->workload_count * bench->candidate_count; i++) {
         struct report item = report_item(report, i);
-        put_result(&(struct row){.json = &item}, bench, i / bench->entrant_count, i % bench->entrant_count);
+        put_result(&(struct row){.json = &item}, bench, i / bench->candidate_count, i % bench->candidate_count);
         if (bench->options->profile) profile_report(&bench->results[i].profile, &item);
         report_end_nested(&item);
     }
@@ -140,13 +140,13 @@ static void report_results(const struct bench *bench, struct report *report) {
 
 static void report_crossovers(const struct bench *bench, struct report *report) {
     if (!report_list(report, "crossovers")) return;
-    for (size_t entrant = 0, count = 0; entrant < bench->entrant_count && bench->options->sweep; entrant++) {
-        if (!bench->entrants[entrant].device) continue;
+    for (size_t candidate = 0, count = 0; candidate < bench->candidate_count && bench->options->sweep; candidate++) {
+        if (!bench->candidates[candidate].device) continue;
         struct report item = report_item(report, count++);
         struct row row = {.json = &item};
-        put_entrant(&row, bench, &bench->entrants[entrant]);
+        put_candidate(&row, bench, &bench->candidates[candidate]);
         for (enum baseline baseline = 0; baseline < BASELINES; baseline++) {
-            struct crossover crossover = crossover_of(bench, entrant, baseline);
+            struct crossover crossover = crossover_of(bench, candidate, baseline);
             put_number(&row, baseline == OVER_HASH ? "overtakes_cpu_hash_from" : "overtakes_native_from",
                        crossover.overtakes, "%" PRIu64, crossover.population);
         }
@@ -160,7 +160,7 @@ static void print_json(const struct bench *bench) {
     platform_report(&bench->platform, &report);
     report_results(bench, &report);
     report_crossovers(bench, &report);
-    report_value(&report, "agree", "%s", count_verdicts(bench, DISAGREED) ? "false" : "true");
+    report_value(&report, "agree", "%s", count_results(bench, DISAGREED) ? "false" : "true");
     report_end(&report);
 }
 

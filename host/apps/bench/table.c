@@ -21,43 +21,43 @@ static void print_heading(const struct bench *bench) {
 
 #define ROW "  %-16s %9s %7s %5s %8s %9s %9s %9s %9s %9s %9s\n"
 
-static void print_row(const struct bench *bench, size_t workload, size_t entrant) {
-    static const char *const verdicts[] = {
+static void print_row(const struct bench *bench, size_t workload, size_t candidate) {
+    static const char *const status_names[] = {
         [TOO_SLOW] = "skipped",        [NOT_RUN] = "skipped", [REFUSED] = "refused",
         [NO_MEMORY] = "out of memory", [FAILED] = "FAILED",   [DISAGREED] = "DISAGREES"};
-    const struct result *result = result_of(bench, workload, entrant);
-    struct label name = entrant_label(&bench->entrants[entrant]), spread, runs;
-    if (result->verdict != FINISHED) {
-        const char *verdict = verdicts[result->verdict];
-        bool says_it = !strncmp(result->note, verdict, strlen(verdict));
-        print_line(stdout, "  %-16s %s%s%s", name.text, says_it ? "" : verdict, says_it ? "" : ": ", result->note);
+    const struct result *result = result_of(bench, workload, candidate);
+    struct label name = candidate_label(&bench->candidates[candidate]), spread = {""}, runs = {""};
+    if (result->status != FINISHED) {
+        const char *status = status_names[result->status];
+        bool says_it = !strncmp(result->note, status, strlen(status));
+        print_line(stdout, "  %-16s %s%s%s", name.text, says_it ? "" : status, says_it ? "" : ": ", result->note);
         return;
     }
-    snprintf(spread.text, sizeof spread.text, "%.0f%%", 100 * (result->most - result->least) / result->median);
-    snprintf(runs.text, sizeof runs.text, "%u", result->runs);
-    printf(ROW, name.text, duration_label(result->median).text, result->runs > 1 ? spread.text : "-", runs.text,
-           count_label(rate_of(bench, workload, entrant)).text,
-           factor(speed_up_of(bench, workload, entrant, OVER_HASH)).text,
-           factor(speed_up_of(bench, workload, entrant, OVER_FASTEST_NATIVE)).text,
-           bytes_label((double)result->peak_bytes).text, duration_label(result->load).text,
-           duration_label(result->setup).text, duration_label(result->read_back).text);
+    label_add(&spread, "%.0f%%", 100 * (result->most - result->least) / result->median);
+    label_add(&runs, "%u", result->runs);
+    printf(ROW, name.text, label_of_duration(result->median).text, result->runs > 1 ? spread.text : "-", runs.text,
+           label_of_amount(rate_of(bench, workload, candidate)).text,
+           factor(speed_up_of(bench, workload, candidate, OVER_HASH)).text,
+           factor(speed_up_of(bench, workload, candidate, OVER_FASTEST_NATIVE)).text,
+           label_of_bytes((double)result->peak_bytes).text, label_of_duration(result->load).text,
+           label_of_duration(result->setup).text, label_of_duration(result->read_back).text);
 }
 
 static void print_agreement(const struct bench *bench, size_t index) {
     const struct workload *workload = &bench->workloads[index];
     const struct result *last = NULL;
-    unsigned finishers = 0;
-    for (size_t entrant = 0; entrant < bench->entrant_count; entrant++) {
-        const struct result *result = result_of(bench, index, entrant);
-        if (result->verdict != FINISHED) continue;
-        finishers++;
+    unsigned finished = 0;
+    for (size_t candidate = 0; candidate < bench->candidate_count; candidate++) {
+        const struct result *result = result_of(bench, index, candidate);
+        if (result->status != FINISHED) continue;
+        finished++;
         last = result;
     }
     if (!last) return;
     printf("  %" PRIu64 " cells became %" PRIu64 "; digest %016" PRIx64 " from %u engine%s%s\n",
-           workload->first_population, last->population, last->digest, finishers, finishers == 1 ? "" : "s",
+           workload->first_population, last->population, last->digest, finished, finished == 1 ? "" : "s",
            workload->digest_is_known ? ", as known"
-           : finishers == 1          ? ", so not checked"
+           : finished == 1           ? ", so not checked"
                                      : "");
 }
 
@@ -66,34 +66,35 @@ static void print_workload(const struct bench *bench, size_t index) {
     print_line(stdout, "%s", workload_title(&bench->workloads[index]).text);
     printf(ROW, "engine", "stepping", "spread", "runs", "cells/s", "vs hash", "vs native", "memory", "load", "set-up",
            "read back");
-    for (size_t entrant = 0; entrant < bench->entrant_count; entrant++) print_row(bench, index, entrant);
+    for (size_t candidate = 0; candidate < bench->candidate_count; candidate++) print_row(bench, index, candidate);
     print_agreement(bench, index);
-    for (size_t entrant = 0; entrant < bench->entrant_count && bench->options->profile; entrant++) {
-        const struct result *result = result_of(bench, index, entrant);
-        if (result->verdict != FINISHED || !bench->entrants[entrant].device) continue;
-        printf("\n  profile of %s\n", entrant_label(&bench->entrants[entrant]).text);
+    for (size_t candidate = 0; candidate < bench->candidate_count && bench->options->profile; candidate++) {
+        const struct result *result = result_of(bench, index, candidate);
+        if (result->status != FINISHED || !bench->candidates[candidate].device) continue;
+        printf("\n  profile of %s\n", candidate_label(&bench->candidates[candidate]).text);
         profile_print(&result->profile, stdout);
     }
 }
 
-static void print_crossover(const struct bench *bench, size_t entrant, enum baseline baseline) {
-    const char *rival = baseline == OVER_HASH ? "cpu-hash" : "the fastest native engine";
-    struct crossover crossover = crossover_of(bench, entrant, baseline);
-    printf("%s: ", entrant_label(&bench->entrants[entrant]).text);
+static void print_crossover(const struct bench *bench, size_t candidate, enum baseline baseline) {
+    const char *baseline_name = baseline == OVER_HASH ? "cpu-hash" : "the fastest native engine";
+    struct crossover crossover = crossover_of(bench, candidate, baseline);
+    printf("%s: ", candidate_label(&bench->candidates[candidate]).text);
     if (!crossover.was_compared)
-        printf("could not be compared with %s\n", rival);
+        printf("could not be compared with %s\n", baseline_name);
     else if (crossover.overtakes)
-        printf("overtakes %s from %" PRIu64 " starting cells\n", rival, crossover.population);
+        printf("overtakes %s from %" PRIu64 " starting cells\n", baseline_name, crossover.population);
     else
-        printf("did not overtake %s; still behind at %" PRIu64 " starting cells\n", rival, crossover.population);
+        printf("did not overtake %s; still behind at %" PRIu64 " starting cells\n", baseline_name,
+               crossover.population);
 }
 
 static void print_crossovers(const struct bench *bench) {
     if (!bench->options->sweep) return;
     puts(bench->platform.device_count ? "" : "\nNo OpenCL engine ran, so no device overtook the CPU.");
-    for (size_t entrant = 0; entrant < bench->entrant_count; entrant++)
-        for (enum baseline baseline = 0; baseline < BASELINES && bench->entrants[entrant].device; baseline++)
-            print_crossover(bench, entrant, baseline);
+    for (size_t candidate = 0; candidate < bench->candidate_count; candidate++)
+        for (enum baseline baseline = 0; baseline < BASELINES && bench->candidates[candidate].device; baseline++)
+            print_crossover(bench, candidate, baseline);
 }
 
 const struct bench_format bench_table = {print_heading, print_workload, print_crossovers};

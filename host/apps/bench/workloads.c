@@ -1,8 +1,9 @@
 /* What a bench runs: built-in workloads, a sweep of soups, or the user's own start. */
 #include "apps/bench/bench.h"
 #include "apps/bench/list.h"
-#include "apps/cli/commands/start.h"
+#include "apps/cli/options/start.h"
 #include "apps/cli/terminal/console.h"
+#include "util/macros.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -37,11 +38,11 @@ static const struct built_in {
     {"large-soup3", LARGE, "512x512x512", 0.1, 5, 1, 0, "B3/S23", 48, 0},
     {"large-grow4", LARGE, "8x8x1x1", 0.5, 17, 1, 0, "B3/S23", 96, 0},
 };
-enum { BUILT_INS = sizeof built_ins / sizeof *built_ins };
+enum { BUILT_INS = COUNT_OF(built_ins) };
 _Static_assert((int)BUILT_INS <= MOST_WORKLOADS, "a bench can hold every workload");
 
 /* In seconds. A budget holds only where its set is asked for alone. */
-#define USUAL_TIME_LIMIT 20
+#define DEFAULT_TIME_LIMIT 20
 #define SWEEP_TIME_LIMIT 2
 static const struct set_row {
     const char *name;
@@ -76,7 +77,7 @@ static ndlife_status refuse_name(struct list_item item) {
 static ndlife_status add_named(struct bench *bench, const char *list) {
     for (struct list_item item = list_first(list); item.text; item = list_next(item)) {
         unsigned set = 0;
-        for (size_t i = 0; i < sizeof sets / sizeof *sets; i++) {
+        for (size_t i = 0; i < COUNT_OF(sets); i++) {
             if (item_is(item, sets[i].name)) set = sets[i].set;
             if (!strcmp(list, sets[i].name)) bench->budget = sets[i].budget;
         }
@@ -140,14 +141,14 @@ ndlife_status plan_workloads(struct bench *bench, ndlife_context *context) {
         return REFUSE("give only one of a file or --soup, --workloads and --sweep");
     if (options->until.given) return REFUSE("bench takes -g, not --until");
     if (options->generations.given && !options->generations.value) return REFUSE("bench needs -g of at least 1");
-    bench->time_limit = USUAL_TIME_LIMIT;
+    bench->time_limit = DEFAULT_TIME_LIMIT;
     bench->budget = INFINITY;
     if (is_own) return add_own(bench, context);
 
-    const char *stray =
+    const char *misplaced =
         options_first_given(options, SOUP_OPTIONS | (options->sweep ? 0 : INPUT_OPTIONS | STEP_OPTIONS));
-    if (options->input_format) stray = "input-format";
-    if (stray) return REFUSE("--%s needs a file or --soup to time", stray);
+    if (options->input_format) misplaced = "input-format";
+    if (misplaced) return REFUSE("--%s needs a file or --soup to time", misplaced);
     return options->sweep ? add_sweep(bench, context)
                           : add_named(bench, options->workloads ? options->workloads : "quick");
 }

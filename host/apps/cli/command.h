@@ -2,8 +2,8 @@
 #ifndef NDLIFE_APPS_CLI_COMMAND_H
 #define NDLIFE_APPS_CLI_COMMAND_H
 
+#include "apps/cli/reports/report.h"
 #include "apps/cli/terminal/console.h"
-#include "apps/cli/terminal/report.h"
 
 struct command {
     const char *name, *operands, *purpose;

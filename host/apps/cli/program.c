@@ -54,9 +54,10 @@ static ndlife_status show_version(const struct options *options) {
 }
 
 static ndlife_status run_checked(ndlife_context *context, const struct command *command, struct options *options) {
-    const char *stray = options_first_given(options, ~(command->option_groups | COMMON_OPTIONS));
-    if (stray)
-        return REFUSE("%s does not take --%s; see %s %s --help", command->name, stray, options->program, command->name);
+    const char *misplaced = options_first_given(options, ~(command->option_groups | COMMON_OPTIONS));
+    if (misplaced)
+        return REFUSE("%s does not take --%s; see %s %s --help", command->name, misplaced, options->program,
+                      command->name);
     if (options->operand_count > command->most_operands)
         return REFUSE("unexpected argument '%s'; usage: %s %s%s", options->operands[command->most_operands],
                       options->program, command->name, command->operands);

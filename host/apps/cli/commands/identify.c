@@ -1,11 +1,12 @@
 /* identify: the kind, period and speed of a pattern. */
 #include "apps/cli/command.h"
-#include "apps/cli/commands/speed.h"
-#include "apps/cli/commands/start.h"
+#include "apps/cli/options/start.h"
+#include "apps/cli/reports/speed.h"
+#include "util/axis.h"
 
 #include <inttypes.h>
 
-enum { USUAL_LIMIT = 10000 };
+enum { DEFAULT_LIMIT = 10000 };
 
 static void report_count(struct report *report, const char *name, bool applies, uint64_t count) {
     if (applies)
@@ -39,14 +40,14 @@ static void print_plain(const ndlife_world *world, const ndlife_identity *identi
     if (identity->period) printf("period      %" PRIu64 "\n", identity->period);
     if (identity->kind == NDLIFE_KIND_SPACESHIP) {
         for (unsigned axis = 0; axis < dims; axis++)
-            printf("%s%s %" PRId64, axis ? ", " : "shift       ", axis_label(axis).text, identity->shift[axis]);
+            printf("%s%s %" PRId64, axis ? ", " : "shift       ", axis_name(axis).text, identity->shift[axis]);
         printf("\nspeed       %s\n", speed_of(identity, dims).text);
     }
     printf("rule        %s in %uD\n", ndlife_world_rule(world), dims);
 }
 
 static ndlife_status identify_world(ndlife_context *context, const struct options *options, ndlife_world *world) {
-    uint64_t limit = USUAL_LIMIT;
+    uint64_t limit = DEFAULT_LIMIT;
     bool is_limited = options->generations.given || options->until.given;
     if (is_limited) TRY(generations_asked(options, world, &limit));
     ndlife_identity identity;

@@ -1,13 +1,15 @@
 /* run, and its two short forms: info and convert. */
 #include "apps/cli/command.h"
-#include "apps/cli/commands/animation.h"
-#include "apps/cli/commands/checkpoint.h"
-#include "apps/cli/commands/outcome.h"
-#include "apps/cli/commands/rescue.h"
-#include "apps/cli/commands/start.h"
-#include "apps/cli/commands/trace.h"
 #include "apps/cli/options/paths.h"
+#include "apps/cli/options/start.h"
+#include "apps/cli/records/animation.h"
+#include "apps/cli/records/checkpoint.h"
+#include "apps/cli/records/rescue.h"
+#include "apps/cli/records/trace.h"
+#include "apps/cli/reports/outcome.h"
 #include "apps/cli/terminal/signals.h"
+#include "util/clock.h"
+#include "util/macros.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -16,19 +18,20 @@ struct run {
     ndlife_context *context;
     const struct options *options;
     struct outcome outcome;
-    struct film film;
+    struct outputs outputs;
+    struct animation animation;
     struct checkpoint checkpoint;
     struct trace *trace;
     uint64_t origin; /* the generation from which --every counts */
     uint64_t until;  /* the generation to reach */
 
     ndlife_checkpoint *rescue_file;
-    bool has_stepped;   /* so the world is not the one that the run could load again */
-    bool step_failed;   /* as against a file or the summary */
+    bool has_stepped;   /* so loading the input again would not give this world */
+    bool step_failed;   /* the failure came from stepping, not from a file or the summary */
     bool has_committed; /* at least one output */
 };
 
-/* Counts from the start, even when a checkpoint takes its place. */
+/* -g counts from the input's generation, even if a checkpoint then replaces the input. */
 static ndlife_status count_generations(struct run *run) {
     TRY(generations_asked(run->options, run->outcome.world, &run->outcome.generations));
     run->origin = ndlife_world_generation(run->outcome.world);
@@ -36,7 +39,7 @@ static ndlife_status count_generations(struct run *run) {
     return NDLIFE_OK;
 }
 
-static ndlife_status take_up_checkpoint(struct run *run) {
+static ndlife_status open_checkpoint(struct run *run) {
     uint64_t first = ndlife_world_generation(run->outcome.world);
     TRY(checkpoint_open(&run->checkpoint, &run->outcome.world));
     uint64_t now = ndlife_world_generation(run->outcome.world);
@@ -57,18 +60,18 @@ static ndlife_status open_trace(struct run *run) {
 }
 
 static ndlife_status step_by(struct run *run, uint64_t generations) {
-    double start = seconds_now();
+    double start = clock_seconds();
     uint64_t before = ndlife_world_generation(run->outcome.world);
     ndlife_status status = checkpoint_step(&run->checkpoint, run->outcome.world, generations);
-    run->outcome.seconds += seconds_now() - start;
+    run->outcome.seconds += clock_seconds() - start;
     run->has_stepped |= ndlife_world_generation(run->outcome.world) != before;
     run->step_failed = status;
     return explain(run->context, status);
 }
 
 /* Records the world in the trace, if that is due, and gives the generations to its next row. */
-static ndlife_status stop_for_trace(struct run *run, uint64_t left, uint64_t *stretch) {
-    enum { MOST_EMPTY_STOPS = 100000 }; /* so that an extinct world still finishes any -g at once */
+static ndlife_status stop_for_trace(struct run *run, uint64_t left, uint64_t *interval) {
+    enum { MOST_EMPTY_STOPS = 100000 }; /* beyond this many rows, an extinct world skips to the end */
     ndlife_world *world = run->outcome.world;
     uint64_t every = run->options->every.given ? run->options->every.value : 1;
     uint64_t past_stop = (ndlife_world_generation(world) - run->origin) % every;
@@ -76,22 +79,22 @@ static ndlife_status stop_for_trace(struct run *run, uint64_t left, uint64_t *st
     const char *population;
     TRY_LIBRARY(run->context, ndlife_world_population_text(world, &population));
     bool skips = left / every > MOST_EMPTY_STOPS && !strcmp(population, "0");
-    *stretch = skips || left < every - past_stop ? left : every - past_stop;
+    *interval = skips || left < every - past_stop ? left : every - past_stop;
     return NDLIFE_OK;
 }
 
 static ndlife_status step_with_stops(struct run *run) {
     ndlife_world *world = run->outcome.world;
-    for (uint64_t left = run->outcome.generations, stretch; left; left -= stretch) {
-        stretch = left;
-        if (run->trace) TRY(stop_for_trace(run, left, &stretch));
-        TRY(film_record(&run->film, world));
-        if (stretch > film_next_frame(&run->film, world)) stretch = film_next_frame(&run->film, world);
-        /* The engine should suit the whole run, and not the stretch. */
+    for (uint64_t left = run->outcome.generations, interval; left; left -= interval) {
+        interval = left;
+        if (run->trace) TRY(stop_for_trace(run, left, &interval));
+        TRY(animation_record(&run->animation, world));
+        interval = MIN(interval, animation_next_frame(&run->animation, world));
+        /* Choose the engine for all the generations that are left, not just for this interval. */
         ndlife_status status = ndlife_world_prepare(world, left);
         run->step_failed = status;
         TRY_LIBRARY(run->context, status);
-        TRY(step_by(run, stretch));
+        TRY(step_by(run, interval));
     }
     return trace_record(run->trace, world);
 }
@@ -101,9 +104,10 @@ static ndlife_status step(struct run *run, double started) {
     const struct options *options = run->options;
     TRY_LIBRARY(run->context, ndlife_world_prepare(outcome->world, outcome->generations));
     if (options->profile) TRY_LIBRARY(run->context, profile_begin(run->context));
-    outcome->setup_seconds = seconds_now() - started;
+    outcome->setup_seconds = clock_seconds() - started;
     progress_begin(run->context, ndlife_world_generation(outcome->world), outcome->generations);
-    ndlife_status status = run->trace || run->film.every ? step_with_stops(run) : step_by(run, outcome->generations);
+    ndlife_status status =
+        run->trace || run->animation.every ? step_with_stops(run) : step_by(run, outcome->generations);
     progress_end(run->context);
     if (status || !options->profile) return status;
     return explain(run->context, profile_end(run->context, outcome->generations, outcome->seconds, &outcome->profile));
@@ -114,7 +118,7 @@ static ndlife_status commit_outputs(struct run *run) {
         complain("interrupted at generation %" PRIu64, ndlife_world_generation(run->outcome.world));
         return NDLIFE_CANCELLED;
     }
-    TRY(film_commit(&run->film));
+    TRY(outputs_commit(&run->outputs));
     run->has_committed = run->options->outputs.count;
     return NDLIFE_OK;
 }
@@ -129,34 +133,36 @@ static FILE *summary_stream(const struct options *options) {
     return has_standard_output(&options->outputs) || has_standard_output(&options->traces) ? stderr : stdout;
 }
 
-static ndlife_status carry_out(struct run *run) {
-    double started = seconds_now();
+static ndlife_status execute(struct run *run) {
+    double started = clock_seconds();
     TRY(checkpoint_check(&run->checkpoint));
     TRY(trace_check(run->options));
     ndlife_set_profiling(run->context, run->options->profile);
     TRY(start_world(run->context, run->options, &run->outcome.world));
     TRY(count_generations(run));
-    TRY(film_open(&run->film, run->outcome.world, run->outcome.generations));
-    TRY(take_up_checkpoint(run));
+    TRY(outputs_open(&run->outputs, run->outcome.world, run->until));
+    TRY(animation_plan(&run->animation, run->outcome.world, run->outcome.generations));
+    TRY(open_checkpoint(run));
     TRY(open_trace(run));
-    TRY(film_prepare(&run->film, run->outcome.world));
+    TRY(animation_prepare(&run->animation, run->outcome.world));
     TRY(step(run, started));
-    /* A save that fails does not also cost the run its outputs. */
+    /* The outputs are written even if this save fails. */
     checkpoint_save(&run->checkpoint, run->outcome.world);
-    TRY(film_finish(&run->film, run->outcome.world));
+    TRY(outputs_write(&run->outputs, run->outcome.world));
     TRY_LIBRARY(run->context, outcome_measure(&run->outcome));
     TRY(commit_outputs(run));
     return outcome_print(&run->outcome, run->options, summary_stream(run->options));
 }
 
-/* A run that is refused before its first step must leave no checkpoint, which would bar the corrected command. */
+/* A run that is refused before its first step must leave no checkpoint, or the corrected command would be refused too.
+ */
 static void save_after(struct run *run, ndlife_status failure) {
     bool is_refusal = !run->has_stepped && failure != NDLIFE_CANCELLED && failure != NDLIFE_OUT_OF_MEMORY &&
                       failure != NDLIFE_OUT_OF_RANGE && failure != NDLIFE_PIPE_CLOSED;
     if (!is_refusal) checkpoint_save(&run->checkpoint, run->outcome.world);
 }
 
-/* Whether the run has a result that no file holds, through no wish of the user's. */
+/* Whether a computed result would be lost because a file could not be written. */
 static bool needs_rescue(const struct run *run, ndlife_status failure) {
     if (!run->has_stepped || run->checkpoint.last_save == SAVED || failure == NDLIFE_DEVICE_FAILURE) return false;
     if (run->checkpoint.last_save == FAILED) return true;
@@ -174,8 +180,10 @@ static void rescue_or_advise(struct run *run, ndlife_status failure) {
         complain("nothing was saved; a run with --checkpoint PATH can be resumed");
 }
 
-static ndlife_status conclude(struct run *run, ndlife_status status) {
-    film_free(&run->film); /* the saves below may need its memory and its room on the disk */
+static ndlife_status clean_up(struct run *run, ndlife_status status) {
+    /* Free these first: the saves below may need their memory and disk space. */
+    outputs_free(&run->outputs);
+    animation_free(&run->animation);
     ndlife_status trace_status = trace_close(run->trace);
     if (status) save_after(run, status);
     if (!status) status = trace_status;
@@ -186,7 +194,7 @@ static ndlife_status conclude(struct run *run, ndlife_status status) {
 
 static void remove_temporaries(void *user) {
     struct run *run = user;
-    film_remove_temporaries(&run->film);
+    outputs_remove_temporaries(&run->outputs);
     ndlife_checkpoint_remove_temporaries(run->checkpoint.file);
     ndlife_checkpoint_remove_temporaries(run->rescue_file);
 }
@@ -196,10 +204,11 @@ static ndlife_status run_world(ndlife_context *context, struct options *options)
     if (prints_slices) TRY(options_add_output(options, "-"));
     struct run run = {.context = context,
                       .options = options,
-                      .film = {.context = context, .options = options},
+                      .outputs = {.context = context, .options = options},
+                      .animation = {.outputs = &run.outputs},
                       .checkpoint = {.context = context, .options = options}};
     signals_set_cleanup(remove_temporaries, &run);
-    ndlife_status status = conclude(&run, carry_out(&run));
+    ndlife_status status = clean_up(&run, execute(&run));
     signals_hold();
     signals_set_cleanup(NULL, NULL);
     ndlife_checkpoint_free(run.checkpoint.file);

@@ -1,5 +1,5 @@
+#include "apps/bench/platform.h"
 #include "apps/cli/command.h"
-#include "apps/cli/commands/platform.h"
 #include "apps/cli/options/engine_options.h"
 #include "apps/cli/terminal/printable.h"
 

@@ -2,6 +2,7 @@
 
 #include "apps/cli/options/paths.h"
 #include "apps/cli/terminal/console.h"
+#include "util/macros.h"
 
 #include <getopt.h>
 #include <inttypes.h>
@@ -96,7 +97,7 @@ static const struct option_row rows[] = {
     {COMMON_OPTIONS, 0, "version", NULL, FLAG, INTO(version), "show the version"},
 };
 
-enum { ROW_COUNT = sizeof rows / sizeof *rows, FIRST_LONG_CODE = 256, OPERAND_CODE = 1 };
+enum { ROW_COUNT = COUNT_OF(rows), FIRST_LONG_CODE = 256, OPERAND_CODE = 1 };
 _Static_assert(ROW_COUNT <= 64, "options.given has a bit a row");
 
 static int code_of(size_t row) {

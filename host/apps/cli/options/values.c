@@ -1,21 +1,12 @@
 #include "apps/cli/options/values.h"
 
+#include "util/axis.h"
+#include "util/macros.h"
+
 #include <ctype.h>
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const char axis_letters[] = "xyzw";
-
-struct axis_label axis_label(unsigned axis) {
-    struct axis_label label;
-    if (axis < strlen(axis_letters))
-        snprintf(label.text, sizeof label.text, "%c", axis_letters[axis]);
-    else
-        snprintf(label.text, sizeof label.text, "x%u", axis);
-    return label;
-}
 
 /* The functions named take_ read from the front of the text, and move past what they read. */
 
@@ -117,8 +108,8 @@ const char *parse_rate(const char *text, double *rate) {
 }
 
 static bool take_axis(const char **text, uint64_t *axis) {
-    for (*axis = 0; axis_letters[*axis]; ++*axis) {
-        if (!take_character(text, axis_letters[*axis])) continue;
+    for (*axis = 0; *axis < LETTERED_AXES; ++*axis) {
+        if (!take_character(text, AXIS_LETTERS[*axis])) continue;
         bool is_numbered = *axis == 0 && isdigit((unsigned char)**text);
         return !is_numbered || (take_count(text, axis) && *axis < NDLIFE_MAX_DIMS);
     }
@@ -130,7 +121,7 @@ const char *parse_axes(const char *text, struct axis_list *list) {
     list->count = 0;
     do {
         uint64_t axis;
-        if (list->count == sizeof list->axes / sizeof *list->axes || !take_axis(&text, &axis)) return expected;
+        if (list->count == COUNT_OF(list->axes) || !take_axis(&text, &axis)) return expected;
         list->axes[list->count++] = (unsigned)axis;
     } while (take_character(&text, ','));
     return *text ? expected : NULL;

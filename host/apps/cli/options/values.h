@@ -25,12 +25,6 @@ struct angle {
     double azimuth, elevation;
 };
 
-/* "x", "y", "z", "w", then "x4", "x5" and so on. */
-struct axis_label {
-    char text[12];
-};
-struct axis_label axis_label(unsigned axis);
-
 bool parse_count(const char *text, uint64_t *count);
 
 /* Each returns null, or a description of what the text should have been. */

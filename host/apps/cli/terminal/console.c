@@ -1,18 +1,21 @@
 #include "apps/cli/terminal/console.h"
 
 #include "apps/cli/terminal/printable.h"
+#include "util/clock.h"
+#include "util/macros.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 #define REDRAW_SECONDS 0.1
 
-enum { BAR_WIDTH = 16, USUAL_COLUMNS = 80 };
+enum { BAR_WIDTH = 16, DEFAULT_COLUMNS = 80 };
 enum { LONGEST_LINE = 10 * PATH_MAX }; /* the command that resumes a run has two quoted paths */
 
 static struct {
@@ -20,12 +23,6 @@ static struct {
     double started, drawn;
     int width; /* of the text now on the line */
 } bar;
-
-double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 static void erase_bar(void) {
     if (bar.width) fprintf(stderr, "\r%*s\r", bar.width, "");
@@ -53,14 +50,26 @@ ndlife_status explain(const ndlife_context *context, ndlife_status status) {
     return status;
 }
 
+ndlife_status out_of_memory(void) {
+    complain("out of memory");
+    return NDLIFE_OUT_OF_MEMORY;
+}
+
+ndlife_status check_printed(FILE *out) {
+    if (!fflush(out) && !ferror(out)) return NDLIFE_OK;
+    if (errno == EPIPE) return NDLIFE_PIPE_CLOSED;
+    complain("standard %s: cannot write: %s", out == stdout ? "output" : "error", strerror(errno));
+    return NDLIFE_IO_FAILURE;
+}
+
 static int terminal_columns(void) {
     struct winsize size;
-    return !ioctl(STDERR_FILENO, TIOCGWINSZ, &size) && size.ws_col ? size.ws_col : USUAL_COLUMNS;
+    return !ioctl(STDERR_FILENO, TIOCGWINSZ, &size) && size.ws_col ? size.ws_col : DEFAULT_COLUMNS;
 }
 
 static void draw_bar(void *user, uint64_t generation, uint64_t population) {
     (void)user;
-    double now = seconds_now();
+    double now = clock_seconds();
     if (now - bar.drawn < REDRAW_SECONDS) return;
     bar.drawn = now;
 
@@ -71,10 +80,9 @@ static void draw_bar(void *user, uint64_t generation, uint64_t population) {
     int width = snprintf(line, sizeof line, "[%s] %3d%%  generation %" PRIu64 "  population %" PRIu64 "  %.*f gen/s",
                          filled, (int)(share * 100), generation, population, rate < 100 ? 1 : 0, rate);
 
-    /* Where the line is too long, the picture goes before the numbers do. */
-    int room = terminal_columns() - 1, skipped = width > room ? BAR_WIDTH + 3 : 0;
-    if (width - skipped > bar.width) bar.width = width - skipped;
-    if (bar.width > room) bar.width = room;
+    /* On a narrow terminal, drop the bar and keep the numbers. */
+    int columns = terminal_columns() - 1, skipped = width > columns ? BAR_WIDTH + 3 : 0;
+    bar.width = MIN(MAX(bar.width, width - skipped), columns);
     fprintf(stderr, "\r%-*.*s", bar.width, bar.width, line + skipped);
 }
 
@@ -82,7 +90,7 @@ void progress_begin(ndlife_context *context, uint64_t first_generation, uint64_t
     if (!generations || !isatty(STDERR_FILENO)) return;
     bar.first_generation = first_generation;
     bar.generations = generations;
-    bar.started = bar.drawn = seconds_now();
+    bar.started = bar.drawn = clock_seconds();
     ndlife_set_progress(context, draw_bar, NULL);
 }
 

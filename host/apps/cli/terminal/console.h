@@ -2,7 +2,10 @@
 #ifndef NDLIFE_APPS_CLI_TERMINAL_CONSOLE_H
 #define NDLIFE_APPS_CLI_TERMINAL_CONSOLE_H
 
+#include "util/macros.h"
+
 #include <ndlife.h>
+#include <stdio.h>
 
 /* One line, with control characters made harmless. */
 __attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
@@ -13,14 +16,12 @@ ndlife_status explain(const ndlife_context *context, ndlife_status status);
 
 /* Within the program, a failure has been explained by the time it is returned. */
 #define REFUSE(...) (complain(__VA_ARGS__), NDLIFE_BAD_INPUT)
-#define TRY(call)                                                                                                      \
-    do {                                                                                                               \
-        ndlife_status failure = (call);                                                                                \
-        if (failure) return failure;                                                                                   \
-    } while (0)
 #define TRY_LIBRARY(context, call) TRY(explain(context, call))
 
-double seconds_now(void);
+/* Prints that message, and returns the status. */
+ndlife_status out_of_memory(void);
+/* Flushes the stream, and fails if any write to it did. */
+ndlife_status check_printed(FILE *out);
 
 /* Shows a bar between these calls, if standard error is a terminal. */
 void progress_begin(ndlife_context *context, uint64_t first_generation, uint64_t generations);

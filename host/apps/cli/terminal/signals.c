@@ -1,6 +1,7 @@
 #include "apps/cli/terminal/signals.h"
 
 #include "apps/cli/terminal/console.h"
+#include "util/clock.h"
 
 #include <poll.h>
 #include <pthread.h>
@@ -10,7 +11,7 @@
 
 /* One request can arrive twice: timeout signals its child and then the whole group, and a wrapper may pass on a Ctrl-C
  * that the terminal has already delivered. No person presses a key twice as fast as this. */
-#define ECHO_SECONDS 0.08
+#define DUPLICATE_SECONDS 0.08
 
 /* Atomic, since any of the library's or the driver's threads may take a signal. */
 static atomic_int caught, fatal;
@@ -25,17 +26,17 @@ static void quit(void) {
     static const char message[] = "\nndlife: ended at once by a second signal; unsaved work is lost\n";
     is_held = true;
     if (cleanup) cleanup(cleanup_user);
-    bool has_room = poll(&(struct pollfd){.fd = STDERR_FILENO, .events = POLLOUT}, 1, 0) > 0;
-    if (has_room) (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    bool is_writable = poll(&(struct pollfd){.fd = STDERR_FILENO, .events = POLLOUT}, 1, 0) > 0;
+    if (is_writable) (void)!write(STDERR_FILENO, message, sizeof message - 1);
     _exit(128 + fatal);
 }
 
 /* A closing terminal sends SIGHUP more than once, and nobody is there to insist. */
 static void note_signal(int number) {
-    double now = seconds_now(), first = 0;
+    double now = clock_seconds(), first = 0;
     caught = number;
     if (atomic_compare_exchange_strong(&first_arrival, &first, now)) return;
-    if (number == SIGHUP || now - first < ECHO_SECONDS) return;
+    if (number == SIGHUP || now - first < DUPLICATE_SECONDS) return;
     fatal = number;
     if (!pthread_equal(pthread_self(), main_thread))
         pthread_kill(main_thread, number);

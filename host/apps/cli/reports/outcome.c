@@ -1,8 +1,9 @@
-#include "apps/cli/commands/outcome.h"
+#include "apps/cli/reports/outcome.h"
 
+#include "apps/cli/reports/report.h"
 #include "apps/cli/terminal/console.h"
 #include "apps/cli/terminal/printable.h"
-#include "apps/cli/terminal/report.h"
+#include "util/axis.h"
 
 #include <inttypes.h>
 
@@ -47,7 +48,7 @@ static void print_bounds(const struct outcome *outcome, unsigned dims, FILE *out
     fputs("bounds      ", out);
     if (is_extinct(outcome)) fputs("none: no cell is alive", out);
     for (unsigned axis = 0; axis < dims && !is_extinct(outcome); axis++)
-        fprintf(out, "%s%s %" PRId64 " to %" PRId64, axis ? ", " : "", axis_label(axis).text, outcome->min[axis],
+        fprintf(out, "%s%s %" PRId64 " to %" PRId64, axis ? ", " : "", axis_name(axis).text, outcome->min[axis],
                 outcome->max[axis]);
     fputc('\n', out);
 }

@@ -3,6 +3,7 @@
 #include "apps/bench/list.h"
 #include "apps/cli/options/engine_options.h"
 #include "apps/cli/terminal/console.h"
+#include "util/macros.h"
 
 #include <string.h>
 
@@ -11,7 +12,7 @@ static const struct {
     const char *name, *kind;
 } engines[] = {
     {"cpu-tile", "cpu"}, {"cpu-hash", "cpu"}, {"cl-tile", "opencl"}, {"cl-sort", "opencl"}, {"fold", "fold"}};
-enum { ENGINES = sizeof engines / sizeof *engines };
+enum { ENGINES = COUNT_OF(engines) };
 
 static ndlife_status pick_engines(const char *list, bool *wanted) {
     for (struct list_item item = list_first(list); item.text; item = list_next(item)) {
@@ -26,10 +27,11 @@ static ndlife_status pick_engines(const char *list, bool *wanted) {
     return NDLIFE_OK;
 }
 
-static ndlife_status add_entrant(struct bench *bench, const char *engine, const struct device_facts *device) {
+static ndlife_status add_candidate(struct bench *bench, const char *engine, const struct device_description *device) {
     ndlife_context *context = ndlife_context_new();
     if (!context) return out_of_memory();
-    bench->entrants[bench->entrant_count++] = (struct entrant){.engine = engine, .device = device, .context = context};
+    bench->candidates[bench->candidate_count++] =
+        (struct candidate){.engine = engine, .device = device, .context = context};
     char index[16];
     snprintf(index, sizeof index, "%u", device ? device->info.index : 0);
     struct options own = *bench->options;
@@ -61,18 +63,18 @@ static bool is_flat(const struct workload *workload) {
     return true;
 }
 
-bool entrant_sits_out(const struct bench *bench, size_t workload, size_t entrant) {
-    return !bench->options->engine && !strcmp(bench->entrants[entrant].engine, "fold") &&
+bool candidate_is_skipped(const struct bench *bench, size_t workload, size_t candidate) {
+    return !bench->options->engine && !strcmp(bench->candidates[candidate].engine, "fold") &&
            !is_flat(&bench->workloads[workload]);
 }
 
 ndlife_status enter_fold_if_it_applies(struct bench *bench) {
     for (size_t i = 0; i < bench->workload_count && !bench->options->engine; i++)
-        if (is_flat(&bench->workloads[i])) return add_entrant(bench, "fold", NULL);
+        if (is_flat(&bench->workloads[i])) return add_candidate(bench, "fold", NULL);
     return NDLIFE_OK;
 }
 
-ndlife_status plan_entrants(struct bench *bench) {
+ndlife_status plan_candidates(struct bench *bench) {
     const struct options *options = bench->options;
     bool wanted[ENGINES] = {0}, wants_opencl = false;
     TRY(pick_engines(options->engine ? options->engine : "cpu,opencl", wanted));
@@ -83,7 +85,7 @@ ndlife_status plan_entrants(struct bench *bench) {
     for (size_t i = 0; i < ENGINES; i++) {
         bool is_native = engine_is_native(engines[i].name);
         for (size_t d = 0; wanted[i] && d < (is_native ? 1 : bench->platform.device_count); d++)
-            TRY(add_entrant(bench, engines[i].name, is_native ? NULL : &bench->platform.devices[d]));
+            TRY(add_candidate(bench, engines[i].name, is_native ? NULL : &bench->platform.devices[d]));
     }
     return NDLIFE_OK;
 }

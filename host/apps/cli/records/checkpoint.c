@@ -1,4 +1,4 @@
-#include "apps/cli/commands/checkpoint.h"
+#include "apps/cli/records/checkpoint.h"
 
 #include "apps/cli/options/paths.h"
 #include "apps/cli/terminal/console.h"
@@ -11,8 +11,8 @@ ndlife_status checkpoint_check(struct checkpoint *checkpoint) {
     const struct options *options = checkpoint->options;
     const char *path = options->checkpoint;
     if (!path) {
-        const char *stray = options_first_given(options, CHECKPOINT_OPTIONS);
-        return stray ? REFUSE("--%s needs --checkpoint PATH", stray) : NDLIFE_OK;
+        const char *misplaced = options_first_given(options, CHECKPOINT_OPTIONS);
+        return misplaced ? REFUSE("--%s needs --checkpoint PATH", misplaced) : NDLIFE_OK;
     }
     for (size_t i = 0; i < options->outputs.count; i++)
         if (paths_clash(path, options->outputs.paths[i], STDOUT_FILENO))

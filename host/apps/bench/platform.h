@@ -1,28 +1,28 @@
 /* The host and its OpenCL devices, as a benchmark or a bug report names them. */
-#ifndef NDLIFE_APPS_CLI_COMMANDS_PLATFORM_H
-#define NDLIFE_APPS_CLI_COMMANDS_PLATFORM_H
+#ifndef NDLIFE_APPS_BENCH_PLATFORM_H
+#define NDLIFE_APPS_BENCH_PLATFORM_H
 
-#include "apps/cli/terminal/report.h"
+#include "apps/cli/reports/report.h"
 
 enum { MOST_DEVICES = 64, NAME_BYTES = 256 };
 
 #define COPY_TEXT(array, text) snprintf(array, sizeof(array), "%s", text)
 
-struct host_facts {
+struct host_description {
     char system[NAME_BYTES], cpu[NAME_BYTES];
     const char *instructions; /* the widest set that the native engines may use */
     unsigned threads;
 };
 
-struct device_facts {
+struct device_description {
     ndlife_device_info info; /* its texts point to these */
     char name[NAME_BYTES], platform[NAME_BYTES], driver[NAME_BYTES], version[NAME_BYTES], type[16];
 };
 
 struct platform {
-    struct host_facts host;
+    struct host_description host;
     size_t device_count;
-    struct device_facts devices[MOST_DEVICES];
+    struct device_description devices[MOST_DEVICES];
 };
 
 /* Describes the host, and lists no device. */

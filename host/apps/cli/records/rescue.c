@@ -1,4 +1,4 @@
-#include "apps/cli/commands/rescue.h"
+#include "apps/cli/records/rescue.h"
 
 #include "apps/cli/options/paths.h"
 #include "apps/cli/terminal/console.h"

@@ -1,8 +1,8 @@
 /* Where a step's time on the device went, as a table or as JSON. */
-#ifndef NDLIFE_APPS_CLI_COMMANDS_PROFILE_H
-#define NDLIFE_APPS_CLI_COMMANDS_PROFILE_H
+#ifndef NDLIFE_APPS_CLI_REPORTS_PROFILE_H
+#define NDLIFE_APPS_CLI_REPORTS_PROFILE_H
 
-#include "apps/cli/terminal/report.h"
+#include "apps/cli/reports/report.h"
 
 enum { MOST_STAGES = 32 };
 

@@ -1,17 +1,14 @@
-#include "apps/cli/commands/start.h"
+#include "apps/cli/options/start.h"
 
 #include "apps/cli/terminal/console.h"
+#include "util/macros.h"
 
 #include <inttypes.h>
 
-static unsigned own_dims(const struct options *options) {
-    unsigned implied = ndlife_rule_dims(options->rule);
-    return implied > options->soup.axes ? implied : options->soup.axes;
-}
-
 static ndlife_status start_from_soup(ndlife_context *context, const struct options *options, ndlife_world **world) {
     const struct soup_size *size = &options->soup;
-    unsigned dims = options->dims.given ? (unsigned)options->dims.value : own_dims(options);
+    unsigned dims =
+        options->dims.given ? (unsigned)options->dims.value : MAX(ndlife_rule_dims(options->rule), size->axes);
     if (options->operand_count) return REFUSE("give a file or --soup, not both");
     if (options->input_format) return REFUSE("--input-format is for a file, not for --soup");
     if (dims < size->axes) return REFUSE("the soup has %u dimensions, more than the %u asked for", size->axes, dims);
@@ -23,8 +20,8 @@ static ndlife_status start_from_soup(ndlife_context *context, const struct optio
 
 static ndlife_status make_start(ndlife_context *context, const struct options *options, ndlife_world **world) {
     if (options->soup.axes) return start_from_soup(context, options, world);
-    const char *stray = options_first_given(options, SOUP_OPTIONS);
-    if (stray) return REFUSE("--%s needs --soup", stray);
+    const char *misplaced = options_first_given(options, SOUP_OPTIONS);
+    if (misplaced) return REFUSE("--%s needs --soup", misplaced);
     if (!options->operand_count) return REFUSE("no input: give a file, - for standard input, or --soup SIZE");
     return explain(context, ndlife_world_load(context, options->operands[0], options->input_format,
                                               (unsigned)options->dims.value, options->rule, world));

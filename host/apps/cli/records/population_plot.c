@@ -1,6 +1,6 @@
-#include "apps/cli/commands/population_plot.h"
+#include "apps/cli/records/population_plot.h"
 
-#include "apps/cli/commands/svg.h"
+#include "apps/cli/charts/svg.h"
 #include "apps/cli/options/paths.h"
 #include "apps/cli/terminal/console.h"
 
@@ -15,10 +15,10 @@ void population_plot_name(struct population_plot *plot, const char *name, const 
 
 /* Keeps the ends, and the lowest and highest of each stretch of under a pixel, so that no peak is lost. */
 static void thin_out(struct population_plot *plot) {
-    enum { STRETCHES = MOST_SAMPLES / 4 };
+    enum { BUCKETS = MOST_SAMPLES / 4 };
     struct sample *samples = plot->samples;
     size_t last = plot->count - 1, kept = 1;
-    uint64_t width = (samples[last].generation - samples[0].generation) / STRETCHES + 1;
+    uint64_t width = (samples[last].generation - samples[0].generation) / BUCKETS + 1;
     for (size_t begin = 1, end = 1; begin < last; begin = end) {
         size_t low = begin, high = begin;
         for (; end < last && samples[end].generation / width == samples[begin].generation / width; end++) {

@@ -1,9 +1,9 @@
-#include "apps/cli/commands/svg.h"
+#include "apps/cli/charts/svg.h"
 
 #include "apps/cli/terminal/console.h"
-#include "apps/cli/terminal/label.h"
 #include "apps/cli/terminal/printable.h"
-#include "apps/cli/terminal/report.h"
+#include "util/label.h"
+#include "util/macros.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -39,7 +39,7 @@ void svg_line(struct svg *svg, double x1, double y1, double x2, double y2, const
 /* Okabe and Ito's colours, which colour-blind readers can tell apart. */
 const char *svg_series_colour(size_t series) {
     static const char *const colours[] = {"#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#000000"};
-    return colours[series % (sizeof colours / sizeof *colours)];
+    return colours[series % COUNT_OF(colours)];
 }
 
 ndlife_status svg_begin(struct svg *svg, int height, const char *title, const char *subtitle) {
@@ -106,9 +106,9 @@ static double tick_value(const struct axis *axis, long tick) {
 }
 
 static struct label tick_label(const struct axis *axis, double value) {
-    if (!axis->origin && (axis->is_logarithmic || axis->high >= 1e6)) return count_label(value);
-    struct label label;
-    snprintf(label.text, sizeof label.text, "%.0Lf", (long double)axis->origin + value);
+    if (!axis->origin && (axis->is_logarithmic || axis->high >= 1e6)) return label_of_amount(value);
+    struct label label = {""};
+    label_add(&label, "%.0Lf", (long double)axis->origin + value);
     return label;
 }
 

@@ -1,6 +1,6 @@
 /* Population against generation, for a run of any length in fixed memory. */
-#ifndef NDLIFE_APPS_CLI_COMMANDS_POPULATION_PLOT_H
-#define NDLIFE_APPS_CLI_COMMANDS_POPULATION_PLOT_H
+#ifndef NDLIFE_APPS_CLI_RECORDS_POPULATION_PLOT_H
+#define NDLIFE_APPS_CLI_RECORDS_POPULATION_PLOT_H
 
 #include <ndlife.h>
 

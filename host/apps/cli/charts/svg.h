@@ -1,6 +1,6 @@
 /* An SVG document made in memory, and the axes of charts. */
-#ifndef NDLIFE_APPS_CLI_COMMANDS_SVG_H
-#define NDLIFE_APPS_CLI_COMMANDS_SVG_H
+#ifndef NDLIFE_APPS_CLI_CHARTS_SVG_H
+#define NDLIFE_APPS_CLI_CHARTS_SVG_H
 
 #include <ndlife.h>
 #include <stdio.h>

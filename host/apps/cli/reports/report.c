@@ -1,9 +1,7 @@
-#include "apps/cli/terminal/report.h"
+#include "apps/cli/reports/report.h"
 
-#include "apps/cli/terminal/console.h"
 #include "apps/cli/terminal/printable.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <string.h>
@@ -88,16 +86,4 @@ void report_end_nested(struct report *report) {
 void report_end(struct report *report) {
     report_end_nested(report);
     fputc('\n', report->out);
-}
-
-ndlife_status out_of_memory(void) {
-    complain("out of memory");
-    return NDLIFE_OUT_OF_MEMORY;
-}
-
-ndlife_status check_printed(FILE *out) {
-    if (!fflush(out) && !ferror(out)) return NDLIFE_OK;
-    if (errno == EPIPE) return NDLIFE_PIPE_CLOSED;
-    complain("standard %s: cannot write: %s", out == stdout ? "output" : "error", strerror(errno));
-    return NDLIFE_IO_FAILURE;
 }

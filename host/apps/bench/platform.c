@@ -1,4 +1,4 @@
-#include "apps/cli/commands/platform.h"
+#include "apps/bench/platform.h"
 
 #include "apps/cli/options/engine_options.h"
 #include "apps/cli/terminal/console.h"
@@ -19,7 +19,7 @@ static const char *widest_instructions(void) {
 #endif
 }
 
-static void read_cpu_name(struct host_facts *host) {
+static void read_cpu_name(struct host_description *host) {
     COPY_TEXT(host->cpu, "unnamed CPU");
     FILE *file = fopen("/proc/cpuinfo", "r");
     if (!file) return;
@@ -29,7 +29,7 @@ static void read_cpu_name(struct host_facts *host) {
 }
 
 void platform_describe_host(struct platform *platform, const struct options *options) {
-    struct host_facts *host = &platform->host;
+    struct host_description *host = &platform->host;
     struct utsname names = {0};
     uname(&names);
     snprintf(host->system, sizeof host->system, "%.64s %.64s %.64s", names.sysname, names.release, names.machine);
@@ -52,13 +52,13 @@ static bool is_wanted(const struct search *search, const ndlife_device_info *dev
     return !search->platform->device_count && !strcmp(search->name, device->name);
 }
 
-#define KEEP_TEXT(field) (COPY_TEXT(facts->field, device->field), facts->info.field = facts->field)
+#define KEEP_TEXT(field) (COPY_TEXT(kept->field, device->field), kept->info.field = kept->field)
 
 static void keep_device(void *user, const ndlife_device_info *device) {
     struct search *search = user;
     if (!is_wanted(search, device) || search->platform->device_count == MOST_DEVICES) return;
-    struct device_facts *facts = &search->platform->devices[search->platform->device_count++];
-    facts->info = *device;
+    struct device_description *kept = &search->platform->devices[search->platform->device_count++];
+    kept->info = *device;
     KEEP_TEXT(name);
     KEEP_TEXT(platform);
     KEEP_TEXT(driver);
@@ -90,7 +90,7 @@ ndlife_status platform_find_devices(struct platform *platform, const struct opti
 }
 
 void platform_print(const struct platform *platform, FILE *out) {
-    const struct host_facts *host = &platform->host;
+    const struct host_description *host = &platform->host;
     print_line(out, "ndlife %s on %s", ndlife_version(), host->system);
     print_line(out, "host      %s, %s instructions, %u thread%s", host->cpu, host->instructions, host->threads,
                host->threads == 1 ? "" : "s");

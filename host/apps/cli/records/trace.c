@@ -1,12 +1,13 @@
 /* Rows reach the file as they come, so it can be watched, and holds every row up to the latest checkpoint. A plot keeps
  * its points as rows too, inside the SVG, so both kinds resume alike. Rows since it was drawn follow it as comments. */
-#include "apps/cli/commands/trace.h"
+#include "apps/cli/records/trace.h"
 
-#include "apps/cli/commands/population_plot.h"
 #include "apps/cli/options/paths.h"
+#include "apps/cli/records/population_plot.h"
 #include "apps/cli/terminal/console.h"
-#include "apps/cli/terminal/report.h"
 #include "apps/cli/terminal/signals.h"
+#include "util/axis.h"
+#include "util/clock.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -67,8 +68,7 @@ static ndlife_status cannot(const struct trace *trace, const char *verb) {
 
 static void make_header(struct trace *trace, unsigned dims) {
     char *out = stpcpy(trace->header, "generation,population");
-    for (unsigned i = 0; i < 2 * dims; i++)
-        out += sprintf(out, ",%s_%s", i % 2 ? "max" : "min", axis_label(i / 2).text);
+    for (unsigned i = 0; i < 2 * dims; i++) out += sprintf(out, ",%s_%s", i % 2 ? "max" : "min", axis_name(i / 2).text);
     stpcpy(out, "\n");
 }
 
@@ -104,7 +104,7 @@ static ndlife_status take_up(struct trace *trace, uint64_t generation, off_t *ke
 static ndlife_status open_one(struct trace *trace, const struct options *options, ndlife_world *world,
                               bool is_resumed) {
     trace->can_be_resumed = options->checkpoint;
-    trace->drawn = trace->can_be_resumed ? -INFINITY : seconds_now();
+    trace->drawn = trace->can_be_resumed ? -INFINITY : clock_seconds();
     bool is_plot = path_is_svg(trace->path);
     make_header(trace, is_plot ? 0 : ndlife_world_dims(world));
     population_plot_name(&trace->plot, options->operand_count ? options->operands[0] : "a soup", world);
@@ -122,7 +122,7 @@ static ndlife_status begin_rows(struct trace *trace) {
 
 /* A signal must not cost the plot. Only a write to a pipe, which may block, can be cancelled. */
 static ndlife_status draw(struct trace *trace) {
-    trace->drawn = seconds_now();
+    trace->drawn = clock_seconds();
     trace->needs_drawing = false;
     if (trace->undrawn) fclose(trace->undrawn);
     trace->undrawn = NULL;
@@ -134,7 +134,7 @@ static ndlife_status draw(struct trace *trace) {
 
 static ndlife_status plot_row(struct trace *trace, uint64_t generation, const char *population) {
     trace->needs_drawing = true;
-    if (seconds_now() - trace->drawn >= REDRAW_SECONDS) {
+    if (clock_seconds() - trace->drawn >= REDRAW_SECONDS) {
         TRY(draw(trace));
         if (!trace->can_be_resumed || path_is_stream(trace->path)) return NDLIFE_OK;
         trace->undrawn = fopen(trace->path, "a");

@@ -1,6 +1,6 @@
 /* --trace: a run's population and bounds as rows of CSV, or its population as a plot. */
-#ifndef NDLIFE_APPS_CLI_COMMANDS_TRACE_H
-#define NDLIFE_APPS_CLI_COMMANDS_TRACE_H
+#ifndef NDLIFE_APPS_CLI_RECORDS_TRACE_H
+#define NDLIFE_APPS_CLI_RECORDS_TRACE_H
 
 #include "apps/cli/options/options.h"
 

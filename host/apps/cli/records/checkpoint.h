@@ -1,6 +1,6 @@
 /* --checkpoint, --checkpoint-every and --resume. Without --checkpoint these functions only step. */
-#ifndef NDLIFE_APPS_CLI_COMMANDS_CHECKPOINT_H
-#define NDLIFE_APPS_CLI_COMMANDS_CHECKPOINT_H
+#ifndef NDLIFE_APPS_CLI_RECORDS_CHECKPOINT_H
+#define NDLIFE_APPS_CLI_RECORDS_CHECKPOINT_H
 
 #include "apps/cli/options/options.h"
 

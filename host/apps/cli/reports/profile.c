@@ -1,4 +1,4 @@
-#include "apps/cli/commands/profile.h"
+#include "apps/cli/reports/profile.h"
 
 #include "apps/cli/terminal/console.h"
 

@@ -1,6 +1,6 @@
 /* A spaceship's speed in the usual notation. */
-#ifndef NDLIFE_APPS_CLI_COMMANDS_SPEED_H
-#define NDLIFE_APPS_CLI_COMMANDS_SPEED_H
+#ifndef NDLIFE_APPS_CLI_REPORTS_SPEED_H
+#define NDLIFE_APPS_CLI_REPORTS_SPEED_H
 
 #include <ndlife.h>
 

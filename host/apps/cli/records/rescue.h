@@ -1,6 +1,6 @@
 /* A snapshot of last resort, for a result that could not be written where it was asked for. */
-#ifndef NDLIFE_APPS_CLI_COMMANDS_RESCUE_H
-#define NDLIFE_APPS_CLI_COMMANDS_RESCUE_H
+#ifndef NDLIFE_APPS_CLI_RECORDS_RESCUE_H
+#define NDLIFE_APPS_CLI_RECORDS_RESCUE_H
 
 #include "apps/cli/options/options.h"
 

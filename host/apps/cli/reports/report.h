@@ -1,6 +1,6 @@
 /* A command's result as one JSON object, or as the one bare field that --print asks for. */
-#ifndef NDLIFE_APPS_CLI_TERMINAL_REPORT_H
-#define NDLIFE_APPS_CLI_TERMINAL_REPORT_H
+#ifndef NDLIFE_APPS_CLI_REPORTS_REPORT_H
+#define NDLIFE_APPS_CLI_REPORTS_REPORT_H
 
 #include "apps/cli/options/options.h"
 
@@ -32,10 +32,5 @@ void report_end_list(struct report *report);
 /* Ends the object; the outermost one also ends the line. */
 void report_end_nested(struct report *report);
 void report_end(struct report *report);
-
-/* Complains, and gives the status. */
-ndlife_status out_of_memory(void);
-/* Fails if any of what was printed to the stream did not arrive. */
-ndlife_status check_printed(FILE *out);
 
 #endif

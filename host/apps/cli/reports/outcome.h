@@ -1,8 +1,8 @@
 /* What a run reports of its final world. */
-#ifndef NDLIFE_APPS_CLI_COMMANDS_OUTCOME_H
-#define NDLIFE_APPS_CLI_COMMANDS_OUTCOME_H
+#ifndef NDLIFE_APPS_CLI_REPORTS_OUTCOME_H
+#define NDLIFE_APPS_CLI_REPORTS_OUTCOME_H
 
-#include "apps/cli/commands/profile.h"
+#include "apps/cli/reports/profile.h"
 
 #define OUTCOME_FIELDS                                                                                                 \
     "dims, rule, generation, population, digest, min, max, engine, device, device_type, seconds, setup_seconds"

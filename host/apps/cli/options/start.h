@@ -1,6 +1,6 @@
 /* The world that a command starts from: a file, standard input or a soup. */
-#ifndef NDLIFE_APPS_CLI_COMMANDS_START_H
-#define NDLIFE_APPS_CLI_COMMANDS_START_H
+#ifndef NDLIFE_APPS_CLI_OPTIONS_START_H
+#define NDLIFE_APPS_CLI_OPTIONS_START_H
 
 #include "apps/cli/options/options.h"
 

@@ -1,4 +1,4 @@
-#include "apps/cli/commands/speed.h"
+#include "apps/cli/reports/speed.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,63 +1,64 @@
-/* bench: runs every entrant on every workload within the time allowed, and prints as it goes. */
+/* bench: runs every candidate on every workload within the time allowed, and prints as it goes. */
 #include "apps/bench/bench.h"
 
 #include "apps/cli/command.h"
 #include "apps/cli/options/engine_options.h"
 #include "apps/cli/terminal/signals.h"
+#include "util/clock.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { USUAL_REPEATS = 3 };
+enum { DEFAULT_REPEATS = 3 };
 
 /* A budget is shared evenly among the results still to come. Most take little of theirs, so a run may take two. */
-static struct allowance allowance_for(const struct bench *bench, double end, size_t results_left) {
+static struct time_limits limits_for(const struct bench *bench, double end, size_t results_left) {
     const struct options *options = bench->options;
-    double now = seconds_now(), share = (end - now) / (double)results_left;
-    return (struct allowance){.repeats = options->repeats.given ? (unsigned)options->repeats.value : USUAL_REPEATS,
-                              .stepping = fmin(bench->time_limit, 2 * share),
-                              .soft = now + share,
-                              .hard = end,
-                              .profile = options->profile};
+    double now = clock_seconds(), share = (end - now) / (double)results_left;
+    return (struct time_limits){.repeats = options->repeats.given ? (unsigned)options->repeats.value : DEFAULT_REPEATS,
+                                .stepping = fmin(bench->time_limit, 2 * share),
+                                .soft = now + share,
+                                .hard = end,
+                                .profile = options->profile};
 }
 
-static const char *reason_not_to_run(const struct bench *bench, size_t workload, size_t entrant, double end) {
-    if (entrant_sits_out(bench, workload, entrant)) return "the start is not flat";
-    if (bench->options->sweep && workload && result_of(bench, workload - 1, entrant)->verdict != FINISHED)
+static const char *reason_not_to_run(const struct bench *bench, size_t workload, size_t candidate, double end) {
+    if (candidate_is_skipped(bench, workload, candidate)) return "the start is not flat";
+    if (bench->options->sweep && workload && result_of(bench, workload - 1, candidate)->status != FINISHED)
         return "a smaller soup did not finish";
-    return seconds_now() >= end ? SPENT_BUDGET_NOTE : NULL;
+    return clock_seconds() >= end ? SPENT_BUDGET_NOTE : NULL;
 }
 
-/* Gives the number of entrants that finished. */
+/* Gives the number of candidates that finished. */
 static size_t run_workload(struct bench *bench, size_t workload, double end) {
-    size_t finishers = 0;
-    for (size_t entrant = 0; entrant < bench->entrant_count && !signal_caught(); entrant++) {
-        struct result *result = result_of(bench, workload, entrant);
-        const char *reason = reason_not_to_run(bench, workload, entrant, end);
+    size_t finished = 0;
+    for (size_t candidate = 0; candidate < bench->candidate_count && !signal_caught(); candidate++) {
+        struct result *result = result_of(bench, workload, candidate);
+        const char *reason = reason_not_to_run(bench, workload, candidate, end);
         if (reason) {
-            result->verdict = NOT_RUN;
+            result->status = NOT_RUN;
             COPY_TEXT(result->note, reason);
             continue;
         }
-        size_t results_left = (bench->workload_count - workload) * bench->entrant_count - entrant;
-        struct allowance allowance = allowance_for(bench, end, results_left);
-        measure(&bench->workloads[workload], &bench->entrants[entrant], &allowance, result);
-        finishers += result->verdict == FINISHED;
+        size_t results_left = (bench->workload_count - workload) * bench->candidate_count - candidate;
+        struct time_limits limits = limits_for(bench, end, results_left);
+        measure(&bench->workloads[workload], &bench->candidates[candidate], &limits, result);
+        finished += result->status == FINISHED;
     }
-    return finishers;
+    return finished;
 }
 
 static ndlife_status run_all(struct bench *bench, const struct bench_format *format, double started) {
     if (format->begin) format->begin(bench);
     for (size_t workload = 0; workload < bench->workload_count; workload++) {
         TRY(check_printed(stdout));
-        size_t finishers = run_workload(bench, workload, started + bench->budget);
+        size_t finished = run_workload(bench, workload, started + bench->budget);
         if (signal_caught()) {
             complain("interrupted");
             return NDLIFE_CANCELLED;
         }
         if (format->workload) format->workload(bench, workload);
-        if (bench->options->sweep && !finishers) bench->workload_count = workload + 1;
+        if (bench->options->sweep && !finished) bench->workload_count = workload + 1;
     }
     if (format->end) format->end(bench);
     return check_printed(stdout);
@@ -65,12 +66,12 @@ static ndlife_status run_all(struct bench *bench, const struct bench_format *for
 
 static ndlife_status complain_of_faults(const struct bench *bench) {
     ndlife_status status = NDLIFE_OK;
-    for (size_t i = 0; i < bench->workload_count * bench->entrant_count; i++) {
+    for (size_t i = 0; i < bench->workload_count * bench->candidate_count; i++) {
         const struct result *result = &bench->results[i];
-        if (result->verdict != FAILED && result->verdict != DISAGREED) continue;
-        const struct entrant *entrant = &bench->entrants[i % bench->entrant_count];
-        complain("%s on %s %s on %s: %s", entrant->engine, entrant->device ? entrant->device->name : "the host",
-                 result->verdict == FAILED ? "failed" : "disagrees", bench->workloads[i / bench->entrant_count].name,
+        if (result->status != FAILED && result->status != DISAGREED) continue;
+        const struct candidate *candidate = &bench->candidates[i % bench->candidate_count];
+        complain("%s on %s %s on %s: %s", candidate->engine, candidate->device ? candidate->device->name : "the host",
+                 result->status == FAILED ? "failed" : "disagrees", bench->workloads[i / bench->candidate_count].name,
                  result->note);
         status = NDLIFE_DEVICE_FAILURE;
     }
@@ -87,17 +88,17 @@ static ndlife_status plan(struct bench *bench, ndlife_context *context) {
     on_host.engine = "cpu";
     on_host.device = NULL;
     TRY_LIBRARY(context, set_engine_options(context, &on_host));
-    TRY(plan_entrants(bench));
+    TRY(plan_candidates(bench));
     TRY(plan_workloads(bench, context));
     TRY(enter_fold_if_it_applies(bench));
     if (options->time_limit.given) bench->time_limit = (double)options->time_limit.value;
     if (options->time_limit.given || options->repeats.given) bench->budget = INFINITY;
-    bench->results = calloc(bench->workload_count * bench->entrant_count, sizeof *bench->results);
+    bench->results = calloc(bench->workload_count * bench->candidate_count, sizeof *bench->results);
     return bench->results ? NDLIFE_OK : out_of_memory();
 }
 
 static ndlife_status run_bench(ndlife_context *context, struct options *options) {
-    double started = seconds_now();
+    double started = clock_seconds();
     struct bench *bench = calloc(1, sizeof *bench);
     if (!bench) return out_of_memory();
     bench->options = options;
@@ -107,7 +108,7 @@ static ndlife_status run_bench(ndlife_context *context, struct options *options)
     if (!status) status = save_charts(bench, context);
     if (!status) status = complain_of_faults(bench);
     ndlife_world_free(bench->workloads[0].start);
-    for (size_t i = 0; i < bench->entrant_count; i++) ndlife_context_free(bench->entrants[i].context);
+    for (size_t i = 0; i < bench->candidate_count; i++) ndlife_context_free(bench->candidates[i].context);
     free(bench->results);
     free(bench);
     return status;
