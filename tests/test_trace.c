@@ -40,10 +40,34 @@ static void a_killed_run_leaves_no_gap_in_its_plot(void **state) {
     (void)state;
     shell_run(R_PENTOMINO "-g 1000000000 --trace parts.svg --checkpoint a.ndl --checkpoint-every 0.05 & "
                           "while [ ! -e a.ndl ] && kill -0 $!; do sleep 0.01; done; kill -KILL $!; wait; "
+                          "cp parts.svg killed.svg; "
                           "g=$(($(ndlife info a.ndl --print generation) + 5)); " R_PENTOMINO
                           "-g $g --trace parts.svg --checkpoint a.ndl --resume && " R_PENTOMINO
                           "-g $g --trace whole.svg && cmp whole.svg parts.svg",
               0);
+    /* The rows were inside the document, and were there before they were drawn. */
+    assert_prints("sed -n '/<metadata>/,$p' killed.svg | grep -v '^[0-9]*,[0-9]*$'; grep -x 1,6 killed.svg",
+                  "<metadata>\ngeneration,population\n</metadata>\n</svg>\n1,6\n");
+}
+
+/* Version 0.1.0 wrote this plot, and was killed between two drawings. Rows 0 to 20 are in its <metadata>, and the rest
+ * in comments after the document. */
+static void a_plot_from_version_0_1_resumes(void **state) {
+    (void)state;
+    shell_run("cp '" SOURCE_DIR "/tests/data/version-0.1-plot.svg' parts.svg && chmod u+w parts.svg && " R_PENTOMINO
+              "-g 40 --checkpoint a.ndl && " R_PENTOMINO
+              "-g 90 --trace parts.svg --checkpoint a.ndl --resume && " R_PENTOMINO
+              "-g 90 --trace whole.svg && cmp whole.svg parts.svg",
+              0);
+}
+
+/* The limit on file size lets the first drawing through, and then cuts a row short. */
+static void a_plot_that_cannot_grow_stays_well_formed(void **state) {
+    (void)state;
+    shell_run("ulimit -f 8; " R_PENTOMINO "-g 100000 --trace a.svg --checkpoint a.ndl", 1);
+    assert_holds("err", "a.svg: cannot write");
+    assert_prints("grep -x 1,6 a.svg; tail -n 3 a.svg | sed 's/^[0-9]*,[0-9]*$/row/'",
+                  "1,6\nrow\n</metadata>\n</svg>\n");
 }
 
 static void a_trace_destroys_nothing(void **state) {
@@ -64,6 +88,9 @@ static void a_trace_destroys_nothing(void **state) {
     shell_run(R_PENTOMINO "-g 5 --checkpoint a.ndl", 0);
     assert_complains(R_PENTOMINO "-g 9 --checkpoint a.ndl --resume --trace in.csv", 2, "is no trace of this run");
     assert_string_equal(text_of("in.csv"), "1,2\n");
+    write_text("other.svg", "<svg/>\n");
+    assert_complains(R_PENTOMINO "-g 9 --checkpoint a.ndl --resume --trace other.svg", 2, "is no trace of this run");
+    assert_string_equal(text_of("other.svg"), "<svg/>\n");
 }
 
 static void a_plot_puts_points_on_its_axes(void **state) {
@@ -104,6 +131,8 @@ int main(void) {
         cli_test(rows_come_every_so_often_and_at_the_end),
         cli_test(a_resumed_trace_is_that_of_an_unbroken_run),
         cli_test(a_killed_run_leaves_no_gap_in_its_plot),
+        cli_test(a_plot_from_version_0_1_resumes),
+        cli_test(a_plot_that_cannot_grow_stays_well_formed),
         cli_test(a_trace_destroys_nothing),
         cli_test(a_plot_puts_points_on_its_axes),
         cli_test(a_long_plot_stays_small_and_keeps_its_peak),

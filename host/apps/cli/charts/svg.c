@@ -57,7 +57,7 @@ ndlife_status svg_begin(struct svg *svg, int height, const char *title, const ch
 }
 
 ndlife_status svg_save(struct svg *svg, ndlife_context *context, const char *path) {
-    fputs("</svg>\n", svg->out);
+    fputs(SVG_END, svg->out);
     bool failed = ferror(svg->out);
     failed |= fclose(svg->out) != 0;
     ndlife_status status =

@@ -7,17 +7,19 @@
 
 enum { SVG_WIDTH = 760, SVG_MARGIN = 24, SVG_HEADING_HEIGHT = 72, SVG_LETTER_WIDTH = 7 };
 
+#define SVG_END "</svg>\n" /* the last line of a saved document */
+
 struct svg {
     FILE *out;
     char *bytes;
     size_t size;
 };
 
-/* Both complain. The second frees the document, and replaces the file atomically. */
+/* svg_save frees the document, and replaces the file atomically. */
 ndlife_status svg_begin(struct svg *svg, int height, const char *title, const char *subtitle);
 ndlife_status svg_save(struct svg *svg, ndlife_context *context, const char *path);
 
-/* Any bytes at all stay text. */
+/* The text is escaped, so it may hold any bytes. */
 void svg_text(struct svg *svg, double x, double y, const char *attributes, const char *text);
 void svg_line(struct svg *svg, double x1, double y1, double x2, double y2, const char *colour);
 const char *svg_series_colour(size_t series);
@@ -25,7 +27,7 @@ const char *svg_series_colour(size_t series);
 struct axis {
     const char *title;
     bool is_logarithmic;
-    uint64_t origin;  /* values count from here, so that a late generation keeps its digits */
+    uint64_t origin;  /* values are offsets from this, since a double cannot hold every 64-bit generation */
     double low, high; /* the values to cover; axis_round widens them to ticks */
     double step;      /* between ticks, in decades if logarithmic */
     double from, to;  /* pixels */
@@ -34,7 +36,7 @@ struct axis {
 /* A linear axis gets ticks at whole numbers. */
 void axis_round(struct axis *axis);
 double axis_place(const struct axis *axis, double value);
-/* Each draws the title, the labels and a grid that reaches across the given pixels. */
+/* Each draws the title, the labels and grid lines between the two given pixel positions. */
 void svg_x_axis(struct svg *svg, const struct axis *axis, double bottom, double top);
 void svg_y_axis(struct svg *svg, const struct axis *axis, double left, double right);
 
@@ -42,14 +44,14 @@ struct point {
     double x, y;
 };
 
-/* A chart of lines. It starts with the titles and kinds of its axes set. */
+/* A chart of lines. Initialise the title and is_logarithmic of each axis, and zero the rest. */
 enum { PLOT_HEIGHT = 440 };
 struct plot {
     struct axis x, y;
     bool has_points;
 };
 
-/* First cover every point, then draw the axes, with room on the right for a legend, and then the lines. */
+/* First cover every point, then draw the axes, with space on the right for a legend, and then the lines. */
 void plot_cover(struct plot *plot, struct point point);
 void svg_plot_axes(struct svg *svg, struct plot *plot, int legend_width);
 void svg_plot_line(struct svg *svg, const struct plot *plot, const struct point *points, size_t count, size_t series);

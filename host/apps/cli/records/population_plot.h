@@ -1,26 +1,37 @@
-/* Population against generation, for a run of any length in fixed memory. */
+/* An SVG plot of population against generation, for a run of any length in fixed memory. The file ends with a
+ * <metadata> element that holds the samples as CSV, from which a resumed run reads them back. */
 #ifndef NDLIFE_APPS_CLI_RECORDS_POPULATION_PLOT_H
 #define NDLIFE_APPS_CLI_RECORDS_POPULATION_PLOT_H
 
 #include <ndlife.h>
+#include <stdio.h>
 
 enum { MOST_SAMPLES = 8192 };
+
+struct sample {
+    uint64_t generation;
+    double population;
+};
+
+/* Parses a line that starts with "generation,population". False if it does not, or was cut short of its newline. */
+bool sample_parse(const char *line, struct sample *sample);
 
 /* Starts zeroed. */
 struct population_plot {
     char title[128], subtitle[128];
     size_t count;
-    struct sample {
-        uint64_t generation;
-        double population;
-    } samples[MOST_SAMPLES];
+    struct sample samples[MOST_SAMPLES];
 };
 
 void population_plot_name(struct population_plot *plot, const char *name, const ndlife_world *world);
 /* Generations must ascend. */
-void population_plot_add(struct population_plot *plot, uint64_t generation, double population);
-/* The file also lists the samples, a line each under `header`. Complains. */
-ndlife_status population_plot_save(const struct population_plot *plot, const char *header, ndlife_context *context,
-                                   const char *path);
+void population_plot_add(struct population_plot *plot, struct sample sample);
+/* Draws the plot, and replaces the file atomically. */
+ndlife_status population_plot_save(const struct population_plot *plot, ndlife_context *context, const char *path);
+/* Adds a sample to the data of a saved plot without drawing it, which is far cheaper than saving. `file` is a
+ * descriptor open for writing. On failure it returns false with errno set, and prints nothing. */
+bool population_plot_append(int file, struct sample sample);
+/* Adds the file's samples up to `last_generation`. False if the file is neither a saved plot nor empty. */
+bool population_plot_read(struct population_plot *plot, FILE *file, uint64_t last_generation);
 
 #endif

@@ -1,5 +1,5 @@
-/* Rows reach the file as they come, so it can be watched, and holds every row up to the latest checkpoint. A plot keeps
- * its points as rows too, inside the SVG, so both kinds resume alike. Rows since it was drawn follow it as comments. */
+/* Each row is written to the file at once, so that the file can be watched, and so that after a kill it still holds
+ * every row up to the latest checkpoint. */
 #include "apps/cli/records/trace.h"
 
 #include "apps/cli/options/paths.h"
@@ -8,9 +8,10 @@
 #include "apps/cli/terminal/signals.h"
 #include "util/axis.h"
 #include "util/clock.h"
+#include "util/macros.h"
 
-#include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -26,14 +27,20 @@ struct trace {
     struct trace *next;
     ndlife_context *context;
     const char *path;
+    bool is_plot, has_rows;
+    uint64_t first, last; /* the generations of those rows */
+
+    /* Of a CSV trace. */
+    FILE *csv;
     char header[LINE_BYTES];
-    FILE *rows;                  /* null for a plot */
-    struct population_plot plot; /* kept for rows too, since it knows the first and the last */
-    off_t kept;                  /* bytes of an earlier attempt's rows */
-    double drawn;
+    off_t kept_bytes; /* of the file that a resumed run found */
+
+    /* Of a plot. */
+    struct population_plot plot;
+    double drawn_at;
+    bool needs_drawing; /* it has samples that the file does not show, and no drawing has failed */
     bool can_be_resumed;
-    bool needs_drawing; /* the plot has points that its file does not show, and no drawing has failed */
-    FILE *undrawn;      /* the end of the plot's file, if it can be resumed */
+    int plot_file; /* if it can be resumed, open for appending samples between drawings; else -1 */
 };
 
 static ndlife_status check_path(const struct options *options, const char *path) {
@@ -66,102 +73,122 @@ static ndlife_status cannot(const struct trace *trace, const char *verb) {
     return NDLIFE_IO_FAILURE;
 }
 
+static ndlife_status refuse_to_resume(const struct trace *trace) {
+    return REFUSE("%s is no trace of this run, so it cannot be carried on; remove it to start afresh", trace->path);
+}
+
+static void note_row(struct trace *trace, uint64_t generation) {
+    if (!trace->has_rows) trace->first = generation;
+    trace->last = generation;
+    trace->has_rows = true;
+}
+
+/* ---- CSV ---- */
+
 static void make_header(struct trace *trace, unsigned dims) {
     char *out = stpcpy(trace->header, "generation,population");
     for (unsigned i = 0; i < 2 * dims; i++) out += sprintf(out, ",%s_%s", i % 2 ? "max" : "min", axis_name(i / 2).text);
     stpcpy(out, "\n");
 }
 
-/* Gives the length of the file's part that stays: up to the last whole row that is not past the generation. */
-static ndlife_status read_rows(struct trace *trace, FILE *file, uint64_t generation, off_t *kept) {
-    char line[LINE_BYTES] = "", *rest;
-    bool is_plot = path_is_svg(trace->path);
-    while (fgets(line, sizeof line, file) && is_plot && strcmp(line, trace->header) != 0) {
+/* Finds the end of the last whole row that is not past the generation. False if the header is not this run's. */
+static bool read_csv(struct trace *trace, FILE *file, uint64_t generation) {
+    char line[LINE_BYTES];
+    if (fgets(line, sizeof line, file) && strcmp(line, trace->header) != 0) return false;
+    struct sample row;
+    for (trace->kept_bytes = ftello(file); fgets(line, sizeof line, file); trace->kept_bytes = ftello(file)) {
+        if (!sample_parse(line, &row) || row.generation > generation) break;
+        note_row(trace, row.generation);
     }
-    if (*line && strcmp(line, trace->header) != 0)
-        return REFUSE("%s is no trace of this run, so it cannot be carried on; remove it to start afresh", trace->path);
-    for (*kept = ftello(file); fgets(line, sizeof line, file); *kept = ftello(file)) {
-        const char *text = is_plot ? line + strspn(line, "<!-") : line;
-        bool is_row = isdigit((unsigned char)*text);
-        if (!is_row && is_plot) continue;
-        uint64_t row = strtoull(text, &rest, 10);
-        if (!is_row || row > generation || *rest != ',' || !strchr(rest, '\n')) break;
-        population_plot_add(&trace->plot, row, strtod(rest + 1, NULL));
-    }
-    return ferror(file) ? cannot(trace, "read") : NDLIFE_OK;
+    return true;
 }
 
-static ndlife_status take_up(struct trace *trace, uint64_t generation, off_t *kept) {
-    if (path_is_stream(trace->path) || access(trace->path, F_OK)) return NDLIFE_OK;
-    FILE *file = fopen(trace->path, "r");
-    if (!file) return cannot(trace, "read");
-    ndlife_status status = read_rows(trace, file, generation, kept);
-    fclose(file);
-    return status;
-}
-
-/* Changes no existing file. */
-static ndlife_status open_one(struct trace *trace, const struct options *options, ndlife_world *world,
-                              bool is_resumed) {
-    trace->can_be_resumed = options->checkpoint;
-    trace->drawn = trace->can_be_resumed ? -INFINITY : clock_seconds();
-    bool is_plot = path_is_svg(trace->path);
-    make_header(trace, is_plot ? 0 : ndlife_world_dims(world));
-    population_plot_name(&trace->plot, options->operand_count ? options->operands[0] : "a soup", world);
-    if (is_resumed) TRY(take_up(trace, ndlife_world_generation(world), &trace->kept));
-    if (is_plot) return explain(trace->context, ndlife_write_file(trace->context, trace->path, NULL, 0));
-    trace->rows = path_is_standard_output(trace->path) ? stdout : fopen(trace->path, "ae");
-    return trace->rows ? NDLIFE_OK : cannot(trace, "write");
-}
-
-static ndlife_status begin_rows(struct trace *trace) {
-    if (!path_is_stream(trace->path) && ftruncate(fileno(trace->rows), trace->kept)) return cannot(trace, "write");
-    if (!trace->kept) fputs(trace->header, trace->rows);
+static ndlife_status begin_csv(struct trace *trace) {
+    if (!path_is_stream(trace->path) && ftruncate(fileno(trace->csv), trace->kept_bytes)) return cannot(trace, "write");
+    if (!trace->kept_bytes) fputs(trace->header, trace->csv);
     return NDLIFE_OK;
 }
 
-/* A signal must not cost the plot. Only a write to a pipe, which may block, can be cancelled. */
+static ndlife_status record_in_csv(struct trace *trace, ndlife_world *world, const char *population) {
+    int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
+    TRY_LIBRARY(trace->context, ndlife_world_bounds(world, min, max));
+    fprintf(trace->csv, "%" PRIu64 ",%s", ndlife_world_generation(world), population);
+    for (unsigned axis = 0; axis < ndlife_world_dims(world); axis++)
+        fprintf(trace->csv, min[axis] > max[axis] ? ",," : ",%" PRId64 ",%" PRId64, min[axis], max[axis]);
+    fputc('\n', trace->csv);
+    return fflush(trace->csv) ? cannot(trace, "write") : NDLIFE_OK;
+}
+
+/* ---- Plots ---- */
+
+static bool read_plot(struct trace *trace, FILE *file, uint64_t generation) {
+    if (!population_plot_read(&trace->plot, file, generation)) return false;
+    for (size_t i = 0; i < trace->plot.count; i++) note_row(trace, trace->plot.samples[i].generation);
+    return true;
+}
+
+static void close_plot_file(struct trace *trace) {
+    if (trace->plot_file >= 0) close(trace->plot_file);
+    trace->plot_file = -1;
+}
+
+/* Signals are held so that an interrupted run keeps its plot, except for a pipe, where the write may block. */
 static ndlife_status draw(struct trace *trace) {
-    trace->drawn = clock_seconds();
+    trace->drawn_at = clock_seconds();
     trace->needs_drawing = false;
-    if (trace->undrawn) fclose(trace->undrawn);
-    trace->undrawn = NULL;
+    close_plot_file(trace);
     if (!path_is_stream(trace->path)) signals_hold();
-    ndlife_status status = population_plot_save(&trace->plot, trace->header, trace->context, trace->path);
+    ndlife_status status = population_plot_save(&trace->plot, trace->context, trace->path);
     signals_release();
     return status;
 }
 
-static ndlife_status plot_row(struct trace *trace, uint64_t generation, const char *population) {
+static ndlife_status record_in_plot(struct trace *trace, struct sample sample) {
+    population_plot_add(&trace->plot, sample);
     trace->needs_drawing = true;
-    if (clock_seconds() - trace->drawn >= REDRAW_SECONDS) {
-        TRY(draw(trace));
-        if (!trace->can_be_resumed || path_is_stream(trace->path)) return NDLIFE_OK;
-        trace->undrawn = fopen(trace->path, "a");
-        return trace->undrawn ? NDLIFE_OK : cannot(trace, "write");
-    }
-    if (!trace->undrawn) return NDLIFE_OK;
-    fprintf(trace->undrawn, "<!--%" PRIu64 ",%s-->\n", generation, population);
-    return fflush(trace->undrawn) ? cannot(trace, "write") : NDLIFE_OK;
+    if (clock_seconds() - trace->drawn_at < REDRAW_SECONDS)
+        return trace->plot_file < 0 || population_plot_append(trace->plot_file, sample) ? NDLIFE_OK
+                                                                                        : cannot(trace, "write");
+    TRY(draw(trace));
+    if (!trace->can_be_resumed || path_is_stream(trace->path)) return NDLIFE_OK;
+    trace->plot_file = open(trace->path, O_WRONLY | O_CLOEXEC);
+    return trace->plot_file >= 0 ? NDLIFE_OK : cannot(trace, "write");
 }
 
-static ndlife_status write_row(struct trace *trace, ndlife_world *world, const char *population) {
-    int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
-    TRY_LIBRARY(trace->context, ndlife_world_bounds(world, min, max));
-    fprintf(trace->rows, "%" PRIu64 ",%s", ndlife_world_generation(world), population);
-    for (unsigned axis = 0; axis < ndlife_world_dims(world); axis++)
-        fprintf(trace->rows, min[axis] > max[axis] ? ",," : ",%" PRId64 ",%" PRId64, min[axis], max[axis]);
-    fputc('\n', trace->rows);
-    return fflush(trace->rows) ? cannot(trace, "write") : NDLIFE_OK;
+/* ---- Both kinds ---- */
+
+static ndlife_status read_earlier_rows(struct trace *trace, uint64_t generation) {
+    if (path_is_stream(trace->path) || access(trace->path, F_OK)) return NDLIFE_OK;
+    FILE *file = fopen(trace->path, "r");
+    if (!file) return cannot(trace, "read");
+    bool is_trace = (trace->is_plot ? read_plot : read_csv)(trace, file, generation);
+    ndlife_status status = ferror(file) ? cannot(trace, "read") : is_trace ? NDLIFE_OK : refuse_to_resume(trace);
+    fclose(file);
+    return status;
+}
+
+/* Changes no existing file, since a later trace may yet be refused. */
+static ndlife_status open_one(struct trace *trace, const struct options *options, ndlife_world *world,
+                              bool is_resumed) {
+    trace->is_plot = path_is_svg(trace->path);
+    trace->can_be_resumed = options->checkpoint;
+    trace->drawn_at = trace->can_be_resumed ? -INFINITY : clock_seconds(); /* appending needs a drawn file */
+    make_header(trace, ndlife_world_dims(world));
+    population_plot_name(&trace->plot, options->operand_count ? options->operands[0] : "a soup", world);
+    if (is_resumed) TRY(read_earlier_rows(trace, ndlife_world_generation(world)));
+    if (trace->is_plot) return explain(trace->context, ndlife_write_file(trace->context, trace->path, NULL, 0));
+    trace->csv = path_is_standard_output(trace->path) ? stdout : fopen(trace->path, "ae");
+    return trace->csv ? NDLIFE_OK : cannot(trace, "write");
 }
 
 static ndlife_status record_one(struct trace *trace, ndlife_world *world) {
     uint64_t generation = ndlife_world_generation(world);
-    if (trace->plot.count && trace->plot.samples[trace->plot.count - 1].generation == generation) return NDLIFE_OK;
+    if (trace->has_rows && trace->last == generation) return NDLIFE_OK;
     const char *population;
     TRY_LIBRARY(trace->context, ndlife_world_population_text(world, &population));
-    population_plot_add(&trace->plot, generation, strtod(population, NULL));
-    return trace->rows ? write_row(trace, world, population) : plot_row(trace, generation, population);
+    note_row(trace, generation);
+    if (!trace->is_plot) return record_in_csv(trace, world, population);
+    return record_in_plot(trace, (struct sample){generation, strtod(population, NULL)});
 }
 
 ndlife_status trace_open(ndlife_context *context, const struct options *options, ndlife_world *world, bool is_resumed,
@@ -172,20 +199,20 @@ ndlife_status trace_open(ndlife_context *context, const struct options *options,
         if (!trace) return out_of_memory();
         trace->context = context;
         trace->path = options->traces.paths[i];
+        trace->plot_file = -1;
         TRY(open_one(trace, options, world, is_resumed));
     }
     for (struct trace *trace = *opened; trace; trace = trace->next) {
-        if (trace->rows) TRY(begin_rows(trace));
-        trace->needs_drawing = !trace->rows && trace->plot.count;
-        if (!trace->plot.count) TRY(record_one(trace, world));
+        if (trace->csv) TRY(begin_csv(trace));
+        trace->needs_drawing = trace->is_plot && trace->has_rows;
+        if (!trace->has_rows) TRY(record_one(trace, world));
     }
     return NDLIFE_OK;
 }
 
-uint64_t trace_first_generation(const struct trace *trace, uint64_t otherwise) {
-    uint64_t first = otherwise;
-    for (; trace; trace = trace->next)
-        if (trace->plot.samples[0].generation < first) first = trace->plot.samples[0].generation;
+uint64_t trace_first_generation(const struct trace *trace, uint64_t at_most) {
+    uint64_t first = at_most;
+    for (; trace; trace = trace->next) first = MIN(first, trace->first);
     return first;
 }
 
@@ -199,9 +226,9 @@ ndlife_status trace_close(struct trace *trace) {
     for (struct trace *next; trace; trace = next) {
         ndlife_status status = trace->needs_drawing ? draw(trace) : NDLIFE_OK;
         if (!first_failure) first_failure = status;
-        /* Each row was flushed and checked. */
-        if (trace->undrawn) fclose(trace->undrawn);
-        if (trace->rows && trace->rows != stdout) fclose(trace->rows);
+        /* Closing cannot lose a row, since each was flushed and checked. */
+        close_plot_file(trace);
+        if (trace->csv && trace->csv != stdout) fclose(trace->csv);
         next = trace->next;
         free(trace);
     }

@@ -7,15 +7,15 @@
 /* A list, with an entry for each --trace. */
 struct trace;
 
-/* All of these complain, and do nothing when there is no --trace. */
+/* These do nothing when there is no --trace. */
 
 /* Refuses a path that the run also uses for something else. */
 ndlife_status trace_check(const struct options *options);
 /* A resumed run keeps the rows up to the world's generation. Close the list, whatever this returns. */
 ndlife_status trace_open(ndlife_context *context, const struct options *options, ndlife_world *world, bool is_resumed,
                          struct trace **opened);
-/* Of the rows that are already there. */
-uint64_t trace_first_generation(const struct trace *trace, uint64_t otherwise);
+/* The earliest generation that has a row in any of the traces, or `at_most` if that is less. */
+uint64_t trace_first_generation(const struct trace *trace, uint64_t at_most);
 /* Adds the world's row, unless it is there already. */
 ndlife_status trace_record(struct trace *trace, ndlife_world *world);
 /* Completes the files, even after a signal, and frees the list. */
