@@ -76,10 +76,11 @@ static ndlife_status stop_for_trace(struct run *run, uint64_t left, uint64_t *in
     uint64_t every = run->options->every.given ? run->options->every.value : 1;
     uint64_t past_stop = (ndlife_world_generation(world) - run->origin) % every;
     if (!past_stop) TRY(trace_record(run->trace, world));
+    *interval = MIN(left, every - past_stop);
+    if (left / every <= MOST_EMPTY_STOPS) return NDLIFE_OK;
     const char *population;
     TRY_LIBRARY(run->context, ndlife_world_population_text(world, &population));
-    bool skips = left / every > MOST_EMPTY_STOPS && !strcmp(population, "0");
-    *interval = skips || left < every - past_stop ? left : every - past_stop;
+    if (!strcmp(population, "0")) *interval = left;
     return NDLIFE_OK;
 }
 
@@ -149,7 +150,7 @@ static ndlife_status execute(struct run *run) {
     /* The outputs are written even if this save fails. */
     checkpoint_save(&run->checkpoint, run->outcome.world);
     TRY(outputs_write(&run->outputs, run->outcome.world));
-    TRY_LIBRARY(run->context, outcome_measure(&run->outcome));
+    TRY_LIBRARY(run->context, outcome_measure(&run->outcome, run->options));
     TRY(commit_outputs(run));
     return outcome_print(&run->outcome, run->options, summary_stream(run->options));
 }

@@ -6,15 +6,25 @@
 #include "util/axis.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-ndlife_status outcome_measure(struct outcome *outcome) {
+static bool is_printed(const struct options *options, const char *field) {
+    return !options->print || !strcmp(options->print, field);
+}
+
+static ndlife_status measure_digest(struct outcome *outcome) {
     uint64_t digest;
     ndlife_status status = ndlife_world_digest(outcome->world, &digest);
-    if (status != NDLIFE_OUT_OF_RANGE) TRY(status);
-    outcome->digest[0] = '\0';
     if (!status) snprintf(outcome->digest, sizeof outcome->digest, "%016" PRIx64, digest);
-    TRY(ndlife_world_bounds(outcome->world, outcome->min, outcome->max));
-    return ndlife_world_population_text(outcome->world, &outcome->population);
+    return status == NDLIFE_OUT_OF_RANGE ? NDLIFE_OK : status;
+}
+
+ndlife_status outcome_measure(struct outcome *outcome, const struct options *options) {
+    if (is_printed(options, "digest")) TRY(measure_digest(outcome));
+    if (is_printed(options, "min") || is_printed(options, "max"))
+        TRY(ndlife_world_bounds(outcome->world, outcome->min, outcome->max));
+    if (is_printed(options, "population")) TRY(ndlife_world_population_text(outcome->world, &outcome->population));
+    return NDLIFE_OK;
 }
 
 static bool is_extinct(const struct outcome *outcome) {

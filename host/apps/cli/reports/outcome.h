@@ -7,20 +7,22 @@
 #define OUTCOME_FIELDS                                                                                                 \
     "dims, rule, generation, population, digest, min, max, engine, device, device_type, seconds, setup_seconds"
 
+/* Starts zeroed. */
 struct outcome {
     ndlife_world *world;
     uint64_t generations; /* that were stepped */
     double seconds, setup_seconds;
     struct profile profile; /* zero without --profile */
 
-    /* Set by outcome_measure. */
+    /* Set by outcome_measure, if they will be printed. */
     const char *population;
     char digest[17]; /* empty if the world has none */
     int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
 };
 
-/* Returns the library's status, unexplained. */
-ndlife_status outcome_measure(struct outcome *outcome);
+/* Queries the world for the fields that will be printed. It is separate from printing so that a failure can come before
+ * the outputs are committed. Prints no error. */
+ndlife_status outcome_measure(struct outcome *outcome, const struct options *options);
 ndlife_status outcome_print(const struct outcome *outcome, const struct options *options, FILE *out);
 
 #endif
