@@ -51,7 +51,7 @@ static void engines_that_cannot_finish_are_shown(void **state) {
     assert_says("ndlife bench " GLIDER " -r B1/S1V -g 4 -e cpu", 0, "cpu-tile         refused: ", "so not checked");
     assert_says("ndlife bench --workloads puzzle7 -e cpu --memory 1M" COLUMN("status"), 0,
                 "out of memory out of memory ");
-    /* Blinkers sleep in tiles, so only cpu-hash has to step them all. */
+    /* The tile engines skip tiles that repeat, so only cpu-hash has to step every blinker. */
     assert_says("echo '3o!' >b.rle; ndlife bench b.rle -g 1000000000000 -e cpu --time-limit 1 --repeats 1", 0,
                 "cpu-hash         skipped: at generation ", "time limit of 1 s", " >");
 }
@@ -98,6 +98,19 @@ static void both_work_without_opencl(void **state) {
     assert_says(NO_PLATFORM "ndlife bench --device gpu", 1, "no OpenCL device was found");
 }
 
+#define BENCH_COLUMN(start, column)                                                                                    \
+    NO_PLATFORM "ndlife bench " start " -g 1 --repeats 1 2>err" COLUMN(column) "; echo ."
+
+static void fold_runs_where_the_library_would_choose_it(void **state) {
+    (void)state;
+    assert_says(BENCH_COLUMN("--soup 3x3 -d 4", "engine"), 0, "cpu-tile cpu-hash fold .");
+    assert_says(BENCH_COLUMN("--soup 3x3x3 -d 5", "status"), 0, "ok ok ok .");
+    assert_says(BENCH_COLUMN("--soup 3x3 -d 4 -r B2/S1V", "status"), 0, "refused ok refused .");
+    assert_says(BENCH_COLUMN("--soup 3x3 -d 3", "engine"), 0, "cpu-tile cpu-hash .");
+    assert_says(BENCH_COLUMN("--soup 3x3x3 -d 4", "engine"), 0, "cpu-tile cpu-hash .");
+    assert_says(BENCH_COLUMN("--soup 3x3x1x1 --copies 2 --spread 50", "engine"), 0, "cpu-tile cpu-hash .");
+}
+
 static void bad_requests_are_refused(void **state) {
     (void)state;
     assert_says("ndlife bench -e cpu --workloads soup2,", 2, "unknown workload ''; choose from quick", "large-grow4\n");
@@ -125,6 +138,7 @@ int main(void) {
         scratch_test(a_faulty_device_fails_the_bench),
         scratch_test(selftest_tells_sound_from_faulty),
         scratch_test(both_work_without_opencl),
+        scratch_test(fold_runs_where_the_library_would_choose_it),
         scratch_test(bad_requests_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

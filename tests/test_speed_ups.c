@@ -10,7 +10,7 @@ static struct result results[SIZES * CANDIDATES];
 static struct bench bench = {
     .workload_count = SIZES,
     .candidate_count = CANDIDATES,
-    .candidates = {{.engine = "cpu-tile"}, {.engine = "cpu-hash"}, {"cl-tile", &device, NULL, 0}},
+    .candidates = {{.engine = "cpu-tile"}, {.engine = "cpu-hash"}, {.engine = "cl-tile", .device = &device}},
     .results = results};
 
 /* A negative time is a run stopped after so long, and 0 is one that was not made. The sizes are 1, 2, 3 and 4. */

@@ -18,14 +18,16 @@ struct workload {
     uint64_t seed, copies, spread;
     const char *rule;
     uint64_t generations;
+    bool is_foldable;
 
-    bool has_digest, digest_is_known; /* the second, if it came from the table and not from the first to finish */
+    bool has_digest;
+    bool digest_is_known; /* it came from the table of workloads, not from the first candidate to finish */
     uint64_t digest;
 
     /* From the first candidate to finish, so that all are rated on the same work. */
     bool is_counted;
     uint64_t first_population;
-    double cell_generations;
+    double cell_generations; /* the sum of the populations that were stepped */
 };
 
 /* An engine on a device. */
@@ -33,7 +35,8 @@ struct candidate {
     const char *engine;
     const struct device_description *device; /* null for a native engine */
     ndlife_context *context;
-    double copy_rate;
+    double copy_rate; /* of its device, once that is measured */
+    bool runs_only_foldable;
 };
 
 enum result_status { FINISHED, TOO_SLOW, NOT_RUN, REFUSED, NO_MEMORY, FAILED, DISAGREED };
@@ -73,18 +76,18 @@ static inline unsigned workload_dims(const struct workload *workload) {
     return workload->start ? ndlife_world_dims(workload->start) : workload->size.axes;
 }
 
-/* workloads.c and candidates.c. Both complain. The user's own start is loaded into the context. */
+/* workloads.c and candidates.c. The user's own start is loaded into the context. */
 ndlife_status plan_workloads(struct bench *bench, ndlife_context *context);
 ndlife_status plan_candidates(struct bench *bench);
-/* Unless engines are listed, fold runs just the workloads that start flat. Call once the workloads are planned. */
-ndlife_status enter_fold_if_it_applies(struct bench *bench);
-bool candidate_is_skipped(const struct bench *bench, size_t workload, size_t candidate);
+/* Unless -e lists the engines, fold runs only the workloads that the library would choose it for. Call this once the
+ * workloads are planned, with a context whose engine is "cpu". */
+ndlife_status add_fold_if_it_applies(struct bench *bench, ndlife_context *context);
 
 /* measure.c */
 struct time_limits {
     unsigned repeats;
     double stepping;   /* seconds for each run */
-    double soft, hard; /* moments: after the first no further repeat begins, and at the second all work stops */
+    double soft, hard; /* clock times: no repeat begins after `soft`, and all work stops at `hard` */
     bool profile;
 };
 #define SPENT_BUDGET_NOTE "the time for the whole set was spent"
@@ -94,13 +97,13 @@ void measure(struct workload *workload, struct candidate *candidate, const struc
 /* compare.c */
 enum baseline { OVER_HASH, OVER_FASTEST_NATIVE, BASELINES };
 struct speed_up {
-    double factor; /* 0 if there is nothing to compare */
-    bool is_lower_bound;
+    double factor;       /* 0 if there is nothing to compare */
+    bool is_lower_bound; /* the baseline was stopped at its time limit */
 };
 struct speed_up speed_up_of(const struct bench *bench, size_t workload, size_t candidate, enum baseline baseline);
 struct crossover {
     bool was_compared, overtakes;
-    uint64_t population; /* the start from which it stays ahead; else the largest that was compared */
+    uint64_t population; /* of the soup from which on it is always faster; else of the largest that was compared */
 };
 struct crossover crossover_of(const struct bench *bench, size_t candidate, enum baseline baseline);
 size_t count_results(const struct bench *bench, enum result_status status);
@@ -113,7 +116,7 @@ struct workload_title {
 };
 struct workload_title workload_title(const struct workload *workload);
 
-/* chart.c. Both complain. */
+/* chart.c */
 ndlife_status check_charts(ndlife_context *context, const struct path_list *paths);
 ndlife_status save_charts(const struct bench *bench, ndlife_context *context);
 

@@ -1,4 +1,4 @@
-/* Who runs in a bench: each wanted engine on each wanted device, in a context of its own. */
+/* The candidates of a bench: each wanted engine on each wanted device, in a context of its own. */
 #include "apps/bench/bench.h"
 #include "apps/bench/list.h"
 #include "apps/cli/options/engine_options.h"
@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-/* The fastest native engine is first: it counts the work, and the time that it saves goes to the rest. */
+/* The fastest native engine is first, because the first to finish also makes the run that counts the cells stepped,
+ * and the time that it does not use is shared among the rest. */
 static const struct {
     const char *name, *kind;
 } engines[] = {
@@ -53,24 +54,36 @@ static ndlife_status find_devices(struct bench *bench) {
     return NDLIFE_DEVICE_FAILURE;
 }
 
-/* Whether the start is 0 on the last two axes, and on all after the third. */
-static bool is_flat(const struct workload *workload) {
-    unsigned dims = workload_dims(workload);
-    int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
-    if (dims < 4 || (workload->start && ndlife_world_bounds(workload->start, min, max))) return false;
-    for (unsigned axis = dims == 4 ? 2 : 3; axis < dims; axis++)
-        if (workload->start ? min[axis] || max[axis] : workload->size.sides[axis] > 1 || workload->spread) return false;
+/* The box that holds the start. False if the start is empty, or its bounds cannot be found. */
+static bool find_start_bounds(const struct workload *workload, int64_t *min, int64_t *max) {
+    if (workload->start) return !ndlife_world_bounds(workload->start, min, max) && min[0] <= max[0];
+    for (unsigned axis = 0; axis < workload->size.axes; axis++) {
+        min[axis] = 0;
+        max[axis] = (int64_t)(workload->size.sides[axis] - 1 + (workload->spread ? workload->spread - 1 : 0));
+    }
     return true;
 }
 
-bool candidate_is_skipped(const struct bench *bench, size_t workload, size_t candidate) {
-    return !bench->options->engine && !strcmp(bench->candidates[candidate].engine, "fold") &&
-           !is_flat(&bench->workloads[workload]);
+/* Asks the library whether it would fold the start. Two corners of its bounds stand in for it, as it may be huge. */
+static bool library_would_fold(ndlife_context *context, const struct workload *workload) {
+    int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
+    ndlife_world *probe = NULL;
+    bool folds = find_start_bounds(workload, min, max) &&
+                 !ndlife_world_new(context, workload_dims(workload), NULL, &probe) &&
+                 !ndlife_world_add(probe, min, 1) && !ndlife_world_add(probe, max, 1) &&
+                 !ndlife_world_prepare(probe, workload->generations) && !strcmp(ndlife_world_engine(probe), "fold");
+    ndlife_world_free(probe);
+    return folds;
 }
 
-ndlife_status enter_fold_if_it_applies(struct bench *bench) {
-    for (size_t i = 0; i < bench->workload_count && !bench->options->engine; i++)
-        if (is_flat(&bench->workloads[i])) return add_candidate(bench, "fold", NULL);
+ndlife_status add_fold_if_it_applies(struct bench *bench, ndlife_context *context) {
+    if (bench->options->engine) return NDLIFE_OK;
+    bool applies = false;
+    for (size_t i = 0; i < bench->workload_count; i++)
+        applies |= bench->workloads[i].is_foldable = library_would_fold(context, &bench->workloads[i]);
+    if (!applies) return NDLIFE_OK;
+    TRY(add_candidate(bench, "fold", NULL));
+    bench->candidates[bench->candidate_count - 1].runs_only_foldable = true;
     return NDLIFE_OK;
 }
 

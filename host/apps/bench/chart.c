@@ -1,4 +1,4 @@
-/* A bench as a chart: bars for the engines on each workload, or a line an engine for the sweep. */
+/* A bench as a chart: bars for the engines on each workload, or for --sweep one line for each engine. */
 #include "apps/bench/bench.h"
 
 #include "apps/cli/charts/svg.h"

@@ -1,4 +1,4 @@
-/* Speed-ups, and where a sweep sees a device overtake the CPU. */
+/* Speed-ups, and the size of soup in a sweep from which a device is faster than the CPU. */
 #include "apps/bench/bench.h"
 
 #include <math.h>

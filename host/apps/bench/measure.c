@@ -18,7 +18,7 @@ struct trial {
     ndlife_world *world;
     enum phase phase;
     double phase_began, deadline;
-    double seconds[PHASES][1 + MOST_REPEATS]; /* the warm-up's first */
+    double seconds[PHASES][1 + MOST_REPEATS]; /* by run; run 0 is the warm-up */
     unsigned run;
 };
 
@@ -60,10 +60,10 @@ static ndlife_status load(struct trial *trial) {
                                  workload->seed, workload->copies, workload->spread, NULL, NULL);
 }
 
-/* Adds up the populations that the generations start from, along straight lines between samples. */
+/* Sums the population before each generation, interpolating linearly between samples. */
 static ndlife_status count_work(struct trial *trial) {
     enum { SAMPLES = 64 };
-    begin_phase(trial, LOAD); /* which has no time limit: stopping to count slows an engine */
+    begin_phase(trial, LOAD); /* not STEPPING, whose time limit does not allow for the stops to count */
     TRY(load(trial));
     struct workload *workload = trial->workload;
     uint64_t stride = (workload->generations - 1) / SAMPLES + 1, before, after;
@@ -128,7 +128,7 @@ static void record_failure(const struct trial *trial, ndlife_status status) {
                                                                      : FAILED;
         if (!*result->note) COPY_TEXT(result->note, ndlife_message(trial->candidate->context));
     } else if (trial->run > 1) {
-        return; /* the repeats that finished stand */
+        return; /* keep the repeats that finished */
     } else if (trial->phase == STEPPING && trial->deadline > trial->phase_began) {
         result->status = TOO_SLOW;
         result->slower_than = trial->deadline - trial->phase_began;
@@ -144,7 +144,7 @@ static int compare_seconds(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* Sorts them. */
+/* Sorts the array. */
 static double median_of(double *seconds, unsigned count) {
     qsort(seconds, count, sizeof *seconds, compare_seconds);
     return (seconds[(count - 1) / 2] + seconds[count / 2]) / 2;
@@ -162,7 +162,7 @@ static void summarise(struct trial *trial) {
     result->most = trial->seconds[STEPPING][runs];
 }
 
-/* Whether the candidate may go on. */
+/* Returns whether the candidate should make further runs. */
 static bool attempt(struct trial *trial, ndlife_status (*work)(struct trial *trial)) {
     ndlife_status status = work(trial);
     if (status) record_failure(trial, status);
@@ -175,7 +175,7 @@ static void run_all(struct trial *trial) {
     if (!attempt(trial, run_once)) return;
     double counting_began = clock_seconds();
     if (!trial->workload->is_counted && !attempt(trial, count_work)) return;
-    /* Building kernels and counting happen once, and should cost no repeats. */
+    /* Building kernels and counting happen only once, so their time is not taken from the repeats. */
     double last_start = trial->limits->soft + trial->seconds[SETUP][0] + clock_seconds() - counting_began;
     for (trial->run = 1; trial->run <= trial->limits->repeats; trial->run++)
         if ((trial->run > 1 && clock_seconds() > last_start) || !attempt(trial, run_once)) return;

@@ -41,7 +41,7 @@ void platform_describe_host(struct platform *platform, const struct options *opt
 
 struct search {
     struct platform *platform;
-    const char *request, *name; /* null, or what the user asked for and the name of the device that answers */
+    const char *request, *name; /* null, or what the user asked for and the name of the device that this selects */
     bool all;
 };
 
@@ -66,7 +66,7 @@ static void keep_device(void *user, const ndlife_device_info *device) {
     KEEP_TEXT(type);
 }
 
-/* What a name such as "gpu" stands for is the library's choice, which shows in a world made with it. */
+/* The library decides which device a name such as "gpu" means, so make a world with it and ask for its device. */
 static ndlife_status search_devices(ndlife_context *context, struct search *search, ndlife_world **probe) {
     if (search->request) {
         TRY(ndlife_set_engine(context, "cl-sort"));

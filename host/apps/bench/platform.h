@@ -15,7 +15,7 @@ struct host_description {
 };
 
 struct device_description {
-    ndlife_device_info info; /* its texts point to these */
+    ndlife_device_info info; /* its strings point into the arrays below */
     char name[NAME_BYTES], platform[NAME_BYTES], driver[NAME_BYTES], version[NAME_BYTES], type[16];
 };
 
@@ -27,7 +27,7 @@ struct platform {
 
 /* Describes the host, and lists no device. */
 void platform_describe_host(struct platform *platform, const struct options *options);
-/* Lists the one device that the options name; if they name none, all devices or just the default. Complains. */
+/* Lists the one device that the options name; if they name none, all devices or just the default. */
 ndlife_status platform_find_devices(struct platform *platform, const struct options *options, bool all);
 
 void platform_print(const struct platform *platform, FILE *out);

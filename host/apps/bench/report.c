@@ -1,4 +1,4 @@
-/* A bench for programs: one list of fields a result, written as JSON or as CSV. */
+/* The results of a bench as JSON or CSV, from one list of fields. */
 #include "apps/bench/bench.h"
 #include "apps/cli/terminal/printable.h"
 
@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-/* Takes a result's fields: into a JSON object if it has one, else as a line of CSV. */
+/* Where a result's fields go: into `json`, or if that is null, into a line of CSV. */
 struct row {
     struct report *json;
     bool is_heading, has_fields;

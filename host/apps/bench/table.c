@@ -1,4 +1,4 @@
-/* A bench as tables for people, one a workload. */
+/* The results of a bench for people to read: one table for each workload. */
 #include "apps/bench/bench.h"
 #include "apps/cli/terminal/printable.h"
 

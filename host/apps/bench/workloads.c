@@ -41,7 +41,7 @@ static const struct built_in {
 enum { BUILT_INS = COUNT_OF(built_ins) };
 _Static_assert((int)BUILT_INS <= MOST_WORKLOADS, "a bench can hold every workload");
 
-/* In seconds. A budget holds only where its set is asked for alone. */
+/* In seconds. A set's budget applies only if --workloads names that set and nothing else. */
 #define DEFAULT_TIME_LIMIT 20
 #define SWEEP_TIME_LIMIT 2
 static const struct set_row {

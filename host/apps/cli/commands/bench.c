@@ -11,7 +11,8 @@
 
 enum { DEFAULT_REPEATS = 3 };
 
-/* A budget is shared evenly among the results still to come. Most take little of theirs, so a run may take two. */
+/* The time left is shared evenly among the results to come. Most need little of their share, so one run may take up to
+ * twice a share. */
 static struct time_limits limits_for(const struct bench *bench, double end, size_t results_left) {
     const struct options *options = bench->options;
     double now = clock_seconds(), share = (end - now) / (double)results_left;
@@ -23,7 +24,8 @@ static struct time_limits limits_for(const struct bench *bench, double end, size
 }
 
 static const char *reason_not_to_run(const struct bench *bench, size_t workload, size_t candidate, double end) {
-    if (candidate_is_skipped(bench, workload, candidate)) return "the start is not flat";
+    if (bench->candidates[candidate].runs_only_foldable && !bench->workloads[workload].is_foldable)
+        return "the start is not flat";
     if (bench->options->sweep && workload && result_of(bench, workload - 1, candidate)->status != FINISHED)
         return "a smaller soup did not finish";
     return clock_seconds() >= end ? SPENT_BUDGET_NOTE : NULL;
@@ -64,7 +66,7 @@ static ndlife_status run_all(struct bench *bench, const struct bench_format *for
     return check_printed(stdout);
 }
 
-static ndlife_status complain_of_faults(const struct bench *bench) {
+static ndlife_status report_failures(const struct bench *bench) {
     ndlife_status status = NDLIFE_OK;
     for (size_t i = 0; i < bench->workload_count * bench->candidate_count; i++) {
         const struct result *result = &bench->results[i];
@@ -78,11 +80,11 @@ static ndlife_status complain_of_faults(const struct bench *bench) {
     return status;
 }
 
-/* The command's own context only holds the user's start, on the host. */
+/* The command's own context is never timed. It holds the user's start, on a native engine. */
 static ndlife_status plan(struct bench *bench, ndlife_context *context) {
     const struct options *options = bench->options;
     if (options->csv && wants_report(options)) return REFUSE("give --csv or --json, not both");
-    if (options->csv && options->profile) return REFUSE("CSV has no room for --profile; use --json");
+    if (options->csv && options->profile) return REFUSE("CSV has no columns for --profile; use --json");
     TRY(check_charts(context, &options->outputs));
     struct options on_host = *options;
     on_host.engine = "cpu";
@@ -90,7 +92,7 @@ static ndlife_status plan(struct bench *bench, ndlife_context *context) {
     TRY_LIBRARY(context, set_engine_options(context, &on_host));
     TRY(plan_candidates(bench));
     TRY(plan_workloads(bench, context));
-    TRY(enter_fold_if_it_applies(bench));
+    TRY(add_fold_if_it_applies(bench, context));
     if (options->time_limit.given) bench->time_limit = (double)options->time_limit.value;
     if (options->time_limit.given || options->repeats.given) bench->budget = INFINITY;
     bench->results = calloc(bench->workload_count * bench->candidate_count, sizeof *bench->results);
@@ -106,7 +108,7 @@ static ndlife_status run_bench(ndlife_context *context, struct options *options)
     ndlife_status status = plan(bench, context);
     if (!status) status = run_all(bench, format, started);
     if (!status) status = save_charts(bench, context);
-    if (!status) status = complain_of_faults(bench);
+    if (!status) status = report_failures(bench);
     ndlife_world_free(bench->workloads[0].start);
     for (size_t i = 0; i < bench->candidate_count; i++) ndlife_context_free(bench->candidates[i].context);
     free(bench->results);
