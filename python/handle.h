@@ -14,8 +14,8 @@ struct handle {
     PyObject *warn;      /* takes the text of each warning */
     pid_t process;       /* the one that has the context's threads */
 
-    bool busy;               /* in a call, to which the rest belongs */
-    PyThreadState *thread;   /* set aside with the GIL */
+    bool busy;               /* during a call to the library; the members below describe that call */
+    PyThreadState *thread;   /* saved when the GIL was released */
     bool raised;             /* Python code that ran meanwhile left an exception */
     double next_signal_poll; /* in seconds */
 };

@@ -1,5 +1,5 @@
 /* ndlife._native: the library's calls, one for one. The package checks the arguments, and _native.pyi lists them.
- * Arrays cross as their bytes, and a box as its min followed by its max. */
+ * Arrays are passed as bytes, and a box as its min followed by its max. */
 #include "handle.h"
 
 enum { BATCH_NUMBERS = 1 << 17 };
@@ -118,7 +118,7 @@ METHOD(step) {
     return none_if(PARSE("K", &generations) && CALL(self, ndlife_world_step(self->world, generations)));
 }
 
-/* ---- Questions ---- */
+/* ---- Queries ---- */
 
 METHOD(dims) {
     return PARSE("") ? PyLong_FromUnsignedLong(dims_of(self)) : NULL;
@@ -167,7 +167,7 @@ METHOD(identify) {
                          cell_bytes(self), (unsigned long long)found.first_generation);
 }
 
-/* ---- Cells going out ---- */
+/* ---- Reading cells and saving ---- */
 
 static ndlife_status pass_on_cells(struct handle *self, const struct box *box, int64_t *batch, PyObject *take) {
     ndlife_cursor *cursor;

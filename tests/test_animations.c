@@ -1,4 +1,4 @@
-/* GIFs and numbered frames, and the other outputs that are for the eye: slices and PLY. */
+/* GIFs and numbered frames, and the other outputs for viewing: slices and PLY. */
 #include "base/context.h"
 #include "support/image.h"
 #include "support/patterns.h"
@@ -112,7 +112,7 @@ static void an_interrupted_run_leaves_no_frames(void **state) {
                               "-e cpu -o a.gif -o f%d.png",
                               0, -1);
     for (int tries = 0; count_files() < STANDING_FILES + 4 && tries < 6000; tries++) usleep(10000);
-    assert_true(count_files() >= STANDING_FILES + 4); /* so the window spared it a rehearsal */
+    assert_true(count_files() >= STANDING_FILES + 4); /* so with the window there was no pre-pass */
     assert_false(kill(child, SIGINT));
     assert_exits(child, 128 + SIGINT);
     assert_int_equal(count_files(), STANDING_FILES + 1);
@@ -135,7 +135,7 @@ static void a_closed_pipe_spares_the_other_outputs(void **state) {
     assert_holds("a.txt", "generation=30");
 }
 
-/* With the budget out of the way, these limits have malloc fail at one place after another. */
+/* The memory cap is too high to matter, so these limits make malloc fail at one place after another. */
 static void a_gif_survives_a_failed_malloc(void **state) {
     (void)state;
 #ifdef __SANITIZE_ADDRESS__
@@ -155,7 +155,7 @@ static void frames_through_the_library(void **state) {
     assert_fails(context, ndlife_output_add_frame(output, world, NULL, NULL), NDLIFE_BAD_INPUT, "holds one frame");
     ndlife_output_free(output);
 
-    /* With no rehearsal, what leaves the first frame is cut off. */
+    /* With no pre-pass, what leaves the first frame is cut off. */
     assert_ok(context, ndlife_output_open(context, "a.gif", NULL, 2, &output) ||
                            ndlife_output_set_size(output, 30, 30) ||
                            ndlife_output_add_frame(output, world, NULL, NULL));

@@ -15,7 +15,7 @@ Path = Union[str, os.PathLike[str]]
 Number = TypeVar("Number", int, float)
 
 INT64 = np.iinfo(np.int64)
-BATCH = 1 << 18  # cells converted at a time, which keeps the copies small and lets Ctrl-C in
+BATCH = 1 << 18  # cells converted at a time, which keeps the copies small and lets Ctrl-C interrupt
 
 
 def is_integer(kind: type) -> bool:

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 DIMS_OF_NOTHING = 2
 COORDINATE_BYTES = 8
-MOST_CELLS_SHOWN = 100_000_000  # a notebook draws unasked, so it must not take long
+MOST_CELLS_SHOWN = 100_000_000  # a notebook draws a world automatically, so that must be quick
 
 
 @dataclass(frozen=True)
@@ -212,7 +212,7 @@ class World:
     def _pack(self, box: Box | None) -> bytes | None:
         return None if box is None else corners(box, self.dims).tobytes()
 
-    # ---- Questions ----
+    # ---- Queries ----
 
     @property
     def dims(self) -> int:
@@ -276,7 +276,7 @@ class World:
             kind, period or None, unpack_cell(shift) if period else None, None if kind == "unknown" else first
         )
 
-    # ---- Cells going out ----
+    # ---- Reading cells and saving ----
 
     def cells(self, box: Box | None = None) -> NDArray[np.int64]:
         """The (n, dims) array of the cells in the box, or of all, sorted by last axis first."""
@@ -289,7 +289,7 @@ class World:
 
         with self._lock:
             if box is None:
-                self._check_room(f"{self.population:,} cells", self.population * self.dims * COORDINATE_BYTES)
+                self._check_memory(f"{self.population:,} cells", self.population * self.dims * COORDINATE_BYTES)
             spare = self._handle.spare_memory()
             self._handle.read_cells(self._pack(box), gather)
         return np.frombuffer(gathered, np.int64).reshape(-1, self.dims)
@@ -307,13 +307,13 @@ class World:
                 return np.zeros((0,) * self.dims, bool)
             low, high = box = corners(box, self.dims)
             sides = [int(last) - int(first) + 1 for first, last in zip(low, high)]
-            self._check_room(f"{' x '.join(map(str, sides))} places", math.prod(sides))
+            self._check_memory(f"{' x '.join(map(str, sides))} places", math.prod(sides))
             grid = np.zeros(sides[::-1], bool)
             strides = np.cumprod([1, *sides[:-1]])
             self._handle.read_cells(box.tobytes(), mark)
         return grid
 
-    def _check_room(self, what: str, size: int) -> None:
+    def _check_memory(self, what: str, size: int) -> None:
         spare = self._handle.spare_memory()
         if size > spare:
             raise MemoryError(f"{what} need {size:,} bytes, and only {spare:,} are free; ask for a smaller box")

@@ -88,7 +88,8 @@ static ndlife_status dispatch(const struct program *program, ndlife_context *con
     return REFUSE("unknown command '%s'; see %s --help", name, program->name);
 }
 
-/* A file opened later must not take the number of a closed standard stream. Using the stand-in fails, as it should. */
+/* Keeps a file that is opened later from taking the descriptor of a closed standard stream. /dev/null is opened in the
+ * wrong direction, so using the stream still fails. */
 static void fill_closed_streams(void) {
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         if (fcntl(fd, F_GETFD) < 0) open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);

@@ -8,7 +8,7 @@ struct command;
 
 struct program {
     const char *name, *purpose;
-    const struct command *const *commands; /* up to a null */
+    const struct command *const *commands; /* ends with a null pointer */
 };
 
 /* Call first. A context that prints warnings and is cancelled by signals; null if memory is exhausted. */

@@ -12,7 +12,8 @@ static const char *option_or_variable(const char *option, const char *variable) 
 }
 
 bool engine_is_native(const char *engine) {
-    return engine && (!strncmp(engine, "cpu", strlen("cpu")) || !strcmp(engine, "fold"));
+    return engine && strcmp(engine, "auto") != 0 && strcmp(engine, "opencl") != 0 &&
+           strncmp(engine, "cl-", strlen("cl-")) != 0;
 }
 
 const char *device_wanted(const struct options *options) {
@@ -20,7 +21,7 @@ const char *device_wanted(const struct options *options) {
 }
 
 ndlife_status set_engine_options(ndlife_context *context, const struct options *options) {
-    /* NDLIFE_DEVICE is a standing choice among OpenCL devices, which a native engine does not make. */
+    /* A native engine ignores NDLIFE_DEVICE, which is only a default, but the library refuses it with --device. */
     const char *device = engine_is_native(options->engine) ? options->device : device_wanted(options);
     const char *shape = option_or_variable(options->kernel_shape, "NDLIFE_KERNEL_SHAPE");
     if (options->engine) TRY(ndlife_set_engine(context, options->engine));

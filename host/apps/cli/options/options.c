@@ -98,7 +98,7 @@ static const struct option_row rows[] = {
 };
 
 enum { ROW_COUNT = COUNT_OF(rows), FIRST_LONG_CODE = 256, OPERAND_CODE = 1 };
-_Static_assert(ROW_COUNT <= 64, "options.given has a bit a row");
+_Static_assert(ROW_COUNT <= 64, "options.given has one bit for each row");
 
 static int code_of(size_t row) {
     return rows[row].letter ? rows[row].letter : FIRST_LONG_CODE + (int)row;
@@ -165,7 +165,8 @@ static ndlife_status refuse_option(const char *program, int code, const char *wo
     return REFUSE("unknown or ambiguous option '%s'; see %s --help", word, program);
 }
 
-/* The leading - has operands come in order, even under POSIXLY_CORRECT; the : leaves complaints to us. */
+/* `letters` starts with "-", so that getopt returns operands in order even under POSIXLY_CORRECT, and then ":", so that
+ * it prints no errors itself. */
 struct getopt_tables {
     char letters[2 * ROW_COUNT + 3];
     struct option names[ROW_COUNT + 1];
@@ -183,7 +184,7 @@ static struct getopt_tables make_getopt_tables(void) {
     return tables;
 }
 
-/* The last of a repeated option counts. That surprises only where the user may expect them to add up. */
+/* Only the last of a repeated option counts. Warn where a user may expect all of them to apply. */
 static void warn_if_repeated(const struct options *options, const struct option_row *row) {
     bool seems_repeatable = row->kind == WINDOW || row->offset == offsetof(struct options, checkpoint);
     if (seems_repeatable && options->given >> (row - rows) & 1)
@@ -191,7 +192,7 @@ static void warn_if_repeated(const struct options *options, const struct option_
 }
 
 ndlife_status options_parse(struct options *options, const char *program, int argc, char **argv) {
-    /* Operands are gathered at the front of argv, in places that getopt has passed. */
+    /* Operands are gathered at the front of argv, over arguments that getopt has already read. */
     *options = (struct options){.program = program,
                                 .operands = argv + 1,
                                 .density = 0.5,

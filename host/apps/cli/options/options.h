@@ -80,7 +80,6 @@ struct options {
     uint64_t given; /* a bit for each row of the table of options */
 };
 
-/* These complain of what they refuse. */
 ndlife_status options_parse(struct options *options, const char *program, int argc, char **argv);
 ndlife_status options_add_output(struct options *options, const char *path);
 

@@ -14,7 +14,7 @@ bool path_is_standard_output(const char *path);
 bool path_is_stream(const char *path);
 /* `dash` is the descriptor that "-" stands for as the second path. */
 bool is_same_file(const char *first, const char *second, int dash);
-/* They name one file, whether it exists yet or not. */
+/* Whether they name the same file, which need not exist yet. */
 bool paths_clash(const char *first, const char *second, int dash);
 
 #endif

@@ -6,7 +6,7 @@
 
 /* Free the world after a failure too. */
 ndlife_status start_world(ndlife_context *context, const struct options *options, ndlife_world **world);
-/* How far -g or --until takes the world; 0 for neither. */
+/* The generations to step, from -g or --until; 0 for neither. */
 ndlife_status generations_asked(const struct options *options, const ndlife_world *world, uint64_t *generations);
 
 #endif

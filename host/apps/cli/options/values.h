@@ -10,7 +10,7 @@ struct soup_size {
 };
 
 struct window {
-    unsigned axes; /* one more than the last that is named; 0 for no window */
+    unsigned axes; /* one more than the highest axis that is named; 0 for no window */
     bool named[NDLIFE_MAX_DIMS];
     int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
 };

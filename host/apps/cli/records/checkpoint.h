@@ -4,7 +4,7 @@
 
 #include "apps/cli/options/options.h"
 
-/* Starts with its first two members set. */
+/* Initialise the first two members, and zero the rest. */
 struct checkpoint {
     ndlife_context *context;
     const struct options *options;
@@ -13,15 +13,15 @@ struct checkpoint {
     enum { UNTRIED, SAVED, FAILED } last_save;
 };
 
-/* What can be refused before the start is made. */
+/* Makes the checks that need no world, so that they come before a long load. */
 ndlife_status checkpoint_check(struct checkpoint *checkpoint);
 /* With --resume, this may replace the start by the saved world. */
 ndlife_status checkpoint_open(struct checkpoint *checkpoint, ndlife_world **world);
-/* Returns the library's status, unexplained. */
+/* Prints no error: the message is in the context. */
 ndlife_status checkpoint_step(const struct checkpoint *checkpoint, ndlife_world *world, uint64_t generations);
-/* Makes the run's last save, unless that was tried. */
+/* Makes the run's last save, unless it has been attempted already. */
 void checkpoint_save(struct checkpoint *checkpoint, ndlife_world *world);
-/* For a run that failed after its last save: says where that is, and how to reach the generation `until` from it. */
+/* For a failed run whose last save succeeded: prints where that is, and how to reach the generation `until` from it. */
 void checkpoint_advise(const struct checkpoint *checkpoint, ndlife_world *world, ndlife_status failure, uint64_t until);
 
 #endif

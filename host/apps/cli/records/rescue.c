@@ -18,7 +18,8 @@ struct rescue {
     char path[PATH_MAX];
 };
 
-/* As a new checkpoint, which replaces no file, locks out other runs, and may pass the memory cap. */
+/* Saves as a new checkpoint does, because that replaces no file, locks out other runs, and may exceed the memory cap.
+ */
 static ndlife_status save(struct rescue *rescue) {
     signals_hold();
     ndlife_status status =

@@ -4,7 +4,8 @@
 
 #include "apps/cli/options/options.h"
 
-/* Saves the world under a new name, and says where, or why it could not. While it works, `*file` is the open file. */
+/* Saves the world under a new name, and says where, or why it could not. Meanwhile `*file` is the open file, so that a
+ * signal handler can remove its temporaries. */
 void rescue_world(ndlife_context *context, const struct options *options, ndlife_world *world,
                   ndlife_checkpoint **file);
 

@@ -23,7 +23,7 @@ ndlife_status profile_end(ndlife_context *context, uint64_t generations, double 
         (struct profile){.generations = generations, .wall_seconds = wall_seconds, .copy_rate = profile->copy_rate};
     TRY(ndlife_take_profile(context, keep_stage, profile, &profile->host_waits));
     if (!profile->stage_count || profile->copy_rate > 0) return NDLIFE_OK;
-    /* A world that leaves no room for the copy still gets its profile. */
+    /* If no memory is left for timing the copy, report the profile without it. */
     ndlife_status status = ndlife_measure_copy(context, &profile->copy_rate);
     if (status) profile->copy_rate = 0;
     return status == NDLIFE_OUT_OF_MEMORY ? NDLIFE_OK : status;
@@ -43,7 +43,7 @@ static struct stage_total all_stages(const struct profile *profile) {
     return all;
 }
 
-static double a_generation(const struct profile *profile, uint64_t count) {
+static double per_generation(const struct profile *profile, uint64_t count) {
     return ratio((double)count, (double)profile->generations);
 }
 
@@ -55,7 +55,7 @@ static double bandwidth(const struct stage_total *stage) {
 static void print_stage(const struct profile *profile, const struct stage_total *stage, FILE *out) {
     double rate = bandwidth(stage);
     fprintf(out, "    %-15s %10.3f %6.1f%% %13.2f", stage->name, stage->seconds * 1e3,
-            100 * ratio(stage->seconds, all_stages(profile).seconds), a_generation(profile, stage->launches));
+            100 * ratio(stage->seconds, all_stages(profile).seconds), per_generation(profile, stage->launches));
     if (rate > 0) fprintf(out, " %9.2f", rate / 1e9);
     if (rate > 0 && profile->copy_rate > 0) fprintf(out, " %7.0f%%", 100 * rate / profile->copy_rate);
     fputc('\n', out);
@@ -71,7 +71,7 @@ void profile_print(const struct profile *profile, FILE *out) {
     for (size_t i = 0; i < profile->stage_count; i++) print_stage(profile, &profile->stages[i], out);
     print_stage(profile, &all, out);
     fprintf(out, "    device busy for %.0f%% of the step; %.3g host waits a generation; ",
-            100 * ratio(all.seconds, profile->wall_seconds), a_generation(profile, profile->host_waits));
+            100 * ratio(all.seconds, profile->wall_seconds), per_generation(profile, profile->host_waits));
     if (profile->copy_rate > 0)
         fprintf(out, "a device copy moves %.2f GB/s\n", profile->copy_rate / 1e9);
     else
@@ -102,8 +102,8 @@ void profile_report(const struct profile *profile, struct report *report) {
     struct report inner = {.out = report->out};
     report_value(&inner, "seconds", "%.9f", profile->wall_seconds);
     report_value(&inner, "device_seconds", "%.9f", all.seconds);
-    report_value(&inner, "launches_per_generation", "%.6g", a_generation(profile, all.launches));
-    report_value(&inner, "host_waits_per_generation", "%.6g", a_generation(profile, profile->host_waits));
+    report_value(&inner, "launches_per_generation", "%.6g", per_generation(profile, all.launches));
+    report_value(&inner, "host_waits_per_generation", "%.6g", per_generation(profile, profile->host_waits));
     report_rate(&inner, "copy_bytes_per_second", profile->copy_rate);
     report_list(&inner, "stages");
     for (size_t i = 0; i < profile->stage_count; i++)

@@ -19,7 +19,7 @@ struct profile {
     double copy_rate; /* bytes a second; measured by profile_end while it is 0 */
 };
 
-/* These two go round a step in a context that has ndlife_set_profiling on. They fail as the library does. */
+/* Call these before and after a step, with ndlife_set_profiling on. They print no error. */
 ndlife_status profile_begin(ndlife_context *context);
 ndlife_status profile_end(ndlife_context *context, uint64_t generations, double wall_seconds, struct profile *profile);
 

@@ -4,7 +4,7 @@
 
 #include "apps/cli/options/options.h"
 
-/* Starts as {.out = out, .only = options->print}. */
+/* Initialise as {.out = out, .only = options->print}. */
 struct report {
     FILE *out;
     const char *only;

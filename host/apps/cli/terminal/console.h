@@ -1,4 +1,4 @@
-/* Standard error: complaints, warnings and the progress bar, which share its last line. */
+/* Standard error: error messages, warnings and the progress bar, which is erased before any message. */
 #ifndef NDLIFE_APPS_CLI_TERMINAL_CONSOLE_H
 #define NDLIFE_APPS_CLI_TERMINAL_CONSOLE_H
 
@@ -7,14 +7,14 @@
 #include <ndlife.h>
 #include <stdio.h>
 
-/* One line, with control characters made harmless. */
+/* Prints one line, with control characters replaced. */
 __attribute__((format(printf, 1, 2))) void complain(const char *format, ...);
 ndlife_warning_fn print_warning;
 
-/* Complains of a failure of the library, unless it is one that ends the program quietly. */
+/* Prints the library's message for a failure, other than a closed pipe. Returns the status. */
 ndlife_status explain(const ndlife_context *context, ndlife_status status);
 
-/* Within the program, a failure has been explained by the time it is returned. */
+/* A function of the program prints its own error before it returns a failure, unless its comment says otherwise. */
 #define REFUSE(...) (complain(__VA_ARGS__), NDLIFE_BAD_INPUT)
 #define TRY_LIBRARY(context, call) TRY(explain(context, call))
 

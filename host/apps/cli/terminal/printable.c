@@ -12,7 +12,8 @@ static bool is_control(uint32_t code) {
 
 struct character character_at(const char *text) {
     static const struct character invalid = {.code = 0xfffd, .bytes = 1};
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000}; /* a smaller code has a shorter form */
+    static const uint32_t least[] = {0, 0, 0x80, 0x800,
+                                     0x10000}; /* by length; a smaller code is an overlong encoding */
     const unsigned char *at = (const unsigned char *)text;
     size_t bytes = *at < 0x80 ? 1 : *at < 0xc0 ? 0 : *at < 0xe0 ? 2 : *at < 0xf0 ? 3 : *at < 0xf8 ? 4 : 0;
     uint32_t code = bytes > 1 ? *at & (0x7fU >> bytes) : *at;
@@ -22,7 +23,7 @@ struct character character_at(const char *text) {
     }
     bool is_surrogate = code >= 0xd800 && code < 0xe000;
     if (!bytes || code < least[bytes] || is_surrogate || code > 0x10ffff) return invalid;
-    /* XML forbids the last two. */
+    /* XML forbids U+FFFE and U+FFFF. */
     return (struct character){code, bytes, !is_control(code) && code != 0xfffe && code != 0xffff};
 }
 
@@ -54,5 +55,5 @@ void print_line(FILE *out, const char *format, ...) {
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     make_printable(line);
-    fprintf(out, "%s\n", line); /* one write on standard error, which ranks share */
+    fprintf(out, "%s\n", line); /* a single write, so that the lines of MPI ranks do not interleave */
 }

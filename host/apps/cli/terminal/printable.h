@@ -1,4 +1,5 @@
-/* Text that is not ours, such as file names and drivers' strings. It need not be UTF-8, and may hold escape codes. */
+/* Text from outside the program, such as file names and drivers' strings. It need not be UTF-8, and may hold escape
+ * codes. */
 #ifndef NDLIFE_APPS_CLI_TERMINAL_PRINTABLE_H
 #define NDLIFE_APPS_CLI_TERMINAL_PRINTABLE_H
 
@@ -9,7 +10,7 @@
 struct character {
     uint32_t code;     /* U+FFFD for a byte that is not UTF-8 */
     size_t bytes;      /* at least 1 */
-    bool is_printable; /* valid, and cannot steer a terminal, break a line or reorder one */
+    bool is_printable; /* valid, and neither a control code, a line break nor a change of text direction */
 };
 
 struct character character_at(const char *text);

@@ -9,8 +9,8 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-/* One request can arrive twice: timeout signals its child and then the whole group, and a wrapper may pass on a Ctrl-C
- * that the terminal has already delivered. No person presses a key twice as fast as this. */
+/* One request can arrive twice: timeout(1) signals its child and then the whole group, and a wrapper may pass on a
+ * Ctrl-C that the terminal has already delivered. No person presses a key twice as fast as this. */
 #define DUPLICATE_SECONDS 0.08
 
 /* Atomic, since any of the library's or the driver's threads may take a signal. */
@@ -31,7 +31,7 @@ static void quit(void) {
     _exit(128 + fatal);
 }
 
-/* A closing terminal sends SIGHUP more than once, and nobody is there to insist. */
+/* A second signal ends the program, unless it is SIGHUP, which a closing terminal sends more than once. */
 static void note_signal(int number) {
     double now = clock_seconds(), first = 0;
     caught = number;

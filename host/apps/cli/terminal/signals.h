@@ -9,7 +9,7 @@
 void signals_catch(ndlife_context *context);
 /* The number of the signal that asked the program to stop, or 0. */
 int signal_caught(void);
-/* Stops the program as that signal would, but the real one may still follow without counting as a second. */
+/* Stops the program as that signal would, but if the signal itself then arrives, it counts as the first. */
 void signal_pass_on(int number);
 
 /* Sets what runs before a second signal ends the program; null for nothing. It runs in the handler, on the thread that
