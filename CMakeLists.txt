@@ -52,7 +52,7 @@ include(cmake/kernels.cmake)
 include(cmake/pictures.cmake)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64") # chosen among at run time
   set_source_files_properties(host/engines/tile/cpu/kernels_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
-  set_source_files_properties(host/engines/tile/cpu/kernels_avx512.c PROPERTIES COMPILE_OPTIONS -mavx512f)
+  set_source_files_properties(host/engines/tile/cpu/kernels_avx512.c PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512dq")
 endif()
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS host/apps/cli/*.c host/apps/bench/*.c)

@@ -97,6 +97,7 @@ METHOD(add) {
                    CALL(self, ndlife_world_add(self->world, cells, (size_t)(bytes / cell_bytes(self)))));
 }
 
+/* The cells are made at once, so that World.soup is the call that runs out of memory or is interrupted. */
 METHOD(add_soup) {
     const uint64_t *size;
     Py_ssize_t bytes;
@@ -104,7 +105,8 @@ METHOD(add_soup) {
     unsigned long long seed, copies, spread;
     return none_if(PARSE("y#dKKK", &size, &bytes, &density, &seed, &copies, &spread) &&
                    CALL(self, ndlife_world_add_soup(self->world, size, (unsigned)((size_t)bytes / sizeof *size),
-                                                    density, seed, copies, spread, NULL, NULL)));
+                                                    density, seed, copies, spread, NULL, NULL)) &&
+                   CALL(self, ndlife_world_prepare(self->world, 0)));
 }
 
 METHOD(clear) {

@@ -84,22 +84,22 @@ static ndlife_status pack(void *set) {
 }
 
 static ndlife_status clear_odd_half(void *set) {
-    struct box box = box_between(0, NULL, NULL);
+    struct box box = whole_lattice;
     box.min[0] = 1;
     return key_set_clear(set, &box);
 }
 
 static ndlife_status summarise(void *set) {
-    return key_set_summarise(set, &(struct summary){0});
+    return key_set_digest(set, &whole_lattice, &(uint64_t){0});
 }
 
 static ndlife_status read_empty_window(void *set) {
-    struct box box = box_between(0, NULL, NULL);
+    struct box box = whole_lattice;
     box.max[0] = -1;
     ndlife_cursor *cursor;
     TRY(key_set_read(set, &box, &cursor));
-    ndlife_status status = cursor->next(cursor, (int64_t[64 * DIMS]){0}, 64, &(size_t){0});
-    cursor->free(cursor);
+    ndlife_status status = ndlife_cursor_next(cursor, (int64_t[64 * DIMS]){0}, 64, &(size_t){0});
+    ndlife_cursor_free(cursor);
     return status;
 }
 
@@ -110,24 +110,33 @@ static ndlife_status list_offsets(void *set) {
     return NDLIFE_OK;
 }
 
-static void assert_summary(const struct key_set *set, const struct summary *expected) {
-    struct summary summary;
-    assert_ok(set->context, key_set_summarise(set, &summary));
-    assert_int_equal(summary.population, expected->population);
-    assert_int_equal(summary.digest, expected->digest);
+struct tally {
+    uint64_t population, digest;
+};
+
+static void tally_cell(struct tally *tally, const int64_t *cell) {
+    tally->population++;
+    tally->digest += cells_digest(DIMS, cell, 1);
+}
+
+static void assert_summary(const struct key_set *set, const struct tally *expected) {
+    uint64_t digest;
+    assert_ok(set->context, key_set_digest(set, &whole_lattice, &digest));
+    assert_int_equal(set->count, expected->population);
+    assert_int_equal(digest, expected->digest);
 }
 
 static void each_pass_over_a_key_set_stops(void **state) {
     (void)state;
     ndlife_context *context = context_with_threads("cpu-hash", 1);
     struct key_set set = key_set_empty(context, &(struct rule){.dims = DIMS, .range = 2});
-    struct summary all = summary_of_nothing(), even = all;
+    struct tally all = {0}, even = all;
     for (int64_t i = 0; i <= CELLS; i++) {
         int64_t cell[DIMS] = {i % 2, i / 2 % 1000, i / 2000};
         if (i == CELLS) assert_ok(context, pack(&set)); /* so that the last cell is merged in */
-        assert_ok(context, stage_add(&set.added, cell, 1));
-        summary_add(&all, DIMS, cell, 1);
-        summary_add(&even, DIMS, cell, !cell[0]);
+        assert_ok(context, strip_log_add_cells(&set.added, cell, 1));
+        tally_cell(&all, cell);
+        if (!cell[0]) tally_cell(&even, cell);
     }
     /* The survey, the rewriting and the search for repeats are a pass each. */
     assert_true(cancel_until_done(context, pack, &set) >= (size_t)3 * PASS_CALLS);

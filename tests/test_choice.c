@@ -1,7 +1,8 @@
 /* How `auto` picks an engine, and moves a world from one to another. */
+#include "engines/choice.h"
+#include "engines/registry.h"
 #include "opencl/device.h"
 #include "support/twin.h"
-#include "world/choice.h"
 
 #include <string.h>
 
@@ -11,28 +12,81 @@ static struct rule life(unsigned dims, enum neighbourhood neighbourhood) {
     return (struct rule){dims, neighbourhood, 1, {1, &three}, {1, &two_to_three}};
 }
 
+struct scene {
+    const struct rule *rule;
+    double population, tiles, generations, age, memory;
+    int64_t side; /* of the box that holds the cells */
+    bool has_gpu;
+};
+
+static const char *choice_for(struct scene scene) {
+    struct box bounds = {{0}, {0}};
+    for (unsigned axis = 0; axis < scene.rule->dims; axis++) bounds.max[axis] = scene.side - 1;
+    struct job job = {scene.rule, scene.population, &bounds, scene.generations, scene.age, false, scene.has_gpu};
+    struct engine_option options[ENGINE_TYPES];
+    size_t count = 0;
+    for (size_t i = 0; i < ENGINE_TYPES; i++)
+        if (engine_supports(engine_types[i], scene.rule) && (scene.has_gpu || engine_types[i]->kind == ENGINE_NATIVE))
+            options[count++] = (struct engine_option){engine_types[i], scene.tiles, false};
+    return choose_engine(&job, options, count, scene.memory)->type->name;
+}
+
+#define assert_choice(engine, ...) assert_string_equal(choice_for((struct scene){.rule = __VA_ARGS__}), engine)
+
 static void tiles_or_cells(void **state) {
     (void)state;
     struct rule flat = life(2, MOORE), line = life(1, MOORE), cross = life(3, VON_NEUMANN);
-    /* rule, population, tiles, generations, age, memory, boxed_tiles */
-    assert_true(job_suits_tiles(&(struct job){&flat, 5, 1, 4, 0, 1e9, 0}));
-    assert_true(job_suits_tiles(&(struct job){&flat, 6e6, 7e3, 1000, 0, 1e9, 0}));
-    assert_false(job_suits_tiles(&(struct job){&line, 6e6, 7e3, 1000, 0, 1e9, 0}));
-    assert_false(job_suits_tiles(&(struct job){&cross, 6e6, 7e3, 1000, 0, 1e9, 0}));
+    assert_choice("cpu-tile", &flat, 5, 1, 4, 0, 1e9, 3);
+    assert_choice("cpu-tile", &flat, 6e6, 7e3, 1000, 0, 1e9, 4000);
+    assert_choice("cpu-hash", &line, 6e6, 7e3, 1000, 0, 1e9, 10000000);
+    assert_choice("cpu-hash", &cross, 6e6, 7e3, 1000, 0, 1e9, 300);
     /* Scattered cells go to tiles only once they have lasted, and only if they fit. */
-    assert_false(job_suits_tiles(&(struct job){&flat, 1e6, 1e6, 1000, 0, 1e10, 0}));
-    assert_true(job_suits_tiles(&(struct job){&flat, 1e6, 1e6, 1000, 100, 1e10, 0}));
-    assert_false(job_suits_tiles(&(struct job){&flat, 1e6, 1e6, 1000, 100, 1e9, 0}));
+    assert_choice("cpu-hash", &flat, 1e6, 1e6, 1000, 0, 1e10, 1 << 30);
+    assert_choice("cpu-tile", &flat, 1e6, 1e6, 1000, 100, 1e10, 1 << 30);
+    assert_choice("cpu-hash", &flat, 1e6, 1e6, 1000, 100, 1e9, 1 << 30);
+    /* If neither fits, the leaner has the better chance. */
+    assert_choice("cpu-tile", &flat, 1e9, 1e6, 10, 0, 1e9, 48000);
+    assert_choice("cpu-hash", &flat, 1e8, 1e7, 10, 0, 1e9, 1 << 30);
 }
 
 static void tiles_or_cells_in_many_dimensions(void **state) {
     (void)state;
     struct rule ten = life(10, MOORE), twelve = life(12, MOORE);
     /* Lone cells spread into hundreds of tiles each, unless they are packed in a small box. */
-    assert_false(job_suits_tiles(&(struct job){&ten, 1e3, 1e3, 1, 0, 1e9, 1e20}));
-    assert_true(job_suits_tiles(&(struct job){&ten, 1e3, 1e3, 1, 0, 1e9, 1e4}));
+    assert_choice("cpu-hash", &ten, 1e3, 1e3, 1, 0, 1e9, 1000);
+    assert_choice("cpu-tile", &ten, 1e3, 1e3, 1, 0, 1e9, 2);
     /* Cells would take days. */
-    assert_true(job_suits_tiles(&(struct job){&twelve, 1e8, 1e8, 1, 0, 1e9, 1e20}));
+    assert_choice("cpu-tile", &twelve, 1e8, 1e8, 1, 0, 1e9, 1000);
+    assert_choice("fold", &twelve, 1, 1, 6, 0, 1e9, 1);
+}
+
+static void count_move(void *moves, const char *message) {
+    assert_non_null(strstr(message, "moving from cpu-tile to cpu-hash"));
+    ++*(uint64_t *)moves;
+}
+
+/* Tiles are chosen, and then fill the budget. */
+static void a_world_that_outgrows_its_tiles_moves_to_cells(void **state) {
+    (void)state;
+    uint64_t digests[2];
+    for (uint64_t megabytes = 6, moves = 0; megabytes <= 48; megabytes += 6) {
+        for (size_t i = 0; i < 2; i++) {
+            ndlife_context *context = context_for(i ? "auto" : "cpu-hash", NULL);
+            ndlife_world *world;
+            assert_ok(context, ndlife_set_memory(context, megabytes << 20));
+            assert_ok(context, ndlife_world_new(context, 5, "B14,/S5-30", &world));
+            assert_ok(context,
+                      ndlife_world_add_soup(world, (uint64_t[]){2, 2, 2, 2, 2}, 5, 0.5, 1, 200, 1000000, NULL, NULL));
+            ndlife_set_warning(context, count_move, &moves);
+            assert_ok(context, ndlife_world_step(world, 20));
+            assert_ok(context, ndlife_world_digest(world, &digests[i]));
+            assert_in_range(ndlife_take_peak_memory(context), 1, megabytes << 20);
+            ndlife_world_free(world);
+            ndlife_context_free(context);
+        }
+        assert_int_equal(digests[0], digests[1]);
+        assert_true(moves > 0 || megabytes < 48);
+    }
 }
 
 static void dense_input_that_turns_scattered(void **state) {
@@ -43,6 +97,7 @@ static void dense_input_that_turns_scattered(void **state) {
     uint64_t population;
     assert_ok(context, ndlife_world_new(context, 2, NULL, &world));
     assert_ok(context, ndlife_world_add_soup(world, (uint64_t[]){1100, 1000}, 2, 1, 1, 1, 0, NULL, NULL));
+    assert_ok(context, ndlife_world_prepare(world, 0));
     assert_string_equal(ndlife_world_engine(world), "cpu-tile");
     assert_ok(context, ndlife_world_add_soup(world, (uint64_t[]){1, 1}, 2, 1, 1, 400000, 1ULL << 40, NULL, NULL));
     assert_ok(context, ndlife_world_population(world, &population));
@@ -55,12 +110,13 @@ static void dense_input_that_turns_scattered(void **state) {
 static void gpu_or_host(void **state) {
     (void)state;
     struct rule flat = life(2, MOORE);
-    assert_true(job_repays_gpu(&(struct job){.rule = &flat, .population = 1e8, .generations = 1e4}, true));
-    assert_false(job_repays_gpu(&(struct job){.rule = &flat, .population = 1e8, .generations = 2}, true));
-    assert_true(job_repays_gpu(&(struct job){.rule = &flat, .population = 1e8, .generations = 2}, false));
-    assert_false(job_repays_gpu(&(struct job){.rule = &flat, .population = 5, .generations = 1e15}, true));
+    struct rule cross = life(2, VON_NEUMANN);
+    assert_choice("cl-tile", &flat, 1e8, 1e5, 1e4, 0, 1e10, 15000, true);
+    assert_choice("cpu-tile", &flat, 1e8, 1e5, 2, 0, 1e10, 15000, true);
+    assert_choice("cl-sort", &cross, 1e8, 1e5, 2, 0, 1e10, 15000, true);
+    assert_choice("cpu-tile", &flat, 5, 1, 1e15, 0, 1e10, 3, true);
     flat.range = 100;
-    assert_false(job_repays_gpu(&(struct job){.rule = &flat, .population = 1e8, .generations = 1e4}, false));
+    assert_choice("cpu-hash", &flat, 1e8, 1e5, 1e4, 0, 1e10, 15000, true);
 }
 
 static void small_runs_never_start_opencl(void **state) {
@@ -146,6 +202,7 @@ int main(void) {
         cmocka_unit_test(tiles_or_cells),
         cmocka_unit_test(tiles_or_cells_in_many_dimensions),
         cmocka_unit_test(dense_input_that_turns_scattered),
+        cmocka_unit_test(a_world_that_outgrows_its_tiles_moves_to_cells),
         cmocka_unit_test(gpu_or_host),
         cmocka_unit_test(small_runs_never_start_opencl),
         cmocka_unit_test(lasting_dust_moves_to_tiles),

@@ -59,22 +59,23 @@ static void random_starts_and_rules_agree_with_tiles(void **state) {
     (void)state;
     static const uint64_t generations[] = {[2] = 40, 14, 8, 5, 4, 3};
     ndlife_context *contexts[] = {context_for("fold", NULL), context_for("cpu-tile", NULL)};
-    struct box everything = box_between(0, NULL, NULL);
     uint64_t seed = 1, living = 0, trials = 0;
     assert_ok(contexts[0], ndlife_set_threads(contexts[0], 24)); // so that patches are cut into strips
     for (unsigned dims = 2; dims <= 7; dims++)
         for (unsigned trial = 0; trial < 9; trial++, trials++) {
             char rule[256];
             struct summary summaries[2];
+            uint64_t digests[2];
             random_rule(&seed, dims, rule);
             for (size_t i = 0; i < COUNT_OF(contexts); i++) {
                 ndlife_world *world =
                     soup_after(contexts[i], dims, 1 + trial % MIN(dims - 1, 3), rule, seed, generations[dims]);
-                assert_ok(contexts[i], world_summarise(world, &everything, &summaries[i]));
+                assert_ok(contexts[i], world_summarise(world, &whole_lattice, &summaries[i]));
+                assert_ok(contexts[i], ndlife_world_digest(world, &digests[i]));
                 ndlife_world_free(world);
             }
             assert_int_equal(summaries[0].population, summaries[1].population);
-            assert_int_equal(summaries[0].digest, summaries[1].digest);
+            assert_int_equal(digests[0], digests[1]);
             assert_memory_equal(summaries[0].bounds.min, summaries[1].bounds.min, dims * sizeof(int64_t));
             assert_memory_equal(summaries[0].bounds.max, summaries[1].bounds.max, dims * sizeof(int64_t));
             living += summaries[0].population > 0;
@@ -96,7 +97,7 @@ static void nine_folded_axes_agree_with_seven(void **state) {
             if (i) assert_ok(*state, ndlife_world_add(world, off, 1));
             assert_ok(*state, ndlife_world_clear(world, off, off));
             assert_ok(*state, ndlife_world_step(world, 3));
-            assert_int_equal(fold_folded_axes(world->engine), i ? 7 : 9);
+            assert_int_equal(world->engine->type->compact->form(world->engine).symmetric_axes, i ? 7 : 9);
             assert_ok(*state, world_fingerprint(world, &digests[i]));
             ndlife_world_free(world);
         }
@@ -155,23 +156,6 @@ static void counts_and_populations_pass_64_bits(void **state) {
     assert_fails(*state, ndlife_world_new(*state, 50, "B99999999999999999999,/S", &world), NDLIFE_BAD_INPUT, "2^64");
 }
 
-static void check_window(struct twin *twin, const int64_t *min, const int64_t *max) {
-    unsigned dims = twin->oracle.dims;
-    struct oracle inside = {.dims = dims};
-    oracle_add(&inside, twin->oracle.cells, twin->oracle.count);
-    oracle_keep(&inside, min, max, true);
-    ndlife_cursor *cursor;
-    assert_ok(twin->context, ndlife_world_read(twin->world, min, max, &cursor));
-    assert_cursor_matches(twin->context, cursor, &inside);
-    struct box box = box_between(dims, min, max);
-    struct summary counted, listed = summary_of_nothing();
-    summary_add(&listed, dims, inside.cells, inside.count);
-    assert_ok(twin->context, folded_summarise(twin->world, &box, &counted));
-    assert_int_equal(counted.population, listed.population);
-    assert_memory_equal(&counted.bounds, &listed.bounds, sizeof listed.bounds);
-    oracle_free(&inside);
-}
-
 static void windows_are_counted_and_read_exactly(void **state) {
     uint64_t seed = 2;
     for (unsigned own_axes = 1; own_axes <= 3; own_axes++) {
@@ -186,26 +170,31 @@ static void windows_are_counted_and_read_exactly(void **state) {
                 min[axis] = is_free ? INT64_MIN : (int64_t)(random_next(&seed) % 8) - 5;
                 max[axis] = is_free ? INT64_MAX : min[axis] + (int64_t)(random_next(&seed) % 7);
             }
-            check_window(&twin, min, max);
+            assert_box_matches(&twin, min, max, &seed);
         }
         twin_free(&twin);
     }
 }
 
-/* The digest of the cells in a 40D window, with two of its added axes moved to follow x and y. */
-static struct summary slice_of(ndlife_context *context, ndlife_world *world, unsigned first, unsigned second) {
+struct tally {
+    uint64_t population, digest;
+};
+
+/* The cells in a 40D window, with two of its added axes moved to follow x and y. */
+static struct tally slice_of(ndlife_context *context, ndlife_world *world, unsigned first, unsigned second) {
     int64_t min[40], max[40], cell[40];
     for (unsigned axis = 0; axis < 40; axis++) {
         bool is_free = axis < 2 || axis == first || axis == second;
         min[axis] = is_free ? INT64_MIN : -6;
         max[axis] = is_free ? INT64_MAX : -6;
     }
-    struct summary summary = summary_of_nothing();
+    struct tally summary = {0};
     ndlife_cursor *cursor;
     assert_ok(context, ndlife_world_read(world, min, max, &cursor));
     for (size_t count = 1; count;) {
         assert_ok(context, ndlife_cursor_next(cursor, cell, 1, &count));
-        summary_add(&summary, 4, (int64_t[]){cell[0], cell[1], cell[first], cell[second]}, count);
+        summary.population += count;
+        summary.digest += cells_digest(4, (int64_t[]){cell[0], cell[1], cell[first], cell[second]}, count);
     }
     ndlife_cursor_free(cursor);
     return summary;
@@ -213,7 +202,7 @@ static struct summary slice_of(ndlife_context *context, ndlife_world *world, uns
 
 static void a_slice_of_40_dimensions_is_the_same_on_any_axes(void **state) {
     ndlife_world *world = glider_after(*state, 40, 6);
-    struct summary low = slice_of(*state, world, 2, 3), high = slice_of(*state, world, 39, 20);
+    struct tally low = slice_of(*state, world, 2, 3), high = slice_of(*state, world, 39, 20);
     assert_in_range(low.population, 10, 100000);
     assert_int_equal(low.population, high.population);
     assert_int_equal(low.digest, high.digest);

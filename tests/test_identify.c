@@ -136,9 +136,9 @@ static void a_folded_shape_ignores_shifts_and_nothing_else(void **state) {
             uint64_t size, hash, listed = 0;
             ndlife_cursor *cursor;
             assert_ok(context, ndlife_world_step(world, 1));
-            assert_ok(context, fold_shape(world->engine, &size, &hash));
+            assert_ok(context, world->engine->type->compact->shape(world->engine, &size, &hash));
             assert_ok(context, world_read_classes(world, &cursor, &(unsigned){0}));
-            assert_ok(context, cursor_drain(context, cursor, 9, count_cells, &listed));
+            assert_ok(context, cursor_drain(cursor, count_cells, &listed));
             ndlife_cursor_free(cursor);
             assert_int_equal(size, listed);
             if (!i) hashes[generation] = hash;

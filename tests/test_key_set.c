@@ -39,7 +39,7 @@ static int tear_down(void **state) {
 }
 
 static void add(struct fixture *fixture, const int64_t *cells, size_t count) {
-    assert_ok(fixture->context, stage_add(&fixture->set.added, cells, count));
+    assert_ok(fixture->context, strip_log_add_cells(&fixture->set.added, cells, count));
     oracle_add(&fixture->oracle, cells, count);
 }
 
@@ -57,14 +57,13 @@ static void pack_and_compare(struct fixture *fixture, uint64_t horizon) {
     assert_ok(fixture->context, key_set_pack(&fixture->set, horizon));
     assert_int_not_equal(set->generations_left, 0);
     assert_in_range(set->key_bits, 1, 8 * set->key_bytes);
-    struct box everything = box_between(0, NULL, NULL);
     ndlife_cursor *cursor = NULL;
-    assert_ok(fixture->context, key_set_read(set, &everything, &cursor));
+    assert_ok(fixture->context, key_set_read(set, &whole_lattice, &cursor));
     assert_cursor_matches(fixture->context, cursor, &fixture->oracle);
-    struct summary summary;
-    assert_ok(fixture->context, key_set_summarise(set, &summary));
-    assert_int_equal(summary.population, fixture->oracle.count);
-    assert_int_equal(summary.digest, oracle_digest(&fixture->oracle));
+    uint64_t digest;
+    assert_ok(fixture->context, key_set_digest(set, &whole_lattice, &digest));
+    assert_int_equal(set->count, fixture->oracle.count);
+    assert_int_equal(digest, oracle_digest(&fixture->oracle));
 }
 
 static void cells_survive_packing_at_every_width(void **state) {

@@ -1,5 +1,6 @@
 /* Still pictures, decoded and checked pixel by pixel. */
-#include "base/cells.h"
+#include "base/cursor.h"
+#include "common/hash.h"
 #include "render/caption.h"
 #include "support/image.h"
 #include "support/patterns.h"

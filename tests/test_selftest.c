@@ -1,10 +1,12 @@
 /* The known answers, and the guard that keeps worlds off a faulty device. All OpenCL here is faulty on purpose. */
-#include "analysis/selftest.h"
 #include "engines/keys/key_set.h"
+#include "engines/known_answers.h"
+#include "engines/registry.h"
 #include "opencl/device.h"
 #include "rule/text.h"
 #include "support/faulty_driver.h"
 #include "support/twin.h"
+#include "world/guard.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -36,13 +38,13 @@ static void the_answers_are_the_oracles(void **state) {
 }
 
 static ndlife_status add_to_set(void *set, const int64_t *cells, size_t count) {
-    return stage_add(&((struct key_set *)set)->added, cells, count);
+    return strip_log_add_cells(&((struct key_set *)set)->added, cells, count);
 }
 
 static void the_keys_are_as_wide_as_their_names_say(void **state) {
     (void)state;
     ndlife_context *context = ndlife_context_new();
-    for (const struct known_answer *known = known_answers; !known->for_tiles; known++) {
+    for (const struct known_answer *known = known_answers; known_answer_suits(known, general_engine); known++) {
         struct rule rule = {0};
         assert_ok(context, rule_parse(context, known->rule, known->dims, &rule));
         struct key_set set = key_set_empty(context, &rule);
@@ -115,8 +117,12 @@ static void auto_leaves_a_device_that_cannot_build(void **state) {
 static void a_named_engine_fails_with_its_world_whole(void **state) {
     (void)state;
     ndlife_context *context = context_with_device_as("accelerator", "cl-tile");
-    ndlife_world *world = soup_in(context, 3, "B5/S45", 16);
+    ndlife_world *world;
     uint64_t before, after;
+    assert_ok(context, ndlife_world_new(context, 3, "B5/S45", &world));
+    assert_fails(context, ndlife_world_add_soup(world, (uint64_t[]){9}, 1, 0.5, 1, 1, 0, NULL, NULL),
+                 NDLIFE_DEVICE_FAILURE, "self-test of cl-tile");
+    assert_ok(context, ndlife_world_add(world, (int64_t[]){1, 2, 3, 40, 50, 60}, 2));
     assert_ok(context, ndlife_world_digest(world, &before));
     for (int tries = 0; tries < 2; tries++)
         assert_fails(context, ndlife_world_step(world, 1), NDLIFE_DEVICE_FAILURE, "self-test of cl-tile");
@@ -136,7 +142,7 @@ static void a_cancelled_check_is_no_verdict(void **state) {
     (void)state;
     ndlife_context *context = context_with_device_as("gpu", "auto");
     ndlife_set_cancel(context, always, NULL);
-    assert_fails(context, guard_engine(context, &cl_tile_engine, 3), NDLIFE_CANCELLED, "interrupted");
+    assert_fails(context, guard_engine(context, engine_called("cl-tile"), 3), NDLIFE_CANCELLED, "interrupted");
     assert_false(guard_has_refused(context));
     assert_fails(context, ndlife_selftest(context, NULL, NULL), NDLIFE_CANCELLED, "interrupted");
     ndlife_context_free(context);

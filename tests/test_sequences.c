@@ -1,7 +1,7 @@
 /* Seeded random sequences of edits, steps, copies and migrations against the oracle, on every engine and under budgets
  * from far too small to ample. A call may run out of memory, but must never crash or lose a cell. */
 #include "support/twin.h"
-#include "world/world.h"
+#include "world/migration.h"
 
 #include <stdlib.h>
 
@@ -11,7 +11,7 @@ struct sequence {
     struct twin twin;
     size_t budget; /* for the calls under test; the checks between them have no limit */
     uint64_t seed;
-    const struct engine_type *const *destinations; /* of migrations; ends with null */
+    const char *const *destinations; /* of migrations; ends with null */
     unsigned shortages;
 };
 
@@ -45,6 +45,20 @@ static void add(struct sequence *sequence) {
         twin_add(twin, cells, count);
     else
         oracle_add(&twin->oracle, cells, count);
+}
+
+static void add_soup(struct sequence *sequence) {
+    struct twin *twin = &sequence->twin;
+    struct soup_recipe soup = {
+        .axes = twin->oracle.dims, .density = 0.4, .seed = sequence->seed, .copies = 1 + below(sequence, 4)};
+    for (unsigned axis = 0; axis < soup.axes; axis++) soup.size[axis] = 1 + below(sequence, 14 / soup.axes);
+    soup.spread = below(sequence, 3) * 70;
+    impose_budget(sequence);
+    if (ran_out(sequence, ndlife_world_add_soup(twin->world, soup.size, soup.axes, soup.density, soup.seed, soup.copies,
+                                                soup.spread, NULL, NULL)))
+        twin_add_soup(twin, &soup, NULL, NULL);
+    else
+        oracle_add_soup(&twin->oracle, &soup);
 }
 
 static void clear(struct sequence *sequence) {
@@ -86,7 +100,7 @@ static void migrate(struct sequence *sequence) {
     size_t count = 0;
     while (sequence->destinations[count]) count++;
     if (!count) return;
-    const struct engine_type *destination = sequence->destinations[below(sequence, count)];
+    const struct engine_type *destination = engine_called(sequence->destinations[below(sequence, count)]);
     impose_budget(sequence);
     if (!ran_out(sequence, world_migrate(sequence->twin.world, destination, 0)))
         assert_string_equal(ndlife_world_engine(sequence->twin.world), destination->name);
@@ -94,10 +108,10 @@ static void migrate(struct sequence *sequence) {
 
 /* Not every operation is followed by a check, since a query also finishes what an edit left pending. */
 static void play(struct sequence *sequence) {
-    static void (*const operations[])(struct sequence *) = {add, add, add, clear, step, step, copy, migrate};
+    static void (*const operations[])(struct sequence *) = {add, add, add_soup, clear, step, step, copy, migrate};
     struct twin *twin = &sequence->twin;
     for (unsigned done = 0; done < OPERATIONS; done++) {
-        operations[done ? below(sequence, COUNT_OF(operations)) : 0](sequence);
+        operations[below(sequence, done ? COUNT_OF(operations) : 3)](sequence);
         if (below(sequence, 2)) assert_world_matches(twin->context, twin->world, &twin->oracle);
     }
     assert_world_matches(twin->context, twin->world, &twin->oracle);
@@ -106,7 +120,7 @@ static void play(struct sequence *sequence) {
 struct subject {
     const char *engine, *shape;
     unsigned most_dims, budgets_an_octave;
-    const struct engine_type *destinations[5];
+    const char *destinations[5];
 };
 
 static void sweep_budgets(void **state) {
@@ -139,12 +153,12 @@ int main(void) {
         {"cpu-hash", NULL, 4, 8, {NULL}},
         {"cpu-tile", NULL, 4, 24, {NULL}},
         {"fold", NULL, 3, 4, {NULL}},
-        {"cpu", NULL, 4, 24, {&cpu_hash_engine, &cpu_tile_engine}},
+        {"cpu", NULL, 4, 24, {"cpu-hash", "cpu-tile"}},
         {"cl-sort", "cpu", 2, 1, {NULL}},
         {"cl-sort", "gpu", 2, 1, {NULL}},
         {"cl-tile", "cpu", 4, 3, {NULL}},
         {"cl-tile", "gpu", 4, 3, {NULL}},
-        {"auto", NULL, 2, 3, {&cpu_hash_engine, &cpu_tile_engine, &cl_sort_engine, &cl_tile_engine}},
+        {"auto", NULL, 2, 3, {"cpu-hash", "cpu-tile", "cl-sort", "cl-tile"}},
     };
     struct CMUnitTest tests[COUNT_OF(subjects)];
     for (size_t i = 0; i < COUNT_OF(subjects); i++)

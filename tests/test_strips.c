@@ -6,7 +6,7 @@
 
 static const struct {
     const char *engine, *shape;
-} homes[] = {{"cpu-hash", NULL}, {"cpu-tile", NULL}, {"cl-tile", "cpu"}, {"cl-tile", "gpu"}};
+} back_ends[] = {{"cpu-hash", NULL}, {"cpu-tile", NULL}, {"cl-tile", "cpu"}, {"cl-tile", "gpu"}};
 
 struct gathering {
     struct oracle cells;
@@ -124,18 +124,18 @@ static void strips_on_the_edges(ndlife_context *context) {
     twin_free(&twin);
 }
 
-static void every_home_takes_and_gives_strips(void **state) {
+static void every_back_end_takes_and_gives_strips(void **state) {
     (void)state;
-    for (size_t i = 0; i < COUNT_OF(homes); i++) {
-        ndlife_context *context = context_for(homes[i].engine, homes[i].shape);
+    for (size_t i = 0; i < COUNT_OF(back_ends); i++) {
+        ndlife_context *context = context_for(back_ends[i].engine, back_ends[i].shape);
         edit_at_random(context, 2, "B3/S23", 8);
         edit_among_sleepers(context, 2);
         strips_on_the_edges(context);
-        if (!homes[i].shape || !strcmp(homes[i].shape, "gpu")) {
+        if (!back_ends[i].shape || !strcmp(back_ends[i].shape, "gpu")) {
             edit_at_random(context, 3, "B5/S2-7", 1);
             edit_among_sleepers(context, 3);
         }
-        if (!homes[i].shape) edit_at_random(context, 5, "B9/S0-9", 1);
+        if (!back_ends[i].shape) edit_at_random(context, 5, "B9/S0-9", 1);
         ndlife_context_free(context);
     }
 }
@@ -153,7 +153,7 @@ static void a_thin_box_leaves_the_world_on_the_device(void **state) {
     (void)state;
     ndlife_context *context = context_for("cl-tile", "gpu");
     ndlife_world *world;
-    uint64_t thin = 0, whole = 0, digest;
+    uint64_t thin = 0, whole = 0;
     const int64_t min[] = {INT64_MIN, 0}, max[] = {INT64_MAX, 7};
     assert_ok(context, ndlife_world_new(context, 2, NULL, &world));
     assert_ok(context, ndlife_world_add_soup(world, (uint64_t[]){96, 4800}, 2, 0.3, 1, 1, 0, NULL, NULL));
@@ -163,7 +163,7 @@ static void a_thin_box_leaves_the_world_on_the_device(void **state) {
     assert_ok(context, ndlife_world_add_strips(world, (int64_t[]){0, 0, 7}, 1));
     assert_ok(context, ndlife_world_step(world, 8));
     assert_ok(context, ndlife_take_profile(context, add_download, &thin, NULL));
-    assert_ok(context, ndlife_world_digest(world, &digest));
+    assert_ok(context, ndlife_world_visit_strips(world, NULL, NULL, ignore, NULL));
     assert_ok(context, ndlife_take_profile(context, add_download, &whole, NULL));
     assert_in_range(thin, 1, whole / 20);
     ndlife_world_free(world);
@@ -171,7 +171,7 @@ static void a_thin_box_leaves_the_world_on_the_device(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_home_takes_and_gives_strips),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_back_end_takes_and_gives_strips),
                                        cmocka_unit_test(a_thin_box_leaves_the_world_on_the_device)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

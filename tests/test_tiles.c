@@ -1,5 +1,5 @@
 /* What the tile engines promise beyond right answers: sleep, constant memory, and circuits built for a rule. */
-#include "engines/tile/census.h"
+#include "base/block_counter.h"
 #include "engines/tile/store.h"
 #include "opencl/device.h"
 #include "support/twin.h"
@@ -10,6 +10,14 @@ static const int64_t glider[] = {1, 0, 2, 1, 0, 2, 1, 2, 2, 2};
 
 static struct rule life_in(unsigned dims, struct interval *birth, struct interval *survival) {
     return (struct rule){dims, MOORE, 1, {1, birth}, {1, survival}};
+}
+
+static ndlife_status add_to_store(void *store, const struct strips *strips) {
+    return tile_add_strips(store, strips);
+}
+
+static ndlife_status tile_add(struct tile_store *store, const int64_t *cells, size_t count) {
+    return cells_to_strips(store->params.dims, cells, count, add_to_store, store);
 }
 
 /* The tiles that are awake after a glider has flown for a while, far from a thousand blocks. */
@@ -23,12 +31,12 @@ static u32 awake_beside_blocks(const struct rule *rule) {
         for (size_t i = 0; i < 5; i++)
             assert_ok(context, tile_add(&store, (int64_t[]){glider[2 * i], glider[2 * i + 1], z}, 1));
     }
-    assert_ok(context, tile_link_added(&store));
+    assert_ok(context, tile_flush(&store));
     uint64_t done, population;
     assert_ok(context, tile_advance(&store, 64, &done));
-    assert_ok(context, tile_population(&store, &population));
+    assert_ok(context, tile_count(&store, &whole_lattice, &population, &(uint64_t){0}));
     assert_int_equal(population, 4005 * (rule->dims - 1));
-    u32 awake = store.counters[LISTED + store.is.parity];
+    u32 awake = store.counters[LISTED + store.params.parity];
     tile_store_free(&store);
     ndlife_context_free(context);
     return awake;
@@ -97,14 +105,31 @@ static void circuits_built_for_a_rule(void **state) {
     }
 }
 
-static void census_counts_tiles(void **state) {
+static void blocks_are_counted(void **state) {
     (void)state;
     for (int64_t tiles = 10; tiles <= 100000; tiles *= 10) {
-        struct tile_census census = tile_census_begin(2);
-        for (int64_t i = 0; i < 3 * tiles; i++)
-            tile_census_add(&census, (int64_t[]){i / 3 % 10 * CORE + i % 3, -i / 30 * CORE}, 1);
-        assert_in_range(tile_census_estimate(&census), tiles * 8 / 10, tiles * 12 / 10);
+        struct block_counter counter = {.sides = (int64_t[]){CORE, CORE}};
+        for (int64_t i = 0; i < tiles / 2; i++) /* each strip ends in the next tile */
+            block_counter_add(&counter,
+                              &(struct strips){2, 1, (int64_t[]){(i % 5 * 2 - 3) * CORE - 2, -i / 5 * CORE, 7}});
+        assert_in_range(block_counter_estimate(&counter), tiles * 8 / 10, tiles * 12 / 10);
     }
+}
+
+/* Queries go through the whole store, so this is also what keeps a trace's rows cheap. */
+static void a_dwindled_world_gives_its_memory_back(void **state) {
+    ndlife_context *context = context_for(*state, NULL);
+    struct twin twin = twin_new(context, 2, "B3/S23");
+    uint64_t seed = 1;
+    twin_scatter(&twin, &seed, 10000, 1 << 30, NULL);
+    twin_add(&twin, glider, 5);
+    twin_step(&twin, 1);
+    size_t crowded = context->memory_used;
+    twin_step(&twin, 20);
+    assert_int_equal(twin.oracle.count, 5);
+    assert_in_range(context->memory_used, 1, crowded / 20);
+    twin_free(&twin);
+    ndlife_context_free(context);
 }
 
 static void unknown_instruction_set_is_refused(void **state) {
@@ -119,9 +144,14 @@ static void unknown_instruction_set_is_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(quiet_tiles_sleep),     cmocka_unit_test(a_world_asleep_finishes_at_once),
-        cmocka_unit_test(empty_tiles_are_freed), cmocka_unit_test(circuits_built_for_a_rule),
-        cmocka_unit_test(census_counts_tiles),   cmocka_unit_test(unknown_instruction_set_is_refused),
+        cmocka_unit_test(quiet_tiles_sleep),
+        cmocka_unit_test(a_world_asleep_finishes_at_once),
+        cmocka_unit_test(empty_tiles_are_freed),
+        cmocka_unit_test(circuits_built_for_a_rule),
+        cmocka_unit_test(blocks_are_counted),
+        cmocka_unit_test_prestate(a_dwindled_world_gives_its_memory_back, "cpu-tile"),
+        cmocka_unit_test_prestate(a_dwindled_world_gives_its_memory_back, "cl-tile"),
+        cmocka_unit_test(unknown_instruction_set_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 /* What outputs hold, and how they reach the disk. */
-#include "base/cells.h"
+#include "base/cursor.h"
+#include "common/hash.h"
 #include "io/destination.h"
 #include "support/patterns.h"
 

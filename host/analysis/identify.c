@@ -5,7 +5,9 @@
 #include "analysis/identify.h"
 
 #include "base/memory.h"
+#include "common/hash.h"
 #include "world/compact.h"
+#include "world/placement.h"
 
 #include <string.h>
 
@@ -73,26 +75,26 @@ static ndlife_status add_to_shape(void *user, const int64_t *cells, size_t count
     return NDLIFE_OK;
 }
 
-static ndlife_status drain_classes(ndlife_world *world, unsigned *folded_axes, batch_fn *take, void *user) {
+static ndlife_status drain_classes(ndlife_world *world, unsigned *symmetric_axes, cells_fn *take, void *user) {
     ndlife_cursor *cursor;
-    TRY(world_read_classes(world, &cursor, folded_axes));
-    ndlife_status status = cursor_drain(world->context, cursor, world->rule.dims, take, user);
+    TRY(world_read_classes(world, &cursor, symmetric_axes));
+    ndlife_status status = cursor_drain(cursor, take, user);
     ndlife_cursor_free(cursor);
     return status;
 }
 
 static ndlife_status find_shape(ndlife_world *world, struct shape *shape) {
     *shape = (struct shape){.dims = world->rule.dims};
-    TRY(world_settle(world, 0));
-    if (world_is_folded(world)) return fold_shape(world->engine, &shape->size, &shape->hash);
-    struct box everything = box_between(0, NULL, NULL);
-    return world_drain(world, &everything, add_to_shape, shape);
+    TRY(world_ensure_engine(world, 0));
+    struct engine *engine = world->engine;
+    if (engine->type->compact) return engine->type->compact->shape(engine, &shape->size, &shape->hash);
+    return engine_drain(engine, &whole_lattice, add_to_shape, shape);
 }
 
 /* Takes the later world's cells, and pulls as many of the earlier one's. */
 struct comparison {
     ndlife_cursor *earlier;
-    unsigned dims, folded_axes;
+    unsigned dims, symmetric_axes;
     bool has_shift, differs;
     int64_t *shift;
 };
@@ -107,7 +109,7 @@ static ndlife_status compare_batch(void *user, const int64_t *cells, size_t coun
         for (size_t i = 0; i < pulled * dims; i++) {
             int64_t shift;
             comparison->differs |= __builtin_sub_overflow(cells[i], earlier[i], &shift);
-            if (!comparison->has_shift && i < dims - comparison->folded_axes) comparison->shift[i] = shift;
+            if (!comparison->has_shift && i < dims - comparison->symmetric_axes) comparison->shift[i] = shift;
             comparison->differs |= shift != comparison->shift[i % dims];
         }
         comparison->has_shift = true;
@@ -119,8 +121,8 @@ static ndlife_status compare(ndlife_world *earlier, ndlife_world *later, int64_t
     struct comparison comparison = {.dims = later->rule.dims, .shift = shift};
     int64_t cell[NDLIFE_MAX_DIMS];
     size_t left_over = 0;
-    TRY(world_read_classes(earlier, &comparison.earlier, &comparison.folded_axes));
-    ndlife_status status = drain_classes(later, &comparison.folded_axes, compare_batch, &comparison);
+    TRY(world_read_classes(earlier, &comparison.earlier, &comparison.symmetric_axes));
+    ndlife_status status = drain_classes(later, &comparison.symmetric_axes, compare_batch, &comparison);
     if (!status) status = ndlife_cursor_next(comparison.earlier, cell, 1, &left_over);
     ndlife_cursor_free(comparison.earlier);
     *same = !comparison.differs && !left_over;

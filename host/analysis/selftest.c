@@ -1,38 +1,10 @@
-/* Known answers through the engines: all of them on request, and one as a guard before a device is trusted. */
-#include "analysis/selftest.h"
-
+/* ndlife_selftest: every known answer, through every engine and kernel shape. */
+#include "engines/known_answers.h"
+#include "engines/registry.h"
 #include "opencl/device.h"
 #include "util/clock.h"
-#include "world/choice.h"
 
-#include <stdio.h>
 #include <string.h>
-
-/* The guard adds seconds to a first run, and on a simulator minutes to every run. */
-static bool needs_guard(const struct device *device) {
-    return (!device->is_tested || strcmp(device->type, "cpu") != 0) && !device->is_simulator;
-}
-
-bool guard_has_refused(const ndlife_context *context) {
-    return *((const struct guarded_context *)context)->failure;
-}
-
-ndlife_status guard_engine(ndlife_context *context, const struct engine_type *type, unsigned dims) {
-    struct guarded_context *guard = (struct guarded_context *)context;
-    size_t index = known_answer_like(engine_is_tiled(type), dims);
-    if (!type->uses_opencl || guard->passed[index]) return NDLIFE_OK;
-    struct device *device;
-    TRY(device_open(context, &device));
-    if (!needs_guard(device)) return NDLIFE_OK;
-    if (!guard_has_refused(context)) {
-        ndlife_status status = known_answer_check(context, &known_answers[index], type);
-        guard->passed[index] = !status;
-        if (status != NDLIFE_DEVICE_FAILURE) return status; /* a lack of memory or time is no verdict */
-        snprintf(guard->failure, sizeof guard->failure, "%.100s did not pass the self-test of %.16s (%.600s)",
-                 device->name, type->name, context->message);
-    }
-    return FAIL(context, NDLIFE_DEVICE_FAILURE, "%s; please report the output of 'ndlife selftest'", guard->failure);
-}
 
 struct selftest {
     ndlife_context *context;
@@ -54,10 +26,9 @@ static ndlife_status check_cases(ndlife_context *trial, const struct engine_type
 /* Checks the wanted engines of one kind: the native ones for a null shape. */
 static ndlife_status check_engines(struct selftest *test, ndlife_context *trial, const char *shape, bool is_thorough) {
     const struct engine_type *named = named_engine(test->context);
-    const struct engine_type *types[] = {engine_of_kind(false, shape), engine_of_kind(true, shape), &fold_engine};
-    for (size_t i = 0; i < COUNT_OF(types); i++) {
-        const struct engine_type *type = types[i];
-        if ((named && named != type) || (shape && !type->uses_opencl)) continue;
+    for (size_t i = 0; i < ENGINE_TYPES; i++) {
+        const struct engine_type *type = engine_types[i];
+        if ((named && named != type) || type->kind != (shape ? ENGINE_OPENCL : ENGINE_NATIVE)) continue;
         double start = clock_seconds();
         ndlife_status status = check_cases(trial, type, is_thorough);
         if (status == NDLIFE_CANCELLED) return FAIL(test->context, status, "interrupted");

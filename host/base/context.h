@@ -33,8 +33,9 @@ struct ndlife_context {
     unsigned threads;
     bool threads_are_capped, memory_is_capped; /* by the caller, not by the defaults */
     struct test_limits limits;
-    /* If not null, it holds every world, whatever engine is named, and sees to the engine options itself. */
-    const struct engine_type *imposed_engine;
+    /* If not null, it holds every world, whatever engine is named. `proxy_data` is for its own use. */
+    const struct engine_type *proxy_engine;
+    void *proxy_data;
     unsigned part_index, part_count; /* of ndlife_set_part; a count of 0 if the worlds are whole */
 
     uint64_t device_memory_cap; /* as asked for, when capped */

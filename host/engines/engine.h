@@ -1,56 +1,96 @@
-/* The interface between the core and the engines. An engine holds a set of live cells and advances it.
+/* The interface between worlds and engines. An engine holds a set of live cells, advances it and answers queries.
  *
- * The core sees to it that:
+ * The world sees to it that:
  * - the rule outlives the engine, and `refusal` has accepted it;
- * - `prepare` comes between an `add` or `clear` and the next call of any other kind;
+ * - `prepare` comes between an edit and the next step, query or read;
  * - nothing changes the cells while a cursor is open;
- * - no cell is born outside int64. Live cells may lie on its very edge, and the lattice does not wrap there. Only
- *   fold sees to this itself. */
+ * - no cell is born outside int64, unless the engine has `checks_range`. Live cells may lie on its very edge, and the
+ *   lattice does not wrap there. */
 #ifndef NDLIFE_ENGINES_ENGINE_H
 #define NDLIFE_ENGINES_ENGINE_H
 
-#include "base/cells.h"
-#include "rule/rule.h"
+#include "base/big.h"
+#include "base/cursor.h"
+#include "base/soup.h"
+#include "engines/cost.h"
 
-/* Of every engine but fold. */
+/* The limit of the engines that store every cell. */
 enum { ENGINE_MAX_DIMS = 12 };
 
 #define ENGINE_PAST_THE_EDGE "the next generation has a cell past the range of int64 coordinates"
 
-struct holder {
-    char engine[64], device[320], device_type[16];
-};
-
-/* The arguments of ndlife_world_add_soup, once they are checked. */
-struct soup_request {
-    uint64_t size[ENGINE_MAX_DIMS], seed, copies, spread;
-    unsigned axes;
-    double density;
-    struct box box;
-};
-
-/* The first member of each engine's own state. */
 struct engine {
     const struct engine_type *type;
     ndlife_context *context;
     const struct rule *rule;
+    void *state;     /* the engine's own: type->state_bytes, zeroed at first */
     unsigned stride; /* above 1, steps of a multiple of this many generations run best */
-    /* An engine that stands for others says what really holds the cells. Null in the rest. */
-    const struct holder *holder;
+    double blocks;   /* for an engine with `block_sides`: how many hold cells, as of the latest population */
+};
+
+enum engine_kind {
+    ENGINE_NATIVE,
+    ENGINE_OPENCL,
+    ENGINE_PROXY, /* keeps the cells in other engines, and applies the context's engine options to those */
+};
+
+/* Where the cells are, in words. */
+struct engine_location {
+    char engine[64], device[320], device_type[16];
+};
+
+/* A form that implies its cells without listing them. Only the last `symmetric_axes` are implied. */
+enum { COMPACT_MOST_OWN_AXES = 3 }; /* the others */
+struct compact_form {
+    unsigned dims, symmetric_axes;
+    uint64_t records;
+};
+
+typedef ndlife_status number_put_fn(void *user, uint64_t number);
+typedef ndlife_status number_take_fn(void *user, uint64_t *number);
+
+/* Of an engine whose worlds can be too large to list. */
+struct compact_operations {
+    /* `symmetric_axes` is 0 if a list of the cells would do as well. */
+    struct compact_form (*form)(const struct engine *engine);
+    /* The form as numbers, which depend only on the cells and the symmetric axes. */
+    ndlife_status (*save)(const struct engine *engine, number_put_fn *put, void *user);
+    /* Fills a new engine. It trusts no number, and if one is at fault `*flaw` says how. */
+    ndlife_status (*load)(struct engine *engine, const struct compact_form *form, number_take_fn *take, void *user,
+                          const char **flaw);
+    /* One cell for each class of symmetric ones. Stepping or copying never changes the number of symmetric axes. */
+    ndlife_status (*read_classes)(struct engine *engine, ndlife_cursor **cursor, unsigned *symmetric_axes);
+    /* How many cells that cursor gives, saturating, and a hash of them that no shift along the other axes changes. */
+    ndlife_status (*shape)(struct engine *engine, uint64_t *size, uint64_t *hash);
+    /* Tells one world from another: the digest, or where that would take too long, a hash of the form. */
+    ndlife_status (*fingerprint)(struct engine *engine, uint64_t *fingerprint);
 };
 
 struct engine_type {
     const char *name;
-    bool uses_opencl;
-    /* A native engine with the same state, which becomes this one when its `type` is changed. */
-    const struct engine_type *native_twin;
+    enum engine_kind kind;
+
+    /* ---- Support and cost. These depend on their arguments alone. ---- */
+
+    unsigned most_dims;
     /* Why the engine cannot run the rule, as "it runs only ..."; null if it can. */
     const char *(*refusal)(const struct rule *rule);
-    ndlife_status (*create)(ndlife_context *context, const struct rule *rule, struct engine **engine);
+    /* The sides of the blocks in which it stores cells. Null if it stores them one by one. */
+    void (*block_sides)(unsigned dims, int64_t *sides);
+    /* `blocks` is how many of those the job's cells fill. */
+    struct cost (*estimate)(const struct job *job, double blocks);
+    bool checks_range; /* it refuses by itself a step past int64 */
+
+    /* ---- Life cycle. `destroy` also follows a `create` that failed. ---- */
+
+    size_t state_bytes;
+    ndlife_status (*create)(struct engine *engine);
     void (*destroy)(struct engine *engine);
 
-    /* Takes cells in any order, with repeats. Sorting and packing can wait for `prepare`. */
-    ndlife_status (*add)(struct engine *engine, const int64_t *cells, size_t count);
+    /* ---- Edits. NDLIFE_BAD_INPUT means that the engine cannot hold the result, and has changed nothing. ---- */
+
+    /* Takes strips in any order, with repeats. Sorting and packing can wait for `prepare`. */
+    ndlife_status (*add)(struct engine *engine, const struct strips *strips);
     ndlife_status (*clear)(struct engine *engine, const struct box *box);
     /* Takes in what was added. `horizon` is how many generations the caller means to step; above 0, the engine also
      * builds kernels and uploads. It is a hint: `step` may go past it. Cheap when there is nothing to do. */
@@ -60,21 +100,47 @@ struct engine_type {
      * world died on the way. */
     ndlife_status (*step)(struct engine *engine, uint64_t generations, uint64_t *done);
 
-    /* Asked several times a second, so it should cost less than a generation. */
-    ndlife_status (*population)(struct engine *engine, uint64_t *population);
-    ndlife_status (*summarise)(struct engine *engine, struct summary *summary);
+    /* ---- Queries of the cells in a box. They leave the cells where they are. ---- */
+
+    /* For the whole lattice it is asked several times a second, so it should cost less than a generation. */
+    ndlife_status (*count)(struct engine *engine, const struct box *box, struct big *count);
+    ndlife_status (*bounds)(struct engine *engine, const struct box *box, struct box *bounds);
+    /* NDLIFE_OUT_OF_RANGE if there are too many cells to hash. */
+    ndlife_status (*digest)(struct engine *engine, const struct box *box, uint64_t *digest);
     ndlife_status (*read)(struct engine *engine, const struct box *box, ndlife_cursor **cursor);
 
-    /* Short cuts, each of which may be null: the core then goes through `add` and `read`. */
-    ndlife_status (*add_strips)(struct engine *engine, const int64_t *strips, size_t count);
-    ndlife_status (*visit_strips)(struct engine *engine, const struct box *box, batch_fn *visit, void *user);
-    /* `sample` holds `count` of the soup's positions, picked at random. */
-    ndlife_status (*add_soup)(struct engine *engine, const struct soup_request *soup, const int64_t *sample,
-                              size_t count);
-    /* Fills a new engine of the same type. */
+    /* ---- Each of these may be null. The functions below then go through `add` and `read`. ---- */
+
+    ndlife_status (*add_soup)(struct engine *engine, const struct soup *soup);
+    /* Adds to the zeroed counts of the grid's bins. */
+    ndlife_status (*density)(struct engine *engine, const struct density_grid *grid, uint64_t *counts);
+    /* Hands over each cell once, in any order. */
+    ndlife_status (*visit)(struct engine *engine, const struct box *box, strips_fn *take, void *user);
+    /* Fills a new engine whose type has this same function. */
     ndlife_status (*copy)(struct engine *engine, struct engine *empty);
+    /* For a proxy. It lasts until the cells next change. */
+    const struct engine_location *(*location)(const struct engine *engine);
+    const struct compact_operations *compact;
 };
 
-extern const struct engine_type cpu_hash_engine, cl_sort_engine, cpu_tile_engine, cl_tile_engine, fold_engine;
+ndlife_status engine_new(const struct engine_type *type, ndlife_context *context, const struct rule *rule,
+                         struct engine **engine);
+/* Accepts a null pointer. */
+void engine_free(struct engine *engine);
+
+/* Takes a struct engine. */
+strips_fn engine_add;
+ndlife_status engine_add_soup(struct engine *engine, const struct soup *soup);
+ndlife_status engine_density(struct engine *engine, const struct density_grid *grid, uint64_t *counts);
+ndlife_status engine_visit(struct engine *engine, const struct box *box, strips_fn *take, void *user);
+/* Fills a new engine of any type. */
+ndlife_status engine_copy(struct engine *engine, struct engine *empty);
+
+/* Hands over the cells in the box as coordinates, in output order. */
+ndlife_status engine_drain(struct engine *engine, const struct box *box, cells_fn *take, void *user);
+/* The sum of the cells' hashes. */
+uint64_t cells_digest(unsigned dims, const int64_t *cells, size_t count);
+/* A `digest` for an engine that has no better way than to list the cells. */
+ndlife_status engine_digest_by_cells(struct engine *engine, const struct box *box, uint64_t *digest);
 
 #endif

@@ -7,13 +7,13 @@
 /* The start is `clumps` far-flung cubes of this side, with `draws` random cells in each. */
 struct known_answer {
     const char *name;
-    bool for_tiles;
-    bool repeats_kernels; /* of an earlier case, at another key width */
+    const char *engines[2]; /* that it is for */
+    bool repeats_kernels;   /* of an earlier case, at another key width */
     unsigned dims;
     const char *rule;
     unsigned clumps, side, draws, generations;
     uint64_t population, digest;
-    unsigned folded_axes; /* the last ones, on which the start is 0; only in the case for fold */
+    unsigned flat_axes; /* the last ones, on which the start is 0 */
 };
 
 enum { KNOWN_ANSWERS = 7 };
@@ -21,8 +21,8 @@ extern const struct known_answer known_answers[KNOWN_ANSWERS];
 
 bool known_answer_suits(const struct known_answer *known, const struct engine_type *type);
 /* The case whose kernels are most like those of a world of these dimensions. */
-size_t known_answer_like(bool for_tiles, unsigned dims);
-ndlife_status known_answer_start(const struct known_answer *known, batch_fn *take, void *user);
+size_t known_answer_like(const struct engine_type *type, unsigned dims);
+ndlife_status known_answer_start(const struct known_answer *known, cells_fn *take, void *user);
 /* A wrong answer is NDLIFE_DEVICE_FAILURE. */
 ndlife_status known_answer_check(ndlife_context *context, const struct known_answer *known,
                                  const struct engine_type *type);

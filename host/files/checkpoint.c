@@ -145,10 +145,9 @@ static ndlife_status write_cells(ndlife_checkpoint *checkpoint, ndlife_world *wo
 }
 
 static ndlife_status write_world(ndlife_checkpoint *checkpoint, ndlife_world *world) {
-    struct box everything = box_between(0, NULL, NULL);
-    struct folded_form form;
-    TRY(world_folded_form(world, &everything, &form));
-    if (!form.folded_axes) return write_cells(checkpoint, world);
+    struct compact_form form;
+    TRY(world_compact_form(world, &whole_lattice, &form));
+    if (!form.symmetric_axes) return write_cells(checkpoint, world);
     TRY(destination_begin(&checkpoint->destination, 0));
     return snapshot_write_folded(&checkpoint->destination.stream, world, &form, &checkpoint->start);
 }

@@ -21,11 +21,11 @@ static ndlife_status begin(struct destination *destination, const struct format 
 ndlife_status begin_with_room(struct destination *destination, const struct format *format,
                               const struct pattern *pattern, ndlife_world *world, const struct box *box) {
     ndlife_context *context = destination->stream.context;
-    ndlife_status status = begin(destination, format, pattern, world_is_folded(world));
+    ndlife_status status = begin(destination, format, pattern, world_is_compact(world));
     // A failure of the stream's own is about the file, not its size.
-    if (!status || !world_is_folded(world) || destination->stream.status) return status;
+    if (!status || !world_is_compact(world) || destination->stream.status) return status;
     struct big cells;
-    TRY(world_count_exactly(world, box, &cells));
+    TRY(world_count(world, box, &cells));
     return FAIL(context, status,
                 "%s; it would list %s cells, so choose a window, or keep them all folded in a .ndl file",
                 context->message, big_in_digits(&cells).text);

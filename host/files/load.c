@@ -52,9 +52,9 @@ static ndlife_status add_cells(void *user, const int64_t *cells, size_t count) {
     return status;
 }
 
-static ndlife_status add_folded(void *user, const struct folded_form *form, number_take_fn *take, void *reader,
+static ndlife_status add_folded(void *user, const struct compact_form *form, number_take_fn *take, void *reader,
                                 const char **flaw) {
-    return world_import_folded(((struct loader *)user)->world, form, take, reader, flaw);
+    return world_load_compact(((struct loader *)user)->world, form, take, reader, flaw);
 }
 
 static ndlife_status read_source(struct loader *loader, const char *format_name) {

@@ -5,6 +5,7 @@
 #include "files/disk_space.h"
 #include "formats/binary/snapshot.h"
 #include "io/gzip.h"
+#include "world/placement.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -97,28 +98,26 @@ static ndlife_status write_pattern(ndlife_output *output, const struct pattern *
     struct destination *destination = &output->destination;
     bool is_numbered = output->frames.is_numbered;
     if (is_numbered && output->state == BEGUN) TRY(open_destination(output, NULL));
-    struct folded_form form = {0};
-    if (output->format == &snapshot_format) TRY(world_folded_form(world, window, &form));
+    struct compact_form form = {0};
+    if (output->format == &snapshot_format) TRY(world_compact_form(world, window, &form));
     if (is_numbered || output->state == OPEN)
-        TRY(form.folded_axes ? destination_begin(destination, 0) : begin_file(output, pattern, world, window));
-    TRY(form.folded_axes ? snapshot_write_folded(&destination->stream, world, &form, NULL)
-                         : output->format->write(&destination->stream, pattern));
+        TRY(form.symmetric_axes ? destination_begin(destination, 0) : begin_file(output, pattern, world, window));
+    TRY(form.symmetric_axes ? snapshot_write_folded(&destination->stream, world, &form, NULL)
+                            : output->format->write(&destination->stream, pattern));
     if (!is_numbered && !pattern->is_last) return NDLIFE_OK;
     TRY(destination_end(destination));
     warn_of_losses(output, pattern);
     return is_numbered ? frames_keep(&output->frames, destination) : NDLIFE_OK;
 }
 
-/* Only fold could open these cells, and it takes them only in their folded form. */
-static bool must_stay_folded(const ndlife_output *output, const struct pattern *pattern) {
-    return output->format == &snapshot_format && pattern->dims > ENGINE_MAX_DIMS &&
-           axes_in_use(&pattern->summary.bounds, pattern->dims) > FOLD_MOST_OWN_AXES;
+/* No engine could take these cells back from a list. */
+static bool must_stay_compact(const ndlife_output *output, const struct pattern *pattern, const ndlife_world *world) {
+    return output->format == &snapshot_format && !world_could_list(world, &pattern->summary.bounds);
 }
 
 static ndlife_status write_window(ndlife_output *output, const struct pattern *pattern, ndlife_world *world,
                                   const struct box *window) {
-    struct box everything = box_between(0, NULL, NULL);
-    if (!must_stay_folded(output, pattern) || !memcmp(window, &everything, sizeof everything))
+    if (!must_stay_compact(output, pattern, world) || box_covers(window, pattern->dims, &whole_lattice))
         return write_pattern(output, pattern, world, window);
     ndlife_world *part;
     ndlife_status status = world_crop(world, window, &part);
@@ -127,7 +126,7 @@ static ndlife_status write_window(ndlife_output *output, const struct pattern *p
                     "%s: no engine could open it, since the window cuts a folded axis in over %d dimensions; a .txt "
                     "file lists such cells",
                     output->destination.name, ENGINE_MAX_DIMS);
-    if (!status) status = write_pattern(output, pattern, part, &everything);
+    if (!status) status = write_pattern(output, pattern, part, &whole_lattice);
     ndlife_world_free(part);
     return status;
 }
@@ -175,6 +174,8 @@ static ndlife_status take_world(ndlife_output *output, ndlife_world *world, cons
                     output->dims, pattern.dims);
     struct box box = box_between(pattern.dims, min, max);
     TRY(world_summarise(world, &box, &pattern.summary));
+    ndlife_status hashed = output->format == &snapshot_format ? world_digest(world, &box, &pattern.digest) : NDLIFE_OK;
+    if (hashed != NDLIFE_OUT_OF_RANGE) TRY(hashed);
     const char *population = NULL;
     if (output->format->is_picture) TRY(ndlife_world_population_text(world, &population));
     TRY(ndlife_world_read(world, min, max, &pattern.cursor));

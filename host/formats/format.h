@@ -13,6 +13,7 @@ struct pattern {
     const struct rule *parsed_rule; /* for a format with a notation of its own */
     uint64_t generation;
     struct summary summary; /* of the cursor's cells */
+    uint64_t digest;        /* of them too, for a snapshot; 0 if they are too many to hash */
     ndlife_cursor *cursor;
 
     const struct picture *picture; /* for a picture's format, the cells as they were drawn */

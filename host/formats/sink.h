@@ -20,9 +20,9 @@ struct sink {
 
     /* The receiver sets these. `begin` may raise `stride` above `dims`, to have the cells padded with zeros. */
     ndlife_status (*begin)(void *user, struct sink *sink);
-    batch_fn *take;
-    /* Takes the place of `take` for a folded snapshot, as world_import_folded. */
-    ndlife_status (*take_folded)(void *user, const struct folded_form *form, number_take_fn *take, void *reader,
+    cells_fn *take;
+    /* Takes the place of `take` for a folded snapshot, as world_load_compact. */
+    ndlife_status (*take_folded)(void *user, const struct compact_form *form, number_take_fn *take, void *reader,
                                  const char **flaw);
     void *user;
     unsigned most_dims, stride;

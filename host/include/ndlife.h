@@ -135,6 +135,9 @@ typedef struct {
 typedef void ndlife_stage_fn(void *user, const ndlife_stage_info *stage);
 NDLIFE_API ndlife_status ndlife_take_profile(ndlife_context *context, ndlife_stage_fn *visit, void *user,
                                              uint64_t *host_waits);
+/* The bytes that have moved between the host and the context's OpenCL device since it was opened. Memory that the
+ * device works on in place does not move, and ndlife_measure_copy does not count. */
+NDLIFE_API void ndlife_transferred_bytes(const ndlife_context *context, uint64_t *to_device, uint64_t *from_device);
 /* The bytes read plus written in a second by a large copy inside the context's device. */
 NDLIFE_API ndlife_status ndlife_measure_copy(ndlife_context *context, double *bytes_per_second);
 /* The most bytes that the context has held at once since the last call, on the host and the device together. */
@@ -168,7 +171,8 @@ NDLIFE_API void ndlife_world_free(ndlife_world *world);
  * named or the world has more than 12 dimensions, it is refused. */
 NDLIFE_API ndlife_status ndlife_world_add(ndlife_world *world, const int64_t *cells, size_t count);
 /* Adds the cells of a random soup that lie in the box. The soup is `copies` blocks of the given size, on the first
- * `axes` axes, with corners in [0, spread); a spread of 0 puts each at the origin. */
+ * `axes` axes, with corners in [0, spread); a spread of 0 puts each at the origin. While the world has no engine
+ * yet, the cells are made by the first call that needs them, so that call is the one that may run out of memory. */
 NDLIFE_API ndlife_status ndlife_world_add_soup(ndlife_world *world, const uint64_t *size, unsigned axes, double density,
                                                uint64_t seed, uint64_t copies, uint64_t spread, const int64_t *min,
                                                const int64_t *max);
@@ -198,6 +202,13 @@ NDLIFE_API const char *ndlife_world_device_type(const ndlife_world *world);
 NDLIFE_API ndlife_status ndlife_world_population(ndlife_world *world, uint64_t *population);
 /* The population in decimal, exact at any size. It lasts until the world next changes. */
 NDLIFE_API ndlife_status ndlife_world_population_text(ndlife_world *world, const char **decimal);
+/* The cells in a box. Like the other queries, it is answered where the cells are. */
+NDLIFE_API ndlife_status ndlife_world_count(ndlife_world *world, const int64_t *min, const int64_t *max,
+                                            uint64_t *count);
+/* Cuts a box into bins of the given sides, from its lowest corner, and stores the cells in each, x fastest. A side of 0
+ * makes the whole axis one bin. `bins` is the length of `counts`, and must be the number of bins. */
+NDLIFE_API ndlife_status ndlife_world_density(ndlife_world *world, const int64_t *min, const int64_t *max,
+                                              const uint64_t *sides, uint64_t *counts, size_t bins);
 /* The smallest box that holds the cells. In an extinct world each min is above its max. */
 NDLIFE_API ndlife_status ndlife_world_bounds(ndlife_world *world, int64_t *min, int64_t *max);
 /* A sum of hashes of the cells, so it is the same on every engine, and the digests of parts add up. Fails with

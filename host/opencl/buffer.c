@@ -103,6 +103,7 @@ static ndlife_status begin_transfer(struct device *device, size_t bytes, cl_even
 
 static cl_int enqueue_write(struct device *device, struct buffer buffer, size_t offset, size_t bytes, const void *from,
                             cl_event *event) {
+    profile_add_transfer(device, bytes, 0);
     return clEnqueueWriteBuffer(device->driver->queue, buffer.memory, CL_FALSE, offset, bytes, from, 0, NULL, event);
 }
 
@@ -124,9 +125,18 @@ ndlife_status buffer_read(struct device *device, struct buffer buffer, size_t of
     if (!bytes) return NDLIFE_OK;
     cl_event *event;
     TRY(begin_transfer(device, bytes, &event));
+    profile_add_transfer(device, 0, bytes);
     cl_int result =
         clEnqueueReadBuffer(device->driver->queue, buffer.memory, CL_FALSE, offset, bytes, to, 0, NULL, event);
     return queue_await_read(device, result);
+}
+
+ndlife_status buffer_synchronise(struct device *device, struct buffer buffer, void *memory) {
+    cl_event *event;
+    TRY(begin_transfer(device, 0, &event));
+    cl_int result =
+        clEnqueueReadBuffer(device->driver->queue, buffer.memory, CL_FALSE, 0, buffer.bytes, memory, 0, NULL, event);
+    return queue_note_command(device, result, "read a buffer");
 }
 
 ndlife_status buffer_copy(struct device *device, struct buffer from, size_t from_offset, struct buffer to,

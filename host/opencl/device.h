@@ -19,6 +19,9 @@ struct device {
     size_t max_group_size; /* a power of two, at most 256 */
     size_t local_bytes;    /* what a kernel may take of local memory */
     size_t max_buffer_bytes;
+    /* For the guard: a bit for each known answer that the device has given, and why it failed one, if it has. */
+    unsigned right_answers;
+    char wrong_answer[768];
     struct driver *driver; /* OpenCL's own objects */
 };
 
@@ -46,7 +49,7 @@ struct buffer {
 /* The contents are undefined, but the memory is really there. Any size from 0 up. */
 ndlife_status buffer_create(struct device *device, size_t bytes, struct buffer *buffer);
 /* A buffer over the caller's memory, which must be aligned as memory_new's is. A device that shares the host's memory
- * works on it in place; reading the buffer into that same memory brings it up to date. */
+ * works on it in place. */
 ndlife_status buffer_borrow(struct device *device, void *memory, size_t bytes, struct buffer *buffer);
 /* Waits for the queue and leaves no buffer; accepts one that is none. */
 void buffer_release(struct device *device, struct buffer *buffer);
@@ -55,6 +58,8 @@ ndlife_status buffer_write(struct device *device, struct buffer buffer, size_t o
 /* A write that is queued: `from` must stay as it is until the next call that waits. */
 ndlife_status buffer_send(struct device *device, struct buffer buffer, size_t offset, size_t bytes, const void *from);
 ndlife_status buffer_read(struct device *device, struct buffer buffer, size_t offset, size_t bytes, void *to);
+/* Queued. Brings a borrowed buffer's memory up to date, which moves nothing on a device that works on it in place. */
+ndlife_status buffer_synchronise(struct device *device, struct buffer buffer, void *memory);
 ndlife_status buffer_copy(struct device *device, struct buffer from, size_t from_offset, struct buffer to,
                           size_t to_offset, size_t bytes);
 /* Queued, as small writes. For more than a few pages, use a kernel. */

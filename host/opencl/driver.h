@@ -31,6 +31,7 @@ struct profile {
     enum profile_stage stage;
     ndlife_stage_info stages[STAGE_UNREPORTED + 1];
     uint64_t host_waits;
+    uint64_t bytes_to_device, bytes_from_device; /* since the device was opened */
 };
 
 /* The counters of kernels/progress.h. */
@@ -98,6 +99,7 @@ ndlife_status queue_await_read(struct device *device, cl_int result);
 /* Waits for what is queued. A failure shows at the next command. */
 void queue_drain(struct device *device);
 
+void profile_add_transfer(struct device *device, uint64_t to_device, uint64_t from_device);
 void profile_add_launch(struct device *device);
 /* The command must have ended. */
 void profile_add_time(struct device *device, const struct queued_command *command);

@@ -1,5 +1,5 @@
 /* Timing commands by their events, and measuring the bandwidth to hold them against. */
-#include "base/cells.h"
+#include "common/hash.h"
 #include "opencl/driver.h"
 #include "util/clock.h"
 
@@ -53,9 +53,9 @@ void ndlife_set_profiling(ndlife_context *context, bool on) {
 }
 
 ndlife_status ndlife_take_profile(ndlife_context *context, ndlife_stage_fn *visit, void *user, uint64_t *host_waits) {
-    static const char *const names[STAGE_UNREPORTED] = {"set-up",    "upload",     "range planning", "emit",
-                                                        "sort",      "run-length", "compact",        "tile step",
-                                                        "directory", "population", "download"};
+    static const char *const names[STAGE_UNREPORTED] = {
+        "set-up",    "upload",    "range planning", "emit", "sort",  "run-length", "compact",
+        "tile step", "directory", "population",     "edit", "query", "download"};
     if (host_waits) *host_waits = 0;
     if (!context->device) return NDLIFE_OK;
     struct profile *profile = &context->device->driver->profile;
@@ -69,6 +69,19 @@ ndlife_status ndlife_take_profile(ndlife_context *context, ndlife_stage_fn *visi
     memset(profile->stages, 0, sizeof profile->stages);
     profile->host_waits = 0;
     return NDLIFE_OK;
+}
+
+void ndlife_transferred_bytes(const ndlife_context *context, uint64_t *to_device, uint64_t *from_device) {
+    const struct profile *profile = context->device ? &context->device->driver->profile : NULL;
+    *to_device = profile ? profile->bytes_to_device : 0;
+    *from_device = profile ? profile->bytes_from_device : 0;
+}
+
+void profile_add_transfer(struct device *device, uint64_t to_device, uint64_t from_device) {
+    struct profile *profile = &device->driver->profile;
+    if (profile->stage == STAGE_UNREPORTED) return;
+    profile->bytes_to_device += to_device;
+    profile->bytes_from_device += from_device;
 }
 
 /* Zeros might be compressed. */

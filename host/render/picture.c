@@ -12,7 +12,7 @@ enum { DEFAULT_SIDE = 960, DEFAULT_LARGEST_CELL = 56, LEAST_LABELLED_SIDE = 200,
 
 void picture_start(struct picture *picture, ndlife_context *context, unsigned dims) {
     *picture = (struct picture){.style = {.azimuth = 35, .elevation = 25, .frames_a_second = 10},
-                                .survey = summary_of_nothing(),
+                                .survey = (struct summary){.bounds = empty_box},
                                 .scene = {.context = context, .dims = dims}};
 }
 
@@ -139,7 +139,7 @@ static struct picture_cost planned_cost(const struct picture *picture) {
 
 struct picture_cost picture_least_cost(const struct picture *picture, const struct box *window) {
     struct picture trial = *picture;
-    trial.survey = summary_of_nothing();
+    trial.survey = (struct summary){.bounds = empty_box};
     plan(&trial, window);
     /* A window on every axis fixes the layout, unless cells are binned: the bins' size depends on the population. */
     if (is_all_framed(&trial.scene) && !trial.scene.is_binned) return planned_cost(&trial);
@@ -161,7 +161,8 @@ bool picture_next_rehearsal(struct picture *picture, const struct box *window) {
 
 static void survey(struct picture *picture, const struct summary *frame) {
     uint64_t largest = MAX(picture->survey.population, frame->population);
-    summary_merge(&picture->survey, picture->scene.dims, frame);
+    picture->survey.population += frame->population;
+    box_unite(&picture->survey.bounds, picture->scene.dims, &frame->bounds);
     picture->survey.population = largest;
 }
 

@@ -100,7 +100,7 @@ static ndlife_status take_tally(struct tally *tally, ndlife_cursor *cursor) {
     size_t bins = (size_t)tally->plane->scales[0].bins * (size_t)tally->plane->scales[1].bins;
     tally->counts = memory_new(context, bins, sizeof *tally->counts);
     if (!tally->counts) return NDLIFE_OUT_OF_MEMORY;
-    TRY(cursor_drain(context, cursor, tally->scene->dims, count_cells, tally));
+    TRY(cursor_drain(cursor, count_cells, tally));
     for (size_t bin = 0; bin < bins; bin++) tally->peak = MAX(tally->peak, tally->counts[bin]);
     return NDLIFE_OK;
 }

@@ -106,7 +106,7 @@ ndlife_status relief_build(struct relief *relief, const struct space *space, con
     relief->footprint = memory_new(context, (size_t)space->scales[0].bins, (size_t)space->scales[1].bins);
     if (!relief->footprint) return NDLIFE_OUT_OF_MEMORY;
     TRY(make_sprites(relief));
-    return cursor_drain(context, cursor, scene->dims, stamp_cells, relief);
+    return cursor_drain(cursor, stamp_cells, relief);
 }
 
 void relief_free(struct relief *relief) {

@@ -2,7 +2,7 @@
 #ifndef NDLIFE_RENDER_SCENE_H
 #define NDLIFE_RENDER_SCENE_H
 
-#include "base/cells.h"
+#include "base/cursor.h"
 #include "render/lettering.h"
 #include "render/scale.h"
 #include "util/axis.h"

@@ -180,5 +180,5 @@ ndlife_status sheet_draw(const struct sheet *sheet, const struct scene *scene, n
                          struct canvas *canvas, int left, int top) {
     struct pen pen = {sheet, scene, canvas, {left + sheet->left, top + sheet->top}};
     draw_slices(&pen, sheet->level_count, pen.corner);
-    return cursor_drain(scene->context, cursor, scene->dims, draw_cells, &pen);
+    return cursor_drain(cursor, draw_cells, &pen);
 }

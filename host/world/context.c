@@ -1,9 +1,8 @@
 /* The public life cycle and options of a context. */
-#include "analysis/selftest.h"
 #include "base/machine.h"
 #include "base/pool.h"
+#include "engines/registry.h"
 #include "opencl/device.h"
-#include "world/choice.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,9 +15,8 @@ const char *ndlife_version(void) {
 }
 
 ndlife_context *ndlife_context_new(void) {
-    struct guarded_context *guarded = calloc(1, sizeof *guarded);
-    if (!guarded) return NULL;
-    ndlife_context *context = &guarded->context;
+    ndlife_context *context = calloc(1, sizeof *context);
+    if (!context) return NULL;
     *context = (ndlife_context){.engine_name = "auto",
                                 .threads = machine_threads(),
                                 .memory_cap = machine_free_memory() / 5 * 4,

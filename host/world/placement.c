@@ -1,168 +1,254 @@
-/* Putting a world's cells into the engine that suits them. */
-#include "analysis/selftest.h"
-#include "base/memory.h"
-#include "world/choice.h"
-#include "world/compact.h"
+#include "world/placement.h"
+
+#include "base/block_counter.h"
+#include "engines/choice.h"
+#include "opencl/device.h"
+#include "world/guard.h"
+#include "world/migration.h"
 
 #include <limits.h>
+#include <stdio.h>
+#include <string.h>
 
-/* No kernel runs before a horizon is given. */
-static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
-    if (horizon) TRY(guard_engine(engine->context, engine->type, engine->rule->dims));
-    return engine->type->prepare(engine, horizon);
+static bool has_choice(const ndlife_world *world) {
+    return __builtin_popcount(world->placement.allowed) > 1;
 }
 
-ndlife_status world_migrate(ndlife_world *world, const struct engine_type *type, uint64_t horizon) {
-    struct engine *engine;
-    TRY(type->create(world->context, &world->rule, &engine));
-    struct box everything = box_between(0, NULL, NULL);
-    ndlife_status status = world->engine ? world_drain(world, &everything, engine_take, engine)
-                                         : stage_replay(&world->stage, engine_take, engine);
-    if (!status) status = prepare(engine, horizon);
-    struct engine *spent = status ? engine : world->engine;
-    if (spent) spent->type->destroy(spent);
-    TRY(status);
-    stage_empty(&world->stage);
-    world->engine = engine;
-    world->engine_is_prepared = true;
+ndlife_status world_begin_placement(ndlife_world *world, const char *rule_text) {
+    ndlife_context *context = world->context;
+    TRY(allowed_engines(context, &world->rule, rule_text, &world->placement.allowed));
+    if (has_choice(world)) return NDLIFE_OK;
+    engine_set only = world->placement.allowed;
+    return engine_new(only ? engine_types[__builtin_ctz(only)] : named_engine(context), context, &world->rule,
+                      &world->engine);
+}
+
+static ndlife_status count_blocks_of(ndlife_world *world, const struct engine_type *type, double *blocks) {
+    int64_t sides[NDLIFE_MAX_DIMS];
+    type->block_sides(world->rule.dims, sides);
+    if (!world->engine) return pending_blocks(&world->pending, sides, blocks);
+    struct block_counter counter = {.sides = sides};
+    TRY(engine_visit(world->engine, &whole_lattice, block_counter_add, &counter));
+    *blocks = block_counter_estimate(&counter);
     return NDLIFE_OK;
 }
 
-static double tiles_in_reach(const ndlife_world *world) {
-    double tiles = 1;
-    for (unsigned axis = 0; axis < world->rule.dims; axis++)
-        tiles *= 1 + ((double)world->reach.max[axis] - (double)world->reach.min[axis] + 2) /
-                         (double)world->census.shape.side[axis];
-    return tiles;
+static bool shares_blocks(const ndlife_world *world, const struct engine_type *type) {
+    return world->engine && world->engine->type->block_sides == type->block_sides;
 }
 
-static struct job job_of(const ndlife_world *world, uint64_t population, uint64_t horizon) {
-    return (struct job){.rule = &world->rule,
-                        .population = (double)population,
-                        .tiles = tile_census_estimate(&world->census),
+/* Takes a pass over the cells for each shape of block but the present engine's. */
+static ndlife_status count_blocks(ndlife_world *world) {
+    struct placement *placement = &world->placement;
+    for (unsigned i = 0; i < ENGINE_TYPES; i++) {
+        const struct engine_type *type = engine_types[i];
+        if (!(placement->allowed >> i & 1) || !type->block_sides || shares_blocks(world, type)) continue;
+        unsigned alike = 0;
+        while (!(placement->allowed >> alike & 1) || engine_types[alike]->block_sides != type->block_sides) alike++;
+        if (alike == i) TRY(count_blocks_of(world, type, &placement->blocks[i]));
+        placement->blocks[i] = placement->blocks[alike];
+    }
+    placement->blocks_age = world->age;
+    return NDLIFE_OK;
+}
+
+/* A device that is not open yet is taken for a GPU, since `auto` would use no other. */
+static ndlife_status describe_job(ndlife_world *world, uint64_t horizon, struct job *job) {
+    const ndlife_context *context = world->context;
+    uint64_t population = 0;
+    if (world->engine) TRY(world_population_saturated(world, &population));
+    *job = (struct job){.rule = &world->rule,
+                        .population = (double)population + pending_population(&world->pending),
+                        .bounds = &world->bounds,
                         .generations = (double)horizon,
                         .age = (double)world->age,
-                        .memory = (double)world->context->memory_cap,
-                        .boxed_tiles = tiles_in_reach(world)};
+                        .is_part = context->part_count > 0,
+                        .device_is_gpu = !context->device || !strcmp(context->device->type, "gpu")};
+    return NDLIFE_OK;
 }
 
-static ndlife_status take_census(ndlife_world *world) {
-    world->last_census = world->age;
-    world->census = tile_census_begin(world->rule.dims);
-    struct box everything = box_between(0, NULL, NULL);
-    return world_drain(world, &everything, tile_census_add, &world->census);
+static struct engine_option option_for(const ndlife_world *world, const struct engine_type *type) {
+    double blocks = world->placement.blocks[__builtin_ctz(engine_set_of(type))];
+    return (struct engine_option){type, shares_blocks(world, type) ? world->engine->blocks : blocks, false};
 }
 
-static bool stage_suits_fold(const ndlife_world *world) {
-    return may_fold(world->context, &world->rule) && box_suits_fold(&world->reach, world->rule.dims);
+static struct verdict judge(const ndlife_world *world, const struct job *job, const struct engine_type *type) {
+    struct engine_option option = option_for(world, type);
+    return judge_option(job, &option, (double)world->context->memory_cap);
 }
 
-/* Picks an engine early if the cells are clearly many and dense. */
-static ndlife_status add_to_stage(ndlife_world *world, const int64_t *cells, size_t count) {
-    enum { REVIEW_CELLS = 1 << 20 };
-    uint64_t reviews = world->stage.count / REVIEW_CELLS;
-    TRY(stage_add(&world->stage, cells, count));
-    TRY(tile_census_add(&world->census, cells, count));
-    if (world->stage.count / REVIEW_CELLS == reviews || stage_suits_fold(world)) return NDLIFE_OK;
-    struct job job = job_of(world, world->stage.count, 0);
-    return job_suits_tiles(&job) ? world_settle(world, 0) : NDLIFE_OK;
-}
-
-/* Input that began dense may go on scattered, and then leaves the tiles while there is still room to. */
-ndlife_status world_check_tiles_fit(ndlife_world *world) {
-    enum { THRIFTY_BYTES_A_CELL = 16 };
+/* `holder` is spared its set-up, and may be null. So may the result. */
+static const struct engine_type *best_of(const ndlife_world *world, const struct job *job, engine_set set,
+                                         const struct engine_type *holder) {
     ndlife_context *context = world->context;
-    if (named_engine(context) || !engine_is_tiled(world->engine->type) ||
-        context->memory_used < context->memory_cap / 3)
-        return NDLIFE_OK;
-    uint64_t population;
-    TRY(ndlife_world_population(world, &population));
-    if (context->memory_used / THRIFTY_BYTES_A_CELL <= population) return NDLIFE_OK;
-    TRY(take_census(world));
-    struct job job = job_of(world, population, 0);
-    return job_suits_tiles(&job) ? NDLIFE_OK
-                                 : world_migrate(world, engine_of_kind(false, world->engine->type->uses_opencl), 0);
+    struct engine_option options[ENGINE_TYPES];
+    size_t count = 0;
+    engine_set on_device = 0;
+    for (unsigned i = 0; i < ENGINE_TYPES; i++) {
+        if (!(set >> i & 1)) continue;
+        options[count] = option_for(world, engine_types[i]);
+        options[count++].holds_cells = engine_types[i] == holder;
+        if (engine_types[i]->kind == ENGINE_OPENCL) on_device |= 1U << i;
+    }
+    const struct engine_option *best = choose_engine(job, options, count, (double)context->memory_cap);
+    if (!best) return NULL;
+    /* Looking for a GPU may start OpenCL, so it waits until one is wanted. */
+    bool lacks_gpu = best->type->kind == ENGINE_OPENCL && !best->holds_cells && !must_use_opencl(context) &&
+                     (guard_has_refused(context) || !device_default_is_gpu(context));
+    return lacks_gpu ? best_of(world, job, set & ~on_device, holder) : best->type;
 }
 
-ndlife_status world_take(ndlife_world *world, const int64_t *cells, size_t count) {
-    if (!world->engine) return add_to_stage(world, cells, count);
-    size_t used = world->context->memory_used;
-    TRY(world->engine->type->add(world->engine, cells, count));
-    return world->context->memory_used > used ? world_check_tiles_fit(world) : NDLIFE_OK;
+/* The best engine that has not run out of memory, if it has a chance. One that stores cells as the failed one does has
+ * a chance only if that was on a device, whose memory may be smaller. */
+static const struct engine_type *fallback_for(const ndlife_world *world, const struct job *job,
+                                              const struct engine_type *failed) {
+    engine_set left = world->placement.allowed & ~world->placement.exhausted;
+    for (const struct engine_type *type; (type = best_of(world, job, left, NULL)); left &= ~engine_set_of(type)) {
+        struct verdict verdict = judge(world, job, type);
+        bool is_host_twin =
+            failed->kind == ENGINE_OPENCL && type->kind == ENGINE_NATIVE && type->block_sides == failed->block_sides;
+        if (is_host_twin || (verdict.fits && !verdict.is_hopeless)) return type;
+    }
+    return NULL;
 }
 
-static ndlife_status change_to(ndlife_world *world, const struct engine_type *type, uint64_t horizon) {
-    TRY(guard_engine(world->context, type, world->rule.dims)); /* before any cell is copied */
-    if (!world->engine || type->native_twin != world->engine->type) return world_migrate(world, type, horizon);
-    world->engine->type = type;
-    ndlife_status status = prepare(world->engine, horizon);
-    if (status) world->engine->type = type->native_twin;
-    return status;
+static void note_failure(ndlife_world *world, const struct engine_type *type) {
+    world->placement.failed |= engine_set_of(type);
+    world->placement.exhausted |= engine_set_of(type);
 }
 
-/* A move is only for speed, so the world carries on where it is if one fails. */
-static ndlife_status reconsider(ndlife_world *world, uint64_t horizon) {
+static ndlife_status place_pending(ndlife_world *world, uint64_t horizon) {
+    struct job job;
+    TRY(count_blocks(world));
+    TRY(describe_job(world, horizon, &job));
+    world->placement.exhausted = 0;
+    for (const struct engine_type *type = best_of(world, &job, world->placement.allowed, NULL), *next;; type = next) {
+        ndlife_status status = world_migrate(world, type, horizon);
+        bool is_unasked_device = type->kind == ENGINE_OPENCL && !must_use_opencl(world->context);
+        if (status != NDLIFE_OUT_OF_MEMORY && !(status == NDLIFE_DEVICE_FAILURE && is_unasked_device)) return status;
+        note_failure(world, type);
+        next = fallback_for(world, &job, type);
+        if (!next) return status;
+        context_warn(world->context, "taking %s, since %s failed: %s", next->name, type->name, world->context->message);
+    }
+}
+
+/* Such a move is only for speed, so the world carries on where it is if it fails. */
+static ndlife_status move_if_better(ndlife_world *world, uint64_t horizon, const struct engine_type *holder) {
     const struct engine_type *present = world->engine->type;
-    if (named_engine(world->context) || world->stays_put || present == &cl_tile_engine || present == &fold_engine)
-        return NDLIFE_OK;
-    uint64_t population;
-    TRY(present->population(world->engine, &population));
-    bool on_tiles = engine_is_tiled(present);
-    /* Counting costs about a generation, so it comes at ages that double. */
-    if (!on_tiles && !tile_refusal(&world->rule) && world->age >= 2 * world->last_census + !world->last_census)
-        TRY(take_census(world));
-    struct job job = job_of(world, population, horizon);
-    if (on_tiles) job.tiles = 0;
-    const struct engine_type *best = choose_engine(world->context, &job);
-    if (best == present || (present->uses_opencl && !engine_is_tiled(best))) return NDLIFE_OK;
-    ndlife_status status = change_to(world, best, horizon);
+    struct job job;
+    TRY(describe_job(world, horizon, &job));
+    engine_set set = (world->placement.allowed & ~world->placement.failed) | engine_set_of(present);
+    const struct engine_type *best = best_of(world, &job, set, holder);
+    if (!best || best == present) return NDLIFE_OK;
+    ndlife_status status = world_migrate(world, best, horizon);
     if (!status || status == NDLIFE_CANCELLED) return status;
-    if (status == NDLIFE_OUT_OF_MEMORY && !on_tiles && engine_is_tiled(best) && job_is_hopeless_on_cells(&job))
-        return status;
-    /* After a refusal by the guard, the choice goes on among the native engines. */
-    world->stays_put = !best->uses_opencl || !guard_has_refused(world->context) || must_use_opencl(world->context);
+    if (status == NDLIFE_OUT_OF_MEMORY && judge(world, &job, present).is_hopeless) return status;
+    world->placement.failed |= engine_set_of(best);
     context_warn(world->context, "staying with %s, since %s failed: %s", present->name, best->name,
                  world->context->message);
     return NDLIFE_OK;
 }
 
-ndlife_status world_leave_full_device(ndlife_world *world, uint64_t horizon) {
-    ndlife_context *context = world->context;
-    const struct engine_type *present = world->engine->type, *native = engine_of_kind(engine_is_tiled(present), false);
-    if (!present->uses_opencl || must_use_opencl(context)) return NDLIFE_OUT_OF_MEMORY;
-    context_warn(context, "moving from %s to %s: %s", present->name, native->name, context->message);
-    world->stays_put = true;
-    return world_migrate(world, native, horizon);
+/* Counting blocks costs about a generation, so it comes at ages that double. A compact form may have too many cells. */
+static ndlife_status reconsider(ndlife_world *world, uint64_t horizon) {
+    if (!has_choice(world) || world->engine->type->compact) return NDLIFE_OK;
+    if (world->age >= MAX(2 * world->placement.blocks_age, 1)) TRY(count_blocks(world));
+    return move_if_better(world, horizon, world->engine->type);
 }
 
-ndlife_status world_leave_fold(ndlife_world *world) {
-    if (named_engine(world->context) || world->rule.dims > ENGINE_MAX_DIMS) return NDLIFE_OK;
-    struct summary all;
-    struct box everything = box_between(0, NULL, NULL);
-    TRY(world_settle(world, 0));
-    TRY(folded_summarise(world, &everything, &all));
-    if (all.population / CHAR_BIT > memory_available(world->context))
-        return FAIL(world->context, NDLIFE_OUT_OF_MEMORY,
-                    "out of memory: the change breaks the symmetry of a folded world that is too large to unfold");
-    world->reach = all.bounds;
-    TRY(take_census(world));
-    struct job job = job_of(world, all.population, 0);
-    return world_migrate(world, engine_of_kind(job_suits_tiles(&job), false), 0);
+static ndlife_status prepare_task(ndlife_world *world, void *horizon) {
+    return world_prepare_engine(world, *(const uint64_t *)horizon);
 }
 
-/* Unless OpenCL was asked for, the cells start on the host, which is then the fallback if a GPU fails. */
-static ndlife_status leave_stage(ndlife_world *world, uint64_t horizon) {
-    if (stage_suits_fold(world)) return world_migrate(world, &fold_engine, horizon);
-    struct job job = job_of(world, world->stage.count, horizon);
-    return world_migrate(world, engine_of_kind(job_suits_tiles(&job), must_use_opencl(world->context)), horizon);
-}
-
-ndlife_status world_settle(ndlife_world *world, uint64_t horizon) {
-    if (!world->engine) TRY(leave_stage(world, horizon));
-    if (!world->engine_is_prepared) TRY(prepare(world->engine, horizon));
-    world->engine_is_prepared = true;
+ndlife_status world_ensure_engine(ndlife_world *world, uint64_t horizon) {
+    if (!world->engine) return place_pending(world, horizon);
+    TRY(world_prepare_engine(world, 0));
     if (!horizon) return NDLIFE_OK;
     TRY(reconsider(world, horizon));
-    ndlife_status status = prepare(world->engine, horizon);
-    return status == NDLIFE_OUT_OF_MEMORY ? world_leave_full_device(world, horizon) : status;
+    return world_run_with_fallback(world, horizon, prepare_task, &horizon);
+}
+
+/* Blocks take less memory than the log, and save a pass over it. */
+static ndlife_status review_pending(ndlife_world *world) {
+    enum { FEWEST_CELLS = 1 << 20, GROWTH = 4 };
+    uint64_t population = world->pending.log.population;
+    if (population < MAX(FEWEST_CELLS, GROWTH * world->placement.reviewed_population)) return NDLIFE_OK;
+    world->placement.reviewed_population = population;
+    struct job job;
+    TRY(count_blocks(world));
+    TRY(describe_job(world, 0, &job));
+    return best_of(world, &job, world->placement.allowed, NULL)->block_sides ? place_pending(world, 0) : NDLIFE_OK;
+}
+
+ndlife_status world_review_load(ndlife_world *world, size_t memory_before) {
+    if (!world->engine) return review_pending(world);
+    size_t used = world->context->memory_used;
+    bool has_grown_large = used > memory_before && used > world->context->memory_cap / 3;
+    if (!has_grown_large || !has_choice(world) || !world->engine->type->block_sides || world->age) return NDLIFE_OK;
+    return move_if_better(world, 0, NULL);
+}
+
+/* `status` is the present engine's failure, and the result if no other engine takes the cells. */
+static ndlife_status fall_back(ndlife_world *world, uint64_t horizon, ndlife_status status) {
+    ndlife_context *context = world->context;
+    const struct engine_type *present = world->engine->type;
+    char cause[sizeof context->message];
+    snprintf(cause, sizeof cause, "%s", context->message);
+    struct job job;
+    TRY(describe_job(world, horizon, &job));
+    if (present->compact) {
+        if (status == NDLIFE_OUT_OF_MEMORY) return status;
+        if (job.population / CHAR_BIT > (double)context->memory_cap)
+            return FAIL(context, NDLIFE_OUT_OF_MEMORY,
+                        "out of memory: the change breaks the symmetry of a world that is too large to unfold");
+    }
+    TRY(count_blocks(world));
+    note_failure(world, present);
+    engine_set others = world->placement.allowed & ~world->placement.exhausted;
+    for (const struct engine_type *next;
+         (next = status == NDLIFE_OUT_OF_MEMORY ? fallback_for(world, &job, present)
+                                                : best_of(world, &job, others, NULL));) {
+        ndlife_status moved = world_evacuate(world, next);
+        if (!moved && status == NDLIFE_OUT_OF_MEMORY)
+            context_warn(context, "moving from %s to %s, since it ran out of memory", present->name, next->name);
+        if (moved != NDLIFE_OUT_OF_MEMORY || status != NDLIFE_OUT_OF_MEMORY) return moved;
+        note_failure(world, next);
+    }
+    return FAIL(context, status, "%s", cause);
+}
+
+/* Blocks can fill the memory with few cells, and those need some room to move out. So part of the budget is held back
+ * until it is clear that no other engine would do. */
+static size_t reserve_for(const ndlife_world *world) {
+    bool may_leave = has_choice(world) && world->engine->type->block_sides && !world->placement.reserve_is_spent;
+    return may_leave ? world->context->memory_cap / 8 : 0;
+}
+
+ndlife_status world_run_with_fallback(ndlife_world *world, uint64_t horizon, engine_task_fn *task, void *user) {
+    world->placement.exhausted = 0;
+    for (;;) {
+        uint64_t age = world->age;
+        size_t reserve = reserve_for(world);
+        world->context->memory_cap -= reserve;
+        ndlife_status status = task(world, user);
+        world->context->memory_cap += reserve;
+        if (!has_choice(world) || (status != NDLIFE_OUT_OF_MEMORY && status != NDLIFE_BAD_INPUT)) return status;
+        if (world->age != age) world->placement.exhausted = 0;
+        world->known = (struct answers){0};
+        status = fall_back(world, horizon, status);
+        if (status == NDLIFE_OUT_OF_MEMORY && reserve)
+            world->placement.reserve_is_spent = true;
+        else
+            TRY(status);
+    }
+}
+
+bool world_could_list(const ndlife_world *world, const struct box *bounds) {
+    struct job job = {.rule = &world->rule, .bounds = bounds};
+    for (unsigned i = 0; i < ENGINE_TYPES; i++)
+        if (engine_supports(engine_types[i], &world->rule) &&
+            judge_option(&job, &(struct engine_option){.type = engine_types[i]}, 0).is_possible)
+            return true;
+    return false;
 }

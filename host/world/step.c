@@ -1,8 +1,8 @@
 /* Stepping in slices, between which the world reports progress and may move to a better engine. */
 #include "util/clock.h"
-#include "world/choice.h"
-#include "world/compact.h"
 #include "world/edge.h"
+#include "world/migration.h"
+#include "world/placement.h"
 
 #include <inttypes.h>
 
@@ -13,46 +13,50 @@ static uint64_t next_slice(uint64_t slice, double seconds) {
     return (uint64_t)MIN((double)slice * MIN(SLICE_SECONDS / (seconds + 1e-9), 2), 0x1p62);
 }
 
-static ndlife_status step_slice(ndlife_world *world, uint64_t generations) {
+struct slice {
+    uint64_t end;  /* the generation at which it stops */
+    uint64_t last; /* and at which the whole step does */
+};
+
+static ndlife_status step_task(ndlife_world *world, void *user) {
+    const struct slice *slice = user;
     uint64_t done = 0;
+    if (!world->engine_is_prepared) TRY(world_prepare_engine(world, slice->last - world->generation));
     TRY(world_begin_change(world));
-    ndlife_status status = world->engine->type->step(world->engine, generations, &done);
+    ndlife_status status = world->engine->type->step(world->engine, slice->end - world->generation, &done);
     world->generation += done;
     world->age += done;
     edge_note_steps(world, done);
     return status;
 }
 
-static ndlife_status review(ndlife_world *world, uint64_t horizon, uint64_t *population) {
+/* Says when the next review is due. Counting the cells is to take a small share of the time. An engine that knows its
+ * population is thus reviewed after every slice, which matters when it has to be left before its next generation. */
+static ndlife_status review(ndlife_world *world, uint64_t horizon, uint64_t *population, double *due) {
+    enum { STEPPING_FOR_EACH_COUNT = 32 };
     ndlife_context *context = world->context;
-    TRY(world_settle(world, horizon));
+    TRY(world_ensure_engine(world, world->engine ? 0 : horizon));
+    double start = clock_seconds();
     TRY(world_population_saturated(world, population));
+    double spent = clock_seconds() - start;
+    TRY(world_ensure_engine(world, horizon));
     if (context->progress) context->progress(context->progress_user, world->generation, *population);
+    *due = clock_seconds() + MIN(STEPPING_FOR_EACH_COUNT * spent, 1);
     return NDLIFE_OK;
 }
 
 static ndlife_status step_until(ndlife_world *world, uint64_t last) {
-    enum { STEPPING_FOR_EACH_REVIEW = 32 };
-    double next_review = 0;
-    for (uint64_t slice = 1, population = 1; world->generation < last;) {
+    double review_is_due = 0;
+    for (uint64_t length = 1, population = 1; world->generation < last;) {
         uint64_t left = last - world->generation;
         TRY(context_check_cancel(world->context));
-        double start = clock_seconds();
-        if (start >= next_review) {
-            TRY(review(world, left, &population));
-            double spent = clock_seconds() - start;
-            /* A cell engine may need to leave for tiles before its very next generation, and knows its population. */
-            next_review = engine_is_tiled(world->engine->type) || world_is_folded(world)
-                              ? start + MIN(MAX(SLICE_SECONDS / 2, STEPPING_FOR_EACH_REVIEW * spent), 1 + spent)
-                              : 0;
-        }
+        if (clock_seconds() >= review_is_due) TRY(review(world, left, &population, &review_is_due));
         if (!population) break;
-        uint64_t stride = MAX(world->engine->stride, 1);
-        TRY(edge_allow(world, MIN(MAX(slice / stride, 1) * stride, left), &slice));
-        start = clock_seconds();
-        ndlife_status status = step_slice(world, slice);
-        TRY(status == NDLIFE_OUT_OF_MEMORY ? world_leave_full_device(world, last - world->generation) : status);
-        slice = next_slice(slice, clock_seconds() - start);
+        uint64_t stride = world->engine->stride;
+        TRY(edge_allow(world, MIN(MAX(length / stride, 1) * stride, left), &length));
+        double start = clock_seconds();
+        TRY(world_run_with_fallback(world, left, step_task, &(struct slice){world->generation + length, last}));
+        length = next_slice(length, clock_seconds() - start);
     }
     world->generation = last;
     return NDLIFE_OK;
@@ -65,14 +69,14 @@ static ndlife_status with_last_generation(ndlife_world *world, ndlife_status sta
 }
 
 ndlife_status ndlife_world_prepare(ndlife_world *world, uint64_t generations) {
-    TRY(world_begin_change(world));
+    TRY(world_check_no_cursor(world));
     uint64_t population;
-    ndlife_status status = world_settle(world, generations);
+    ndlife_status status = world_ensure_engine(world, generations);
     return with_last_generation(world, status ? status : world_population_saturated(world, &population));
 }
 
 ndlife_status ndlife_world_step(ndlife_world *world, uint64_t generations) {
-    TRY(world_begin_change(world));
+    TRY(world_check_no_cursor(world));
     if (generations > UINT64_MAX - world->generation)
         return with_last_generation(world,
                                     FAIL(world->context, NDLIFE_OUT_OF_RANGE, "the generation would pass 2^64 - 1"));

@@ -1,57 +1,65 @@
-/* A world: a rule, a generation, and cells that wait in a stage until an engine is chosen to hold them. */
+/* A world: a rule, a generation, and cells that are pending until an engine is chosen to hold them. This header is what
+ * the layers above may use beyond ndlife.h. */
 #ifndef NDLIFE_WORLD_WORLD_H
 #define NDLIFE_WORLD_WORLD_H
 
-#include "base/big.h"
-#include "base/stage.h"
-#include "engines/tile/census.h"
+#include "engines/registry.h"
+#include "world/pending.h"
+
+/* What the choice of engine remembers. */
+struct placement {
+    engine_set allowed;   /* by the context and the rule */
+    engine_set failed;    /* at some time, so the world does not move there for speed */
+    engine_set exhausted; /* ran out of memory at this generation */
+    /* For each engine, the blocks that the cells filled at `blocks_age`. */
+    double blocks[ENGINE_TYPES];
+    uint64_t blocks_age;
+    uint64_t reviewed_population; /* of the pending cells */
+    bool reserve_is_spent;
+};
+
+/* Answers that last until the cells change. */
+struct answers {
+    bool has_population, has_bounds, has_digest;
+    struct big population;
+    uint64_t digest;
+};
 
 struct ndlife_world {
     ndlife_context *context;
     struct rule rule;
     char *notation, *words;
     uint64_t generation;
+    uint64_t age; /* generations stepped */
 
-    struct stage stage;
-    struct tile_census census; /* of the staged cells, or of the engine's at the latest count */
-    uint64_t age, last_census; /* generations stepped, now and at the latest count */
-    bool stays_put;            /* a move failed, and is not tried again */
+    struct pending pending;
     struct engine *engine;
     bool engine_is_prepared; /* nothing was added or cleared since */
+    struct placement placement;
     unsigned open_cursors;
 
-    struct box reach; /* holds every live cell, not always tightly */
-    bool summary_is_current;
-    struct summary summary;
+    struct box bounds; /* holds every live cell; tightly only if known.has_bounds */
+    struct answers known;
     struct big_digits population_text;
 };
 
-/* The population, bounds and digest of the cells in the box. For a folded world it is quick at any size: the
- * population stops at UINT64_MAX, and above 10 M cells the digest is 0. */
+ndlife_status world_check_no_cursor(ndlife_world *world);
+/* Call before changing the cells. It checks that too. */
+ndlife_status world_begin_change(ndlife_world *world);
+/* As ndlife_world_add_strips, for strips that keep the rules of base/strips.h. Takes an ndlife_world. */
+strips_fn world_add_strips;
+
+/* These are about the cells in a box. A folded world answers the first three quickly at any size. */
+ndlife_status world_count(ndlife_world *world, const struct box *box, struct big *count);
+ndlife_status world_bounds(ndlife_world *world, const struct box *box, struct box *bounds);
+/* The population stops at UINT64_MAX. */
 ndlife_status world_summarise(ndlife_world *world, const struct box *box, struct summary *summary);
+/* NDLIFE_OUT_OF_RANGE if there are too many cells to hash. */
+ndlife_status world_digest(ndlife_world *world, const struct box *box, uint64_t *digest);
+/* In no set order. */
+ndlife_status world_visit(ndlife_world *world, const struct box *box, strips_fn *take, void *user);
+
 /* Stops at UINT64_MAX. */
 ndlife_status world_population_saturated(ndlife_world *world, uint64_t *population);
-/* Hands the cells in the box to `take`, in output order. */
-ndlife_status world_drain(ndlife_world *world, const struct box *box, batch_fn *take, void *user);
-
-/* For the core's own files. */
-
-/* Call before changing the cells. */
-ndlife_status world_begin_change(ndlife_world *world);
-/* Gives cells to the engine, or to the stage until there is one. */
-ndlife_status world_take(ndlife_world *world, const int64_t *cells, size_t count);
-/* Call when adding cells has taken more memory. */
-ndlife_status world_check_tiles_fit(ndlife_world *world);
-/* Leaves the cells in a prepared engine: for a horizon above 0, the best one for that many generations. */
-ndlife_status world_settle(ndlife_world *world, uint64_t horizon);
-/* Moves the cells to a new engine. A failure leaves them where they were. */
-ndlife_status world_migrate(ndlife_world *world, const struct engine_type *type, uint64_t horizon);
-/* When memory has run out: moves a world that `auto` put on a device back to the host, or else fails again. */
-ndlife_status world_leave_full_device(ndlife_world *world, uint64_t horizon);
-/* Before a change that fold has refused: moves the world to another engine, if it may have one. */
-ndlife_status world_leave_fold(ndlife_world *world);
-/* Wraps an engine's cursor so that the world stays still under it. Frees that cursor if it fails. */
-ndlife_status world_guard_cursor(ndlife_world *world, ndlife_cursor *inner, ndlife_cursor **cursor);
-ndlife_status world_update_summary(ndlife_world *world);
 
 #endif

@@ -1,4 +1,4 @@
-/* The few words in which C and OpenCL C differ, so that the tile kernels are written once for both. */
+/* The few words in which C and OpenCL C differ, so that kernels are written once for both. */
 #ifndef NDLIFE_COMMON_PORTABLE_H
 #define NDLIFE_COMMON_PORTABLE_H
 
@@ -11,7 +11,12 @@ typedef long i64;
 #define ATOMIC_ADD(at, value) atomic_add(at, value)
 #define ATOMIC_SWAP(at, value) atomic_xchg(at, value)
 #define ATOMIC_FILL_IF_ZERO(at, value) atomic_cmpxchg(at, 0, value)
+#define ATOMIC_OR(at, bits) atomic_or(at, bits)
+/* By halves, since 64-bit atomics are optional. */
+#define ATOMIC_OR_64(at, bits)                                                                                         \
+    (atomic_or((global u32 *)(at), (u32)(bits)), atomic_or((global u32 *)(at) + 1, (u32)((bits) >> 32)))
 #define POPCOUNT(bits) ((u32)popcount(bits))
+#define LOWEST_BIT(bits) POPCOUNT(((bits)-1) & ~(bits))
 #else
 #include <stdbool.h>
 #include <stdint.h>
@@ -24,7 +29,10 @@ typedef int64_t i64;
 #define ATOMIC_ADD(at, value) __atomic_fetch_add(at, value, __ATOMIC_RELAXED)
 #define ATOMIC_SWAP(at, value) __atomic_exchange_n(at, value, __ATOMIC_RELAXED)
 #define ATOMIC_FILL_IF_ZERO(at, value) __sync_val_compare_and_swap(at, 0, value)
+#define ATOMIC_OR(at, bits) __atomic_fetch_or(at, bits, __ATOMIC_RELAXED)
+#define ATOMIC_OR_64 ATOMIC_OR
 #define POPCOUNT(bits) ((u32)__builtin_popcountll(bits))
+#define LOWEST_BIT(bits) ((u32)__builtin_ctzll(bits))
 #endif
 
 #if GPU_SHAPE

@@ -1,43 +1,64 @@
 /* The tile directory: which tiles exist, who their neighbours are, and which of them are awake.
  *
- * A table entry names a link: some tile and a direction from it. Its key is that tile's place plus the direction, and
- * its tile is what the link holds. So a work-item can claim a slot for a tile that does not exist yet, and the others
- * can compare keys at once, from data that no one is writing. Entries are never removed; a sweep rebuilds the table. */
+ * A table entry names a link: some tile and a direction from it. The entry's key is that tile's coordinates plus the
+ * direction, and its value is the tile that the link holds. So a work-item can claim a slot for a tile that does not
+ * exist yet, and the others can compare keys at once, from data that no one is writing. Entries are never removed; a
+ * collection rebuilds the table. */
 #ifndef NDLIFE_TILE_DIRECTORY_H
 #define NDLIFE_TILE_DIRECTORY_H
 
 #include "tile/batch.h"
 
-/* The place that lies in a direction from a tile. */
-struct key {
+struct link {
     u32 tile, direction;
 };
 
-INLINE u32 entry_of(const struct tiles *tiles, struct key key) {
-    return key.tile * tiles->is.directions + key.direction;
+/* The tile coordinates that lie in a direction from some others. */
+struct key {
+    GLOBAL const i64 *coordinates;
+    u32 direction;
+};
+
+INLINE u32 entry_of(const struct tiles *tiles, struct link link) {
+    return link.tile * tiles->params.directions + link.direction;
 }
 
-INLINE struct key key_of(const struct tiles *tiles, u32 entry) {
-    struct key key = {entry / tiles->is.directions, entry % tiles->is.directions};
+INLINE struct link link_of(const struct tiles *tiles, u32 entry) {
+    struct link link = {entry / tiles->params.directions, entry % tiles->params.directions};
+    return link;
+}
+
+INLINE struct key key_of(const struct tiles *tiles, struct link link) {
+    struct key key = {coordinates_of(tiles, link.tile), link.direction};
+    return key;
+}
+
+INLINE struct key key_at(const struct tiles *tiles, GLOBAL const i64 *coordinates) {
+    struct key key = {coordinates, centre_of(tiles)};
     return key;
 }
 
 INLINE i64 key_on_axis(const struct tiles *tiles, struct key key, u32 axis) {
-    return tiles->places[(u64)key.tile * tiles->is.dims + axis] + direction_step(tiles->is.dims, key.direction, axis);
+    return key.coordinates[axis] + direction_step(tiles->params.dims, key.direction, axis);
+}
+
+/* A free tile has no links, not even the one to itself. */
+INLINE bool is_in_use(const struct tiles *tiles, u32 tile) {
+    return links_of(tiles, tile)[centre_of(tiles)];
 }
 
 INLINE u32 first_slot(const struct tiles *tiles, struct key key) {
     u64 hash = 0;
-    for (u32 axis = 0; axis < tiles->is.dims; axis++) {
+    for (u32 axis = 0; axis < tiles->params.dims; axis++) {
         u64 bits = (u64)key_on_axis(tiles, key, axis);
         hash = (hash + (bits ^ bits >> 32)) * 0x9e3779b97f4a7c15UL;
     }
-    return (u32)((hash ^ hash >> 32) * 0xbf58476d1ce4e5b9UL >> 32) & tiles->is.table_mask;
+    return (u32)((hash ^ hash >> 32) * 0xbf58476d1ce4e5b9UL >> 32) & tiles->params.table_mask;
 }
 
 INLINE bool entry_has_key(const struct tiles *tiles, u32 entry, struct key key) {
-    struct key other = key_of(tiles, entry);
-    for (u32 axis = 0; axis < tiles->is.dims; axis++)
+    struct key other = key_of(tiles, link_of(tiles, entry));
+    for (u32 axis = 0; axis < tiles->params.dims; axis++)
         if (key_on_axis(tiles, other, axis) != key_on_axis(tiles, key, axis)) return false;
     return true;
 }
@@ -47,19 +68,20 @@ INLINE bool entry_has_key(const struct tiles *tiles, u32 entry, struct key key) 
 INLINE u32 find_tile(const struct tiles *tiles, struct key key) {
     u32 slot = first_slot(tiles, key), entry = tiles->table[slot];
     while (entry && !entry_has_key(tiles, entry, key)) {
-        slot = (slot + 1) & tiles->is.table_mask;
+        slot = (slot + 1) & tiles->params.table_mask;
         entry = tiles->table[slot];
     }
     return tiles->links[entry];
 }
 
-/* Enters the key in the table, and says whether it was new. The table has room for several times the tiles, so it
+/* Enters the link in the table, and says whether its key was new. The table has room for several times the tiles, so it
  * gets crowded only in a cycle that has run out of them; that one stops claiming. */
-INLINE bool claim_slot(const struct tiles *tiles, struct key key) {
+INLINE bool claim_slot(const struct tiles *tiles, struct link link) {
+    struct key key = key_of(tiles, link);
     u32 slot = first_slot(tiles, key);
-    for (u32 tries = 0; tries <= tiles->is.table_mask; tries++, slot = (slot + 1) & tiles->is.table_mask) {
+    for (u32 tries = 0; tries <= tiles->params.table_mask; tries++, slot = (slot + 1) & tiles->params.table_mask) {
         u32 entry = GPU_SHAPE ? 0 : ATOMIC_READ(&tiles->table[slot]);
-        if (!entry) entry = ATOMIC_FILL_IF_ZERO(&tiles->table[slot], entry_of(tiles, key));
+        if (!entry) entry = ATOMIC_FILL_IF_ZERO(&tiles->table[slot], entry_of(tiles, link));
         if (!entry) return true;
         if (entry_has_key(tiles, entry, key)) return false;
         if (tries % 32 == 31 && ATOMIC_READ(&tiles->counters[TAKEN]) > tiles->counters[FREE]) return false;
@@ -68,14 +90,14 @@ INLINE bool claim_slot(const struct tiles *tiles, struct key key) {
 }
 
 INLINE u32 opposite(const struct tiles *tiles, u32 direction) {
-    return tiles->is.directions - 1 - direction;
+    return tiles->params.directions - 1 - direction;
 }
 
 /* Puts one of the free list's tiles at the key, without links to its neighbours. */
-INLINE u32 place_tile(const struct tiles *tiles, u32 free_index, struct key key) {
+INLINE u32 take_free_tile(const struct tiles *tiles, u32 free_index, struct key key) {
     u32 tile = tiles->free_tiles[free_index];
-    for (u32 axis = 0; axis < tiles->is.dims; axis++)
-        tiles->places[(u64)tile * tiles->is.dims + axis] = key_on_axis(tiles, key, axis);
+    for (u32 axis = 0; axis < tiles->params.dims; axis++)
+        coordinates_of(tiles, tile)[axis] = key_on_axis(tiles, key, axis);
     links_of(tiles, tile)[centre_of(tiles)] = tile;
     tiles->woken[tile] = BORN;
     return tile;
@@ -88,10 +110,10 @@ struct wake_memory {
 /* Makes and lists the tile of a claimed entry, if the free list reaches that far. */
 INLINE void make_neighbour(const struct tiles *tiles, u32 free_index, u32 entry, struct list next) {
     if (free_index >= tiles->counters[FREE]) return;
-    struct key key = key_of(tiles, entry);
-    u32 tile = place_tile(tiles, free_index, key);
+    struct link link = link_of(tiles, entry);
+    u32 tile = take_free_tile(tiles, free_index, key_of(tiles, link));
     tiles->links[entry] = tile;
-    links_of(tiles, tile)[opposite(tiles, key.direction)] = key.tile;
+    links_of(tiles, tile)[opposite(tiles, link.direction)] = link.tile;
     list_add(next, tile);
 }
 
@@ -102,12 +124,12 @@ INLINE void make_claimed(const struct tiles *tiles, LOCAL struct batch *claims, 
 }
 
 /* Of the work-items that want one neighbour, a single one lists it. A neighbour with marks lists itself. */
-INLINE void wake_neighbour(const struct tiles *tiles, struct key key, LOCAL struct batch *claims, struct list next) {
-    u32 entry = entry_of(tiles, key), neighbour = tiles->links[entry];
+INLINE void wake_neighbour(const struct tiles *tiles, struct link link, LOCAL struct batch *claims, struct list next) {
+    u32 entry = entry_of(tiles, link), neighbour = tiles->links[entry];
     if (neighbour) {
-        if (tiles->marks[neighbour] || (!GPU_SHAPE && ATOMIC_READ(&tiles->woken[neighbour]))) return;
+        if (tiles->dirty[neighbour] || (!GPU_SHAPE && ATOMIC_READ(&tiles->woken[neighbour]))) return;
         if (!ATOMIC_SWAP(&tiles->woken[neighbour], WOKEN)) list_add(next, neighbour);
-    } else if (claim_slot(tiles, key) && !batch_put(claims, entry)) {
+    } else if (claim_slot(tiles, link) && !batch_put(claims, entry)) {
         make_neighbour(tiles, ATOMIC_ADD(&tiles->counters[TAKEN], 1), entry, next);
         if (!GPU_SHAPE) make_claimed(tiles, claims, next);
     }
@@ -117,25 +139,25 @@ INLINE void wake_neighbour(const struct tiles *tiles, struct key key, LOCAL stru
  * those faster without branches. */
 INLINE u32 open_marks(const struct tiles *tiles, u32 tile, u32 marks) {
     u32 settled = 1U << centre_of(tiles) | EDITED;
-    if (GPU_SHAPE || tiles->is.dims > 3 || !(marks & ~settled)) return marks & ~settled;
-    for (u32 direction = 0; direction < tiles->is.directions; direction++)
-        settled |= (u32)(tiles->marks[links_of(tiles, tile)[direction]] != 0) << direction;
+    if (GPU_SHAPE || tiles->params.dims > 3 || !(marks & ~settled)) return marks & ~settled;
+    for (u32 direction = 0; direction < tiles->params.directions; direction++)
+        settled |= (u32)(tiles->dirty[links_of(tiles, tile)[direction]] != 0) << direction;
     return marks & ~settled;
 }
 
 /* Lists this cycle's tiles: those with marks, and the neighbours that the marks point to. */
 INLINE void wake_tiles(const struct tiles *tiles, struct group group, LOCAL struct wake_memory *memory) {
     GLOBAL u32 *counters = tiles->counters;
-    struct share share = share_of(group, counters[HALTED] ? 0 : counters[LISTED + tiles->is.parity], ITEMS);
-    struct list next = list_begin(tiles->next_awake, &counters[LISTED + !tiles->is.parity], &memory->woken);
+    struct share share = share_of(group, counters[HALTED] ? 0 : counters[LISTED + tiles->params.parity], ITEMS);
+    struct list next = list_begin(tiles->next_awake, &counters[LISTED + !tiles->params.parity], &memory->woken);
     batch_begin(&memory->claims);
     FOR_EACH_ITEM (index, share) {
         if (!GPU_SHAPE && index + 8 < share.end) prefetch_links(tiles, tiles->awake[index + 8]);
-        u32 tile = tiles->awake[index], marks = tiles->marks[tile];
+        u32 tile = tiles->awake[index], marks = tiles->dirty[tile];
         if (marks) list_add(next, tile);
         for (marks = open_marks(tiles, tile, marks); marks; marks &= marks - 1) {
-            struct key key = {tile, POPCOUNT((marks - 1) & ~marks)};
-            wake_neighbour(tiles, key, &memory->claims, next);
+            struct link link = {tile, LOWEST_BIT(marks)};
+            wake_neighbour(tiles, link, &memory->claims, next);
         }
     }
     make_claimed(tiles, &memory->claims, next);
@@ -143,12 +165,12 @@ INLINE void wake_tiles(const struct tiles *tiles, struct group group, LOCAL stru
 }
 
 /* A link that a table entry names is already set, and is only read here. */
-INLINE void link_neighbour(const struct tiles *tiles, struct key key) {
-    GLOBAL u32 *link = &links_of(tiles, key.tile)[key.direction];
-    u32 neighbour = *link ? 0 : find_tile(tiles, key);
+INLINE void link_neighbour(const struct tiles *tiles, struct link link) {
+    GLOBAL u32 *held = &links_of(tiles, link.tile)[link.direction];
+    u32 neighbour = *held ? 0 : find_tile(tiles, key_of(tiles, link));
     if (!neighbour) return;
-    *link = neighbour;
-    if (tiles->woken[neighbour] != BORN) links_of(tiles, neighbour)[opposite(tiles, key.direction)] = key.tile;
+    *held = neighbour;
+    if (tiles->woken[neighbour] != BORN) links_of(tiles, neighbour)[opposite(tiles, link.direction)] = link.tile;
 }
 
 /* Links each new tile with its neighbours, or halts if there were too few free ones. */
@@ -156,34 +178,35 @@ INLINE void link_tiles(const struct tiles *tiles, struct group group) {
     u32 taken = tiles->counters[TAKEN], linked = tiles->counters[LINKED];
     bool ran_out = taken > tiles->counters[FREE];
     if (ran_out && group.index == 0 && ITEM == 0) tiles->counters[HALTED] = 1;
-    struct share share = share_of(group, ran_out ? 0 : taken - linked, ITEMS / TEAM);
-    for (u32 index = share.first + ITEM / TEAM; index < share.end; index += share.stride) {
-        struct key key = {tiles->free_tiles[linked + index], 0};
+    struct share share = share_of(group, ran_out ? 0 : taken - linked, TEAMS);
+    FOR_EACH_TEAM (index, share) {
+        struct link link = {tiles->free_tiles[linked + index], 0};
+        if (!is_in_use(tiles, link.tile)) continue;
         /* A first touch that reads would map a shared page of zeros, and fault again at the first write. */
-        if (!GPU_SHAPE && !is_filled(tiles, key.tile, tiles->is.parity)) *record_of(tiles, key.tile) = 0;
+        if (!GPU_SHAPE && !is_filled(tiles, link.tile, tiles->params.parity)) *record_of(tiles, link.tile) = 0;
         if (!GPU_SHAPE)
-            for (; key.direction < tiles->is.directions; key.direction++)
-                PREFETCH(&tiles->table[first_slot(tiles, key)]);
-        for (key.direction = ITEM % TEAM; key.direction < tiles->is.directions; key.direction += TEAM)
-            link_neighbour(tiles, key);
+            for (; link.direction < tiles->params.directions; link.direction++)
+                PREFETCH(&tiles->table[first_slot(tiles, key_of(tiles, link))]);
+        for (link.direction = MEMBER; link.direction < tiles->params.directions; link.direction += TEAM)
+            link_neighbour(tiles, link);
     }
 }
 
 /* An empty tile that is at rest says no more than an absent one. */
 INLINE bool is_needed(const struct tiles *tiles, u32 tile) {
-    return tiles->marks[tile] || is_filled(tiles, tile, 0) || is_filled(tiles, tile, 1);
+    return tiles->dirty[tile] || is_filled(tiles, tile, 0) || is_filled(tiles, tile, 1);
 }
 
 /* The first half of a sweep: cuts needless tiles loose and lists all free ones. */
 INLINE void collect_tiles(const struct tiles *tiles, struct group group, LOCAL struct batch *batch) {
-    struct share share = share_of(group, tiles->is.capacity, ITEMS);
+    struct share share = share_of(group, tiles->params.capacity, ITEMS);
     struct list free_list = list_begin(tiles->free_tiles, &tiles->counters[FREE], batch);
     FOR_EACH_ITEM (tile, share) {
         if (!tile || is_needed(tiles, tile)) continue;
         list_add(free_list, tile);
+        if (!is_in_use(tiles, tile)) continue;
         GLOBAL u32 *links = links_of(tiles, tile);
-        if (!links[centre_of(tiles)]) continue;
-        for (u32 direction = 0; direction < tiles->is.directions; direction++) {
+        for (u32 direction = 0; direction < tiles->params.directions; direction++) {
             u32 neighbour = links[direction];
             if (neighbour && is_needed(tiles, neighbour)) links_of(tiles, neighbour)[opposite(tiles, direction)] = 0;
             links[direction] = 0;
@@ -194,37 +217,22 @@ INLINE void collect_tiles(const struct tiles *tiles, struct group group, LOCAL s
 
 /* The second half: enters the remaining tiles in an emptied table. */
 INLINE void rehash_tiles(const struct tiles *tiles, struct group group) {
-    struct share share = share_of(group, tiles->is.capacity, ITEMS);
+    struct share share = share_of(group, tiles->params.capacity, ITEMS);
     FOR_EACH_ITEM (tile, share) {
-        struct key key = {tile, centre_of(tiles)};
-        if (is_needed(tiles, tile)) claim_slot(tiles, key);
+        struct link link = {tile, centre_of(tiles)};
+        if (is_needed(tiles, tile)) claim_slot(tiles, link);
     }
 }
 
 /* Makes the awake list anew, from the marks of all tiles. */
 INLINE void enlist_tiles(const struct tiles *tiles, struct group group, LOCAL struct batch *batch) {
-    struct share share = share_of(group, tiles->is.capacity, ITEMS);
-    struct list awake = list_begin(tiles->awake, &tiles->counters[LISTED + tiles->is.parity], batch);
+    struct share share = share_of(group, tiles->params.capacity, ITEMS);
+    struct list awake = list_begin(tiles->awake, &tiles->counters[LISTED + tiles->params.parity], batch);
     FOR_EACH_ITEM (tile, share) {
         tiles->woken[tile] = ASLEEP;
-        if (tiles->marks[tile]) list_add(awake, tile);
+        if (tiles->dirty[tile]) list_add(awake, tile);
     }
     list_flush(awake);
-}
-
-/* Leaves each group's count of live cells in next_awake, which is idle between cycles. */
-INLINE void count_cells(const struct tiles *tiles, struct group group, LOCAL struct batch *batch) {
-    u32 dims = tiles->is.dims, cells = 0;
-    struct share share = share_of(group, tiles->is.capacity, ITEMS / TEAM);
-    batch_begin(batch);
-    for (u32 tile = share.first + ITEM / TEAM; tile < share.end; tile += share.stride) {
-        if (!is_filled(tiles, tile, tiles->is.parity)) continue;
-        GLOBAL const u64 *words = cells_of(tiles, tile, dims, tiles->is.parity);
-        for (u32 index = ITEM % TEAM; index < cell_words(dims); index += TEAM) cells += POPCOUNT(words[index]);
-    }
-    (void)LOCAL_ADD(&batch->count, cells);
-    BARRIER();
-    if (ITEM == 0) tiles->next_awake[group.index] = batch->count;
 }
 
 #endif

@@ -33,8 +33,8 @@ INLINE u32 team_report(u32 report, LOCAL struct step_memory *memory) {
     return report;
 }
 
-INLINE u32 marks_of(const struct tiles *tiles, u32 dims, const word *cells) {
-    return dims == 2 ? marks_2d(cells) : dims == 3 ? marks_3d(cells) : marks_nd(&tiles->is, cells);
+INLINE u32 dirty_of(const struct tiles *tiles, u32 dims, const word *cells) {
+    return dims == 2 ? dirty_2d(cells) : dims == 3 ? dirty_3d(cells) : dirty_nd(&tiles->params, cells);
 }
 
 INLINE struct rule_masks masks_for(const struct tiles *tiles, struct step_kind kind) {
@@ -55,26 +55,26 @@ INLINE u32 advance_tile(const struct tiles *tiles, struct step_kind kind, struct
 INLINE void step_tiles(const struct tiles *tiles, struct group group, struct step_kind kind,
                        LOCAL struct step_memory *memory) {
     GLOBAL u32 *counters = tiles->counters;
-    u32 next_parity = !tiles->is.parity;
+    u32 next_parity = !tiles->params.parity;
     bool halted = counters[HALTED];
     if (!halted && group.index == 0 && ITEM == 0) {
-        counters[LISTED + tiles->is.parity] = 0;
+        counters[LISTED + tiles->params.parity] = 0;
         counters[LINKED] = counters[TAKEN];
         counters[CYCLES]++;
         counters[STEPPED] += counters[LISTED + next_parity];
     }
     struct rule_masks rule = masks_for(tiles, kind);
     struct axis_pass pass;
-    if (kind.dims > 3) pass = axis_pass_of(&tiles->is, rule);
-    struct share share = share_of(group, halted ? 0 : counters[LISTED + next_parity], ITEMS / TEAM);
+    if (kind.dims > 3) pass = axis_pass_of(&tiles->params, rule);
+    struct share share = share_of(group, halted ? 0 : counters[LISTED + next_parity], TEAMS);
     for (u32 first = share.first; first < share.end; first += share.stride) {
         u32 index = first + ITEM / TEAM, tile = index < share.end ? tiles->next_awake[index] : 0;
         u32 coming = !GPU_SHAPE && index + 1 < share.end ? tiles->next_awake[index + 1] : 0;
         if (!GPU_SHAPE && index + 4 < share.end) prefetch_links(tiles, tiles->next_awake[index + 4]);
         u32 report = team_report(advance_tile(tiles, kind, rule, &pass, tile, coming, memory), memory);
-        if (tile && ITEM % TEAM == 0) {
-            if (tiles->marks[tile] & EDITED) report |= 1U << centre_of(tiles);
-            tiles->marks[tile] = report & ~HOLDS_CELLS;
+        if (tile && MEMBER == 0) {
+            if (tiles->dirty[tile] & EDITED) report |= 1U << centre_of(tiles);
+            tiles->dirty[tile] = report & ~HOLDS_CELLS;
             tiles->filled[2 * tile + next_parity] = (report & HOLDS_CELLS) != 0;
             tiles->woken[tile] = ASLEEP;
         }
@@ -82,21 +82,18 @@ INLINE void step_tiles(const struct tiles *tiles, struct group group, struct ste
 }
 
 /* Marks every tile as if all its cells had just changed, for when the older state is no guide to the next. */
-INLINE void rouse_tiles(const struct tiles *tiles, struct group group, u32 dims, LOCAL struct step_memory *memory) {
-    struct share share = share_of(group, tiles->is.capacity, ITEMS / TEAM);
+INLINE void dirty_all_tiles(const struct tiles *tiles, struct group group, u32 dims, LOCAL struct step_memory *memory) {
+    struct share share = share_of(group, tiles->params.capacity, TEAMS);
     for (u32 first = share.first; first < share.end; first += share.stride) {
         u32 tile = first + ITEM / TEAM, marks = 0;
         if (tile < share.end && (is_filled(tiles, tile, 0) || is_filled(tiles, tile, 1))) {
-            GLOBAL const u64 *words = cells_of(tiles, tile, dims, tiles->is.parity);
             word cells[OWN_WORDS];
-            UNROLL
-            for (u32 own = 0; own < OWN_WORDS; own++)
-                cells[own] = own < cell_words(dims) / SPAN ? load_word(words + own_index(own)) : splat(0);
-            marks = marks_of(tiles, dims, cells) | 1U << centre_of(tiles);
+            load_own_words(cells_of(tiles, tile, dims, tiles->params.parity), dims, cells);
+            marks = dirty_of(tiles, dims, cells) | 1U << centre_of(tiles);
         }
         marks = team_report(marks, memory);
-        if (tile < share.end && ITEM % TEAM == 0)
-            tiles->marks[tile] = marks | (tiles->marks[tile] & EDITED ? tiles->marks[tile] : 0);
+        if (tile < share.end && MEMBER == 0)
+            tiles->dirty[tile] = marks | (tiles->dirty[tile] & EDITED ? tiles->dirty[tile] : 0);
     }
 }
 

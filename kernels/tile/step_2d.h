@@ -5,8 +5,6 @@
 
 #include "tile/circuits.h"
 
-#define CORE_BITS ((((u64)1 << CORE) - 1) << RIM)
-
 /* Each cell with the two beside it. */
 INLINE void sum_row(word row, word *triples) {
     triples[0] = xor3(row << 1, row >> 1, row);
@@ -27,7 +25,7 @@ INLINE void swap_strips(word *rows, bool to_strips, LOCAL struct strip_exchange 
     BARRIER();
     UNROLL
     for (u32 own = 0; own < OWN_WORDS; own++)
-        exchange->strips[(ITEM - ITEM % TEAM + own) * STRIP_PITCH + ITEM % TEAM] = rows[own];
+        exchange->strips[(ITEM - MEMBER + own) * STRIP_PITCH + MEMBER] = rows[own];
     BARRIER();
     UNROLL
     for (u32 own = 0; own < OWN_WORDS; own++) rows[own] = exchange->strips[ITEM * STRIP_PITCH + own];
@@ -82,7 +80,7 @@ INLINE void gather_window(const struct tiles *tiles, u32 tile, word *rows) {
     GLOBAL const u64 *around[9];
     UNROLL
     for (u32 direction = 0; direction < 9; direction++)
-        around[direction] = cells_of(tiles, links[direction], 2, tiles->is.parity);
+        around[direction] = cells_of(tiles, links[direction], 2, tiles->params.parity);
     UNROLL
     for (u32 own = 0; own < OWN_WORDS; own++) {
         u32 band = (own * SPAN + CORE - RIM) / CORE * 3, row = (own * SPAN + CORE - RIM) % CORE + own_index(0);
@@ -96,8 +94,8 @@ INLINE void prefetch_window(const struct tiles *tiles, u32 tile, u32 eighth) {
     GLOBAL const u32 *links = tiles->links + (u64)tile * 9;
     u32 band = (eighth + 5) / 6 * 3, row = (eighth + 5) % 6 * 8;
     UNROLL
-    for (u32 x = 0; x < 3; x++) PREFETCH(cells_of(tiles, links[band + x], 2, tiles->is.parity) + row);
-    PREFETCH(cells_of(tiles, tile, 2, !tiles->is.parity) + row);
+    for (u32 x = 0; x < 3; x++) PREFETCH(cells_of(tiles, links[band + x], 2, tiles->params.parity) + row);
+    PREFETCH(cells_of(tiles, tile, 2, !tiles->params.parity) + row);
 }
 
 INLINE void advance_strip(word *rows, u32 generation, struct rule_masks rule, bool is_life,
@@ -125,12 +123,12 @@ INLINE void advance_strip(word *rows, u32 generation, struct rule_masks rule, bo
 }
 
 /* Three marks, for the low side, anywhere and the high side along x. */
-INLINE u32 marks_along_x(u64 bits, u64 low_side, u64 high_side) {
+INLINE u32 dirty_along_x(u64 bits, u64 low_side, u64 high_side) {
     return (u32)((bits & low_side) != 0) | (u32)(bits != 0) << 1 | (u32)((bits & high_side) != 0) << 2;
 }
 
 /* The directions of the windows that hold any of these cells. */
-INLINE u32 marks_2d(const word *cells) {
+INLINE u32 dirty_2d(const word *cells) {
     word bands[3] = {splat(0), splat(0), splat(0)};
     UNROLL
     for (u32 own = 0; own < CORE / SPAN; own++) {
@@ -141,7 +139,7 @@ INLINE u32 marks_2d(const word *cells) {
     u32 marks = 0;
     UNROLL
     for (u32 band = 0; band < 3; band++)
-        marks |= marks_along_x(or_of_lanes(bands[band]), 0xffUL << RIM, 0xffUL << CORE) << 3 * band;
+        marks |= dirty_along_x(or_of_lanes(bands[band]), 0xffUL << RIM, 0xffUL << CORE) << 3 * band;
     return marks;
 }
 
@@ -152,13 +150,13 @@ INLINE u32 advance_2d(const struct tiles *tiles, u32 tile, u32 coming, struct ru
     word rows[OWN_WORDS], changed[CORE / SPAN], held = splat(0);
     gather_window(tiles, tile, rows);
     swap_strips(rows, true, exchange);
-    for (u32 generation = 0; generation < tiles->is.pass; generation++) {
+    for (u32 generation = 0; generation < tiles->params.pass; generation++) {
         if (!GPU_SHAPE) prefetch_window(tiles, coming, generation);
         advance_strip(rows, generation, rule, is_life, exchange);
     }
     swap_strips(rows, false, exchange);
     if (GPU_SHAPE && !tile) return 0;
-    GLOBAL u64 *out = cells_of(tiles, tile, 2, !tiles->is.parity);
+    GLOBAL u64 *out = cells_of(tiles, tile, 2, !tiles->params.parity);
     UNROLL
     for (u32 own = 0; own < CORE / SPAN; own++) {
         word next = rows[own + RIM / SPAN] & CORE_BITS;
@@ -166,7 +164,7 @@ INLINE u32 advance_2d(const struct tiles *tiles, u32 tile, u32 coming, struct ru
         store_word(out + own_index(own), next);
         held |= next;
     }
-    return marks_2d(changed) | (or_of_lanes(held) ? HOLDS_CELLS : 0);
+    return dirty_2d(changed) | (or_of_lanes(held) ? HOLDS_CELLS : 0);
 }
 
 #endif

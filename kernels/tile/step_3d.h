@@ -31,11 +31,11 @@ INLINE void sum_along_y(word before, word rows, word after, word *sum) {
 INLINE void find_rows(const struct tiles *tiles, GLOBAL const u32 *links, u32 index, GLOBAL const u64 **around) {
     UNROLL
     for (u32 x = 0; x < 3; x++) {
-        GLOBAL const u64 *level = cells_of(tiles, links[3 + x], 3, tiles->is.parity) + index;
-        around[x] = index ? level - LANES : cells_of(tiles, links[x], 3, tiles->is.parity) + LAYER_WORDS - LANES;
+        GLOBAL const u64 *level = cells_of(tiles, links[3 + x], 3, tiles->params.parity) + index;
+        around[x] = index ? level - LANES : cells_of(tiles, links[x], 3, tiles->params.parity) + LAYER_WORDS - LANES;
         around[3 + x] = level;
         around[6 + x] =
-            index + LANES < LAYER_WORDS ? level + LANES : cells_of(tiles, links[6 + x], 3, tiles->is.parity);
+            index + LANES < LAYER_WORDS ? level + LANES : cells_of(tiles, links[6 + x], 3, tiles->params.parity);
     }
 }
 
@@ -56,17 +56,17 @@ INLINE word sum_layer(GLOBAL const u64 *const *around, u32 layer, word *sum, u32
 }
 
 /* Nine marks for one part of a layer. */
-INLINE u32 marks_in_layer(word cells, u32 index) {
+INLINE u32 dirty_in_layer(word cells, u32 index) {
     u64 first_row = index == 0 ? LANE(cells, 0) << 32 : 0;
     u64 last_row = index + LANES == LAYER_WORDS ? LANE(cells, LANES - 1) >> 32 : 0;
-    return marks_along_x(first_row, FIRST_COLUMN, LAST_COLUMN) |
-           marks_along_x(or_of_lanes(cells), FIRST_COLUMN, LAST_COLUMN) << 3 |
-           marks_along_x(last_row, FIRST_COLUMN, LAST_COLUMN) << 6;
+    return dirty_along_x(first_row, FIRST_COLUMN, LAST_COLUMN) |
+           dirty_along_x(or_of_lanes(cells), FIRST_COLUMN, LAST_COLUMN) << 3 |
+           dirty_along_x(last_row, FIRST_COLUMN, LAST_COLUMN) << 6;
 }
 
 /* The directions of the tiles that touch some cells, given those of the first layer, of all layers, and of the last. */
-INLINE u32 marks_in_stack(word first, word any, word last, u32 index) {
-    return marks_in_layer(first, index) | marks_in_layer(any, index) << 9 | marks_in_layer(last, index) << 18;
+INLINE u32 dirty_in_stack(word first, word any, word last, u32 index) {
+    return dirty_in_layer(first, index) | dirty_in_layer(any, index) << 9 | dirty_in_layer(last, index) << 18;
 }
 
 /* Advances one part of every layer, and reports on it. `planes` is a constant from 3 to 5. */
@@ -74,7 +74,7 @@ INLINE u32 advance_stack(const struct tiles *tiles, u32 tile, u32 coming, u32 in
                          u32 planes) {
     u32 terms = planes < 4 ? planes : 4, largest = planes < 5 ? (1U << planes) - 1 : 27;
     GLOBAL const u32 *links = tiles->links + (u64)tile * 27;
-    GLOBAL u64 *out = cells_of(tiles, tile, 3, !tiles->is.parity) + index;
+    GLOBAL u64 *out = cells_of(tiles, tile, 3, !tiles->params.parity) + index;
     GLOBAL const u64 *around[9];
     word below[MAX_FUSED_PLANES], level[MAX_FUSED_PLANES], above[MAX_FUSED_PLANES], total[MAX_FUSED_PLANES];
     find_rows(tiles, links, index, around);
@@ -101,7 +101,7 @@ INLINE u32 advance_stack(const struct tiles *tiles, u32 tile, u32 coming, u32 in
             level[plane] = above[plane];
         }
     }
-    return marks_in_stack(first_changed, any_changed, changed, index) | (or_of_lanes(held) ? HOLDS_CELLS : 0);
+    return dirty_in_stack(first_changed, any_changed, changed, index) | (or_of_lanes(held) ? HOLDS_CELLS : 0);
 }
 
 INLINE u32 advance_3d(const struct tiles *tiles, u32 tile, u32 coming, struct rule_masks rule, u32 planes) {
@@ -111,14 +111,14 @@ INLINE u32 advance_3d(const struct tiles *tiles, u32 tile, u32 coming, struct ru
     return report;
 }
 
-INLINE u32 marks_3d(const word *cells) {
+INLINE u32 dirty_3d(const word *cells) {
     u32 marks = 0;
     UNROLL
     for (u32 part = 0; part < LAYER_PARTS; part++) {
         word any = splat(0);
         UNROLL
         for (u32 z = 0; z < LAYERS; z++) any |= cells[z * LAYER_PARTS + part];
-        marks |= marks_in_stack(cells[part], any, cells[(LAYERS - 1) * LAYER_PARTS + part], own_index(part));
+        marks |= dirty_in_stack(cells[part], any, cells[(LAYERS - 1) * LAYER_PARTS + part], own_index(part));
     }
     return marks;
 }

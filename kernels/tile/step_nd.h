@@ -17,10 +17,10 @@ struct axis {
     u32 outer;
 };
 
-INLINE struct axis axis_of(const struct tile_params *is, u32 number) {
+INLINE struct axis axis_of(const struct tile_params *params, u32 number) {
     u32 shift = 0;
-    for (u32 lower = 0; lower < number; lower++) shift += side_bits_of(is, lower);
-    u32 stride = 1U << shift % 6, reach = ((1U << side_bits_of(is, number)) - 1) * stride, lanes = reach % LANES;
+    for (u32 lower = 0; lower < number; lower++) shift += side_bits_of(params, lower);
+    u32 stride = 1U << shift % 6, reach = ((1U << side_bits_of(params, number)) - 1) * stride, lanes = reach % LANES;
     if (shift >= 6) {
         struct axis axis = {
             lanes ? ALONG_LANES : ALONG_WORDS,      stride,       reach, WHERE((LANE_NUMBERS & lanes) == 0),
@@ -46,22 +46,22 @@ struct axis_pass {
 };
 
 /* The planes that a sum over so many axes needs: those of 3^axes, or as many as the rule tells apart. */
-INLINE u32 planes_after(const struct tile_params *is, u32 axes) {
+INLINE u32 planes_after(const struct tile_params *params, u32 axes) {
     u32 needed = axes * 1585 / 1000 + 1;
-    return needed < is->planes ? needed : is->planes;
+    return needed < params->planes ? needed : params->planes;
 }
 
-INLINE struct axis_pass axis_pass_of(const struct tile_params *is, struct rule_masks rule) {
-    u32 next = (is->pass + 1) % is->dims, sums[2] = {TILE_WORDS, (1 + is->planes) * TILE_WORDS};
-    struct axis_pass pass = {axis_of(is, is->pass),
-                             axis_of(is, next),
+INLINE struct axis_pass axis_pass_of(const struct tile_params *params, struct rule_masks rule) {
+    u32 next = (params->pass + 1) % params->dims, sums[2] = {TILE_WORDS, (1 + params->planes) * TILE_WORDS};
+    struct axis_pass pass = {axis_of(params, params->pass),
+                             axis_of(params, next),
                              next,
-                             is->pass == 0 ? 0
-                             : is->parity  ? sums[1]
-                                           : sums[0],
-                             is->parity ? sums[0] : sums[1],
-                             planes_after(is, is->pass),
-                             planes_after(is, is->pass + 1),
+                             params->pass == 0 ? 0
+                             : params->parity  ? sums[1]
+                                               : sums[0],
+                             params->parity ? sums[0] : sums[1],
+                             planes_after(params, params->pass),
+                             planes_after(params, params->pass + 1),
                              rule};
     return pass;
 }
@@ -104,7 +104,7 @@ INLINE void note_presence(struct presence *presence, const struct axis *axis, u3
     if ((index & axis->outer) == axis->outer) presence->last |= cells;
 }
 
-INLINE u32 marks_of_presence(struct presence presence, const struct axis *axis, u32 dims, u32 number) {
+INLINE u32 dirty_of_presence(struct presence presence, const struct axis *axis, u32 dims, u32 number) {
     return (u32)(or_of_lanes(presence.first & axis->first) != 0) << (dims - 1 - number) |
            (u32)(or_of_lanes(presence.any) != 0) << dims |
            (u32)(or_of_lanes(presence.last & axis->last) != 0) << (dims + 1 + number);
@@ -112,12 +112,12 @@ INLINE u32 marks_of_presence(struct presence presence, const struct axis *axis, 
 
 /* An empty tile's sums are stale, so tile 0 stands in for it. */
 INLINE GLOBAL const u64 *terms_of(const struct tiles *tiles, const struct axis_pass *pass, u32 tile) {
-    return record_of(tiles, is_filled(tiles, tile, tiles->is.parity) ? tile : 0) + pass->from;
+    return record_of(tiles, is_filled(tiles, tile, tiles->params.parity) ? tile : 0) + pass->from;
 }
 
 INLINE struct line line_of(const struct tiles *tiles, const struct axis_pass *pass, u32 tile) {
-    GLOBAL const u32 *own = links_of(tiles, tile) + tiles->is.dims;
-    u32 far = 1 + tiles->is.pass;
+    GLOBAL const u32 *own = links_of(tiles, tile) + tiles->params.dims;
+    u32 far = 1 + tiles->params.pass;
     struct line line = {terms_of(tiles, pass, *(own - far)), terms_of(tiles, pass, tile),
                         terms_of(tiles, pass, own[far])};
     return line;
@@ -187,7 +187,7 @@ INLINE struct presence sum_along(const struct tiles *tiles, const struct axis_pa
 
 /* Gives this work-item's report. */
 INLINE u32 advance_nd(const struct tiles *tiles, const struct axis_pass *pass, u32 tile, u32 coming, u32 most_planes) {
-    u32 dims = tiles->is.dims, number = tiles->is.pass;
+    u32 dims = tiles->params.dims, number = tiles->params.pass;
 
     GLOBAL u64 *record = record_of(tiles, tile);
     struct line line = line_of(tiles, pass, tile);
@@ -203,18 +203,18 @@ INLINE u32 advance_nd(const struct tiles *tiles, const struct axis_pass *pass, u
         presence = sum_along(tiles, pass, line, record, ahead, ALONG_LANES, terms, planes, most_planes);
     else
         presence = sum_along(tiles, pass, line, record, ahead, ALONG_WORDS, terms, planes, most_planes);
-    u32 marks = marks_of_presence(presence, &pass->next_axis, dims, pass->next_number);
+    u32 marks = dirty_of_presence(presence, &pass->next_axis, dims, pass->next_number);
     /* A tile that has just emptied takes one more cycle, which clears its other `filled` flag. */
-    return marks ? marks | HOLDS_CELLS : (u32)is_filled(tiles, tile, tiles->is.parity) << dims;
+    return marks ? marks | HOLDS_CELLS : (u32)is_filled(tiles, tile, tiles->params.parity) << dims;
 }
 
 /* The marks with which a generation starts. */
-INLINE u32 marks_nd(const struct tile_params *is, const word *cells) {
-    struct axis axis = axis_of(is, 0);
+INLINE u32 dirty_nd(const struct tile_params *params, const word *cells) {
+    struct axis axis = axis_of(params, 0);
     struct presence presence = {splat(0), splat(0), splat(0)};
     UNROLL
     for (u32 own = 0; own < OWN_WORDS; own++) note_presence(&presence, &axis, own_index(own), cells[own]);
-    return marks_of_presence(presence, &axis, is->dims, 0);
+    return dirty_of_presence(presence, &axis, params->dims, 0);
 }
 
 #endif

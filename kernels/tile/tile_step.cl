@@ -10,4 +10,4 @@
 
 TILE_KERNEL(step, struct step_memory,
             step_tiles(&tiles, group, (struct step_kind){STEP_DIMS, STEP_PLANES, STEP_IS_LIFE}, &shared))
-TILE_KERNEL(rouse, struct step_memory, rouse_tiles(&tiles, group, STEP_DIMS, &shared))
+TILE_KERNEL(dirty_all, struct step_memory, dirty_all_tiles(&tiles, group, STEP_DIMS, &shared))

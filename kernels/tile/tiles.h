@@ -20,6 +20,13 @@ enum {
     TEAM = GPU_SHAPE ? GPU_TEAM : 1,
 };
 
+/* A group's teams, and a work-item's number in its own. */
+#define TEAMS (ITEMS / TEAM)
+#define MEMBER (ITEM % TEAM)
+
+/* The cells of a 2D tile's word. */
+#define CORE_BITS ((((u64)1 << CORE) - 1) << RIM)
+
 enum counter {
     LISTED,             /* the length of the awake list; one for each parity */
     TAKEN = LISTED + 2, /* free tiles asked for since the last sweep; above FREE, they ran out */
@@ -28,7 +35,7 @@ enum counter {
     HALTED,             /* tiles ran out, so queued cycles do nothing until the host makes room */
     CYCLES,             /* finished, modulo 2^32 */
     STEPPED,            /* tiles, likewise */
-    SELECTED,           /* tiles in a box that is being read or cleared */
+    SELECTED,           /* tiles in a box that is being read */
     COUNTERS,
 };
 
@@ -51,34 +58,38 @@ struct tile_params {
 };
 
 struct tiles {
-    struct tile_params is;
+    struct tile_params params;
     /* 2^page_shift records each. Up to 3D a record is the tile's cells for each parity. From 4D it is the cells, then
      * the planes of a partial sum for each parity. */
     GLOBAL u64 *pages[MAX_PAGES];
-    GLOBAL i64 *places;     /* dims a tile: its position, counted in tiles */
-    GLOBAL u32 *links;      /* `directions` a tile; all 0 in a free one */
-    GLOBAL u32 *marks;      /* a bit for each direction in which the next cycle has work */
-    GLOBAL u8 *filled;      /* two a tile: whether it holds anything at each parity */
-    GLOBAL u32 *woken;      /* ASLEEP, or how it came into the next awake list */
-    GLOBAL u32 *awake;      /* the latest cycle's tiles */
-    GLOBAL u32 *next_awake; /* this cycle's */
-    GLOBAL u32 *free_tiles; /* taken from the front */
-    GLOBAL u32 *table;      /* a hash table by place; each entry is 0 or an index into `links` */
-    GLOBAL u32 *counters;   /* enum counter */
-    GLOBAL u32 *rule;       /* see circuits.h */
+    GLOBAL i64 *coordinates; /* dims a tile: its position, counted in tiles */
+    GLOBAL u32 *links;       /* `directions` a tile; all 0 in a free one */
+    GLOBAL u32 *dirty;       /* a bit for each direction in which the next cycle has work */
+    GLOBAL u8 *filled;       /* two a tile: whether it holds anything at each parity */
+    GLOBAL u32 *woken;       /* ASLEEP, or how it came into the next awake list */
+    GLOBAL u32 *awake;       /* the latest cycle's tiles */
+    GLOBAL u32 *next_awake;  /* this cycle's */
+    GLOBAL u32 *free_tiles;  /* taken from the front */
+    GLOBAL u32 *table;       /* a hash table by place; each entry is 0 or an index into `links` */
+    GLOBAL u32 *counters;    /* enum counter */
+    GLOBAL u32 *rule;        /* see circuits.h */
 };
 
 INLINE u32 centre_of(const struct tiles *tiles) {
-    return tiles->is.directions / 2;
+    return tiles->params.directions / 2;
 }
 
 INLINE GLOBAL u32 *links_of(const struct tiles *tiles, u32 tile) {
-    return tiles->links + (u64)tile * tiles->is.directions;
+    return tiles->links + (u64)tile * tiles->params.directions;
+}
+
+INLINE GLOBAL i64 *coordinates_of(const struct tiles *tiles, u32 tile) {
+    return tiles->coordinates + (u64)tile * tiles->params.dims;
 }
 
 INLINE void prefetch_links(const struct tiles *tiles, u32 tile) {
     PREFETCH(links_of(tiles, tile));
-    PREFETCH(links_of(tiles, tile) + tiles->is.directions - 1);
+    PREFETCH(links_of(tiles, tile) + tiles->params.directions - 1);
 }
 
 INLINE bool is_filled(const struct tiles *tiles, u32 tile, u32 parity) {
@@ -87,15 +98,15 @@ INLINE bool is_filled(const struct tiles *tiles, u32 tile, u32 parity) {
 
 INLINE GLOBAL u64 *record_of(const struct tiles *tiles, u32 tile) {
 #ifdef __OPENCL_C_VERSION__
-    u32 page = tile >> tiles->is.page_shift, index = tile - (page << tiles->is.page_shift);
+    u32 page = tile >> tiles->params.page_shift, index = tile - (page << tiles->params.page_shift);
     GLOBAL u64 *start = tiles->pages[0];
     if (page) { /* a run-time index would put the array on a GPU's stack */
         UNROLL
         for (u32 other = 1; other < MAX_PAGES; other++) start = page == other ? tiles->pages[other] : start;
     }
-    return start + (u64)index * tiles->is.record_words;
+    return start + (u64)index * tiles->params.record_words;
 #else
-    return tiles->pages[0] + (u64)tile * tiles->is.record_words;
+    return tiles->pages[0] + (u64)tile * tiles->params.record_words;
 #endif
 }
 
@@ -107,8 +118,8 @@ INLINE GLOBAL u64 *cells_of(const struct tiles *tiles, u32 tile, u32 dims, u32 p
     return record_of(tiles, tile) + (dims <= 3 ? parity * cell_words(dims) : 0);
 }
 
-INLINE u32 side_bits_of(const struct tile_params *is, u32 axis) {
-    return (axis < 8 ? is->side_bits[0] : is->side_bits[1]) >> axis % 8 * 4 & 15;
+INLINE u32 side_bits_of(const struct tile_params *params, u32 axis) {
+    return (axis < 8 ? params->side_bits[0] : params->side_bits[1]) >> axis % 8 * 4 & 15;
 }
 
 /* -1, 0 or 1: where the direction leads along the axis. */
@@ -139,8 +150,12 @@ INLINE struct share share_of(struct group group, u32 total, u32 width) {
     return share;
 }
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name */
+/* NOLINTBEGIN(bugprone-macro-parentheses): they declare the name */
+/* For a share of width ITEMS, and for one of width TEAMS. Neither loop may hold a barrier. */
 #define FOR_EACH_ITEM(name, share) for (u32 name = (share).first + ITEM; name < (share).end; name += (share).stride)
+#define FOR_EACH_TEAM(name, share)                                                                                     \
+    for (u32 name = (share).first + ITEM / TEAM; name < (share).end; name += (share).stride)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #ifdef __OPENCL_C_VERSION__
 /* Defines the kernel tile_NAME, which runs `call` with `tiles`, `group` and the group's `shared` memory at hand.
@@ -149,19 +164,19 @@ INLINE struct share share_of(struct group group, u32 total, u32 width) {
 #define TILE_KERNEL(name, shared_type, call) TILE_KERNEL_WITH(tile_##name, shared_type, call, )
 #define TILE_KERNEL_WITH(name, shared_type, call, parameters)                                                          \
     kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void name(                                          \
-        parameters struct tile_params is, global u64 *page0, global u64 *page1, global u64 *page2, global u64 *page3,  \
-        global u64 *page4, global u64 *page5, global u64 *page6, global u64 *page7, global i64 *places,                \
-        global u32 *links, global u32 *marks, global u8 *filled, global u32 *woken, global u32 *awake,                 \
-        global u32 *next_awake, global u32 *free_tiles, global u32 *table, global u32 *counters, global u32 *rule,     \
-        PROGRESS_PARAMETERS) {                                                                                         \
+        parameters struct tile_params params, global u64 *page0, global u64 *page1, global u64 *page2,                 \
+        global u64 *page3, global u64 *page4, global u64 *page5, global u64 *page6, global u64 *page7,                 \
+        global i64 *coordinates, global u32 *links, global u32 *dirty, global u8 *filled, global u32 *woken,           \
+        global u32 *awake, global u32 *next_awake, global u32 *free_tiles, global u32 *table, global u32 *counters,    \
+        global u32 *rule, PROGRESS_PARAMETERS) {                                                                       \
         LOCAL shared_type shared;                                                                                      \
         BEGIN_KERNEL();                                                                                                \
-        struct tiles tiles = {is,         {page0, page1, page2, page3, page4, page5, page6, page7},                    \
-                              places,     links,                                                                       \
-                              marks,      filled,                                                                      \
-                              woken,      awake,                                                                       \
-                              next_awake, free_tiles,                                                                  \
-                              table,      counters,                                                                    \
+        struct tiles tiles = {params,      {page0, page1, page2, page3, page4, page5, page6, page7},                   \
+                              coordinates, links,                                                                      \
+                              dirty,       filled,                                                                     \
+                              woken,       awake,                                                                      \
+                              next_awake,  free_tiles,                                                                 \
+                              table,       counters,                                                                   \
                               rule};                                                                                   \
         struct group group = {(u32)get_group_id(0), (u32)get_num_groups(0)};                                           \
         (void)shared;                                                                                                  \

@@ -34,7 +34,7 @@ enum {
 
 /* Which of a tile's 64-bit words is the first lane of this work-item's `own`th word. */
 INLINE u32 own_index(u32 own) {
-    return own * SPAN + ITEM % TEAM;
+    return own * SPAN + MEMBER;
 }
 
 #if GPU_SHAPE
@@ -98,6 +98,13 @@ INLINE word load_word(GLOBAL const u64 *from) {
 
 INLINE void store_word(GLOBAL u64 *to, word value) {
     *(GLOBAL loose_word *)to = value;
+}
+
+/* This work-item's words of a tile's cells, and zeros for those that a 2D tile lacks. */
+INLINE void load_own_words(GLOBAL const u64 *words, u32 dims, word *cells) {
+    UNROLL
+    for (u32 own = 0; own < OWN_WORDS; own++)
+        cells[own] = own < cell_words(dims) / SPAN ? load_word(words + own_index(own)) : splat(0);
 }
 
 INLINE u64 or_of_lanes(word vector) {

@@ -129,6 +129,7 @@ static int run(const struct configuration *configuration, const char *choice) {
         CASE(glider_stops_at_the_edge),
         CASE(keys_narrow_in_mid_run),
         CASE(windows),
+        CASE(queries_of_boxes),
         CASE(clusters_on_tile_corners),
         CASE(glider_wakes_sleepers),
         CASE(oscillators_in_uneven_slices),
@@ -146,6 +147,7 @@ static int run(const struct configuration *configuration, const char *choice) {
     const struct CMUnitTest costly_cases[] = {
         CASE(few_cells_in_many_dimensions), CASE(counts_above_a_byte),   CASE(known_populations),
         CASE(far_apart_clusters),           CASE(keys_widen_in_mid_run), CASE(thread_counts),
+        CASE(soups_of_every_shape),
     };
     int failures = 0;
     if (strcmp(choice, "--costly") != 0) failures += cmocka_run_group_tests(quick_cases, NULL, NULL);

@@ -66,7 +66,7 @@ void glider_stops_at_the_edge(void **state) {
 static size_t key_bytes_of(const struct twin *twin) {
     struct rule rule = {.dims = twin->oracle.dims, .neighbourhood = MOORE, .range = 1};
     struct key_set set = key_set_empty(twin->context, &rule);
-    assert_ok(twin->context, stage_add(&set.added, twin->oracle.cells, twin->oracle.count));
+    assert_ok(twin->context, strip_log_add_cells(&set.added, twin->oracle.cells, twin->oracle.count));
     assert_ok(twin->context, key_set_pack(&set, 1));
     size_t bytes = set.key_bytes;
     key_set_free(&set);

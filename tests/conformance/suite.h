@@ -49,6 +49,10 @@ void keys_widen_in_mid_run(void **state);
 void keys_narrow_in_mid_run(void **state);
 void windows(void **state);
 
+/* queries.c */
+void soups_of_every_shape(void **state);
+void queries_of_boxes(void **state);
+
 /* tiles.c */
 void clusters_on_tile_corners(void **state);
 void glider_wakes_sleepers(void **state);

@@ -35,7 +35,7 @@ add_tile_step(4 MAX_PLANES ${longest_rule})
 add_variant(step-2d-life ${kernels}/tile/tile_step.cl STEP_GROUP STEP_DIMS=2 STEP_PLANES=4 STEP_IS_LIFE=1)
 add_variant(step-3d-life ${kernels}/tile/tile_step.cl STEP_GROUP STEP_DIMS=3 STEP_PLANES=3 STEP_IS_LIFE=1)
 add_variant(directory ${kernels}/tile/tile_directory.cl DIRECTORY_GROUP)
-add_variant(cargo ${kernels}/tile/tile_cargo.cl CARGO_GROUP)
+add_variant(edit ${kernels}/tile/tile_edit.cl DIRECTORY_GROUP)
 
 foreach(bytes 4 8 16 24 32 40 48 56 64 72 80 88 96)
   add_variant(sort-${bytes}-byte-keys ${kernels}/cl_sort/cl_sort.cl GROUP_SIZE KEY_BYTES=${bytes})

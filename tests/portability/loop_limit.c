@@ -1,5 +1,6 @@
 /* Mesa's CPU device ends a work-item's loops after 65,535 rounds, and says nothing. Exits 77 without it. */
-#include "analysis/selftest.h"
+#include "engines/known_answers.h"
+#include "engines/registry.h"
 #include "kernel_sources.h"
 #include "opencl/device.h"
 #include "support/twin.h"
@@ -18,7 +19,7 @@ static void soups_are_right_and_the_device_is_guarded(void **state) {
         twin_scatter(&twin, &seed, 40000, 300, NULL);
         twin_step(&twin, 3);
         assert_true(twin.oracle.count > 20000);
-        assert_true(((struct guarded_context *)context)->passed[known_answer_like(tiled, 2)]);
+        assert_true(context->device->right_answers >> known_answer_like(engine_called(engines[tiled]), 2) & 1);
         twin_free(&twin);
         ndlife_context_free(context);
     }

@@ -49,6 +49,27 @@ void oracle_add(struct oracle *oracle, const int64_t *cells, size_t count) {
             memmove(&all[oracle->count++ * dims], &all[i * dims], size);
 }
 
+void oracle_add_soup(struct oracle *oracle, const struct soup_recipe *soup) {
+    uint64_t state = soup->seed, volume = 1;
+    for (unsigned axis = 0; axis < soup->axes; axis++) volume *= soup->size[axis];
+    int64_t *cells = zeroed(volume * soup->copies * oracle->dims, sizeof *cells);
+    size_t count = 0;
+    for (uint64_t copy = 0; copy < soup->copies; copy++) {
+        uint64_t corner[ORACLE_MAX_DIMS] = {0};
+        for (unsigned axis = 0; soup->spread && axis < soup->axes; axis++)
+            corner[axis] = random_next(&state) % soup->spread;
+        for (uint64_t position = 0; position < volume; position++) {
+            if ((double)(random_next(&state) >> 11) * 0x1p-53 >= soup->density) continue;
+            uint64_t rest = position;
+            for (unsigned axis = 0; axis < soup->axes; rest /= soup->size[axis++])
+                cells[count * oracle->dims + axis] = (int64_t)(corner[axis] + rest % soup->size[axis]);
+            count++;
+        }
+    }
+    oracle_add(oracle, cells, count);
+    free(cells);
+}
+
 void oracle_keep(struct oracle *oracle, const int64_t *min, const int64_t *max, bool inside) {
     size_t dims = oracle->dims, kept = 0;
     for (size_t i = 0; i < oracle->count; i++) {

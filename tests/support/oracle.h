@@ -20,6 +20,14 @@ struct oracle {
 };
 
 void oracle_add(struct oracle *oracle, const int64_t *cells, size_t count);
+/* The arguments of ndlife_world_add_soup. */
+struct soup_recipe {
+    uint64_t size[ORACLE_MAX_DIMS];
+    unsigned axes;
+    double density;
+    uint64_t seed, copies, spread;
+};
+void oracle_add_soup(struct oracle *oracle, const struct soup_recipe *soup);
 /* Keeps the cells inside the box, or those outside it. */
 void oracle_keep(struct oracle *oracle, const int64_t *min, const int64_t *max, bool inside);
 /* False, with the cells unchanged, if one would be born outside int64. */

@@ -1,5 +1,7 @@
 #include "support/twin.h"
 
+#include "world/world.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,9 +31,7 @@ void assert_cursor_matches(ndlife_context *context, ndlife_cursor *cursor, const
     assert_int_equal(seen, oracle->count);
 }
 
-static void assert_bounds_match(ndlife_context *context, ndlife_world *world, const struct oracle *oracle) {
-    int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
-    assert_ok(context, ndlife_world_bounds(world, min, max));
+static void assert_bounds_match(const int64_t *min, const int64_t *max, const struct oracle *oracle) {
     for (unsigned axis = 0; axis < oracle->dims; axis++) {
         bool has_min = false, has_max = false;
         for (size_t i = 0; i < oracle->count; i++) {
@@ -53,7 +53,9 @@ void assert_world_matches(ndlife_context *context, ndlife_world *world, const st
     ndlife_cursor *cursor = NULL;
     assert_ok(context, ndlife_world_read(world, NULL, NULL, &cursor));
     assert_cursor_matches(context, cursor, oracle);
-    assert_bounds_match(context, world, oracle);
+    int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
+    assert_ok(context, ndlife_world_bounds(world, min, max));
+    assert_bounds_match(min, max, oracle);
     assert_ok(context, ndlife_world_digest(world, &digest));
     assert_int_equal(digest, oracle_digest(oracle));
 }
@@ -81,6 +83,81 @@ void twin_scatter(struct twin *twin, uint64_t *seed, size_t count, uint64_t side
         cells[i] = (int64_t)(random_next(seed) % side + (corner ? (uint64_t)corner[i % dims] : 0));
     twin_add(twin, cells, count);
     test_free(cells);
+}
+
+void twin_add_soup(struct twin *twin, const struct soup_recipe *soup, const int64_t *min, const int64_t *max) {
+    assert_ok(twin->context, ndlife_world_add_soup(twin->world, soup->size, soup->axes, soup->density, soup->seed,
+                                                   soup->copies, soup->spread, min, max));
+    struct oracle made = {.dims = twin->oracle.dims};
+    oracle_add_soup(&made, soup);
+    if (min) oracle_keep(&made, min, max, true);
+    oracle_add(&twin->oracle, made.cells, made.count);
+    oracle_free(&made);
+}
+
+/* Checks that each cell comes once, as the oracle drops repeats. */
+static ndlife_status collect_strips(void *user, const int64_t *strips, size_t count) {
+    struct oracle *oracle = user;
+    size_t dims = oracle->dims, expected = oracle->count, found = 0;
+    int64_t *cells = test_calloc(64 * count * dims + 1, sizeof *cells);
+    for (; count--; strips += dims + 1) {
+        assert_true(strips[dims] & 1);
+        for (int64_t bit = 0; bit < 64; bit++) {
+            if (!((uint64_t)strips[dims] >> bit & 1)) continue;
+            memcpy(cells + found * dims, strips, dims * sizeof *strips);
+            cells[found++ * dims] += bit;
+        }
+    }
+    oracle_add(oracle, cells, found);
+    test_free(cells);
+    assert_int_equal(oracle->count, expected + found);
+    return NDLIFE_OK;
+}
+
+static void assert_density_matches(struct twin *twin, const struct oracle *inside, const struct box *box,
+                                   uint64_t *seed) {
+    unsigned dims = inside->dims;
+    uint64_t sides[ORACLE_MAX_DIMS], strides[ORACLE_MAX_DIMS], bins = 1;
+    for (unsigned axis = 0; axis < dims; axis++) {
+        uint64_t span = (uint64_t)box->max[axis] - (uint64_t)box->min[axis],
+                 parts = random_next(seed) % (40 / dims / dims + 2);
+        sides[axis] = parts && span / parts < UINT64_MAX ? span / parts + 1 : 0;
+        strides[axis] = bins;
+        bins *= sides[axis] ? span / sides[axis] + 1 : 1;
+    }
+    uint64_t *counts = test_calloc(2 * bins, sizeof *counts), *expected = counts + bins;
+    for (const int64_t *cell = inside->cells; cell != inside->cells + inside->count * dims; cell += dims) {
+        uint64_t bin = 0;
+        for (unsigned axis = 0; axis < dims; axis++)
+            if (sides[axis]) bin += ((uint64_t)cell[axis] - (uint64_t)box->min[axis]) / sides[axis] * strides[axis];
+        expected[bin]++;
+    }
+    assert_ok(twin->context, ndlife_world_density(twin->world, box->min, box->max, sides, counts, bins));
+    assert_memory_equal(counts, expected, bins * sizeof *counts);
+    test_free(counts);
+}
+
+void assert_box_matches(struct twin *twin, const int64_t *min, const int64_t *max, uint64_t *seed) {
+    unsigned dims = twin->oracle.dims;
+    struct oracle inside = {.dims = dims}, visited = inside;
+    oracle_add(&inside, twin->oracle.cells, twin->oracle.count);
+    oracle_keep(&inside, min, max, true);
+    struct box box = box_between(dims, min, max), bounds;
+    uint64_t count, digest;
+    assert_ok(twin->context, ndlife_world_count(twin->world, min, max, &count));
+    assert_int_equal(count, inside.count);
+    assert_ok(twin->context, world_digest(twin->world, &box, &digest));
+    assert_int_equal(digest, oracle_digest(&inside));
+    assert_ok(twin->context, world_bounds(twin->world, &box, &bounds));
+    assert_bounds_match(bounds.min, bounds.max, &inside);
+    if (!box_is_empty(&box, dims)) assert_density_matches(twin, &inside, &box, seed);
+    ndlife_cursor *cursor;
+    assert_ok(twin->context, ndlife_world_read(twin->world, min, max, &cursor));
+    assert_cursor_matches(twin->context, cursor, &inside);
+    assert_ok(twin->context, ndlife_world_visit_strips(twin->world, min, max, collect_strips, &visited));
+    assert_int_equal(oracle_digest(&visited), digest);
+    oracle_free(&inside);
+    oracle_free(&visited);
 }
 
 void twin_clear(struct twin *twin, const int64_t *min, const int64_t *max) {

@@ -26,7 +26,10 @@ void twin_free(struct twin *twin);
 void twin_add(struct twin *twin, const int64_t *cells, size_t count);
 /* Random cells, with repeats and in no order, in a cube. A null corner is the origin. */
 void twin_scatter(struct twin *twin, uint64_t *seed, size_t count, uint64_t side, const int64_t *corner);
+void twin_add_soup(struct twin *twin, const struct soup_recipe *soup, const int64_t *min, const int64_t *max);
 void twin_clear(struct twin *twin, const int64_t *min, const int64_t *max);
+/* Every query and read of a box. The seed picks the bins of a density grid. */
+void assert_box_matches(struct twin *twin, const int64_t *min, const int64_t *max, uint64_t *seed);
 /* Steps both in one call, and compares them. */
 void twin_step(struct twin *twin, uint64_t generations);
 /* Steps the oracle to the generation at which the world has stopped, and compares them. */

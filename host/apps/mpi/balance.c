@@ -2,6 +2,7 @@
  * rank draws a sample of its own, and rank 0 plans from them all. */
 #include "apps/mpi/slab.h"
 #include "base/memory.h"
+#include "common/hash.h"
 
 #include <math.h>
 #include <string.h>
@@ -122,17 +123,17 @@ bool slab_has_drifted(const struct slab *slab) {
 }
 
 /* On rank 0. */
-static ndlife_status plan_soup(struct slab *slab, const struct soup_request *soup, const int64_t *sample,
-                               size_t count) {
+static ndlife_status plan_soup(struct slab *slab, const struct soup *soup) {
+    const size_t count = 8192;
     ndlife_context *context = slab->team->context;
     const struct layout *layout = slab->layout;
     struct sample *samples = memory_new(context, count, sizeof *samples);
     if (!samples) return NDLIFE_OUT_OF_MEMORY;
-    double strips = (double)soup->copies * fmin(soup->density, 1 / fmin((double)soup->size[0], 32));
-    for (unsigned axis = 0; axis < soup->axes; axis++) strips *= (double)soup->size[axis];
+    uint64_t positions = soup_volume(soup) * soup->copies;
+    double strips = (double)positions * fmin(soup->density, 1 / fmin((double)soup->size[0], 32));
     for (size_t i = 0; i < count; i++) {
         samples[i].weight = fmax(strips, 1) / (double)count;
-        memcpy(samples[i].cell, sample + i * layout->dims, layout->dims * sizeof *sample);
+        soup_locate(soup, mix64(i) % positions, samples[i].cell);
     }
     bool moves;
     layout_init(slab->plan, layout->dims, layout->range, layout->ranks);
@@ -142,21 +143,22 @@ static ndlife_status plan_soup(struct slab *slab, const struct soup_request *sou
 }
 
 /* A soup that is cut short is thrown away, so this is the one piece of a slab's work that a signal may end. */
-static ndlife_status pour_own(struct slab *slab, const struct soup_request *soup) {
+static ndlife_status make_own_part(struct slab *slab, const struct soup *soup) {
     struct team *team = slab->team;
     struct box box = layout_slab(slab->layout, team->link.rank, 0);
     if (!box_narrow(&box, slab->layout->dims, &soup->box)) return NDLIFE_OK;
     ndlife_set_cancel(team->context, team->front->cancelled, team->front->cancel_user);
     ndlife_status status = ndlife_world_add_soup(slab->world, soup->size, soup->axes, soup->density, soup->seed,
                                                  soup->copies, soup->spread, box.min, box.max);
+    if (!status) status = ndlife_world_prepare(slab->world, 0); /* which makes the cells */
     ndlife_set_cancel(team->context, NULL, NULL);
     return status;
 }
 
-ndlife_status slab_add_soup(struct slab *slab, const struct soup_request *soup, const int64_t *sample, size_t count) {
+ndlife_status slab_add_soup(struct slab *slab, const struct soup *soup) {
     if (!slab->population) {
-        TRY(announce_plan(slab, slab->team->link.rank ? NDLIFE_OK : plan_soup(slab, soup, sample, count)));
+        TRY(announce_plan(slab, slab->team->link.rank ? NDLIFE_OK : plan_soup(slab, soup)));
         adopt_plan(slab);
     }
-    return team_agree(slab->team, pour_own(slab, soup));
+    return team_agree(slab->team, make_own_part(slab, soup));
 }

@@ -44,8 +44,8 @@ static int64_t moved_by(int64_t coordinate, int64_t distance) {
 struct box layout_slab(const struct layout *layout, unsigned rank, uint64_t halo) {
     const int64_t *start = layout->starts + rank;
     bool is_last = rank + 1 == layout->ranks;
-    if (!is_last && start[0] == start[1]) return summary_of_nothing().bounds;
-    struct box box = box_between(0, NULL, NULL);
+    if (!is_last && start[0] == start[1]) return empty_box;
+    struct box box = whole_lattice;
     box.min[layout->axis] = moved_by(start[0], -(int64_t)halo);
     if (!is_last) box.max[layout->axis] = moved_by(start[1] - 1, (int64_t)halo);
     return box;

@@ -13,11 +13,11 @@ static void pass_warning(void *user, const char *message) {
 }
 
 static int lead(struct team *team, int argc, char **argv) {
-    struct spread_type spread = spread_type_of(team);
-    team->front->imposed_engine = &spread.type;
+    team->front->proxy_engine = &spread_engine;
+    team->front->proxy_data = team;
     int code = program_run(&mpi_program, team->front, argc, argv);
     (void)fflush(stdout);
-    team->front->imposed_engine = NULL;
+    team->front->proxy_engine = NULL;
     if (team->front->device == team->context->device) team->front->device = NULL; /* it was only lent */
     team->order->count = !code && team->context->profiling;
     (void)order_all(team, DISMISS, 0);

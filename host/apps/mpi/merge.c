@@ -11,7 +11,6 @@ struct inlet {
 };
 
 struct merge {
-    ndlife_cursor cursor;
     struct team *team;
     uint64_t name;
     unsigned dims;
@@ -61,8 +60,8 @@ static ndlife_status find_next(struct merge *self, struct inlet **first, const i
     return NDLIFE_OK;
 }
 
-static ndlife_status next_merged(ndlife_cursor *cursor, int64_t *cells, size_t capacity, size_t *count) {
-    struct merge *self = (struct merge *)cursor;
+static ndlife_status next_merged(void *state, int64_t *cells, size_t capacity, size_t *count) {
+    struct merge *self = state;
     unsigned dims = self->dims;
     for (*count = 0; *count < capacity;) {
         struct inlet *inlet = NULL;
@@ -80,25 +79,24 @@ static ndlife_status next_merged(ndlife_cursor *cursor, int64_t *cells, size_t c
     return NDLIFE_OK;
 }
 
-static void free_merged(ndlife_cursor *cursor) {
-    struct merge *self = (struct merge *)cursor;
+static void free_merged(void *state) {
+    struct merge *self = state;
     self->team->order->other = self->name;
     (void)order_all(self->team, CLOSE, 0);
     memory_free(self->team->front, self);
 }
 
 ndlife_status merge_open(struct slab *slab, const struct box *box, ndlife_cursor **cursor) {
+    static const struct cursor_source source = {.next = next_merged, .free = free_merged};
     struct team *team = slab->team;
     struct merge *self = memory_new(team->front, 1, sizeof *self + team->link.ranks * sizeof *self->inlets);
     if (!self) return NDLIFE_OUT_OF_MEMORY;
-    *self = (struct merge){{.next = next_merged, .free = free_merged}, team, ++team->names_given, slab->layout->dims};
+    *self = (struct merge){team, ++team->names_given, slab->layout->dims};
     team->order->slab = slab->name;
     team->order->other = self->name;
     team->order->box = *box;
     ndlife_status status = order_all(team, OPEN, sizeof *box);
-    if (status)
-        memory_free(team->front, self);
-    else
-        *cursor = &self->cursor;
+    if (!status) return cursor_new(team->front, self->dims, &source, self, cursor);
+    memory_free(team->front, self);
     return status;
 }

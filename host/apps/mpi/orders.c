@@ -37,14 +37,14 @@ static ndlife_status obey_on(struct slab *slab, struct order *order) {
     case ADD:
         if (!slab->failed_add) slab->failed_add = ndlife_world_add(slab->world, order->cells, order->count);
         return NDLIFE_OK;
-    case ADD_SOUP: return slab_add_soup(slab, &order->soup.request, order->soup.sample, order->count);
+    case ADD_SOUP: return slab_add_soup(slab, &order->soup);
     case CLEAR: return team_agree(team, ndlife_world_clear(slab->world, order->box.min, order->box.max));
     case CHECK: return team_agree(team, slab->failed_add);
     case COUNT: slab->period = 0; return slab_count(slab, slab->failed_add);
     case BALANCE: return slab_balance(slab);
     case PREPARE: return with_holder(slab, prepare(slab, order->horizon));
     case STEP: return with_holder(slab, slab_step(slab, order->count, order->horizon));
-    case SUMMARISE: return slab_summarise(slab, &order->summary);
+    case QUERY: return slab_query(slab, (enum query)order->count, order->box, &order->answer);
     default: return outlet_open(slab, order->other, &order->box);
     }
 }

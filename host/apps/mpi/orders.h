@@ -30,7 +30,7 @@ struct order {
         BALANCE,
         PREPARE,
         STEP,
-        SUMMARISE,
+        QUERY, /* `count` says which */
         OPEN,
         FETCH, /* to one rank, which answers with a parcel */
         CLOSE,
@@ -46,12 +46,9 @@ struct order {
             char text[RULE_BYTES];
         } rule;
         int64_t cells[PARCEL_NUMBERS];
-        struct {
-            struct soup_request request;
-            const int64_t *sample; /* for rank 0 alone */
-        } soup;
+        struct soup soup;
         struct box box;
-        struct summary summary; /* the answer */
+        struct answer answer;
     };
 };
 

@@ -2,6 +2,7 @@
 #include "apps/mpi/slab.h"
 
 #include "base/memory.h"
+#include "world/world.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -95,7 +96,7 @@ ndlife_status slab_settle(struct slab *slab, ndlife_status own, uint64_t generat
 }
 
 void slab_find_holder(struct slab *slab) {
-    struct holder *own = &slab->team->tally.holder;
+    struct engine_location *own = &slab->team->tally.holder;
     (void)snprintf(own->engine, sizeof own->engine, "%s", ndlife_world_engine(slab->world));
     (void)snprintf(own->device, sizeof own->device, "%s", ndlife_world_device(slab->world));
     (void)snprintf(own->device_type, sizeof own->device_type, "%s", ndlife_world_device_type(slab->world));
@@ -106,27 +107,28 @@ void slab_find_holder(struct slab *slab) {
     link_broadcast(fullest, &slab->holder, sizeof slab->holder);
 }
 
-static ndlife_status summarise_own(ndlife_world *world, struct summary *summary) {
-    *summary = summary_of_nothing();
-    TRY(ndlife_world_population(world, &summary->population));
-    TRY(ndlife_world_digest(world, &summary->digest));
-    return ndlife_world_bounds(world, summary->bounds.min, summary->bounds.max);
+static ndlife_status query_own(ndlife_world *world, enum query query, const struct box *box, struct answer *answer) {
+    *answer = (struct answer){.bounds = empty_box};
+    if (query == QUERY_COUNT) return ndlife_world_count(world, box->min, box->max, &answer->sum);
+    return query == QUERY_BOUNDS ? world_bounds(world, box, &answer->bounds) : world_digest(world, box, &answer->sum);
 }
 
-ndlife_status slab_summarise(struct slab *slab, struct summary *summary) {
+ndlife_status slab_query(struct slab *slab, enum query query, struct box box, struct answer *answer) {
     struct team *team = slab->team;
     const struct layout *layout = slab->layout;
-    TRY(team_agree(team, summarise_own(slab->world, summary)));
-    if (team->link.rank) link_send(0, summary, sizeof *summary);
+    TRY(team_agree(team, query_own(slab->world, query, &box, answer)));
+    if (team->link.rank) link_send(0, answer, sizeof *answer);
     for (unsigned rank = 1; !team->link.rank && rank < layout->ranks; rank++) {
-        struct summary part;
+        struct answer part;
         link_receive(rank, &part, sizeof part);
-        summary_merge(summary, layout->dims, &part);
+        answer->sum += part.sum;
+        box_unite(&answer->bounds, layout->dims, &part.bounds);
     }
-    link_broadcast(0, summary, sizeof *summary);
+    if (query != QUERY_BOUNDS || !box_covers(&box, layout->dims, &whole_lattice)) return NDLIFE_OK;
+    link_broadcast(0, answer, sizeof *answer);
     slab->touches_edge = false;
     for (unsigned axis = 0; axis < layout->dims; axis++)
-        slab->touches_edge |= summary->bounds.min[axis] < INT64_MIN + layout->range ||
-                              summary->bounds.max[axis] > INT64_MAX - layout->range;
+        slab->touches_edge |= answer->bounds.min[axis] < INT64_MIN + layout->range ||
+                              answer->bounds.max[axis] > INT64_MAX - layout->range;
     return NDLIFE_OK;
 }

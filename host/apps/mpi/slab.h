@@ -12,8 +12,8 @@ struct slab {
     struct slab *next;
     uint64_t name;
     ndlife_world *world;
-    ndlife_status failed_add; /* waits to be told */
-    struct holder holder;     /* of the fullest slab */
+    ndlife_status failed_add;      /* waits to be told */
+    struct engine_location holder; /* of the fullest slab */
 
     /* The rest is the same on every rank. */
     struct layout *layout, *plan;
@@ -21,7 +21,7 @@ struct slab {
     uint64_t *balanced_populations, balanced_population; /* at the latest balancing */
     uint64_t age, balanced_age, next_period_test;        /* in generations stepped */
     uint64_t period;                                     /* after which the world is known to repeat, or 0 */
-    bool touches_edge;                                   /* of int64, by the latest summary */
+    bool touches_edge;                                   /* of int64, by the latest bounds */
     bool is_torn;                                        /* a failure left the slabs at odds, so the world is lost */
 };
 
@@ -37,7 +37,13 @@ ndlife_status slab_count(struct slab *slab, ndlife_status own);
 ndlife_status slab_settle(struct slab *slab, ndlife_status own, uint64_t generations);
 /* Notes which engine and device hold the most cells. */
 void slab_find_holder(struct slab *slab);
-ndlife_status slab_summarise(struct slab *slab, struct summary *summary);
+
+enum query { QUERY_COUNT, QUERY_BOUNDS, QUERY_DIGEST };
+struct answer {
+    uint64_t sum; /* the count or the digest */
+    struct box bounds;
+};
+ndlife_status slab_query(struct slab *slab, enum query query, struct box box, struct answer *answer);
 
 /* trade.c. These give this rank's own status, and the caller sees that the ranks agree. */
 
@@ -54,8 +60,8 @@ ndlife_status slab_trim(struct slab *slab);
 bool slab_has_drifted(const struct slab *slab);
 /* Moves the edges to where the work is. A failure leaves them where they were. */
 ndlife_status slab_balance(struct slab *slab);
-/* Rank 0 has the sample, and an empty world takes its layout from it. */
-ndlife_status slab_add_soup(struct slab *slab, const struct soup_request *soup, const int64_t *sample, size_t count);
+/* An empty world takes its layout from a sample of the soup. */
+ndlife_status slab_add_soup(struct slab *slab, const struct soup *soup);
 
 /* rounds.c */
 ndlife_status slab_step(struct slab *slab, uint64_t generations, uint64_t horizon);

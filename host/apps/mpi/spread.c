@@ -3,6 +3,7 @@
 
 #include "apps/mpi/outlet.h"
 #include "base/memory.h"
+#include "engines/registry.h"
 #include "rule/text.h"
 
 #include <string.h>
@@ -15,7 +16,6 @@ struct bin {
 };
 
 struct spread {
-    struct engine engine;
     struct team *team;
     struct slab *slab;            /* rank 0's */
     struct bin *bins;             /* one a rank, while cells are being added */
@@ -26,7 +26,7 @@ struct spread {
 };
 
 static struct spread *spread_of(struct engine *engine) {
-    return (struct spread *)engine;
+    return engine->state;
 }
 
 static ndlife_status check_whole(const struct spread *self) {
@@ -47,8 +47,10 @@ static const char *refusal(const struct rule *rule) {
 
 static ndlife_status configure(struct team *team) {
     const ndlife_context *front = team->front;
-    if (!strcmp(front->engine_name, "fold"))
-        return FAIL(team->front, NDLIFE_BAD_INPUT, "ndlife-mpi cannot share out the engine fold; use plain ndlife");
+    const struct engine_type *named = engine_called(front->engine_name);
+    if (named && named->compact)
+        return FAIL(team->front, NDLIFE_BAD_INPUT, "ndlife-mpi cannot share out the engine %s; use plain ndlife",
+                    named->name);
     if (team->is_configured) return NDLIFE_OK;
     struct settings *settings = &team->order->settings;
     *settings = (struct settings){.shape = front->shape,
@@ -77,40 +79,29 @@ static ndlife_status create_slabs(struct team *team, const struct rule *rule, ui
     return order_all(team, CREATE, sizeof order->rule - RULE_BYTES + bytes);
 }
 
-static ndlife_status create(ndlife_context *context, const struct rule *rule, struct engine **engine) {
-    struct team *team = ((const struct spread_type *)context->imposed_engine)->team;
-    struct spread *self = memory_new(context, 1, sizeof *self);
-    if (!self) return NDLIFE_OUT_OF_MEMORY;
+static ndlife_status create(struct engine *engine) {
+    struct spread *self = spread_of(engine);
+    struct team *team = self->team = engine->context->proxy_data;
     uint64_t name = ++team->names_given;
-    ndlife_status status = create_slabs(team, rule, name);
-    if (status) {
-        memory_free(context, self);
-        return status;
-    }
-    self->team = team;
+    TRY(create_slabs(team, engine->rule, name));
     self->slab = slab_called(team, name);
     self->is_counted = true;
-    self->engine = (struct engine){.type = context->imposed_engine,
-                                   .context = context,
-                                   .rule = rule,
-                                   .stride = layout_least_depth(rule->dims, rule->range),
-                                   .holder = &self->slab->holder};
-    *engine = &self->engine;
+    engine->stride = layout_least_depth(engine->rule->dims, engine->rule->range);
     return NDLIFE_OK;
 }
 
 static void destroy(struct engine *engine) {
     struct spread *self = spread_of(engine);
+    if (!self->slab) return;
     self->team->order->slab = self->slab->name;
     (void)order_all(self->team, DESTROY, 0);
     memory_free(engine->context, self->bins);
-    memory_free(engine->context, self);
 }
 
 static void send_bin(struct spread *self, unsigned rank) {
     struct bin *bin = &self->bins[rank];
     struct order *order = self->team->order;
-    size_t bytes = bin->count * self->engine.rule->dims * sizeof *bin->cells;
+    size_t bytes = bin->count * self->slab->layout->dims * sizeof *bin->cells;
     order->slab = self->slab->name;
     order->count = bin->count;
     memcpy(order->cells, bin->cells, bytes);
@@ -152,7 +143,8 @@ static ndlife_status deliver(struct spread *self, unsigned rank) {
     return NDLIFE_OK;
 }
 
-static ndlife_status add(struct engine *engine, const int64_t *cells, size_t count) {
+static ndlife_status add_cells(void *user, const int64_t *cells, size_t count) {
+    struct engine *engine = user;
     struct spread *self = spread_of(engine);
     unsigned dims = engine->rule->dims;
     size_t most = PARCEL_NUMBERS / dims;
@@ -168,15 +160,15 @@ static ndlife_status add(struct engine *engine, const int64_t *cells, size_t cou
     return NDLIFE_OK;
 }
 
-static ndlife_status add_soup(struct engine *engine, const struct soup_request *soup, const int64_t *sample,
-                              size_t count) {
+static ndlife_status add(struct engine *engine, const struct strips *strips) {
+    return strips_to_cells(strips, add_cells, engine);
+}
+
+static ndlife_status add_soup(struct engine *engine, const struct soup *soup) {
     struct spread *self = spread_of(engine);
-    struct order *order = self->team->order;
     TRY(count_cells(self));
     note_change(self);
-    order->soup.request = *soup;
-    order->soup.sample = sample;
-    order->count = count;
+    self->team->order->soup = *soup;
     return ask_all(self, ADD_SOUP, sizeof *soup);
 }
 
@@ -223,16 +215,40 @@ static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t 
     return status;
 }
 
-static ndlife_status population(struct engine *engine, uint64_t *count) {
-    *count = spread_of(engine)->slab->population;
+static ndlife_status query(struct engine *engine, enum query query, const struct box *box, struct answer *answer) {
+    struct spread *self = spread_of(engine);
+    struct order *order = self->team->order;
+    order->count = query;
+    order->box = *box;
+    TRY(ask_all(self, QUERY, sizeof *box));
+    *answer = order->answer;
+    return NDLIFE_OK;
+}
+
+static ndlife_status count(struct engine *engine, const struct box *box, struct big *cells) {
+    struct answer answer = {.sum = spread_of(engine)->slab->population};
+    if (!box_covers(box, engine->rule->dims, &whole_lattice)) TRY(query(engine, QUERY_COUNT, box, &answer));
+    *cells = (struct big){{answer.sum}};
     return check_whole(spread_of(engine));
 }
 
-static ndlife_status summarise(struct engine *engine, struct summary *summary) {
-    struct spread *self = spread_of(engine);
-    TRY(ask_all(self, SUMMARISE, 0));
-    *summary = self->team->order->summary;
+static ndlife_status bounds(struct engine *engine, const struct box *box, struct box *found) {
+    struct answer answer;
+    TRY(query(engine, QUERY_BOUNDS, box, &answer));
+    *found = answer.bounds;
     return NDLIFE_OK;
+}
+
+static ndlife_status digest(struct engine *engine, const struct box *box, uint64_t *sum) {
+    struct answer answer;
+    TRY(query(engine, QUERY_DIGEST, box, &answer));
+    *sum = answer.sum;
+    return NDLIFE_OK;
+}
+
+static const struct engine_location *location(const struct engine *engine) {
+    const struct spread *self = engine->state;
+    return &self->slab->holder;
 }
 
 static ndlife_status read_box(struct engine *engine, const struct box *box, ndlife_cursor **cursor) {
@@ -240,19 +256,21 @@ static ndlife_status read_box(struct engine *engine, const struct box *box, ndli
     return merge_open(spread_of(engine)->slab, box, cursor);
 }
 
-struct spread_type spread_type_of(struct team *team) {
-    return (struct spread_type){{.name = "ndlife-mpi",
-                                 .refusal = refusal,
-                                 .create = create,
-                                 .destroy = destroy,
-                                 .add = add,
-                                 .clear = clear,
-                                 .prepare = prepare,
-                                 .step = step,
-                                 .population = population,
-                                 .summarise = summarise,
-                                 .read = read_box,
-                                 .add_soup = add_soup,
-                                 .copy = copy},
-                                team};
-}
+const struct engine_type spread_engine = {.name = "ndlife-mpi",
+                                          .kind = ENGINE_PROXY,
+                                          .most_dims = ENGINE_MAX_DIMS,
+                                          .refusal = refusal,
+                                          .state_bytes = sizeof(struct spread),
+                                          .create = create,
+                                          .destroy = destroy,
+                                          .add = add,
+                                          .clear = clear,
+                                          .prepare = prepare,
+                                          .step = step,
+                                          .count = count,
+                                          .bounds = bounds,
+                                          .digest = digest,
+                                          .read = read_box,
+                                          .add_soup = add_soup,
+                                          .copy = copy,
+                                          .location = location};

@@ -4,11 +4,7 @@
 
 #include "apps/mpi/team.h"
 
-struct spread_type {
-    struct engine_type type;
-    struct team *team;
-};
-
-struct spread_type spread_type_of(struct team *team);
+/* The context's `proxy_data` is the team. */
+extern const struct engine_type spread_engine;
 
 #endif

@@ -16,7 +16,7 @@ struct news {
 /* What one rank has done, for --profile. */
 struct tally {
     struct link link;
-    struct holder holder;
+    struct engine_location holder;
     unsigned threads, axis;
     uint64_t memory_cap, peak_resident_bytes;
     uint64_t generations, trades, halo_bytes; /* bytes are those sent */

@@ -78,7 +78,7 @@ ndlife_status slab_fetch(struct slab *slab, const struct layout *layout, uint64_
 ndlife_status slab_fetch_faces(struct slab *slab, uint64_t *bytes_sent) {
     struct trade trade = {.slab = slab};
     for (unsigned face = 0; face < 2 * slab->layout->dims; face++) {
-        trade.box = box_between(0, NULL, NULL);
+        trade.box = whole_lattice;
         if (face % 2)
             trade.box.min[face / 2] = INT64_MAX - (slab->layout->range - 1);
         else
@@ -90,7 +90,7 @@ ndlife_status slab_fetch_faces(struct slab *slab, uint64_t *bytes_sent) {
 }
 
 static ndlife_status clear_between(struct slab *slab, int64_t min, int64_t max) {
-    struct box box = box_between(0, NULL, NULL);
+    struct box box = whole_lattice;
     box.min[slab->layout->axis] = min;
     box.max[slab->layout->axis] = max;
     return ndlife_world_clear(slab->world, box.min, box.max);

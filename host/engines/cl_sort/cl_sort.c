@@ -4,7 +4,6 @@
 
 /* The cells are on the host, on the device, or both. set.count always counts them. */
 struct cl_sort {
-    struct engine engine;
     struct device *device;
     struct key_set set;
     struct live_array live, next;
@@ -22,13 +21,13 @@ static void release_all_but_cells(struct cl_sort *self) {
 }
 
 static void drop_host_keys(struct cl_sort *self) {
-    memory_free(self->engine.context, self->set.keys);
+    memory_free(self->set.context, self->set.keys);
     self->set.keys = NULL;
 }
 
 static ndlife_status download(struct cl_sort *self) {
     if (is_on_host(self)) return NDLIFE_OK;
-    ndlife_context *context = self->engine.context;
+    ndlife_context *context = self->set.context;
     bool is_tight = memory_available(context) / 2 < self->set.count * self->set.key_bytes;
     if (is_tight && self->device->shares_host_memory) release_all_but_cells(self);
     self->set.keys = memory_new(context, self->set.count, self->set.key_bytes);
@@ -74,9 +73,9 @@ static ndlife_status enter_device(struct cl_sort *self) {
 }
 
 static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
-    struct cl_sort *self = (struct cl_sort *)engine;
+    struct cl_sort *self = engine->state;
     if (horizon) self->horizon = horizon;
-    if (self->set.added.count) TRY(repack(self));
+    if (self->set.added.population) TRY(repack(self));
     return horizon && self->set.count ? enter_device(self) : NDLIFE_OK;
 }
 
@@ -94,7 +93,7 @@ static ndlife_status advance(struct cl_sort *self) {
 }
 
 static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t *done) {
-    struct cl_sort *self = (struct cl_sort *)engine;
+    struct cl_sort *self = engine->state;
     self->horizon = MAX(self->horizon, generations);
     for (*done = 0; *done < generations && self->set.count; ++*done) {
         ndlife_status status = advance(self);
@@ -106,64 +105,77 @@ static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t 
     return device_finish(self->device);
 }
 
-static ndlife_status add(struct engine *engine, const int64_t *cells, size_t count) {
-    return stage_add(&((struct cl_sort *)engine)->set.added, cells, count);
+static ndlife_status add(struct engine *engine, const struct strips *strips) {
+    struct cl_sort *self = engine->state;
+    return strip_log_add(&self->set.added, strips);
 }
 
 static ndlife_status clear(struct engine *engine, const struct box *box) {
-    struct cl_sort *self = (struct cl_sort *)engine;
+    struct cl_sort *self = engine->state;
     TRY(leave_device(self));
     return key_set_clear(&self->set, box);
 }
 
-static ndlife_status count_cells(struct engine *engine, uint64_t *population) {
-    *population = ((struct cl_sort *)engine)->set.count;
-    return NDLIFE_OK;
+static ndlife_status count(struct engine *engine, const struct box *box, struct big *cells) {
+    struct cl_sort *self = engine->state;
+    if (!box_covers(box, engine->rule->dims, &whole_lattice)) TRY(download(self));
+    return key_set_count(&self->set, box, cells);
 }
 
-static ndlife_status summarise(struct engine *engine, struct summary *summary) {
-    struct cl_sort *self = (struct cl_sort *)engine;
+static ndlife_status bounds(struct engine *engine, const struct box *box, struct box *found) {
+    struct cl_sort *self = engine->state;
     TRY(download(self));
-    return key_set_summarise(&self->set, summary);
+    return key_set_bounds(&self->set, box, found);
+}
+
+static ndlife_status digest(struct engine *engine, const struct box *box, uint64_t *sum) {
+    struct cl_sort *self = engine->state;
+    TRY(download(self));
+    return key_set_digest(&self->set, box, sum);
 }
 
 static ndlife_status read_cells(struct engine *engine, const struct box *box, ndlife_cursor **cursor) {
-    struct cl_sort *self = (struct cl_sort *)engine;
+    struct cl_sort *self = engine->state;
     TRY(download(self));
     return key_set_read(&self->set, box, cursor);
 }
 
-static ndlife_status create(ndlife_context *context, const struct rule *rule, struct engine **engine) {
-    struct device *device;
-    TRY(device_open(context, &device));
-    struct cl_sort *self = memory_new(context, 1, sizeof *self);
-    if (!self) return NDLIFE_OUT_OF_MEMORY;
-    *self = (struct cl_sort){.engine = {.type = &cl_sort_engine, .context = context, .rule = rule},
-                             .device = device,
-                             .set = key_set_empty(context, rule)};
-    *engine = &self->engine;
-    return NDLIFE_OK;
+/* Beyond a short range, cpu-hash's counting by runs outweighs a GPU's speed. */
+static struct cost estimate(const struct job *job, double blocks) {
+    enum { LONGEST_SORTED_RANGE = 8 };
+    struct cost native = key_set_cost(job, blocks), cost = cost_on_device(job, native);
+    if (job->rule->range > LONGEST_SORTED_RANGE) cost.generation_seconds += native.generation_seconds;
+    return cost;
+}
+
+static ndlife_status create(struct engine *engine) {
+    struct cl_sort *self = engine->state;
+    self->set = key_set_empty(engine->context, engine->rule);
+    return device_open(engine->context, &self->device);
 }
 
 static void destroy(struct engine *engine) {
-    struct cl_sort *self = (struct cl_sort *)engine;
+    struct cl_sort *self = engine->state;
     release_all_but_cells(self);
     live_array_release(&self->live);
     key_set_free(&self->set);
-    memory_free(engine->context, self);
 }
 
 const struct engine_type cl_sort_engine = {
     .name = "cl-sort",
-    .uses_opencl = true,
+    .kind = ENGINE_OPENCL,
+    .most_dims = ENGINE_MAX_DIMS,
     .refusal = key_set_refusal,
+    .estimate = estimate,
+    .state_bytes = sizeof(struct cl_sort),
     .create = create,
     .destroy = destroy,
     .add = add,
     .clear = clear,
     .prepare = prepare,
     .step = step,
-    .population = count_cells,
-    .summarise = summarise,
+    .count = count,
+    .bounds = bounds,
+    .digest = digest,
     .read = read_cells,
 };

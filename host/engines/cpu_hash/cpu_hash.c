@@ -1,27 +1,21 @@
 /* cpu-hash: the native engine that counts neighbours cell by cell, in hash tables. */
-#include "base/memory.h"
 #include "engines/cpu_hash/generation.h"
 
 /* A workspace beside more cells than this is given back after a step, since it holds a second live array. */
 enum { SMALL_WORLD = 1 << 16 };
 
 struct cpu_hash {
-    struct engine base;
     struct key_set set;
     struct workspace *workspace; /* null until a step needs it */
     uint64_t horizon;
 };
 
 static struct cpu_hash *self_of(struct engine *engine) {
-    return (struct cpu_hash *)engine;
+    return engine->state;
 }
 
-static ndlife_status create(ndlife_context *context, const struct rule *rule, struct engine **engine) {
-    struct cpu_hash *self = memory_new(context, 1, sizeof *self);
-    if (!self) return NDLIFE_OUT_OF_MEMORY;
-    *self = (struct cpu_hash){.base = {.type = &cpu_hash_engine, .context = context, .rule = rule},
-                              .set = key_set_empty(context, rule)};
-    *engine = &self->base;
+static ndlife_status create(struct engine *engine) {
+    self_of(engine)->set = key_set_empty(engine->context, engine->rule);
     return NDLIFE_OK;
 }
 
@@ -33,11 +27,10 @@ static void drop_workspace(struct cpu_hash *self) {
 static void destroy(struct engine *engine) {
     drop_workspace(self_of(engine));
     key_set_free(&self_of(engine)->set);
-    memory_free(engine->context, engine);
 }
 
-static ndlife_status add(struct engine *engine, const int64_t *cells, size_t count) {
-    return stage_add(&self_of(engine)->set.added, cells, count);
+static ndlife_status add(struct engine *engine, const struct strips *strips) {
+    return strip_log_add(&self_of(engine)->set.added, strips);
 }
 
 static ndlife_status clear(struct engine *engine, const struct box *box) {
@@ -53,7 +46,7 @@ static ndlife_status repack(struct cpu_hash *self) {
 static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
     struct cpu_hash *self = self_of(engine);
     if (horizon) self->horizon = horizon;
-    return self->set.added.count ? repack(self) : NDLIFE_OK;
+    return self->set.added.population ? repack(self) : NDLIFE_OK;
 }
 
 static ndlife_status advance(struct cpu_hash *self) {
@@ -72,13 +65,20 @@ static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t 
     return status;
 }
 
-static ndlife_status population(struct engine *engine, uint64_t *count) {
-    *count = self_of(engine)->set.count;
-    return NDLIFE_OK;
+static ndlife_status count(struct engine *engine, const struct box *box, struct big *cells) {
+    return key_set_count(&self_of(engine)->set, box, cells);
 }
 
-static ndlife_status summarise(struct engine *engine, struct summary *summary) {
-    return key_set_summarise(&self_of(engine)->set, summary);
+static ndlife_status bounds(struct engine *engine, const struct box *box, struct box *found) {
+    return key_set_bounds(&self_of(engine)->set, box, found);
+}
+
+static ndlife_status digest(struct engine *engine, const struct box *box, uint64_t *sum) {
+    return key_set_digest(&self_of(engine)->set, box, sum);
+}
+
+static ndlife_status copy(struct engine *engine, struct engine *empty) {
+    return key_set_copy(&self_of(engine)->set, &self_of(empty)->set);
 }
 
 static ndlife_status read_box(struct engine *engine, const struct box *box, ndlife_cursor **cursor) {
@@ -87,14 +87,20 @@ static ndlife_status read_box(struct engine *engine, const struct box *box, ndli
 
 const struct engine_type cpu_hash_engine = {
     .name = "cpu-hash",
+    .kind = ENGINE_NATIVE,
+    .most_dims = ENGINE_MAX_DIMS,
     .refusal = key_set_refusal,
+    .estimate = key_set_cost,
+    .state_bytes = sizeof(struct cpu_hash),
     .create = create,
     .destroy = destroy,
     .add = add,
     .clear = clear,
     .prepare = prepare,
     .step = step,
-    .population = population,
-    .summarise = summarise,
+    .count = count,
+    .bounds = bounds,
+    .digest = digest,
     .read = read_box,
+    .copy = copy,
 };

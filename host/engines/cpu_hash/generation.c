@@ -1,6 +1,7 @@
 /* The key space is cut into ranges of about equal work. They run in waves, and each wave's cells are appended to the
  * next live array before the next wave starts, so scratch does not grow with the world. */
 #include "engines/cpu_hash/generation.h"
+#include "common/hash.h"
 
 #include "base/pool.h"
 #include "engines/cpu_hash/counter.h"

@@ -6,6 +6,7 @@
 #ifndef NDLIFE_ENGINES_CPU_HASH_SWEEP_H
 #define NDLIFE_ENGINES_CPU_HASH_SWEEP_H
 
+#include "common/hash.h"
 #include "engines/cpu_hash/counter.h"
 #include "engines/keys/key.h"
 #include "engines/keys/key_sort.h"

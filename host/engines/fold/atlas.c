@@ -1,4 +1,5 @@
 #include "engines/fold/atlas.h"
+#include "common/hash.h"
 
 #include "base/memory.h"
 #include "engines/keys/key_layout.h"

@@ -238,7 +238,7 @@ static ndlife_status survey_all(const struct window *window, struct census *cens
     ndlife_context *context = atlas->context;
     struct survey survey = {window, memory_new(context, context->threads, sizeof *survey.parts)};
     if (!survey.parts) return NDLIFE_OUT_OF_MEMORY;
-    *census = (struct census){.bounds = summary_of_nothing().bounds};
+    *census = (struct census){.bounds = empty_box};
     for (unsigned worker = 0; worker < context->threads; worker++) survey.parts[worker] = *census;
     struct crew crew = {.context = context};
     ndlife_status status = crew_run(&crew, atlas->count, atlas_words(atlas), survey_patch, &survey);

@@ -1,5 +1,6 @@
 /* The digest takes in a cell's coordinates in order, so cells that begin alike share the start of their hashes. For
  * each class this carries a batch of hashes through every order of its distances, doubling it for the two signs. */
+#include "common/hash.h"
 #include "engines/fold/atlas.h"
 #include "engines/fold/vectors.h"
 

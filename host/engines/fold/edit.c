@@ -11,12 +11,12 @@ unsigned axes_in_use(const struct box *box, unsigned dims) {
 }
 
 static unsigned own_axes_at_most(const struct fold *fold) {
-    return MIN(fold->engine.rule->dims, MOST_OWN_AXES);
+    return MIN(fold->engine->rule->dims, MOST_OWN_AXES);
 }
 
 /* Whether the cells could be folded again with more own axes. */
 static bool can_widen(const struct fold *fold) {
-    return fold->is_flat || fold->engine.rule->dims <= MOST_OWN_AXES;
+    return fold->is_flat || fold->engine->rule->dims <= MOST_OWN_AXES;
 }
 
 static ndlife_status refuse(const struct engine *engine, const char *change, const char *refusal) {
@@ -24,31 +24,16 @@ static ndlife_status refuse(const struct engine *engine, const char *change, con
                 engine->rule->dims > ENGINE_MAX_DIMS ? ", and the other engines run only 1 to 12 dimensions" : "");
 }
 
-const char *fold_add_refusal(const struct engine *engine, const int64_t *cells, size_t count) {
-    const struct fold *fold = (const struct fold *)engine;
-    unsigned dims = engine->rule->dims, first = can_widen(fold) ? MOST_OWN_AXES : fold->atlas.own_axes;
-    int64_t beyond = 0;
-    for (size_t i = 0; i < count; i++)
-        for (unsigned axis = first; axis < dims; axis++) beyond |= cells[i * dims + axis];
-    if (!beyond) return NULL;
-    return can_widen(fold) ? "it takes only cells that are 0 on every axis after the third"
-                           : "once it has stepped, it takes only cells that are 0 on every folded axis";
-}
-
-ndlife_status fold_add(struct engine *engine, const int64_t *cells, size_t count) {
-    struct fold *fold = (struct fold *)engine;
-    const char *refusal = fold_add_refusal(engine, cells, count);
-    if (refusal) return refuse(engine, "hold these cells", refusal);
-    unsigned dims = engine->rule->dims, axes = fold->added.dims;
-    int64_t narrow[BATCH_NUMBERS];
-    for (size_t batch; count; count -= batch, cells += batch * dims) {
-        batch = MIN(count, BATCH_NUMBERS / axes);
-        for (size_t i = 0; i < batch; i++)
-            for (unsigned axis = 0; axis < axes; axis++) narrow[i * axes + axis] = cells[i * dims + axis];
-        box_extend(&fold->added_bounds, axes, narrow, batch);
-        TRY(stage_add(&fold->added, narrow, batch));
-    }
-    return NDLIFE_OK;
+ndlife_status fold_add(struct engine *engine, const struct strips *strips) {
+    struct fold *fold = engine->state;
+    struct box bounds = empty_box;
+    strips_extend_box(strips, &bounds);
+    if (axes_in_use(&bounds, strips->dims) > (can_widen(fold) ? MOST_OWN_AXES : fold->atlas.own_axes))
+        return refuse(engine, "hold these cells",
+                      can_widen(fold) ? "it takes only cells that are 0 on every axis after the third"
+                                      : "once it has stepped, it takes only cells that are 0 on every folded axis");
+    box_unite(&fold->added_bounds, fold->added.dims, &bounds);
+    return strip_log_add(&fold->added, strips);
 }
 
 /* An atlas in the making, and a plane of new cells for each of its patches. */
@@ -98,11 +83,10 @@ static void edit_patch(void *job, size_t task, struct workspace *workspace, unsi
 
 static ndlife_status plot_old_cells(const struct fold *fold, struct edit *edit) {
     ndlife_cursor *cursor;
-    struct box everything = box_between(0, NULL, NULL);
-    edit->stride = fold->engine.rule->dims;
-    TRY(atlas_read(&fold->atlas, &everything, false, &cursor));
-    ndlife_status status = cursor_drain(fold->engine.context, cursor, edit->stride, plot, edit);
-    cursor->free(cursor);
+    edit->stride = fold->engine->rule->dims;
+    TRY(atlas_read(&fold->atlas, &whole_lattice, false, &cursor));
+    ndlife_status status = cursor_drain(cursor, plot, edit);
+    ndlife_cursor_free(cursor);
     return status;
 }
 
@@ -110,8 +94,8 @@ static ndlife_status make_edit(const struct fold *fold, struct edit *edit) {
     TRY(edit->atlas.own_axes == fold->atlas.own_axes ? atlas_copy(&fold->atlas, &edit->atlas)
                                                      : plot_old_cells(fold, edit));
     edit->stride = fold->added.dims;
-    TRY(stage_replay(&fold->added, plot, edit));
-    struct crew crew = {.context = fold->engine.context};
+    TRY(strip_log_replay_cells(&fold->added, plot, edit));
+    struct crew crew = {.context = fold->engine->context};
     ndlife_status status = crew_run(&crew, edit->atlas.count, edit->atlas.count, edit_patch, edit);
     crew_free(&crew);
     return status;
@@ -119,9 +103,9 @@ static ndlife_status make_edit(const struct fold *fold, struct edit *edit) {
 
 /* Takes in the added cells, or clears a box on the own axes. */
 static ndlife_status edit_cells(struct fold *fold, unsigned own_axes, const struct box *cleared) {
-    ndlife_context *context = fold->engine.context;
+    ndlife_context *context = fold->engine->context;
     struct edit edit = {
-        .atlas = {.context = context, .own_axes = own_axes, .folded_axes = fold->engine.rule->dims - own_axes},
+        .atlas = {.context = context, .own_axes = own_axes, .folded_axes = fold->engine->rule->dims - own_axes},
         .cleared = cleared};
     ndlife_status status = make_edit(fold, &edit);
     memory_free(context, edit.planes);
@@ -130,13 +114,13 @@ static ndlife_status edit_cells(struct fold *fold, unsigned own_axes, const stru
 
 ndlife_status fold_prepare(struct engine *engine, uint64_t horizon) {
     (void)horizon;
-    struct fold *fold = (struct fold *)engine;
-    if (!fold->added.count) return NDLIFE_OK;
+    struct fold *fold = engine->state;
+    if (!fold->added.population) return NDLIFE_OK;
     unsigned own_axes = axes_in_use(&fold->added_bounds, fold->added.dims);
     if (own_axes > fold->atlas.own_axes && !fold->is_flat) own_axes = own_axes_at_most(fold);
     TRY(edit_cells(fold, MAX(own_axes, fold->atlas.own_axes), NULL));
-    stage_empty(&fold->added);
-    fold->added_bounds = summary_of_nothing().bounds;
+    strip_log_empty(&fold->added);
+    fold->added_bounds = empty_box;
     return NDLIFE_OK;
 }
 
@@ -146,25 +130,21 @@ static bool misses(const struct box *box, const struct box *bounds, unsigned dim
 }
 
 static bool spans_folded_axes(const struct fold *fold, const struct box *box, const struct box *bounds) {
-    for (unsigned axis = fold->atlas.own_axes; axis < fold->engine.rule->dims; axis++)
+    for (unsigned axis = fold->atlas.own_axes; axis < fold->engine->rule->dims; axis++)
         if (box->min[axis] > bounds->min[axis] || box->max[axis] < bounds->max[axis]) return false;
     return true;
 }
 
-const char *fold_clear_refusal(const struct engine *engine, const struct box *box, const struct box *bounds) {
-    const struct fold *fold = (const struct fold *)engine;
-    if (can_widen(fold) || misses(box, bounds, engine->rule->dims) || spans_folded_axes(fold, box, bounds)) return NULL;
-    return "it clears only a box that spans all the cells on every folded axis";
-}
-
 ndlife_status fold_clear(struct engine *engine, const struct box *box) {
-    struct fold *fold = (struct fold *)engine;
+    struct fold *fold = engine->state;
     struct census all;
-    struct box everything = box_between(0, NULL, NULL);
-    TRY(fold_census(engine, &everything, &all));
-    const char *refusal = fold_clear_refusal(engine, box, &all.bounds);
-    if (refusal) return refuse(engine, "clear this box", refusal);
+    TRY(fold_census(engine, &whole_lattice, &all));
     if (misses(box, &all.bounds, engine->rule->dims)) return NDLIFE_OK;
-    if (!spans_folded_axes(fold, box, &all.bounds)) TRY(edit_cells(fold, own_axes_at_most(fold), NULL));
+    if (!spans_folded_axes(fold, box, &all.bounds)) {
+        if (!can_widen(fold))
+            return refuse(engine, "clear this box",
+                          "it clears only a box that spans all the cells on every folded axis");
+        TRY(edit_cells(fold, own_axes_at_most(fold), NULL));
+    }
     return edit_cells(fold, fold->atlas.own_axes, box);
 }

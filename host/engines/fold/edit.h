@@ -4,7 +4,7 @@
 
 #include "engines/fold/state.h"
 
-ndlife_status fold_add(struct engine *engine, const int64_t *cells, size_t count);
+ndlife_status fold_add(struct engine *engine, const struct strips *strips);
 ndlife_status fold_clear(struct engine *engine, const struct box *box);
 ndlife_status fold_prepare(struct engine *engine, uint64_t horizon);
 

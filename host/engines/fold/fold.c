@@ -1,28 +1,46 @@
 /* The fold engine: a flat start in many dimensions, stored once for all its reflections and permutations. */
-#include "base/memory.h"
+#include "common/hash.h"
 #include "engines/fold/edit.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+
+#define MOST_DIGESTED UINT64_C(10000000)
 
 static const char *refusal(const struct rule *rule) {
     return rule->neighbourhood == MOORE && rule->range == 1 ? NULL : "it runs only the Moore neighbourhood of range 1";
 }
 
-static ndlife_status create(ndlife_context *context, const struct rule *rule, struct engine **engine) {
-    struct fold *fold = memory_new(context, 1, sizeof *fold);
-    if (!fold) return NDLIFE_OUT_OF_MEMORY;
-    *fold = (struct fold){.engine = {.type = &fold_engine, .context = context, .rule = rule},
-                          .atlas = {.context = context, .own_axes = 1, .folded_axes = rule->dims - 1},
-                          .is_flat = true,
-                          .added = {.context = context, .dims = MIN(rule->dims, MOST_OWN_AXES)},
-                          .added_bounds = summary_of_nothing().bounds};
-    *engine = &fold->engine;
+/* Folding k axes saves up to 2^k k! times the work, but a patch costs several times what a tile does. Tiles are at
+ * their fastest below 4D, where they also sleep. Processes cannot share a folded world. */
+static struct cost estimate(const struct job *job, double blocks) {
+    enum { FEWEST_FOLDED_AXES = 2, FEWEST_DIMS = 4 };
+    (void)blocks;
+    unsigned dims = job->rule->dims, own_axes = axes_in_use(job->bounds, dims);
+    bool suits = own_axes <= MOST_OWN_AXES && dims - own_axes >= FEWEST_FOLDED_AXES && dims >= FEWEST_DIMS;
+    /* The cells that it takes in are flat, so each counts its neighbours on the own axes and one folded one. */
+    const double seconds_a_neighbour = 2e-11;
+    return (struct cost){.setup_seconds = suits && !job->is_part ? 0 : INFINITY,
+                         .generation_seconds = job->population * pow(3, own_axes + 1) * seconds_a_neighbour,
+                         .bytes = job->population / CHAR_BIT};
+}
+
+static ndlife_status create(struct engine *engine) {
+    ndlife_context *context = engine->context;
+    unsigned dims = engine->rule->dims;
+    *fold_of(engine) = (struct fold){.engine = engine,
+                                     .atlas = {.context = context, .own_axes = 1, .folded_axes = dims - 1},
+                                     .is_flat = true,
+                                     .added = {.context = context, .dims = MIN(dims, MOST_OWN_AXES)},
+                                     .added_bounds = empty_box};
     return NDLIFE_OK;
 }
 
 static void destroy(struct engine *engine) {
-    struct fold *fold = (struct fold *)engine;
+    struct fold *fold = engine->state;
     atlas_free(&fold->atlas);
-    stage_empty(&fold->added);
-    memory_free(engine->context, fold);
+    strip_log_empty(&fold->added);
 }
 
 ndlife_status fold_adopt(struct fold *fold, struct atlas *atlas, ndlife_status status) {
@@ -36,11 +54,11 @@ ndlife_status fold_adopt(struct fold *fold, struct atlas *atlas, ndlife_status s
 
 static ndlife_status copy(struct engine *engine, struct engine *empty) {
     struct atlas atlas;
-    return fold_adopt((struct fold *)empty, &atlas, atlas_copy(&((struct fold *)engine)->atlas, &atlas));
+    return fold_adopt(empty->state, &atlas, atlas_copy(&fold_of(engine)->atlas, &atlas));
 }
 
 static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t *done) {
-    struct fold *fold = (struct fold *)engine;
+    struct fold *fold = engine->state;
     struct counting counting = counting_of(engine->rule, fold->atlas.own_axes);
     struct crew crew = {.context = engine->context};
     ndlife_status status = NDLIFE_OK;
@@ -54,23 +72,14 @@ static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t 
     return status;
 }
 
-unsigned fold_folded_axes(const struct engine *engine) {
-    return ((const struct fold *)engine)->atlas.folded_axes;
-}
-
-bool fold_is_flat(const struct engine *engine) {
-    return ((const struct fold *)engine)->is_flat;
-}
-
 static ndlife_status update_census(struct fold *fold) {
-    struct box everything = box_between(0, NULL, NULL);
-    if (!fold->census_is_current) TRY(atlas_census(&fold->atlas, &everything, &fold->census));
+    if (!fold->census_is_current) TRY(atlas_census(&fold->atlas, &whole_lattice, &fold->census));
     fold->census_is_current = true;
     return NDLIFE_OK;
 }
 
 ndlife_status fold_census(struct engine *engine, const struct box *box, struct census *census) {
-    struct fold *fold = (struct fold *)engine;
+    struct fold *fold = engine->state;
     const struct box *bounds = &fold->census.bounds;
     TRY(update_census(fold));
     *census = fold->census;
@@ -79,42 +88,86 @@ ndlife_status fold_census(struct engine *engine, const struct box *box, struct c
     return atlas_census(&fold->atlas, box, census);
 }
 
-static ndlife_status population(struct engine *engine, uint64_t *count) {
-    struct fold *fold = (struct fold *)engine;
-    TRY(update_census(fold));
-    *count = big_saturated(&fold->census.population);
+static ndlife_status count(struct engine *engine, const struct box *box, struct big *cells) {
+    struct census census;
+    TRY(fold_census(engine, box, &census));
+    *cells = census.population;
     return NDLIFE_OK;
 }
 
-ndlife_status fold_digest(struct engine *engine, uint64_t *digest) {
-    return atlas_digest(&((struct fold *)engine)->atlas, digest);
+static ndlife_status bounds(struct engine *engine, const struct box *box, struct box *found) {
+    struct census census;
+    TRY(fold_census(engine, box, &census));
+    *found = census.bounds;
+    return NDLIFE_OK;
 }
 
-static ndlife_status summarise(struct engine *engine, struct summary *summary) {
-    *summary = summary_of_nothing();
-    TRY(population(engine, &summary->population));
-    summary->bounds = ((struct fold *)engine)->census.bounds;
-    return summary->population <= FOLD_MOST_DIGESTED ? fold_digest(engine, &summary->digest) : NDLIFE_OK;
+static ndlife_status digest(struct engine *engine, const struct box *box, uint64_t *sum) {
+    struct fold *fold = engine->state;
+    struct big cells;
+    TRY(count(engine, box, &cells));
+    if (big_saturated(&cells) > MOST_DIGESTED)
+        return FAIL(engine->context, NDLIFE_OUT_OF_RANGE,
+                    "a folded world of more than %" PRIu64 " M cells has no digest", MOST_DIGESTED / 1000000);
+    if (box_covers(box, engine->rule->dims, &fold->census.bounds)) return atlas_digest(&fold->atlas, sum);
+    return engine_digest_by_cells(engine, box, sum);
 }
 
 static ndlife_status read_box(struct engine *engine, const struct box *box, ndlife_cursor **cursor) {
-    return atlas_read(&((struct fold *)engine)->atlas, box, false, cursor);
+    return atlas_read(&fold_of(engine)->atlas, box, false, cursor);
 }
 
-ndlife_status fold_read_classes(struct engine *engine, ndlife_cursor **cursor) {
-    struct box everything = box_between(0, NULL, NULL);
-    return atlas_read(&((struct fold *)engine)->atlas, &everything, true, cursor);
+static struct compact_form form(const struct engine *engine) {
+    const struct fold *fold = engine->state;
+    if (fold->is_flat) return (struct compact_form){.dims = engine->rule->dims};
+    return (struct compact_form){engine->rule->dims, fold->atlas.folded_axes, fold_patch_count(engine)};
 }
+
+static ndlife_status read_classes(struct engine *engine, ndlife_cursor **cursor, unsigned *symmetric_axes) {
+    const struct atlas *atlas = &fold_of(engine)->atlas;
+    *symmetric_axes = atlas->folded_axes;
+    return atlas_read(atlas, &whole_lattice, atlas->folded_axes > 0, cursor);
+}
+
+static ndlife_status add_to_hash(void *user, uint64_t number) {
+    uint64_t *hash = user;
+    *hash = digest_step(*hash, number);
+    return NDLIFE_OK;
+}
+
+/* Another engine may take over a run that it could hold, and must know the start by its digest. */
+static ndlife_status fingerprint(struct engine *engine, uint64_t *hash) {
+    struct big cells;
+    TRY(count(engine, &whole_lattice, &cells));
+    if (big_saturated(&cells) <= (engine->rule->dims <= ENGINE_MAX_DIMS ? UINT32_MAX : MOST_DIGESTED))
+        return atlas_digest(&fold_of(engine)->atlas, hash);
+    *hash = 0;
+    return fold_export(engine, add_to_hash, hash);
+}
+
+static const struct compact_operations compact = {.form = form,
+                                                  .save = fold_export,
+                                                  .load = fold_import,
+                                                  .read_classes = read_classes,
+                                                  .shape = fold_shape,
+                                                  .fingerprint = fingerprint};
 
 const struct engine_type fold_engine = {.name = "fold",
+                                        .kind = ENGINE_NATIVE,
+                                        .most_dims = NDLIFE_MAX_DIMS,
                                         .refusal = refusal,
+                                        .estimate = estimate,
+                                        .checks_range = true,
+                                        .state_bytes = sizeof(struct fold),
                                         .create = create,
                                         .destroy = destroy,
                                         .add = fold_add,
                                         .clear = fold_clear,
                                         .prepare = fold_prepare,
                                         .step = step,
-                                        .population = population,
-                                        .summarise = summarise,
+                                        .count = count,
+                                        .bounds = bounds,
+                                        .digest = digest,
                                         .read = read_box,
-                                        .copy = copy};
+                                        .copy = copy,
+                                        .compact = &compact};

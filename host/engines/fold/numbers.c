@@ -1,11 +1,11 @@
 /* The folded form as a sequence of numbers. */
 #include "base/memory.h"
+#include "base/varint.h"
 #include "base/watch.h"
-#include "base/zigzag.h"
 #include "engines/fold/state.h"
 
 uint64_t fold_patch_count(const struct engine *engine) {
-    const struct atlas *atlas = &((const struct fold *)engine)->atlas;
+    const struct atlas *atlas = &fold_of(engine)->atlas;
     uint64_t count = 0;
     for (size_t i = 0; i < atlas->count; i++) count += atlas->patches[i].cells != NULL;
     return count;
@@ -43,7 +43,7 @@ static ndlife_status put_patch(struct exporter *exporter, const struct atlas *at
 }
 
 ndlife_status fold_export(const struct engine *engine, number_put_fn *put, void *user) {
-    const struct atlas *atlas = &((const struct fold *)engine)->atlas;
+    const struct atlas *atlas = &fold_of(engine)->atlas;
     struct patch *patches;
     size_t count, largest = 0;
     TRY(atlas_sorted(atlas, &patches, &count));
@@ -131,18 +131,19 @@ static ndlife_status take_patch(struct importer *importer) {
     return importer->workspace.status;
 }
 
-ndlife_status fold_import(struct engine *engine, unsigned folded_axes, uint64_t patches, number_take_fn *take,
-                          void *user, const char **flaw) {
+ndlife_status fold_import(struct engine *engine, const struct compact_form *form, number_take_fn *take, void *user,
+                          const char **flaw) {
     ndlife_context *context = engine->context;
-    struct importer importer = {
-        .take = take,
-        .user = user,
-        .atlas = {.context = context, .own_axes = engine->rule->dims - folded_axes, .folded_axes = folded_axes},
-        .workspace = {.context = context, .is_callers = true}};
+    struct importer importer = {.take = take,
+                                .user = user,
+                                .atlas = {.context = context,
+                                          .own_axes = engine->rule->dims - form->symmetric_axes,
+                                          .folded_axes = form->symmetric_axes},
+                                .workspace = {.context = context, .is_callers = true}};
     ndlife_status status = NDLIFE_OK;
-    while (!status && patches--) status = take_patch(&importer);
+    for (uint64_t left = form->records; !status && left; left--) status = take_patch(&importer);
     workspace_release(&importer.workspace);
     memory_free(context, importer.nodes.at);
     *flaw = importer.flaw;
-    return fold_adopt((struct fold *)engine, &importer.atlas, status);
+    return fold_adopt(engine->state, &importer.atlas, status);
 }

@@ -5,7 +5,7 @@
 
 #include "engines/fold/fold.h"
 
-enum { MOST_OWN_AXES = FOLD_MOST_OWN_AXES, MOST_AROUND = 27, PATCH_CELLS = 256, PLANE_WORDS = 4, MOST_PLANES = 65 };
+enum { MOST_OWN_AXES = COMPACT_MOST_OWN_AXES, MOST_AROUND = 27, PATCH_CELLS = 256, PLANE_WORDS = 4, MOST_PLANES = 65 };
 
 /* The lowest bit of a position's number that belongs to the axis; 8 past the last own axis. */
 static inline unsigned patch_low_bit(unsigned own_axes, unsigned axis) {

@@ -14,7 +14,6 @@ struct level {
 };
 
 struct reader {
-    ndlife_cursor cursor;
     const struct atlas *atlas;
     bool classes_only;
     struct window *window;
@@ -132,8 +131,8 @@ static size_t take_runs(struct reader *reader, int64_t *cells, size_t capacity) 
     return count;
 }
 
-static ndlife_status next(ndlife_cursor *cursor, int64_t *cells, size_t capacity, size_t *count) {
-    struct reader *reader = (struct reader *)cursor;
+static ndlife_status next(void *state, int64_t *cells, size_t capacity, size_t *count) {
+    struct reader *reader = state;
     unsigned dims = reader->atlas->own_axes + reader->atlas->folded_axes;
     for (*count = 0; !reader->workspace.status && reader->order <= reader->atlas->folded_axes; move_on(reader)) {
         *count += take_runs(reader, cells + *count * dims, capacity - *count);
@@ -142,8 +141,8 @@ static ndlife_status next(ndlife_cursor *cursor, int64_t *cells, size_t capacity
     return reader->workspace.status;
 }
 
-static void free_reader(ndlife_cursor *cursor) {
-    struct reader *reader = (struct reader *)cursor;
+static void free_reader(void *state) {
+    struct reader *reader = state;
     ndlife_context *context = reader->atlas->context;
     window_free(reader->window);
     workspace_release(&reader->workspace);
@@ -164,15 +163,15 @@ static ndlife_status begin(struct reader *reader, const struct box *box) {
 }
 
 ndlife_status atlas_read(const struct atlas *atlas, const struct box *box, bool classes_only, ndlife_cursor **cursor) {
+    static const struct cursor_source source = {.next = next, .free = free_reader};
     struct reader *reader = memory_new(atlas->context, 1, sizeof *reader);
     if (!reader) return NDLIFE_OUT_OF_MEMORY;
-    *reader = (struct reader){.cursor = {next, free_reader},
-                              .atlas = atlas,
+    *reader = (struct reader){.atlas = atlas,
                               .classes_only = classes_only,
                               .workspace = {.context = atlas->context, .is_callers = true},
                               .order = atlas->folded_axes + 1};
     ndlife_status status = begin(reader, box);
-    if (status) free_reader(&reader->cursor);
-    *cursor = status ? NULL : &reader->cursor;
+    if (!status) return cursor_new(atlas->context, atlas->own_axes + atlas->folded_axes, &source, reader, cursor);
+    free_reader(reader);
     return status;
 }

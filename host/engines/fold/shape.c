@@ -2,6 +2,7 @@
  * the cell's distance from the lower bound. A sum of such products can be taken node by node. */
 #include "base/memory.h"
 #include "base/watch.h"
+#include "common/hash.h"
 #include "engines/fold/state.h"
 
 struct sum {
@@ -61,10 +62,9 @@ static ndlife_status sum_patches(struct summing *summing, const struct atlas *at
 }
 
 ndlife_status fold_shape(struct engine *engine, uint64_t *size, uint64_t *hash) {
-    const struct atlas *atlas = &((struct fold *)engine)->atlas;
-    struct box everything = box_between(0, NULL, NULL);
+    const struct atlas *atlas = &fold_of(engine)->atlas;
     struct census census;
-    TRY(fold_census(engine, &everything, &census));
+    TRY(fold_census(engine, &whole_lattice, &census));
     size_t largest = 0;
     for (size_t i = 0; i < atlas->count; i++)
         if (atlas->patches[i].cells) largest = MAX(largest, atlas->patches[i].cells->size);

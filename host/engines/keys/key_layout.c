@@ -4,6 +4,8 @@
 #include "base/watch.h"
 #include "engines/keys/key.h"
 
+#include <string.h>
+
 /* A repacking costs about as much as emitting a few keys a cell. These are the keys that a cell emits between two
  * repackings: at least, even if it widens the key, and at most. */
 enum { LEAST_EMITTED = 256, MOST_EMITTED = 1 << 15 };
@@ -95,6 +97,20 @@ ndlife_status key_layout_new(ndlife_context *context, const struct rule *rule, c
     if (status) memory_free(context, layout);
     *made = status ? NULL : layout;
     return status;
+}
+
+struct key_layout *key_layout_copy(ndlife_context *context, const struct key_layout *layout) {
+    size_t bytes = sizeof *layout;
+    for (unsigned axis = 0; axis < layout->dims; axis++)
+        bytes += 2 * layout->axes[axis].islands * sizeof *layout->tables;
+    struct key_layout *copy = memory_new(context, 1, bytes);
+    if (!copy) return NULL;
+    memcpy(copy, layout, bytes);
+    for (unsigned axis = 0; axis < layout->dims; axis++) {
+        copy->axes[axis].values = copy->tables + (layout->axes[axis].values - layout->tables);
+        copy->axes[axis].places = copy->tables + (layout->axes[axis].places - layout->tables);
+    }
+    return copy;
 }
 
 /* The last island that starts at or before the number. Successive cells are mostly on the same one. */

@@ -38,6 +38,9 @@ unsigned key_layout_least_bits(const struct rule *rule, const struct occupancy *
 ndlife_status key_layout_new(ndlife_context *context, const struct rule *rule, const struct occupancy *axes,
                              uint64_t horizon, struct key_layout **made);
 
+/* Null if memory runs out. */
+struct key_layout *key_layout_copy(ndlife_context *context, const struct key_layout *layout);
+
 /* The cells must be among those that the layout was made for. */
 void key_layout_pack(const struct key_layout *layout, const int64_t *cells, size_t count, void *keys);
 /* A key in a margin that hangs over the edge of int64 wraps around. */

@@ -6,16 +6,39 @@
 
 #include <string.h>
 
+struct cost key_set_cost(const struct job *job, double blocks) {
+    (void)blocks;
+    const double seconds_a_neighbour = 2e-9;
+    return (struct cost){.generation_seconds = job_neighbour_counts(job) * seconds_a_neighbour,
+                         .bytes = job->population * sizeof(uint64_t)};
+}
+
 struct key_set key_set_empty(ndlife_context *context, const struct rule *rule) {
     return (struct key_set){
         .context = context, .rule = rule, .added = {.context = context, .dims = rule->dims}, .key_bytes = 4};
 }
 
 void key_set_free(struct key_set *set) {
-    stage_empty(&set->added);
+    strip_log_empty(&set->added);
     memory_free(set->context, set->layout);
     memory_free(set->context, set->keys);
     *set = key_set_empty(set->context, set->rule);
+}
+
+ndlife_status key_set_copy(const struct key_set *set, struct key_set *empty) {
+    if (!set->count) return NDLIFE_OK;
+    struct key_set copy = *set;
+    copy.rule = empty->rule;
+    copy.added = empty->added;
+    copy.layout = key_layout_copy(set->context, set->layout);
+    copy.keys = memory_new(set->context, set->count, set->key_bytes);
+    if (!copy.layout || !copy.keys) {
+        key_set_free(&copy);
+        return NDLIFE_OUT_OF_MEMORY;
+    }
+    memcpy(copy.keys, set->keys, set->count * set->key_bytes);
+    *empty = copy;
+    return NDLIFE_OK;
 }
 
 /* Keys in a new layout. */
@@ -39,10 +62,10 @@ static ndlife_status pack_next(void *user, const int64_t *cells, size_t count) {
 }
 
 static ndlife_status pack_added(const struct key_set *set, struct packing *added) {
-    if (!set->added.count) return NDLIFE_OK;
-    added->keys = memory_new(set->context, set->added.count, added->layout->key_bytes);
+    if (!set->added.population) return NDLIFE_OK;
+    added->keys = memory_new(set->context, set->added.population, added->layout->key_bytes);
     if (!added->keys) return NDLIFE_OUT_OF_MEMORY;
-    TRY(stage_replay(&set->added, pack_next, added));
+    TRY(strip_log_replay_cells(&set->added, pack_next, added));
     return keys_sort_distinct(set->context, added->keys, &added->count, added->layout->key_bytes);
 }
 
@@ -111,7 +134,7 @@ ndlife_status key_set_pack(struct key_set *set, uint64_t horizon) {
     memory_free(set->context, status ? layout : set->layout);
     if (status) return status;
 
-    stage_empty(&set->added);
+    strip_log_empty(&set->added);
     set->layout = layout;
     set->key_bytes = layout->key_bytes;
     set->key_bits = layout->key_bits;
@@ -123,7 +146,7 @@ ndlife_status key_set_pack(struct key_set *set, uint64_t horizon) {
 struct clearing {
     const struct key_set *set;
     const struct box *box;
-    struct stage kept_added;
+    struct strip_log kept_added;
     struct rewriting kept;
 };
 
@@ -132,7 +155,7 @@ static ndlife_status keep_added(void *user, const int64_t *cells, size_t count) 
     unsigned dims = clearing->kept_added.dims;
     for (size_t i = 0; i < count; i++)
         if (!box_holds(clearing->box, dims, &cells[i * dims]))
-            TRY(stage_add(&clearing->kept_added, &cells[i * dims], 1));
+            TRY(strip_log_add_cells(&clearing->kept_added, &cells[i * dims], 1));
     return NDLIFE_OK;
 }
 
@@ -155,9 +178,9 @@ static ndlife_status clear_keys(struct key_set *set, struct clearing *clearing) 
 
 ndlife_status key_set_clear(struct key_set *set, const struct box *box) {
     struct clearing clearing = {set, box, {.context = set->context, .dims = set->rule->dims}, {0}};
-    ndlife_status status = stage_replay(&set->added, keep_added, &clearing);
+    ndlife_status status = strip_log_replay_cells(&set->added, keep_added, &clearing);
     if (!status) status = clear_keys(set, &clearing);
-    stage_empty(status ? &clearing.kept_added : &set->added);
+    strip_log_empty(status ? &clearing.kept_added : &set->added);
     if (status) return status;
     set->added = clearing.kept_added;
     trim(set);

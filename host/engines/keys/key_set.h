@@ -7,7 +7,7 @@
 #ifndef NDLIFE_ENGINES_KEYS_KEY_SET_H
 #define NDLIFE_ENGINES_KEYS_KEY_SET_H
 
-#include "base/stage.h"
+#include "base/strip_log.h"
 #include "engines/engine.h"
 
 enum { KEY_MAX_WORDS = ENGINE_MAX_DIMS };
@@ -15,7 +15,7 @@ enum { KEY_MAX_WORDS = ENGINE_MAX_DIMS };
 struct key_set {
     ndlife_context *context;
     const struct rule *rule;
-    struct stage added;        /* not yet among the keys */
+    struct strip_log added;    /* not yet among the keys */
     struct key_layout *layout; /* how keys map to coordinates */
 
     size_t key_bytes;  /* 4, or a multiple of 8 */
@@ -32,6 +32,9 @@ struct key_set {
 /* The `refusal` of an engine that is built on a key set. */
 const char *key_set_refusal(const struct rule *rule);
 
+/* The cost of counting each cell's neighbours one by one, on the host. */
+struct cost key_set_cost(const struct job *job, double blocks);
+
 struct key_set key_set_empty(ndlife_context *context, const struct rule *rule);
 void key_set_free(struct key_set *set);
 
@@ -44,7 +47,13 @@ ndlife_status key_set_offsets(const struct key_set *set, void **offsets, size_t 
 
 /* Covers the added cells too. */
 ndlife_status key_set_clear(struct key_set *set, const struct box *box);
-ndlife_status key_set_summarise(const struct key_set *set, struct summary *summary);
+/* Fills an empty set. The other must have no added cells. */
+ndlife_status key_set_copy(const struct key_set *set, struct key_set *empty);
+
+/* The queries of engine.h. They ignore the added cells. */
+ndlife_status key_set_count(const struct key_set *set, const struct box *box, struct big *count);
+ndlife_status key_set_bounds(const struct key_set *set, const struct box *box, struct box *bounds);
+ndlife_status key_set_digest(const struct key_set *set, const struct box *box, uint64_t *digest);
 ndlife_status key_set_read(const struct key_set *set, const struct box *box, ndlife_cursor **cursor);
 
 #endif

@@ -61,7 +61,7 @@ static void collect_keys(void *user, unsigned worker, size_t first, int64_t *cel
 
 static ndlife_status find_gaps(const struct key_set *set, unsigned axis, struct occupancy *occupancy) {
     size_t slots = 2;
-    while (slots < MOST_RECENT && slots < set->count + set->added.count) slots *= 2;
+    while (slots < MOST_RECENT && slots < set->count + set->added.population) slots *= 2;
     uint64_t *recent = memory_new(set->context, slots, sizeof *recent);
     if (!recent) return NDLIFE_OUT_OF_MEMORY;
     recent[0] = 1; /* now no slot holds a place that belongs in it */
@@ -69,35 +69,31 @@ static ndlife_status find_gaps(const struct key_set *set, unsigned axis, struct 
     struct collector collector = {set->context, set->rule->dims, axis, occupancy, 0, recent, slots - 1, NDLIFE_OK};
     ndlife_status status = key_scan_in_order(set, &(struct watch){.context = set->context}, collect_keys, &collector);
     if (status) collector.status = status;
-    if (!collector.status) collector.status = stage_replay(&set->added, collect, &collector);
+    if (!collector.status) collector.status = strip_log_replay_cells(&set->added, collect, &collector);
     memory_free(set->context, recent);
     return collector.status ? collector.status : drop_repeats(&collector);
 }
 
-struct bounding {
-    unsigned dims;
-    struct summary summary;
-};
-
-static ndlife_status bound(void *user, const int64_t *cells, size_t count) {
-    struct bounding *bounding = user;
-    summary_add(&bounding->summary, bounding->dims, cells, count);
+static ndlife_status extend_bounds(void *bounds, const struct strips *strips) {
+    strips_extend_box(strips, bounds);
     return NDLIFE_OK;
 }
 
 static ndlife_status find_occupancy(const struct key_set *set, uint64_t horizon, struct occupancy *axes) {
-    struct bounding all = {.dims = set->rule->dims};
-    TRY(key_set_summarise(set, &all.summary));
-    TRY(stage_replay(&set->added, bound, &all));
-    if (!all.summary.population) return NDLIFE_OK;
-    for (unsigned axis = 0; axis < all.dims; axis++) {
-        axes[axis].first = place_of(all.summary.bounds.min[axis]);
-        axes[axis].last = place_of(all.summary.bounds.max[axis]);
+    unsigned dims = set->rule->dims;
+    uint64_t population = set->count + set->added.population;
+    if (!population) return NDLIFE_OK;
+    struct box bounds;
+    TRY(key_set_bounds(set, &whole_lattice, &bounds));
+    TRY(strip_log_replay(&set->added, extend_bounds, &bounds));
+    for (unsigned axis = 0; axis < dims; axis++) {
+        axes[axis].first = place_of(bounds.min[axis]);
+        axes[axis].last = place_of(bounds.max[axis]);
     }
 
-    unsigned count_bits = 64 - (unsigned)__builtin_clzll(all.summary.population);
+    unsigned count_bits = 64 - (unsigned)__builtin_clzll(population);
     if (key_layout_least_bits(set->rule, axes, horizon) <= MAX(32, count_bits + TOLERATED_BITS)) return NDLIFE_OK;
-    for (unsigned axis = 0; axis < all.dims; axis++)
+    for (unsigned axis = 0; axis < dims; axis++)
         if (axes[axis].last - axes[axis].first >= SHORT_AXIS) TRY(find_gaps(set, axis, &axes[axis]));
     return NDLIFE_OK;
 }

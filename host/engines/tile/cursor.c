@@ -1,99 +1,60 @@
-/* Cells out of the tiles on the host: in any order for a summary, in output order for a cursor. */
+/* The cells in a box, in output order.
+ *
+ * That order crosses each tile many times. With the tiles sorted by coordinates, those that agree on the axes from k up
+ * form a run, and the cursor walks that run once for each layer of axis k. */
 #include "base/memory.h"
-#include "base/pool.h"
-#include "engines/tile/clip.h"
-#include "engines/tile/store.h"
+#include "engines/tile/cpu/backend.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { SUMMARY_TILES = 256, SUMMARY_TASKS_A_THREAD = 64 };
-
-struct summing {
-    struct tiles tiles;
-    const struct tile_shape *shape;
-    size_t first_task;
-    struct summary *parts; // one a worker
-};
-
-static void summarise_tiles(void *job, size_t task, unsigned worker) {
-    const struct summing *summing = job;
-    const struct tiles *tiles = &summing->tiles;
-    unsigned dims = tiles->is.dims;
-    int64_t cells[BATCH_NUMBERS];
-    size_t count = 0, first = (summing->first_task + task) * SUMMARY_TILES;
-    for (u32 tile = (u32)first; tile < MIN(first + SUMMARY_TILES, tiles->is.capacity); tile++) {
-        if (!is_filled(tiles, tile, tiles->is.parity)) continue;
-        const u64 *words = cells_of(tiles, tile, dims, tiles->is.parity);
-        for (unsigned index = 0; index < cell_words(dims); index++) {
-            for (u64 rest = words[index]; rest; rest &= rest - 1)
-                tile_cell_at(summing->shape, tiles->places + (size_t)tile * dims,
-                             64 * index + (unsigned)__builtin_ctzll(rest), cells + count++ * dims);
-            if ((count + 64) * dims <= BATCH_NUMBERS) continue;
-            summary_add(&summing->parts[worker], dims, cells, count);
-            count = 0;
-        }
-    }
-    summary_add(&summing->parts[worker], dims, cells, count);
-}
-
-ndlife_status tile_summarise(struct tile_store *store, struct summary *summary) {
-    ndlife_context *context = store->context;
-    struct summing summing = {tile_host_view(store), &store->shape, 0,
-                              memory_new(context, context->threads, sizeof *summary)};
-    if (!summing.parts) return NDLIFE_OUT_OF_MEMORY;
-    *summary = summary_of_nothing();
-    for (unsigned worker = 0; worker < context->threads; worker++) summing.parts[worker] = *summary;
-    size_t tasks = DIVIDE_UP(store->is.capacity, SUMMARY_TILES),
-           wave = (size_t)context->threads * SUMMARY_TASKS_A_THREAD;
-    ndlife_status status = NDLIFE_OK;
-    for (; summing.first_task < tasks && !status; summing.first_task += wave) {
-        pool_run(context, MIN(wave, tasks - summing.first_task), summarise_tiles, &summing);
-        status = context_check_cancel(context);
-    }
-    for (unsigned worker = 0; worker < context->threads; worker++)
-        summary_merge(summary, store->is.dims, &summing.parts[worker]);
-    memory_free(context, summing.parts);
-    return status;
-}
-
-/* Output order crosses each tile many times. With the tiles sorted by place, those that agree on the axes from k up
- * form a run, and the cursor walks that run once for each layer of axis k. */
 struct tile_cursor {
-    ndlife_cursor cursor;
     ndlife_context *context;
-    struct tiles tiles;
-    const struct tile_shape *shape;
+    unsigned dims;
+    struct field fields[TILE_MAX_AXES];
     struct box box;
+
+    /* The tiles: in the store's own arrays, or else in `fetched`, each as its coordinates and then its words. */
+    const i64 *coordinates;
+    const u64 *words;
+    size_t coordinate_stride, word_stride;
+    u64 *fetched;
+    size_t fetched_capacity;
     u32 *sorted;
+    size_t count;
+
     struct level {
         size_t begin, end; // the run
         unsigned layer;    // the next one to walk
         unsigned bit;      // where the layer being walked starts in a tile
-    } levels[ENGINE_MAX_DIMS + 1];
-    unsigned axis; // of the level being walked; dims at the end
-    int64_t cell[ENGINE_MAX_DIMS];
-    u64 row; // what is left of the present row, which starts at cell[0]
+    } levels[TILE_MAX_AXES + 1];
+    unsigned axis;                   // of the level being walked; dims at the end
+    int64_t position[TILE_MAX_AXES]; // of the row being walked, apart from x
 };
 
-static const int64_t *place_of(const struct tiles *tiles, u32 tile) {
-    return tiles->places + (size_t)tile * tiles->is.dims;
+static const i64 *coordinates_at(const struct tile_cursor *self, u32 tile) {
+    return self->coordinates + tile * self->coordinate_stride;
 }
 
-static int by_place(const void *left, const void *right, void *tiles) {
-    const int64_t *a = place_of(tiles, *(const u32 *)left), *b = place_of(tiles, *(const u32 *)right);
-    for (unsigned axis = ((struct tiles *)tiles)->is.dims; axis--;)
+static int by_coordinates(const void *left, const void *right, void *user) {
+    const struct tile_cursor *self = user;
+    const i64 *a = coordinates_at(self, *(const u32 *)left), *b = coordinates_at(self, *(const u32 *)right);
+    for (unsigned axis = self->dims; axis--;)
         if (a[axis] != b[axis]) return a[axis] < b[axis] ? -1 : 1;
     return 0;
 }
 
 /* The `width` bits from `bit` on; for more than a word of them, the OR of the words. */
 static u64 bits_at(const struct tile_cursor *self, size_t index, unsigned bit, unsigned width) {
-    const u64 *words =
-        cells_of(&self->tiles, self->sorted[index], self->tiles.is.dims, self->tiles.is.parity) + bit / 64;
+    const u64 *words = self->words + self->sorted[index] * self->word_stride + bit / 64;
     if (width < 64) return *words >> bit % 64 & (((u64)1 << width) - 1);
     u64 any = 0;
     for (unsigned i = 0; i < width / 64; i++) any |= words[i];
     return any;
+}
+
+static u64 origin_at(const struct tile_cursor *self, size_t index, unsigned axis) {
+    return tile_origin(self->dims, self->fields[axis], coordinates_at(self, self->sorted[index])[axis]);
 }
 
 /* Moves a level on to its next run inside the level above; false if there is none. */
@@ -103,18 +64,18 @@ static bool next_run(struct tile_cursor *self, unsigned axis) {
     if (level->end == limit) return false;
     level->begin = level->end++;
     level->layer = 0;
-    int64_t place = place_of(&self->tiles, self->sorted[level->begin])[axis];
-    while (level->end < limit && place_of(&self->tiles, self->sorted[level->end])[axis] == place) level->end++;
+    i64 coordinate = coordinates_at(self, self->sorted[level->begin])[axis];
+    while (level->end < limit && coordinates_at(self, self->sorted[level->end])[axis] == coordinate) level->end++;
     return true;
 }
 
 /* Takes a level's next layer, and says whether it holds anything to read. */
 static bool enter_layer(struct tile_cursor *self, unsigned axis) {
     struct level *level = &self->levels[axis];
-    unsigned shift = self->shape->shift[axis], layer = level->layer++;
+    unsigned shift = self->fields[axis].shift, layer = level->layer++;
     level->bit = level[1].bit + (layer << shift);
-    self->cell[axis] = tile_coordinate(self->shape, place_of(&self->tiles, self->sorted[level->begin]), axis, layer);
-    if (self->cell[axis] < self->box.min[axis] || self->cell[axis] > self->box.max[axis]) return false;
+    int64_t at = self->position[axis] = (int64_t)(origin_at(self, level->begin, axis) + layer);
+    if (at < self->box.min[axis] || at > self->box.max[axis]) return false;
     for (size_t index = level->begin; index < level->end; index++)
         if (bits_at(self, index, level->bit, 1U << shift)) return true;
     return false;
@@ -123,69 +84,110 @@ static bool enter_layer(struct tile_cursor *self, unsigned axis) {
 static void open_level(struct tile_cursor *self, unsigned axis) {
     self->axis = axis;
     self->levels[axis].end = self->levels[axis + 1].begin;
-    self->levels[axis].layer = (unsigned)self->shape->side[axis];
+    self->levels[axis].layer = tile_side(self->dims, self->fields[axis]);
 }
 
-static bool next_row(struct tile_cursor *self) {
-    while (self->axis < self->shape->dims) {
+/* Moves on until the lowest level has a tile left in its row; false at the end. */
+static bool find_row(struct tile_cursor *self) {
+    while (self->axis < self->dims) {
         unsigned axis = self->axis;
-        struct level *level = &self->levels[axis];
-        if (axis == 0 && level->end < level[1].end) {
-            size_t index = level->end++;
-            self->row = bits_at(self, index, level[1].bit, 1U << self->shape->side_bits[0]) >> self->shape->first_bit;
-            self->cell[0] = tile_coordinate(self->shape, place_of(&self->tiles, self->sorted[index]), 0, 0);
-            if (self->row) return true;
-        } else if (axis == 0 || (level->layer == self->shape->side[axis] && !next_run(self, axis))) {
+        const struct level *level = &self->levels[axis];
+        if (axis == 0 && level->end < level[1].end) return true;
+        if (axis == 0 || (level->layer == tile_side(self->dims, self->fields[axis]) && !next_run(self, axis)))
             self->axis++;
-        } else if (enter_layer(self, axis)) {
+        else if (enter_layer(self, axis))
             open_level(self, axis - 1);
-        }
     }
     return false;
 }
 
-static ndlife_status next_cells(ndlife_cursor *cursor, int64_t *cells, size_t capacity, size_t *count) {
-    struct tile_cursor *self = (struct tile_cursor *)cursor;
-    unsigned dims = self->shape->dims;
+/* Drops the cells of a row that are outside the box. */
+static u64 clip_row(const struct box *box, u64 origin, u64 row) {
+    while (row && (int64_t)(origin + LOWEST_BIT(row)) < box->min[0]) row &= row - 1;
+    for (unsigned last; row && (int64_t)(origin + (last = 63 - (unsigned)__builtin_clzll(row))) > box->max[0];)
+        row ^= (u64)1 << last;
+    return row;
+}
+
+static ndlife_status next_strips(void *state, int64_t *strips, size_t capacity, size_t *count) {
+    struct tile_cursor *self = state;
+    unsigned dims = self->dims;
     size_t made = 0;
-    for (; made < capacity && (self->row || next_row(self)); self->row &= self->row - 1) {
-        int64_t *cell = cells + made * dims;
-        cell[0] = (int64_t)((uint64_t)self->cell[0] + (unsigned)__builtin_ctzll(self->row));
-        for (unsigned axis = 1; axis < dims; axis++) cell[axis] = self->cell[axis];
-        made += box_holds(&self->box, 1, cell);
+    while (made < capacity && find_row(self)) {
+        size_t index = self->levels[0].end++;
+        u64 origin = origin_at(self, index, 0);
+        u64 row = clip_row(&self->box, origin, bits_at(self, index, self->levels[1].bit, 1U << self->fields[0].bits));
+        if (!row) continue;
+        int64_t *strip = strips + made++ * (dims + 1);
+        strip[0] = (int64_t)(origin + LOWEST_BIT(row));
+        for (unsigned axis = 1; axis < dims; axis++) strip[axis] = self->position[axis];
+        strip[dims] = (int64_t)(row >> LOWEST_BIT(row));
     }
     *count = made;
     return NDLIFE_OK;
 }
 
-static void free_cursor(ndlife_cursor *cursor) {
-    struct tile_cursor *self = (struct tile_cursor *)cursor;
+static void free_cursor(void *state) {
+    struct tile_cursor *self = state;
+    memory_free(self->context, self->fetched);
     memory_free(self->context, self->sorted);
     memory_free(self->context, self);
 }
 
+static ndlife_status list_shared(struct tile_cursor *self, struct tile_store *store) {
+    struct tiles tiles = tile_host_view(store);
+    self->coordinates = tiles.coordinates;
+    self->coordinate_stride = self->dims;
+    self->words = cells_of(&tiles, 0, self->dims, tiles.params.parity);
+    self->word_stride = tiles.params.record_words;
+    self->sorted = memory_new(self->context, tiles.params.capacity, sizeof *self->sorted);
+    if (!self->sorted) return NDLIFE_OUT_OF_MEMORY;
+    tile_request_box(store, &self->box);
+    for (u32 tile = 1; tile < tiles.params.capacity; tile++)
+        if (!clip_tile(&tiles, &store->request, tile).is_empty) self->sorted[self->count++] = tile;
+    return NDLIFE_OK;
+}
+
+static ndlife_status keep_tile(void *user, const i64 *coordinates, const u64 *words) {
+    struct tile_cursor *self = user;
+    if (self->count == self->fetched_capacity) {
+        size_t capacity = self->count + self->count / 8 + 4;
+        u64 *grown = memory_resize(self->context, self->fetched, capacity, self->word_stride * sizeof *grown);
+        if (!grown) return NDLIFE_OUT_OF_MEMORY;
+        self->fetched = grown;
+        self->fetched_capacity = capacity;
+    }
+    u64 *kept = mempcpy(self->fetched + self->count++ * self->word_stride, coordinates, self->dims * sizeof *kept);
+    memcpy(kept, words, cell_words(self->dims) * sizeof *kept);
+    return NDLIFE_OK;
+}
+
+static ndlife_status list_fetched(struct tile_cursor *self, struct tile_store *store) {
+    self->coordinate_stride = self->word_stride = self->dims + cell_words(self->dims);
+    TRY(tile_visit(store, &self->box, keep_tile, self));
+    self->sorted = memory_new(self->context, self->count, sizeof *self->sorted);
+    if (!self->sorted) return NDLIFE_OUT_OF_MEMORY;
+    self->coordinates = (const i64 *)self->fetched;
+    self->words = self->count ? self->fetched + self->dims : NULL;
+    for (u32 tile = 0; tile < self->count; tile++) self->sorted[tile] = tile;
+    return NDLIFE_OK;
+}
+
 ndlife_status tile_read(struct tile_store *store, const struct box *box, ndlife_cursor **cursor) {
+    static const struct cursor_source source = {.gives_strips = true, .next = next_strips, .free = free_cursor};
+    bool are_shared;
+    TRY(store->backend->share_arrays(store, &are_shared));
     struct tile_cursor *self = memory_new(store->context, 1, sizeof *self);
     if (!self) return NDLIFE_OUT_OF_MEMORY;
-    *self = (struct tile_cursor){.cursor = {next_cells, free_cursor},
-                                 .context = store->context,
-                                 .tiles = tile_host_view(store),
-                                 .shape = &store->shape,
-                                 .box = *box,
-                                 .sorted = memory_new(store->context, store->is.capacity, sizeof *self->sorted)};
-    if (!self->sorted) {
-        free_cursor(&self->cursor);
-        return NDLIFE_OUT_OF_MEMORY;
+    *self = (struct tile_cursor){.context = store->context, .dims = store->params.dims, .box = *box};
+    FOR_EACH_FIELD (field, &store->params) self->fields[field.axis] = field;
+    ndlife_status status = are_shared ? list_shared(self, store) : list_fetched(self, store);
+    if (status) {
+        free_cursor(self);
+        return status;
     }
-    unsigned dims = store->is.dims;
-    struct box places = tile_clip_of(&store->shape, box).places;
-    size_t count = 0;
-    for (u32 tile = 1; tile < store->is.capacity; tile++)
-        if (is_filled(&self->tiles, tile, store->is.parity) && box_holds(&places, dims, place_of(&self->tiles, tile)))
-            self->sorted[count++] = tile;
-    qsort_r(self->sorted, count, sizeof *self->sorted, by_place, &self->tiles);
-    self->levels[dims].end = count;
-    open_level(self, dims - 1);
-    *cursor = &self->cursor;
-    return NDLIFE_OK;
+    qsort_r(self->sorted, self->count, sizeof *self->sorted, by_coordinates, self);
+    self->levels[self->dims].end = self->count;
+    open_level(self, self->dims - 1);
+    return cursor_new(store->context, self->dims, &source, self, cursor);
 }

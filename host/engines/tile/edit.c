@@ -1,144 +1,171 @@
-/* Adding and clearing cells. */
-#include "engines/tile/cargo.h"
-#include "tile/directory.h"
-#include "tile/step_3d.h"
+/* Adding and clearing cells. Whatever is added becomes packed tiles in the staging buffer, which kernels then merge
+ * into the store. */
+#include "common/hash.h"
+#include "engines/tile/store.h"
 
 #include <string.h>
 
-ndlife_status tile_link_added(struct tile_store *store) {
-    TRY(tile_launch(store, LINK, 0));
-    struct tiles tiles = tile_host_view(store);
-    for (; store->counters[LINKED] < store->counters[TAKEN]; store->counters[LINKED]++)
-        tiles.woken[tiles.free_tiles[store->counters[LINKED]]] = ASLEEP;
-    return NDLIFE_OK;
-}
-
-/* Tile 0 has no place of its own, so it holds the one that is looked for. */
-INLINE struct key wanted_place(const struct tiles *tiles) {
-    return (struct key){0, centre_of(tiles)};
-}
-
-static ndlife_status make_wanted_tile(struct tile_store *store) {
-    if (store->counters[TAKEN] == store->counters[FREE]) {
-        TRY(tile_link_added(store));
-        TRY(tile_make_room(store, false));
-    }
-    struct tiles tiles = tile_host_view(store);
-    u32 tile = place_tile(&tiles, store->counters[TAKEN]++, wanted_place(&tiles));
-    claim_slot(&tiles, (struct key){tile, centre_of(&tiles)});
-    return NDLIFE_OK;
-}
-
-/* Adds cells until one needs a new tile, and says how many that was. */
-INLINE size_t add_to_old_tiles(struct tile_store *store, unsigned dims, const int64_t *cells, size_t count) {
-    struct tiles tiles = with_dims(tile_host_view(store), dims);
-    struct tile_shape shape = store->shape;
-    shape.dims = dims;
-    u64 *words = NULL;
-    for (size_t i = 0; i < count; i++) {
-        int64_t place[ENGINE_MAX_DIMS];
-        unsigned bit = tile_locate(&shape, cells + i * dims, place);
-        bool same_tile = words;
-        for (unsigned axis = 0; axis < dims; axis++) same_tile &= place[axis] == tiles.places[axis];
-        if (!same_tile) {
-            for (unsigned axis = 0; axis < dims; axis++) tiles.places[axis] = place[axis];
-            u32 tile = find_tile(&tiles, wanted_place(&tiles));
-            if (!tile) return i;
-            tiles.filled[2 * tile + tiles.is.parity] = true;
-            words = cells_of(&tiles, tile, dims, tiles.is.parity);
-        }
-        words[bit / 64] |= (u64)1 << bit % 64;
-    }
-    return count;
-}
-
-ndlife_status tile_add(struct tile_store *store, const int64_t *cells, size_t count) {
-    tile_rouse(store);
-    for (unsigned dims = store->is.dims;;) {
-        size_t added = dims == 2   ? add_to_old_tiles(store, 2, cells, count)
-                       : dims == 3 ? add_to_old_tiles(store, 3, cells, count)
-                                   : add_to_old_tiles(store, dims, cells, count);
-        if (added == count) return NDLIFE_OK;
-        TRY(make_wanted_tile(store));
-        cells += added * dims;
-        count -= added;
-    }
-}
-
-/* Wakes only the tiles that the change touches. From 4D none sleeps anyway. */
-u32 tile_note_change(struct tile_store *store, const u64 *words) {
+/* Up to 3D the kernels make dirty the tiles that an edit affects. From 4D no tile sleeps anyway. */
+static void note_edit(struct tile_store *store) {
     store->list_is_stale = true;
-    if (store->is.dims > 3) {
-        tile_rouse(store);
-        return 0;
-    }
-    word cells[OWN_WORDS];
-    memcpy(cells, words, sizeof cells);
-    return (store->is.dims == 2 ? marks_2d(cells) : marks_3d(cells)) | EDITED;
+    if (store->params.dims > 3) tile_wake_all(store);
 }
 
-static ndlife_status add_change(struct tile_store *store, const int64_t *place, const u64 *change) {
-    if (tile_is_remote(store)) return cargo_add(store, place, change);
-    unsigned dims = store->is.dims;
-    u32 marks = tile_note_change(store, change);
-    struct tiles tiles = tile_host_view(store);
-    memcpy(tiles.places, place, dims * sizeof *place);
-    u32 tile = find_tile(&tiles, wanted_place(&tiles));
-    if (!tile) {
-        TRY(make_wanted_tile(store));
-        tiles = tile_host_view(store);
-        tile = find_tile(&tiles, wanted_place(&tiles));
-    }
-    tiles.filled[2 * tile + tiles.is.parity] = true;
-    tiles.marks[tile] |= marks;
-    u64 *words = cells_of(&tiles, tile, dims, tiles.is.parity);
-    for (unsigned index = 0; index < cell_words(dims); index++) words[index] |= change[index];
+/* Merges the range of staged tiles. New tiles are still empty if this fails, so the rebuild frees them again. */
+static ndlife_status merge_staged(struct tile_store *store) {
+    static const enum tile_kernel kernels[] = {FIND, ENTER, LINK, ADD};
+    note_edit(store);
+    store->needs_rebuild = true;
+    for (size_t i = 0; i < COUNT_OF(kernels); i++) TRY(tile_launch(store, kernels[i], store->range.count));
+    TRY(store->backend->read_counters(store));
+    store->needs_rebuild = false;
     return NDLIFE_OK;
 }
 
-/* Gathers the strips that come together for one tile. A strip may run on through several. */
-INLINE ndlife_status add_strips_in(struct tile_store *store, unsigned dims, const int64_t *strips, size_t count) {
-    struct tile_shape shape = store->shape;
-    shape.dims = dims;
-    u64 change[TILE_WORDS] = {0};
-    int64_t present[ENGINE_MAX_DIMS] = {0}, place[ENGINE_MAX_DIMS], cell[ENGINE_MAX_DIMS];
-    bool has_cells = false;
-    for (const int64_t *strip = strips; strip < strips + count * (dims + 1); strip += dims + 1)
-        for (u64 rest = (u64)strip[dims]; rest;) {
-            int first = __builtin_ctzll(rest);
-            for (unsigned axis = 0; axis < dims; axis++) cell[axis] = strip[axis] + (axis ? 0 : first);
-            unsigned bit = tile_locate(&shape, cell, place);
-            bool same_tile = true;
-            for (unsigned axis = 0; axis < dims; axis++) same_tile &= place[axis] == present[axis];
-            if (!same_tile) {
-                if (has_cells) TRY(add_change(store, present, change));
-                memset(change, 0, sizeof change);
-                memcpy(present, place, dims * sizeof *place);
-            }
-            u64 row = rest >> first & (((u64)1 << ((unsigned)shape.side[0] - tile_offset(&shape, bit, 0))) - 1);
-            change[bit / 64] |= row << bit % 64;
-            rest ^= row << first;
-            has_cells = true;
+static ndlife_status begin_edit(struct tile_store *store) {
+    TRY(tile_rebuild(store));
+    return store->backend->finish_load ? store->backend->finish_load(store) : NDLIFE_OK;
+}
+
+ndlife_status tile_flush(struct tile_store *store) {
+    struct tile_staging *staging = &store->staging;
+    TRY(begin_edit(store));
+    if (!staging->waiting) return NDLIFE_OK;
+    TRY(store->backend->send_staging(store, staging->waiting * sizeof *staging->tiles));
+    store->range = (struct access){.count = staging->waiting};
+    TRY(merge_staged(store));
+    staging->waiting = 0;
+    memset(staging->slots, 0, 2 * (size_t)staging->capacity * sizeof *staging->slots);
+    return NDLIFE_OK;
+}
+
+ndlife_status tile_reserve(struct tile_store *store, double tiles) {
+    TRY(tile_flush(store));
+    if (tiles <= tile_free_count(store)) return NDLIFE_OK;
+    ndlife_status status = tile_collect(store, (size_t)MIN(tiles, UINT32_MAX), false);
+    return status == NDLIFE_OUT_OF_MEMORY ? tile_rebuild(store) : status;
+}
+
+/* Sees to it that some tiles are free, and enough for batches of a fair size. */
+static ndlife_status free_some_tiles(struct tile_store *store) {
+    bool has_enough = tile_free_count(store) > MIN(store->staging.capacity, store->params.capacity / 64) / 2;
+    return has_enough ? NDLIFE_OK : tile_collect(store, 0, false);
+}
+
+static u32 *slot_for(const struct tile_store *store, const i64 *coordinates) {
+    const struct tile_staging *staging = &store->staging;
+    size_t dims = store->params.dims, slots = 2 * (size_t)staging->capacity;
+    uint64_t hash = 0;
+    for (size_t axis = 0; axis < dims; axis++) hash = (hash + (uint64_t)coordinates[axis]) * GOLDEN_GAMMA;
+    u32 *slot = staging->slots + ((mix64(hash) >> 32) * slots >> 32);
+    while (*slot && memcmp(staging->tiles[*slot - 1].coordinates, coordinates, dims * sizeof *coordinates) != 0)
+        if (++slot == staging->slots + slots) slot = staging->slots;
+    return slot;
+}
+
+/* Finds or starts the staged tile with these coordinates. */
+static ndlife_status stage(struct tile_store *store, const i64 *coordinates, struct packed_tile **packed) {
+    struct tile_staging *staging = &store->staging;
+    u32 *slot = staging->waiting ? slot_for(store, coordinates) : NULL;
+    if (!slot || (!*slot && staging->waiting >= MIN(staging->capacity, tile_free_count(store)))) {
+        TRY(tile_flush(store));
+        TRY(free_some_tiles(store));
+        TRY(tile_open_staging(store, store->params.capacity / 8, 1));
+        slot = slot_for(store, coordinates);
+    }
+    if (!*slot) {
+        *slot = ++staging->waiting;
+        staging->tiles[*slot - 1] = (struct packed_tile){.has_cells = {true}};
+        memcpy(staging->tiles[*slot - 1].coordinates, coordinates, store->params.dims * sizeof *coordinates);
+    }
+    *packed = &staging->tiles[*slot - 1];
+    return NDLIFE_OK;
+}
+
+ndlife_status tile_add_tile(void *user, const i64 *coordinates, const u64 *words) {
+    struct tile_store *store = user;
+    struct packed_tile *packed;
+    TRY(tile_rebuild(store));
+    TRY(stage(store, coordinates, &packed));
+    for (u32 index = 0; index < cell_words(store->params.dims); index++) packed->words[index] |= words[index];
+    return NDLIFE_OK;
+}
+
+ALWAYS_INLINE ndlife_status stage_strips(unsigned dims, struct tile_store *store, const struct strips *strips) {
+    struct tile_params params = with_dims(store->params, dims);
+    struct packed_tile *packed = NULL;
+    FOR_EACH_STRIP (strip, strips) {
+        for (u64 rest = strip_mask(strip, dims); rest;) {
+            struct tile_row row = take_row(&params, strip, &rest);
+            if (!packed || !is_same_tile(dims, row.coordinates, packed->coordinates))
+                TRY(stage(store, row.coordinates, &packed));
+            packed->words[row.index] |= row.bits;
         }
-    return has_cells ? add_change(store, present, change) : NDLIFE_OK;
+    }
+    return NDLIFE_OK;
 }
 
-ndlife_status tile_add_strips(struct tile_store *store, const int64_t *strips, size_t count) {
-    unsigned dims = store->is.dims;
-    return dims == 2   ? add_strips_in(store, 2, strips, count)
-           : dims == 3 ? add_strips_in(store, 3, strips, count)
-                       : add_strips_in(store, dims, strips, count);
+ndlife_status tile_add_strips(struct tile_store *store, const struct strips *strips) {
+    TRY(tile_rebuild(store));
+    if (store->backend->load && !store->pass_length && !store->staging.waiting)
+        return store->backend->load(store, strips);
+    return BY_DIMS(stage_strips, store->params.dims, store, strips);
 }
 
-static ndlife_status kill_cells(void *user, u32 tile, const int64_t *place, const u64 *dying) {
-    (void)place;
-    struct tiles tiles = tile_host_view(user);
-    tiles.marks[tile] |= tile_note_change(user, dying);
-    u64 *words = cells_of(&tiles, tile, tiles.is.dims, tiles.is.parity);
-    for (unsigned index = 0; index < cell_words(tiles.is.dims); index++) words[index] ^= dying[index];
+/* Returns the number of slots. */
+static uint64_t request_soup(struct tile_store *store, const struct soup *soup, const struct box *bounds) {
+    const struct tile_params *params = &store->params;
+    struct tile_request *request = &store->request;
+    *request = (struct tile_request){.seed = soup->seed,
+                                     .spread = soup->spread,
+                                     .threshold = soup_threshold(soup),
+                                     .corner_draws = soup_corner_draws(soup),
+                                     .draws_a_copy = soup_corner_draws(soup) + soup_volume(soup),
+                                     .slots_a_copy = 1};
+    tile_request_box(store, bounds);
+    uint64_t stride = 1;
+    FOR_EACH_FIELD (field, params) {
+        u32 axis = field.axis;
+        i64 first = tile_coordinate(params->dims, field, bounds->min[axis]);
+        i64 last = tile_coordinate(params->dims, field, bounds->max[axis]);
+        uint64_t most = DIVIDE_UP(soup->size[axis] - 1, tile_side(params->dims, field)) + 1;
+        request->slots_across[axis] = MIN((uint64_t)(last - first) + 1, most);
+        request->slots_a_copy *= request->slots_across[axis];
+        request->sides[axis] = soup->size[axis];
+        request->strides[axis] = stride;
+        for (u32 i = 0; i < 64; i++) {
+            request->word_states[i] += offset_in(field, 64 * i) * stride * GOLDEN_GAMMA;
+            request->bit_states[i] += offset_in(field, i) * stride * GOLDEN_GAMMA;
+        }
+        stride *= soup->size[axis];
+    }
+    return request->slots_a_copy * soup->copies;
+}
+
+ndlife_status tile_add_soup(struct tile_store *store, const struct soup *soup) {
+    struct box bounds = soup_bounds(soup);
+    if (box_is_empty(&bounds, soup->dims)) return NDLIFE_OK;
+    int64_t sides[TILE_MAX_AXES];
+    tile_sides(soup->dims, sides);
+    TRY(tile_flush(store));
+    uint64_t slots = request_soup(store, soup, &bounds);
+    TRY(tile_open_staging(store, slots / 8, 1));
+    /* A soup with few cells still has every slot to go through, and a batch needs a free tile for each. */
+    TRY(tile_reserve(store, MAX(soup_blocks(soup, sides), store->staging.capacity)));
+    for (uint64_t first = 0; first < slots; first += store->range.count) {
+        TRY(context_check_cancel(store->context));
+        TRY(free_some_tiles(store));
+        u32 count = (u32)MIN(slots - first, MIN(store->staging.capacity, tile_free_count(store)));
+        store->range = (struct access){.first = first, .count = count, .may_repeat = soup->copies > 1};
+        TRY(tile_launch(store, SOUP, count));
+        TRY(merge_staged(store));
+    }
     return NDLIFE_OK;
 }
 
 ndlife_status tile_clear(struct tile_store *store, const struct box *box) {
-    return tile_is_remote(store) ? cargo_clear(store, box) : tile_visit_box(store, box, kill_cells, store);
+    TRY(tile_flush(store));
+    tile_request_box(store, box);
+    note_edit(store);
+    return tile_launch(store, CLEAR, store->params.capacity);
 }

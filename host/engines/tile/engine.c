@@ -1,117 +1,165 @@
-/* cpu-tile and cl-tile: one engine with two homes. cl-tile brings its tiles to the host to take or give coordinates.
- */
-#include "base/memory.h"
-#include "engines/tile/cargo.h"
+/* cpu-tile and cl-tile: one engine with two back ends. cl-tile takes files in on the host, and moves its tiles to the
+ * device, for good, when it first has work for kernels. */
+#include "engines/tile/opencl/backend.h"
 
 struct tile_engine {
-    struct engine engine;
     struct tile_store store;
-    bool population_is_known;
-    uint64_t population;
+    double most_filled; /* the most tiles that were counted with cells, since the store was made */
 };
 
 static struct tile_store *store_of(struct engine *engine) {
-    return &((struct tile_engine *)engine)->store;
+    struct tile_engine *self = engine->state;
+    return &self->store;
 }
 
-static struct tile_store *store_to_change(struct engine *engine) {
-    ((struct tile_engine *)engine)->population_is_known = false;
-    return store_of(engine);
+/* A generation spreads scattered cells into the tiles around them, which are many in high dimensions. */
+static double tiles_after_spreading(const struct job *job, double tiles) {
+    enum { CROWD = 16 }; /* cells a tile, from which on the tiles are taken to be each other's neighbours */
+    if (job->population >= CROWD * tiles) return tiles;
+    int64_t sides[TILE_MAX_AXES];
+    tile_sides(job->rule->dims, sides);
+    double in_bounds = 1;
+    for (unsigned axis = 0; axis < job->rule->dims; axis++) {
+        tiles *= 1 + 2 / (double)sides[axis];
+        in_bounds *= 1 + ((double)job->bounds->max[axis] - (double)job->bounds->min[axis] + 2) / (double)sides[axis];
+    }
+    return MIN(tiles, in_bounds);
+}
+
+/* Tiles step far faster than cells, so they lose only where making them is the larger cost. That is so for scattered
+ * cells, which mostly die at once: until those have lasted a while, the set-up is not trusted to pay off over the run.
+ */
+static struct cost estimate_native(const struct job *job, double tiles) {
+    enum { NEGLIGIBLE_BYTES = 4 << 20, CLUMP = 3 };
+    const double seconds_a_neighbour = 2e-11, seconds_a_new_byte = 1e-9;
+    struct tile_params params = tile_params_of(job->rule);
+    double bytes = tiles_after_spreading(job, tiles) * (double)tile_bytes(&params);
+    double distrust = job->population >= CLUMP * tiles ? 1 : MAX(job->generations / (job->age + 1), 1);
+    return (struct cost){.setup_seconds = bytes <= NEGLIGIBLE_BYTES ? 0 : bytes * seconds_a_new_byte * distrust,
+                         .generation_seconds = job_neighbour_counts(job) * seconds_a_neighbour,
+                         .bytes = bytes};
+}
+
+static struct cost estimate_opencl(const struct job *job, double tiles) {
+    return cost_on_device(job, estimate_native(job, tiles));
+}
+
+static ndlife_status create(struct engine *engine) {
+    engine->stride = engine->rule->dims == 2 ? RIM : 1;
+    return tile_store_init(store_of(engine), engine->context, engine->rule);
 }
 
 static void destroy(struct engine *engine) {
     tile_store_free(store_of(engine));
-    memory_free(engine->context, engine);
 }
 
-static ndlife_status create(const struct engine_type *type, ndlife_context *context, const struct rule *rule,
-                            struct engine **engine) {
-    struct tile_engine *self = memory_new(context, 1, sizeof *self);
-    if (!self) return NDLIFE_OUT_OF_MEMORY;
-    self->engine = (struct engine){.type = type, .context = context, .rule = rule, .stride = rule->dims == 2 ? RIM : 1};
-    ndlife_status status = tile_store_init(&self->store, context, rule);
-    if (status)
-        destroy(&self->engine);
-    else
-        *engine = &self->engine;
-    return status;
+static ndlife_status add(struct engine *engine, const struct strips *strips) {
+    return tile_add_strips(store_of(engine), strips);
 }
 
-static ndlife_status create_native(ndlife_context *context, const struct rule *rule, struct engine **engine) {
-    return create(&cpu_tile_engine, context, rule, engine);
+/* A few tiles are made sooner on the host than their kernels are built. */
+static ndlife_status expect_tiles(const struct engine *engine, struct tile_store *store, double tiles) {
+    enum { FEW_TILES = 256 };
+    return engine->type->kind == ENGINE_OPENCL && tiles > FEW_TILES ? tile_move_to_device(store) : NDLIFE_OK;
 }
 
-static ndlife_status create_opencl(ndlife_context *context, const struct rule *rule, struct engine **engine) {
-    return create(&cl_tile_engine, context, rule, engine);
-}
-
-static ndlife_status add(struct engine *engine, const int64_t *cells, size_t count) {
-    TRY(tile_move_to_host(store_of(engine)));
-    TRY(tile_mend(store_of(engine)));
-    return tile_add(store_to_change(engine), cells, count);
-}
-
-/* Remote tiles are worked on where they are. Any others come to the host without a copy. */
-static ndlife_status reach_tiles(struct engine *engine) {
-    return tile_is_remote(store_of(engine)) ? NDLIFE_OK : tile_move_to_host(store_of(engine));
-}
-
-static ndlife_status add_strips(struct engine *engine, const int64_t *strips, size_t count) {
-    TRY(reach_tiles(engine));
-    TRY(tile_mend(store_of(engine)));
-    return tile_add_strips(store_to_change(engine), strips, count);
+static ndlife_status add_soup(struct engine *engine, const struct soup *soup) {
+    int64_t sides[TILE_MAX_AXES];
+    tile_sides(soup->dims, sides);
+    double drawn_tiles = (double)soup_volume(soup) * (double)soup->copies / (64 * TILE_WORDS);
+    TRY(expect_tiles(engine, store_of(engine), MAX(soup_blocks(soup, sides), drawn_tiles)));
+    return tile_add_soup(store_of(engine), soup);
 }
 
 static ndlife_status clear(struct engine *engine, const struct box *box) {
-    TRY(reach_tiles(engine));
-    TRY(cargo_flush(store_of(engine)));
-    return tile_clear(store_to_change(engine), box);
+    return tile_clear(store_of(engine), box);
+}
+
+static ndlife_status copy_store(struct engine *from, const struct engine *owner, struct tile_store *empty) {
+    TRY(expect_tiles(owner, empty, from->blocks));
+    TRY(tile_reserve(empty, from->blocks));
+    TRY(tile_visit(store_of(from), &whole_lattice, tile_add_tile, empty));
+    return tile_flush(empty);
+}
+
+static ndlife_status copy(struct engine *engine, struct engine *empty) {
+    return copy_store(engine, empty, store_of(empty));
+}
+
+/* Queries and collections go through a store's whole capacity. So a world that has dwindled moves to a smaller store,
+ * which also gives the memory back. */
+static ndlife_status shrink_if_sparse(struct engine *engine) {
+    enum { SMALL_CAPACITY = 4096, SPARSE = 16, DWINDLED = 4 };
+    struct tile_engine *self = engine->state;
+    double capacity = self->store.params.capacity;
+    if (capacity <= SMALL_CAPACITY || SPARSE * engine->blocks >= capacity ||
+        DWINDLED * engine->blocks >= self->most_filled)
+        return NDLIFE_OK;
+    self->most_filled = engine->blocks;
+    struct tile_store smaller;
+    ndlife_status status = tile_store_init(&smaller, engine->context, engine->rule);
+    if (!status) status = copy_store(engine, engine, &smaller);
+    tile_store_free(status ? &smaller : &self->store);
+    if (!status) self->store = smaller;
+    return status == NDLIFE_OUT_OF_MEMORY ? NDLIFE_OK : status;
 }
 
 static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
     struct tile_store *store = store_of(engine);
-    TRY(tile_mend(store));
-    TRY(store->on_device ? cargo_flush(store) : tile_link_added(store));
-    if (!horizon || !engine->type->uses_opencl) return NDLIFE_OK;
-    TRY(tile_move_to_device(store, horizon));
+    TRY(tile_flush(store));
+    if (!horizon) return NDLIFE_OK;
+    TRY(shrink_if_sparse(engine));
+    if (engine->type->kind != ENGINE_OPENCL) return NDLIFE_OK;
+    TRY(tile_move_to_device(store));
     engine->stride = MAX(engine->stride, store->generations_a_wait); // each step ends on a wait
-    return NDLIFE_OK;
+    return tile_build_step(store, horizon);
 }
 
 static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t *done) {
+    struct tile_engine *self = engine->state;
     *done = 0;
     TRY(prepare(engine, generations));
-    return tile_advance(store_to_change(engine), generations, done);
+    return tile_advance(&self->store, generations, done);
 }
 
-static ndlife_status population(struct engine *engine, uint64_t *count) {
-    struct tile_engine *self = (struct tile_engine *)engine;
-    if (!self->population_is_known) TRY(tile_population(&self->store, &self->population));
-    self->population_is_known = true;
-    *count = self->population;
+static ndlife_status count(struct engine *engine, const struct box *box, struct big *cells) {
+    struct tile_engine *self = engine->state;
+    uint64_t filled;
+    *cells = (struct big){0};
+    TRY(tile_count(&self->store, box, cells->limbs, &filled));
+    if (self->store.request.is_boxed) return NDLIFE_OK;
+    engine->blocks = (double)filled;
+    self->most_filled = MAX(self->most_filled, engine->blocks);
     return NDLIFE_OK;
 }
 
-static ndlife_status summarise(struct engine *engine, struct summary *summary) {
-    TRY(tile_move_to_host(store_of(engine)));
-    return tile_summarise(store_of(engine), summary);
+static ndlife_status bounds(struct engine *engine, const struct box *box, struct box *found) {
+    return tile_bounds(store_of(engine), box, found);
+}
+
+static ndlife_status digest(struct engine *engine, const struct box *box, uint64_t *sum) {
+    return tile_digest(store_of(engine), box, sum);
+}
+
+static ndlife_status density(struct engine *engine, const struct density_grid *grid, uint64_t *counts) {
+    return tile_density(store_of(engine), grid, counts);
 }
 
 static ndlife_status read_box(struct engine *engine, const struct box *box, ndlife_cursor **cursor) {
-    TRY(tile_move_to_host(store_of(engine)));
     return tile_read(store_of(engine), box, cursor);
 }
 
-static ndlife_status visit_strips(struct engine *engine, const struct box *box, batch_fn *visit, void *user) {
-    TRY(reach_tiles(engine));
-    return tile_visit_strips(store_of(engine), box, visit, user);
+static ndlife_status visit(struct engine *engine, const struct box *box, strips_fn *take, void *user) {
+    return tile_visit_strips(store_of(engine), box, take, user);
 }
 
-#define TILE_FUNCTIONS                                                                                                 \
-    .refusal = tile_refusal, .destroy = destroy, .add = add, .clear = clear, .prepare = prepare, .step = step,         \
-    .population = population, .summarise = summarise, .read = read_box, .add_strips = add_strips,                      \
-    .visit_strips = visit_strips
+#define TILE_ENGINE                                                                                                    \
+    .most_dims = TILE_MAX_AXES, .refusal = tile_refusal, .block_sides = tile_sides,                                    \
+    .state_bytes = sizeof(struct tile_engine), .create = create, .destroy = destroy, .add = add, .clear = clear,       \
+    .prepare = prepare, .step = step, .count = count, .bounds = bounds, .digest = digest, .read = read_box,            \
+    .add_soup = add_soup, .density = density, .visit = visit, .copy = copy
 
-const struct engine_type cpu_tile_engine = {.name = "cpu-tile", .create = create_native, TILE_FUNCTIONS};
+const struct engine_type cpu_tile_engine = {
+    .name = "cpu-tile", .kind = ENGINE_NATIVE, .estimate = estimate_native, TILE_ENGINE};
 const struct engine_type cl_tile_engine = {
-    .name = "cl-tile", .uses_opencl = true, .native_twin = &cpu_tile_engine, .create = create_opencl, TILE_FUNCTIONS};
+    .name = "cl-tile", .kind = ENGINE_OPENCL, .estimate = estimate_opencl, TILE_ENGINE};

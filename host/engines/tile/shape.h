@@ -1,66 +1,72 @@
-/* How cells map to tiles, and a rule to the kernels' parameters. */
+/* The tiles of each dimension, and a rule as the kernels' parameters. tile/clip.h maps cells to a tile's bits. */
 #ifndef NDLIFE_ENGINES_TILE_SHAPE_H
 #define NDLIFE_ENGINES_TILE_SHAPE_H
 
 #include "engines/engine.h"
-#include "tile/tiles.h"
+#include "tile/clip.h"
 
-struct tile_shape {
-    unsigned dims;
-    int64_t side[ENGINE_MAX_DIMS];
-    /* A cell's bit in a tile is first_bit + the sum of its offset on each axis << shift. */
-    unsigned side_bits[ENGINE_MAX_DIMS], shift[ENGINE_MAX_DIMS], first_bit;
-};
+_Static_assert((int)TILE_MAX_AXES == (int)ENGINE_MAX_DIMS, "a packed tile has room for every axis");
 
 const char *tile_refusal(const struct rule *rule);
-struct tile_shape tile_shape_of(unsigned dims);
+void tile_sides(unsigned dims, int64_t *sides);
 /* Fills in what follows from the rule. */
 struct tile_params tile_params_of(const struct rule *rule);
 /* What one tile takes in all the arrays. */
-size_t tile_bytes(const struct tile_params *is);
+size_t tile_bytes(const struct tile_params *params);
 
 /* The rule as circuits.h reads it, from memory_new. */
 u32 *tile_rule_words(ndlife_context *context, const struct rule *rule, size_t *count);
-/* The constant that the step's code is built for; at least is->planes. */
-u32 tile_step_planes(const struct tile_params *is);
+/* The constant that the step's code is built for; at least params->planes. */
+u32 tile_step_planes(const struct tile_params *params);
 bool tile_rule_is_life(const struct rule *rule);
 
-static inline u32 tile_directions(u32 dims) {
-    return dims == 2 ? 9 : dims == 3 ? 27 : 2 * dims + 1;
+/* Log2 of each side, a hex digit an axis with x lowest. From 4D the sides are as even as they can be with no axis
+ * straddling a 64-bit word. */
+static inline u64 tile_side_bits(u32 dims) {
+    static const u64 digits[TILE_MAX_AXES + 1] = {[2] = 0x66,   0x345,         0x3333,        0x22233,
+                                                  0x222222,     0x1122222,     0x11112222,    0x111111222,
+                                                  0x1111111122, 0x11111111112, 0x111111111111};
+    return digits[dims];
 }
 
-/* The same tiles. For a constant `dims`, the loops over axes unroll and divisions become multiplications. */
-INLINE struct tiles with_dims(struct tiles tiles, u32 dims) {
-    tiles.is.dims = dims;
-    tiles.is.directions = tile_directions(dims);
-    return tiles;
+/* The same parameters. For a constant `dims`, loops over the axes unroll and divisions become multiplications. */
+INLINE struct tile_params with_dims(struct tile_params params, u32 dims) {
+    params.dims = dims;
+    params.directions = dims == 2 ? 9 : dims == 3 ? 27 : 2 * dims + 1;
+    params.side_bits[0] = (u32)tile_side_bits(dims);
+    params.side_bits[1] = (u32)(tile_side_bits(dims) >> 32);
+    return params;
 }
 
-/* Stores the place of the cell's tile, and gives the cell's bit in it. */
-INLINE unsigned tile_locate(const struct tile_shape *shape, const int64_t *cell, int64_t *place) {
-    unsigned bit = shape->first_bit;
-    for (unsigned axis = 0; axis < shape->dims; axis++) {
-        int64_t at = cell[axis];
-        place[axis] = shape->dims == 2 ? at / CORE - (at % CORE < 0) : at >> shape->side_bits[axis];
-        bit += (unsigned)((uint64_t)at - (uint64_t)place[axis] * (uint64_t)shape->side[axis]) << shape->shift[axis];
+/* The part of a strip that lies in one tile. */
+struct tile_row {
+    i64 coordinates[TILE_MAX_AXES];
+    u32 index; /* of the tile's word */
+    u64 bits;
+};
+
+/* Takes the first such part from `rest`, which is what is left of the strip's mask. */
+INLINE struct tile_row take_row(const struct tile_params *params, const int64_t *strip, u64 *rest) {
+    struct tile_row row;
+    u32 skipped = LOWEST_BIT(*rest), bit = 0, length = 0;
+    FOR_EACH_FIELD (field, params) {
+        i64 at = strip[field.axis] + (field.axis ? 0 : skipped);
+        row.coordinates[field.axis] = tile_coordinate(params->dims, field, at);
+        u32 offset = (u32)((u64)at - tile_origin(params->dims, field, row.coordinates[field.axis]));
+        bit += offset << field.shift;
+        if (!field.axis) length = first_offset(params->dims, field) + tile_side(params->dims, field) - offset;
     }
-    return bit;
+    u64 taken = *rest >> skipped & (((u64)1 << length) - 1);
+    *rest ^= taken << skipped;
+    row.index = bit / 64;
+    row.bits = taken << bit % 64;
+    return row;
 }
 
-/* A tile may overhang the range of int64, though its live cells never do. */
-static inline int64_t tile_coordinate(const struct tile_shape *shape, const int64_t *place, unsigned axis,
-                                      unsigned offset) {
-    return (int64_t)((uint64_t)place[axis] * (uint64_t)shape->side[axis] + offset);
-}
-
-/* How far along the axis a bit of a tile lies. */
-static inline unsigned tile_offset(const struct tile_shape *shape, unsigned bit, unsigned axis) {
-    return (bit - shape->first_bit) >> shape->shift[axis] & ((1U << shape->side_bits[axis]) - 1);
-}
-
-static inline void tile_cell_at(const struct tile_shape *shape, const int64_t *place, unsigned bit, int64_t *cell) {
-    for (unsigned axis = 0; axis < shape->dims; axis++)
-        cell[axis] = tile_coordinate(shape, place, axis, tile_offset(shape, bit, axis));
+INLINE bool is_same_tile(u32 dims, const i64 *a, const i64 *b) {
+    bool is_same = true;
+    for (u32 axis = 0; axis < dims; axis++) is_same &= a[axis] == b[axis];
+    return is_same;
 }
 
 #endif

@@ -1,5 +1,5 @@
 /* Runs cycles of wake, link and step. Many are queued at once; if tiles run out, the rest do nothing, and the host
- * makes room and goes on from the cycle that halted. */
+ * frees or adds some, and goes on from the cycle that halted. */
 #include "engines/tile/store.h"
 #include "util/clock.h"
 
@@ -9,27 +9,28 @@
 #define LONGEST_QUEUE_SECONDS 1.0
 
 static unsigned cycles_a_pass(const struct tile_store *store) {
-    return store->is.dims > 3 ? store->is.dims : 1;
+    return store->params.dims > 3 ? store->params.dims : 1;
 }
 
 /* Up to 3D a cycle compares with the state of two cycles ago, which is no guide until both have been redone. */
-void tile_rouse(struct tile_store *store) {
-    store->cycles_to_rouse = store->is.dims > 3 ? 1 : 2;
+void tile_wake_all(struct tile_store *store) {
+    store->cycles_all_awake = store->params.dims > 3 ? 1 : 2;
 }
 
-ndlife_status tile_enlist(struct tile_store *store) {
-    TRY(store->home->zero_counters(store, LISTED, LISTED + 1));
-    return tile_launch(store, ENLIST, store->is.capacity);
+/* Makes the awake list anew. */
+static ndlife_status enlist(struct tile_store *store) {
+    TRY(store->backend->zero_counters(store, LISTED, LISTED + 1));
+    return tile_launch(store, ENLIST, store->params.capacity);
 }
 
-static void turn(struct tile_params *is, uint64_t cycles) {
-    is->parity ^= cycles & 1;
-    if (is->dims > 3) is->pass = (u32)((is->pass + cycles % is->dims) % is->dims);
+static void turn(struct tile_params *params, uint64_t cycles) {
+    params->parity ^= cycles & 1;
+    if (params->dims > 3) params->pass = (u32)((params->pass + cycles % params->dims) % params->dims);
 }
 
 static ndlife_status queue_cycles(struct tile_store *store, unsigned cycles) {
-    u32 awake = store->counters[LISTED + store->is.parity];
-    for (unsigned cycle = 0; cycle < cycles; cycle++, turn(&store->is, 1)) {
+    u32 awake = store->counters[LISTED + store->params.parity];
+    for (unsigned cycle = 0; cycle < cycles; cycle++, turn(&store->params, 1)) {
         TRY(tile_launch(store, WAKE, awake));
         TRY(tile_launch(store, LINK, awake));
         TRY(tile_launch(store, STEP, awake));
@@ -39,14 +40,14 @@ static ndlife_status queue_cycles(struct tile_store *store, unsigned cycles) {
 
 /* The cycles queued ahead of a refused launch still run, so the device is always asked how far it got. */
 static ndlife_status run_cycles(struct tile_store *store, unsigned cycles, u32 *finished) {
-    struct tile_params first = store->is;
+    struct tile_params first = store->params;
     u32 before = store->counters[CYCLES];
     ndlife_status queued = queue_cycles(store, cycles);
-    ndlife_status read = store->home->read_counters(store);
+    ndlife_status read = store->backend->read_counters(store);
     *finished = store->counters[CYCLES] - before;
-    store->is = first;
-    turn(&store->is, *finished);
-    store->needs_sweep = queued || store->counters[HALTED];
+    store->params = first;
+    turn(&store->params, *finished);
+    store->needs_rebuild = queued || store->counters[HALTED];
     return read ? read : queued;
 }
 
@@ -56,7 +57,7 @@ static void adapt_queue(struct tile_store *store, u32 finished, double seconds) 
         least = (unsigned)(finished * LONGEST_QUEUE_SECONDS / seconds);
     unsigned wanted =
         store->counters[HALTED] || seconds > QUEUE_SECONDS ? store->cycles_to_queue / 2 : store->cycles_to_queue * 2;
-    store->cycles_to_queue = MIN(MAX(MAX(wanted, least), 1), store->home->most_queued);
+    store->cycles_to_queue = MIN(MAX(MAX(wanted, least), 1), store->backend->most_queued);
 }
 
 /* Runs passes of the present length, counting those that finish. */
@@ -64,19 +65,19 @@ static ndlife_status run_passes(struct tile_store *store, uint64_t passes, uint6
     unsigned cycles_done = 0; // of the pass under way
     for (bool halted = false; *done < passes;) {
         TRY(context_check_cancel(store->context));
-        if (store->cycles_to_rouse) TRY(tile_launch(store, ROUSE, store->is.capacity));
-        if (store->cycles_to_rouse || store->list_is_stale) {
-            TRY(tile_enlist(store));
-            TRY(store->home->read_counters(store));
+        if (store->cycles_all_awake) TRY(tile_launch(store, WAKE_ALL, store->params.capacity));
+        if (store->cycles_all_awake || store->list_is_stale) {
+            TRY(enlist(store));
+            TRY(store->backend->read_counters(store));
             store->list_is_stale = false;
         }
-        if (!store->counters[LISTED + store->is.parity]) { // all asleep: the two states take turns for ever
-            store->is.parity ^= (passes - *done) & 1;
+        if (!store->counters[LISTED + store->params.parity]) { // all asleep: the two states take turns for ever
+            store->params.parity ^= (passes - *done) & 1;
             *done = passes;
             break;
         }
         uint64_t left = MIN(passes - *done, UINT32_MAX) * cycles_a_pass(store) - cycles_done;
-        unsigned most = store->cycles_to_rouse ? 1 : MIN(store->cycles_to_queue, store->home->most_queued);
+        unsigned most = store->cycles_all_awake ? 1 : MIN(store->cycles_to_queue, store->backend->most_queued);
         double start = clock_seconds();
         u32 finished = 0;
         ndlife_status status = run_cycles(store, (unsigned)MIN(left, most), &finished);
@@ -84,12 +85,12 @@ static ndlife_status run_passes(struct tile_store *store, uint64_t passes, uint6
         *done += (cycles_done + finished) / cycles_a_pass(store);
         cycles_done = (cycles_done + finished) % cycles_a_pass(store);
         TRY(status);
-        if (finished && store->cycles_to_rouse) store->cycles_to_rouse--;
+        if (finished && store->cycles_all_awake) store->cycles_all_awake--;
         bool same_cycle_again = halted && !finished;
         halted = store->counters[HALTED];
         if (halted) {
-            TRY(tile_make_room(store, same_cycle_again));
-            TRY(tile_enlist(store)); // the host's count of the list stays as it was, which is near enough
+            TRY(tile_collect(store, store->counters[TAKEN] - store->counters[LINKED], same_cycle_again));
+            TRY(enlist(store)); // the host's count of the list stays as it was, which is near enough
         }
     }
     return NDLIFE_OK;
@@ -97,15 +98,15 @@ static ndlife_status run_passes(struct tile_store *store, uint64_t passes, uint6
 
 ndlife_status tile_advance(struct tile_store *store, uint64_t generations, uint64_t *done) {
     for (*done = 0; *done < generations;) {
-        unsigned length = store->is.dims == 2 ? (unsigned)MIN(generations - *done, RIM) : 1;
-        if (length != store->pass_length) tile_rouse(store);
+        unsigned length = store->params.dims == 2 ? (unsigned)MIN(generations - *done, RIM) : 1;
+        if (length != store->pass_length) tile_wake_all(store);
         store->pass_length = length;
-        store->is.pass = store->is.dims == 2 ? length : 0;
+        store->params.pass = store->params.dims == 2 ? length : 0;
         store->cycles_to_queue = MAX(store->cycles_to_queue, 1);
         uint64_t passes = 0;
         ndlife_status status = run_passes(store, (generations - *done) / length, &passes);
         *done += passes * length;
-        if (status) tile_rouse(store); // the cells are whole, but the lists and partial sums may not be
+        if (status) tile_wake_all(store); // the cells are whole, but the lists and partial sums may not be
         TRY(status);
     }
     return NDLIFE_OK;

@@ -227,7 +227,7 @@ static ndlife_status write_npy(struct stream *stream, const struct pattern *patt
         has_only_bits &= summary->bounds.min[axis] >= 0 && summary->bounds.max[axis] <= 1;
     npy_header_write(stream, summary->population, pattern->dims, has_only_bits);
     struct array_writer array = {stream, pattern->dims};
-    return cursor_drain(stream->context, pattern->cursor, pattern->dims, write_cells, &array);
+    return cursor_drain(pattern->cursor, write_cells, &array);
 }
 
 const struct format npy_format = {.name = "npy",

@@ -59,7 +59,7 @@ static ndlife_status write_ply(struct stream *stream, const struct pattern *patt
     for (unsigned axis = 0; axis < writer.properties; axis++)
         stream_print(stream, "property %s %s\n", writer.is_double ? "double" : "float", axis_name(axis).text);
     stream_text(stream, "end_header\n");
-    return cursor_drain(stream->context, pattern->cursor, pattern->dims, write_vertices, &writer);
+    return cursor_drain(pattern->cursor, write_vertices, &writer);
 }
 
 const struct format ply_format = {.name = "ply",

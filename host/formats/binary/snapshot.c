@@ -1,7 +1,7 @@
 #include "formats/binary/snapshot.h"
 
 static ndlife_status write_as_own_start(struct stream *stream, const struct pattern *pattern) {
-    return snapshot_write(stream, pattern, (struct snapshot_start){pattern->generation, pattern->summary.digest});
+    return snapshot_write(stream, pattern, (struct snapshot_start){pattern->generation, pattern->digest});
 }
 
 const struct format snapshot_format = {.name = "ndl",

@@ -35,7 +35,7 @@ ndlife_status snapshot_check_rule(struct stream *stream, const char *rule);
 /* Of the pattern's summary it needs only the population. It takes nothing from the memory budget. */
 ndlife_status snapshot_write(struct stream *stream, const struct pattern *pattern, struct snapshot_start start);
 /* For a world whose form has folded axes. A null start is the world itself. */
-ndlife_status snapshot_write_folded(struct stream *stream, ndlife_world *world, const struct folded_form *form,
+ndlife_status snapshot_write_folded(struct stream *stream, ndlife_world *world, const struct compact_form *form,
                                     const struct snapshot_start *start);
 
 #endif

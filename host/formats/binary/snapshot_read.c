@@ -1,5 +1,5 @@
 /* Nothing is used before its checksum has been compared. */
-#include "base/zigzag.h"
+#include "base/varint.h"
 #include "formats/binary/snapshot.h"
 
 #include <inttypes.h>
@@ -68,7 +68,7 @@ static ndlife_status take_header(struct input *input, struct snapshot_header *he
     if (!dims || dims > NDLIFE_MAX_DIMS) return refuse_damage(input, "its dimension is impossible");
     header->dims = (unsigned)dims;
     header->folded_axes = (unsigned)folded_axes;
-    if (!folded_axes || (folded_axes < dims && dims - folded_axes <= FOLD_MOST_OWN_AXES)) return NDLIFE_OK;
+    if (!folded_axes || (folded_axes < dims && dims - folded_axes <= COMPACT_MOST_OWN_AXES)) return NDLIFE_OK;
     return refuse_damage(input, "its number of folded axes is impossible");
 }
 
@@ -91,14 +91,7 @@ struct reader {
 };
 
 static inline bool take_varint(struct code *code, uint64_t *number) {
-    *number = 0;
-    for (unsigned shift = 0; code->at < code->end; shift += 7) {
-        uint64_t byte = *code->at++;
-        if (shift == 63 && byte > 1) return false;
-        *number |= (byte & 0x7f) << shift;
-        if (byte < 0x80) return true;
-    }
-    return false;
+    return varint_take(&code->at, code->end, number);
 }
 
 static inline bool take_moves(struct code *code, uint64_t *cell, uint64_t axes) {
@@ -178,7 +171,7 @@ static ndlife_status take_folded_number(void *user, uint64_t *number) {
 static ndlife_status take_folded(struct reader *reader) {
     const struct snapshot_header *header = &reader->header;
     const char *flaw = NULL;
-    struct folded_form form = {header->dims, header->folded_axes, header->population};
+    struct compact_form form = {header->dims, header->folded_axes, header->population};
     ndlife_status status = reader->sink->take_folded(reader->sink->user, &form, take_folded_number, reader, &flaw);
     TRY(flaw ? refuse_damage(&reader->input, flaw) : status);
     if (reader->code.at == reader->code.end) TRY(take_block(reader));

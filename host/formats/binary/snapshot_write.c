@@ -1,11 +1,11 @@
-#include "base/zigzag.h"
+#include "base/varint.h"
 #include "formats/binary/snapshot.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
-enum { LONGEST_VARINT = 10, LONGEST_CELL = (NDLIFE_MAX_DIMS + 1) * LONGEST_VARINT, MOST_SYMBOLS_LEVEL = 9 };
+enum { LONGEST_CELL = (NDLIFE_MAX_DIMS + 1) * LONGEST_VARINT, MOST_SYMBOLS_LEVEL = 9 };
 
 struct writer {
     struct stream *stream;
@@ -68,17 +68,11 @@ static ndlife_status put_block(struct writer *writer) {
     return FAIL(writer->stream->context, NDLIFE_IO_FAILURE, "%s: zlib could not pack a block", writer->stream->name);
 }
 
-static uint8_t *put_varint(uint8_t *out, uint64_t number) {
-    for (; number >= 0x80; number >>= 7) *out++ = (uint8_t)(number | 0x80);
-    *out = (uint8_t)number;
-    return out + 1;
-}
-
 /* The first `axes` axes, which may have moved either way. */
 static uint8_t *put_moves(uint8_t *out, const uint64_t *previous, const uint64_t *cell, unsigned axes) {
     while (axes--) {
         uint64_t move = cell[axes] - previous[axes];
-        out = put_varint(out, zigzag_encode(move));
+        out = varint_put(out, zigzag_encode(move));
     }
     return out;
 }
@@ -87,8 +81,8 @@ static uint8_t *put_cell(uint8_t *out, const uint64_t *previous, const uint64_t 
     unsigned axis = dims - 1;
     while (axis && cell[axis] == previous[axis]) axis--;
     uint64_t gap = cell[axis] - previous[axis] - 1;
-    if (!axis && gap <= UINT64_MAX - dims) return put_varint(out, dims + gap);
-    return put_moves(put_varint(put_varint(out, axis), gap), previous, cell, axis);
+    if (!axis && gap <= UINT64_MAX - dims) return varint_put(out, dims + gap);
+    return put_moves(varint_put(varint_put(out, axis), gap), previous, cell, axis);
 }
 
 static ndlife_status put_cells(void *user, const int64_t *cells, size_t count) {
@@ -116,7 +110,7 @@ static ndlife_status put_folded_number(void *user, uint64_t number) {
         TRY(context_check_cancel(writer->stream->context));
         TRY(put_block(writer));
     }
-    writer->used = (size_t)(put_varint(writer->block + writer->used, number) - writer->block);
+    writer->used = (size_t)(varint_put(writer->block + writer->used, number) - writer->block);
     return NDLIFE_OK;
 }
 
@@ -131,8 +125,8 @@ struct contents {
 static ndlife_status put_all(struct writer *writer, const struct contents *contents) {
     const struct pattern *pattern = contents->pattern;
     put_header(writer, pattern, contents->folded_axes, contents->start);
-    TRY(contents->folded ? world_export_folded(contents->folded, put_folded_number, writer)
-                         : cursor_drain(writer->stream->context, pattern->cursor, pattern->dims, put_cells, writer));
+    TRY(contents->folded ? world_save_compact(contents->folded, put_folded_number, writer)
+                         : cursor_drain(pattern->cursor, put_cells, writer));
     if (writer->used) TRY(put_block(writer));
     return put_packed(writer, 0);
 }
@@ -164,13 +158,13 @@ ndlife_status snapshot_write(struct stream *stream, const struct pattern *patter
     return write_contents(stream, &(struct contents){.pattern = pattern, .start = start});
 }
 
-ndlife_status snapshot_write_folded(struct stream *stream, ndlife_world *world, const struct folded_form *form,
+ndlife_status snapshot_write_folded(struct stream *stream, ndlife_world *world, const struct compact_form *form,
                                     const struct snapshot_start *start) {
     struct pattern pattern = {.dims = form->dims,
                               .rule = ndlife_world_rule(world),
                               .generation = ndlife_world_generation(world),
-                              .summary = {.population = form->patches}};
-    struct contents contents = {&pattern, {.generation = pattern.generation}, world, form->folded_axes};
+                              .summary = {.population = form->records}};
+    struct contents contents = {&pattern, {.generation = pattern.generation}, world, form->symmetric_axes};
     if (start)
         contents.start = *start;
     else

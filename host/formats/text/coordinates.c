@@ -192,7 +192,7 @@ static ndlife_status write_cells(void *user, const int64_t *cells, size_t count)
 
 ndlife_status list_write(struct stream *stream, const struct pattern *pattern, char separator) {
     struct list_writer list = {stream, pattern->dims, separator};
-    return cursor_drain(stream->context, pattern->cursor, pattern->dims, write_cells, &list);
+    return cursor_drain(pattern->cursor, write_cells, &list);
 }
 
 static ndlife_status write_txt(struct stream *stream, const struct pattern *pattern) {

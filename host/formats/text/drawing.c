@@ -1,5 +1,5 @@
 /* Plaintext drawings and `.#` grids: a line a row, a character a cell. */
-#include "base/stage.h"
+#include "base/strip_log.h"
 #include "formats/signature.h"
 
 #include <inttypes.h>
@@ -61,7 +61,7 @@ struct drawing {
 
     /* The indentation that all rows share is known only at the end, or when it falls to 0. Until then cells wait. */
     int64_t indent;
-    struct stage waiting;
+    struct strip_log waiting;
 
     int64_t row_marks, last_mark;
     bool row_has_dot, row_has_gap, warned_of_gaps;
@@ -93,7 +93,7 @@ static ndlife_status read_marks(struct drawing *drawing, struct span piece) {
                 "'%s' is not a cell: a drawing has . for dead and O, o, * or # for live, and ! before a comment",
                 excerpt_of((struct span){at, at + 1}).text);
         else if (drawing->indent)
-            TRY(stage_add(&drawing->waiting, (int64_t[]){drawing->x, drawing->y}, 1));
+            TRY(strip_log_add_cells(&drawing->waiting, (int64_t[]){drawing->x, drawing->y}, 1));
         else
             TRY(put_cell(drawing, drawing->x, drawing->y));
     }
@@ -138,7 +138,7 @@ static ndlife_status read_rows(struct drawing *drawing) {
     TRY(source->status);
     if (drawing->has_title && !drawing->has_rows) return REFUSE(source, "no cells: the text has no row of . and #");
     if (!sink_has_begun(drawing->sink)) return sink_begin(drawing->sink);
-    return stage_replay(&drawing->waiting, put_unindented, drawing);
+    return strip_log_replay_cells(&drawing->waiting, put_unindented, drawing);
 }
 
 static ndlife_status read_drawing(struct source *source, struct sink *sink) {
@@ -149,7 +149,7 @@ static ndlife_status read_drawing(struct source *source, struct sink *sink) {
                               .indent = INT64_MAX,
                               .waiting = {.context = source->context, .dims = 2}};
     ndlife_status status = read_rows(&drawing);
-    stage_empty(&drawing.waiting);
+    strip_log_empty(&drawing.waiting);
     return status;
 }
 
@@ -203,7 +203,7 @@ static ndlife_status write_drawing(struct stream *stream, const struct pattern *
     signature_write(stream, "!", pattern);
     if (pattern->summary.population)
         stream_print(stream, " pos=%" PRId64 ",%" PRId64 "\n", bounds->min[0], bounds->min[1]);
-    TRY(cursor_drain(stream->context, pattern->cursor, 2, draw_cells, &(struct pen){stream, bounds->min, 0, 0}));
+    TRY(cursor_drain(pattern->cursor, draw_cells, &(struct pen){stream, bounds->min, 0, 0}));
     stream_text(stream, "\n");
     return stream->status;
 }

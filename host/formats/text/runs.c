@@ -155,7 +155,7 @@ struct run_frame runs_frame(const struct pattern *pattern) {
 ndlife_status runs_write(struct stream *stream, const struct pattern *pattern) {
     struct run_writer runs = {.stream = stream, .dims = pattern->dims, .frame = runs_frame(pattern)};
     for (size_t axis = 0; axis < COUNT_OF(runs.at); axis++) runs.at[axis] = runs.frame.corner[axis];
-    TRY(cursor_drain(stream->context, pattern->cursor, runs.dims, write_cells, &runs));
+    TRY(cursor_drain(pattern->cursor, write_cells, &runs));
     write_run(&runs, runs.run, 'o');
     write_item(&runs, 1, '!');
     stream_text(stream, "\n");

@@ -60,7 +60,7 @@ static ndlife_status write_slices(struct stream *stream, const struct pattern *p
                     stream->name);
     memcpy(typist.at, typist.bounds->min, sizeof typist.at);
     type_heading(&typist);
-    TRY(cursor_drain(stream->context, pattern->cursor, pattern->dims, type_cells, &typist));
+    TRY(cursor_drain(pattern->cursor, type_cells, &typist));
     while (!typist.has_ended) type_mark(&typist, ".");
     return stream->status;
 }

@@ -1,6 +1,8 @@
-/* The body of native_*.c, each of which compiles it for one instruction set under the name NATIVE_KERNELS. */
-#include "engines/tile/store.h"
-#include "tile/directory.h"
+/* The body of kernels_*.c, each of which compiles it for one instruction set under the name NATIVE_KERNELS. */
+#include "engines/tile/cpu/backend.h"
+#include "tile/edit.h"
+#include "tile/query.h"
+#include "tile/soup.h"
 #include "tile/step.h"
 
 /* Not inlined, so that each kind of step has the registers to itself. The copy of `tiles` cannot alias the cells. */
@@ -21,9 +23,9 @@ DEFINE_STEP(step_nd_any, 4, MAX_PLANES, false)
 
 static void step(const struct native_job *job, struct group group) {
     u32 planes = job->step_planes;
-    if (job->tiles.is.dims == 2)
+    if (job->tiles.params.dims == 2)
         (job->is_life ? step_2d_life : step_2d)(job->tiles, group);
-    else if (job->tiles.is.dims == 3)
+    else if (job->tiles.params.dims == 3)
         (job->is_life  ? step_3d_life
          : planes == 3 ? step_3d_3
          : planes == 4 ? step_3d_4
@@ -32,27 +34,36 @@ static void step(const struct native_job *job, struct group group) {
         (planes == 3 ? step_nd_3 : planes == 6 ? step_nd_6 : step_nd_any)(job->tiles, group);
 }
 
-INLINE void run_kernel(enum tile_kernel kernel, const struct tiles *tiles, struct group group) {
-    struct batch batch;
-    struct wake_memory wake_memory;
-    struct step_memory memory;
-    switch (kernel) {
-    case WAKE: wake_tiles(tiles, group, &wake_memory); break;
+/* Constant sizes unroll the loops over axes, and turn divisions into multiplications. */
+INLINE void run_kernel(u32 dims, const struct native_job *job, struct group group) {
+    struct tiles copy = job->tiles, *tiles = &copy;
+    copy.params = with_dims(copy.params, dims);
+    const struct access *access = &job->access;
+    union {
+        struct batch batch;
+        struct wake_memory wake;
+        struct step_memory step;
+        struct reduction reduction;
+    } memory;
+    switch (job->kernel) {
+    case WAKE: wake_tiles(tiles, group, &memory.wake); break;
     case LINK: link_tiles(tiles, group); break;
-    case COLLECT: collect_tiles(tiles, group, &batch); break;
+    case COLLECT: collect_tiles(tiles, group, &memory.batch); break;
     case REHASH: rehash_tiles(tiles, group); break;
-    case ENLIST: enlist_tiles(tiles, group, &batch); break;
-    case COUNT: count_cells(tiles, group, &batch); break;
-    default: rouse_tiles(tiles, group, tiles->is.dims, &memory); break;
+    case ENLIST: enlist_tiles(tiles, group, &memory.batch); break;
+    case WAKE_ALL: dirty_all_tiles(tiles, group, dims, &memory.step); break;
+    case COUNT: count_cells(tiles, group, access, &memory.reduction); break;
+    case BOUNDS: bound_cells(tiles, group, access, &memory.reduction); break;
+    case DIGEST: digest_cells(tiles, group, access, &memory.reduction); break;
+    case DENSITY: bin_cells(tiles, group, access); break;
+    case SOUP: make_soup(tiles, group, access); break;
+    case FIND: find_staged(tiles, group, access, &memory.batch); break;
+    case ENTER: enter_new_tiles(tiles, group); break;
+    case ADD: add_staged(tiles, group, access); break;
+    case CLEAR: clear_box(tiles, group, access); break;
+    case SELECT: select_tiles(tiles, group, access, &memory.batch); break;
+    default: pack_selected(tiles, group, access); break;
     }
-}
-
-/* Constant sizes unroll the directory's loops over axes, and turn its divisions into multiplications. */
-INLINE void run_kernel_in(u32 dims, u32 directions, const struct native_job *job, struct group group) {
-    struct tiles tiles = job->tiles;
-    tiles.is.dims = dims;
-    tiles.is.directions = directions;
-    run_kernel(job->kernel, &tiles, group);
 }
 
 void NATIVE_KERNELS(void *argument, size_t index, unsigned worker) {
@@ -61,10 +72,6 @@ void NATIVE_KERNELS(void *argument, size_t index, unsigned worker) {
     struct group group = {(u32)index, job->groups};
     if (job->kernel == STEP)
         step(job, group);
-    else if (job->tiles.is.dims == 2)
-        run_kernel_in(2, 9, job, group);
-    else if (job->tiles.is.dims == 3)
-        run_kernel_in(3, 27, job, group);
     else
-        run_kernel_in(job->tiles.is.dims, job->tiles.is.directions, job, group);
+        BY_DIMS(run_kernel, job->tiles.params.dims, job, group);
 }

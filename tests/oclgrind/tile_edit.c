@@ -1,4 +1,4 @@
-/* cl-tile's edits on the device: tiles are selected, packed, found, made and changed. */
+/* cl-tile's edits and queries on the device. */
 #include "base/context.h"
 #include "support/twin.h"
 
@@ -13,6 +13,8 @@ static void edits_agree_with_the_oracle(void **state) {
     twin_clear(&twin, (int64_t[]){-1, 0}, (int64_t[]){0, 22});
     assert_ok(context, ndlife_world_add_strips(twin.world, (int64_t[]){5, 5, 7, 94, 20, 7}, 2));
     oracle_add(&twin.oracle, (int64_t[]){5, 5, 6, 5, 7, 5, 94, 20, 95, 20, 96, 20}, 6);
+    twin_add_soup(&twin, &(struct soup_recipe){{2, 50}, 2, 0.1, 1, 8, 3}, NULL, NULL); /* copies share new tiles */
+    assert_box_matches(&twin, (int64_t[]){-2, 1}, (int64_t[]){95, 21}, &seed);
     twin_step(&twin, 1);
     twin_free(&twin);
     ndlife_context_free(context);

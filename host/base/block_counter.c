@@ -1,0 +1,42 @@
+#include "base/block_counter.h"
+
+#include "common/hash.h"
+
+#include <math.h>
+
+static int64_t divide_down(int64_t at, int64_t side) {
+    return side & (side - 1) ? at / side - (at % side < 0) : at >> __builtin_ctzll((uint64_t)side);
+}
+
+static void note_hash(struct block_counter *counter, uint64_t hash) {
+    uint8_t *longest = &counter->longest_zeros[hash % COUNT_OF(counter->longest_zeros)];
+    uint8_t zeros = (uint8_t)(__builtin_clzll(hash | 1) + 1);
+    if (zeros > *longest) *longest = zeros;
+}
+
+ndlife_status block_counter_add(void *user, const struct strips *strips) {
+    struct block_counter *counter = user;
+    const int64_t *sides = counter->sides;
+    FOR_EACH_STRIP (strip, strips) {
+        uint64_t row = 0;
+        for (unsigned axis = 1; axis < strips->dims; axis++)
+            row = (row + (uint64_t)divide_down(strip[axis], sides[axis]) + 1) * GOLDEN_GAMMA;
+        for (uint64_t rest = strip_mask(strip, strips->dims); rest;) {
+            uint64_t block = (uint64_t)divide_down(strip[0] + __builtin_ctzll(rest), sides[0]);
+            uint64_t past_block = (block + 1) * (uint64_t)sides[0] - (uint64_t)strip[0];
+            note_hash(counter, digest_step(row, block));
+            rest = past_block < 64 ? rest >> past_block << past_block : 0;
+        }
+    }
+    return NDLIFE_OK;
+}
+
+double block_counter_estimate(const struct block_counter *counter) {
+    double buckets = COUNT_OF(counter->longest_zeros), sum = 0, empty = 0;
+    for (size_t i = 0; i < COUNT_OF(counter->longest_zeros); i++) {
+        sum += ldexp(1, -counter->longest_zeros[i]);
+        empty += !counter->longest_zeros[i];
+    }
+    double estimate = 0.72 * buckets * buckets / sum;
+    return estimate < 2.5 * buckets && empty > 0 ? buckets * log(buckets / empty) : estimate;
+}

@@ -1,0 +1,26 @@
+/* Cells in output order, which is by last axis first. A cursor's source gives strips or coordinates, whichever it has,
+ * and the reader takes whichever it needs. */
+#ifndef NDLIFE_BASE_CURSOR_H
+#define NDLIFE_BASE_CURSOR_H
+
+#include "base/strips.h"
+
+struct cursor_source {
+    bool gives_strips;
+    /* Stores up to `capacity` strips or cells. A count of 0 is the end. */
+    ndlife_status (*next)(void *state, int64_t *numbers, size_t capacity, size_t *count);
+    void (*free)(void *state);
+};
+
+/* The cursor owns the state, which is freed at once on failure. ndlife_cursor_next and ndlife_cursor_free serve it. */
+ndlife_status cursor_new(ndlife_context *context, unsigned dims, const struct cursor_source *source, void *state,
+                         ndlife_cursor **cursor);
+/* Keeps `*open_cursors` one higher until the cursor is freed. */
+void cursor_count_in(ndlife_cursor *cursor, unsigned *open_cursors);
+
+/* These hand over all that is left, minding cancellation. The cursor stays open. Strips never overlap, but where they
+ * begin and end depends on the source. */
+ndlife_status cursor_drain(ndlife_cursor *cursor, cells_fn *take, void *user);
+ndlife_status cursor_drain_strips(ndlife_cursor *cursor, strips_fn *take, void *user);
+
+#endif

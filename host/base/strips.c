@@ -1,0 +1,75 @@
+#include "base/strips.h"
+
+uint64_t strips_population(const struct strips *strips) {
+    uint64_t population = 0;
+    FOR_EACH_STRIP (strip, strips) population += (uint64_t)__builtin_popcountll(strip_mask(strip, strips->dims));
+    return population;
+}
+
+void strips_extend_box(const struct strips *strips, struct box *box) {
+    unsigned dims = strips->dims;
+    for (unsigned axis = 0; axis < dims; axis++) {
+        int64_t min = box->min[axis], max = box->max[axis];
+        FOR_EACH_STRIP (strip, strips) {
+            min = MIN(min, strip[axis]);
+            max = MAX(max, axis ? strip[axis] : strip_last_x(strip, dims));
+        }
+        box->min[axis] = min;
+        box->max[axis] = max;
+    }
+}
+
+ALWAYS_INLINE ndlife_status expand(unsigned dims, const struct strips *strips, cells_fn *take, void *user) {
+    int64_t cells[BATCH_NUMBERS];
+    size_t count = 0;
+    FOR_EACH_STRIP (strip, strips) {
+        for (uint64_t rest = strip_mask(strip, dims); rest; rest &= rest - 1) {
+            int64_t *cell = cells + count++ * dims;
+            cell[0] = strip[0] + __builtin_ctzll(rest);
+            for (unsigned axis = 1; axis < dims; axis++) cell[axis] = strip[axis];
+            if (count < BATCH_NUMBERS / dims) continue;
+            TRY(take(user, cells, count));
+            count = 0;
+        }
+    }
+    return count ? take(user, cells, count) : NDLIFE_OK;
+}
+
+ndlife_status strips_to_cells(const struct strips *strips, cells_fn *take, void *user) {
+    return BY_DIMS(expand, strips->dims, strips, take, user);
+}
+
+ALWAYS_INLINE ndlife_status gather(unsigned dims, const int64_t *cells, size_t count, struct strip_writer *writer) {
+    for (const int64_t *end = cells + count * dims; cells < end;) {
+        const int64_t *first = cells;
+        uint64_t mask = 1;
+        for (cells += dims; cells < end; cells += dims) {
+            uint64_t offset = (uint64_t)cells[0] - (uint64_t)first[0];
+            bool is_apart = offset > 63 || cells[0] <= cells[-(ptrdiff_t)dims];
+            for (unsigned axis = 1; axis < dims; axis++) is_apart |= cells[axis] != first[axis];
+            if (is_apart) break;
+            mask |= UINT64_C(1) << offset;
+        }
+        TRY(strip_writer_put(writer, first, mask));
+    }
+    return strip_writer_flush(writer);
+}
+
+ndlife_status cells_to_strips(unsigned dims, const int64_t *cells, size_t count, strips_fn *take, void *user) {
+    struct strip_writer writer;
+    strip_writer_init(&writer, dims, take, user);
+    return BY_DIMS(gather, dims, cells, count, &writer);
+}
+
+void strip_writer_init(struct strip_writer *writer, unsigned dims, strips_fn *take, void *user) {
+    writer->dims = dims;
+    writer->take = take;
+    writer->user = user;
+    writer->count = 0;
+}
+
+ndlife_status strip_writer_flush(struct strip_writer *writer) {
+    struct strips strips = {writer->dims, writer->count, writer->numbers};
+    writer->count = 0;
+    return strips.count ? writer->take(writer->user, &strips) : NDLIFE_OK;
+}

@@ -1,0 +1,37 @@
+#include "engines/choice.h"
+
+#include <math.h>
+
+#define HOPELESS_SECONDS 3600.0
+#define MOVE_SECONDS_A_CELL 1e-9
+#define ROOM_TO_GROW 3
+
+struct verdict judge_option(const struct job *job, const struct engine_option *option, double memory) {
+    struct cost cost = option->type->estimate(job, option->blocks);
+    double setup = option->holds_cells ? 0 : cost.setup_seconds + job->population * MOVE_SECONDS_A_CELL;
+    return (struct verdict){.is_possible = isfinite(setup),
+                            .is_hopeless = job->generations > 0 && cost.generation_seconds > HOPELESS_SECONDS,
+                            .fits = option->holds_cells || ROOM_TO_GROW * cost.bytes <= memory,
+                            .seconds = setup + cost.generation_seconds * MAX(job->generations, 1),
+                            .bytes = cost.bytes};
+}
+
+/* An engine that may not fit beats a hopeless one, since it either runs or says at once that it cannot. */
+static bool is_better(struct verdict a, struct verdict b) {
+    if (a.is_hopeless != b.is_hopeless) return b.is_hopeless;
+    if (a.fits != b.fits && !a.is_hopeless) return a.fits;
+    return a.fits || a.is_hopeless || a.bytes == b.bytes ? a.seconds < b.seconds : a.bytes < b.bytes;
+}
+
+const struct engine_option *choose_engine(const struct job *job, const struct engine_option *options, size_t count,
+                                          double memory) {
+    const struct engine_option *best = NULL;
+    struct verdict best_verdict = {0};
+    for (const struct engine_option *option = options; option < options + count; option++) {
+        struct verdict verdict = judge_option(job, option, memory);
+        if (!verdict.is_possible || (best && !is_better(verdict, best_verdict))) continue;
+        best = option;
+        best_verdict = verdict;
+    }
+    return best;
+}

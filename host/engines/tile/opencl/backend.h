@@ -1,0 +1,12 @@
+/* Tiles on the OpenCL device. */
+#ifndef NDLIFE_ENGINES_TILE_OPENCL_BACKEND_H
+#define NDLIFE_ENGINES_TILE_OPENCL_BACKEND_H
+
+#include "engines/tile/store.h"
+
+/* Gives the store this back end, unless it has it. A failure leaves the tiles on the host. */
+ndlife_status tile_move_to_device(struct tile_store *store);
+/* Builds the kernels that step, for the rule itself if so many generations repay that. Call before tile_advance. */
+ndlife_status tile_build_step(struct tile_store *store, uint64_t horizon);
+
+#endif

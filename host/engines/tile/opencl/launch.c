@@ -1,0 +1,156 @@
+#include "engines/tile/opencl/state.h"
+#include "kernel_sources.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { DIRECTORY_GROUP = 256, STEP_GROUP = 128, GROUPS_A_UNIT = 16 };
+/* From this many tile-generations on, a circuit for the rule repays its build. */
+#define OWN_CIRCUIT_WORK 1e8
+
+static const struct kernel {
+    const char *name;
+    enum { IN_DIRECTORY, IN_STEP, IN_EDIT } program;
+    enum profile_stage stage;
+    unsigned items_a_tile; /* in the GPU shape */
+} kernels[TILE_KERNELS] = {
+    [WAKE] = {"tile_wake", IN_DIRECTORY, STAGE_DIRECTORY, 1},
+    [LINK] = {"tile_link", IN_DIRECTORY, STAGE_DIRECTORY, GPU_TEAM},
+    [COLLECT] = {"tile_collect", IN_DIRECTORY, STAGE_DIRECTORY, 1},
+    [REHASH] = {"tile_rehash", IN_DIRECTORY, STAGE_DIRECTORY, 1},
+    [ENLIST] = {"tile_enlist", IN_DIRECTORY, STAGE_DIRECTORY, 1},
+    [STEP] = {"tile_step", IN_STEP, STAGE_TILE_STEP, GPU_TEAM},
+    [WAKE_ALL] = {"tile_dirty_all", IN_STEP, STAGE_DIRECTORY, GPU_TEAM},
+    [COUNT] = {"tile_count", IN_DIRECTORY, STAGE_POPULATION, GPU_TEAM},
+    [BOUNDS] = {"tile_bounds", IN_DIRECTORY, STAGE_QUERY, GPU_TEAM},
+    [DIGEST] = {"tile_digest", IN_DIRECTORY, STAGE_QUERY, GPU_TEAM},
+    [DENSITY] = {"tile_density", IN_EDIT, STAGE_QUERY, GPU_TEAM},
+    [SOUP] = {"tile_soup", IN_EDIT, STAGE_EDIT, GPU_TEAM},
+    [FIND] = {"tile_find", IN_EDIT, STAGE_EDIT, 1},
+    [ENTER] = {"tile_enter", IN_EDIT, STAGE_EDIT, 1},
+    [ADD] = {"tile_add", IN_EDIT, STAGE_EDIT, GPU_TEAM},
+    [CLEAR] = {"tile_clear", IN_EDIT, STAGE_EDIT, GPU_TEAM},
+    [SELECT] = {"tile_select", IN_EDIT, STAGE_QUERY, 1},
+    [PACK] = {"tile_pack", IN_EDIT, STAGE_QUERY, GPU_TEAM},
+};
+
+static ndlife_status build(struct device *device, const char *prelude, const char *source, size_t group_size,
+                           struct program **program) {
+    struct program *built;
+    TRY(program_build(device, prelude, source, group_size, &built));
+    if (device->gpu_shape && program_group_size(built) < GPU_TEAM)
+        return FAIL(device->context, NDLIFE_DEVICE_FAILURE, "cl-tile needs work-groups of %d items", GPU_TEAM);
+    *program = built;
+    return NDLIFE_OK;
+}
+
+ndlife_status tile_build_directory(struct tile_store *store) {
+    struct device_tiles *self = store->on_device;
+    return build(self->device, "", tile_directory_source, DIRECTORY_GROUP, &self->directory);
+}
+
+ndlife_status tile_zero_from(struct device_tiles *self, struct buffer buffer, size_t offset) {
+    size_t words = (buffer.bytes - offset) / sizeof(u32);
+    size_t groups = MIN(words / 4096 + 1, (size_t)self->device->compute_units * GROUPS_A_UNIT);
+    return LAUNCH(self->directory, "tile_zero", groups, ARG_BUFFER(buffer), ARG_U64(offset / sizeof(u32)),
+                  ARG_U64(words));
+}
+
+/* A GPU's idle groups cost little, and a cycle's true amount of work is known only there. */
+static size_t groups_for(const struct tile_store *store, const struct program *program, enum tile_kernel kernel,
+                         size_t tiles) {
+    enum { CPU_GROUP_TILES = 32 };
+    const struct device *device = store->on_device->device;
+    size_t items = (kernel < COUNT ? store->params.capacity : tiles) * kernels[kernel].items_a_tile;
+    size_t useful = device->gpu_shape ? items / program_group_size(program) : tiles / CPU_GROUP_TILES;
+    size_t most = (size_t)device->compute_units * GROUPS_A_UNIT;
+    if (kernel == COUNT || kernel == BOUNDS || kernel == DIGEST)
+        most = MIN(most, tile_result_groups(store->params.capacity));
+    return MAX(MIN(useful, most), 1);
+}
+
+static struct argument *list_access_arguments(struct tile_store *store, struct argument *next) {
+    struct device_tiles *self = store->on_device;
+    *next++ = ARG_BUFFER(self->request);
+    *next++ = ARG_BUFFER(self->staging);
+    *next++ = ARG_BUFFER(self->arrays[RESULTS]);
+    *next++ = (struct argument){sizeof store->range.first, &store->range.first};
+    *next++ = (struct argument){sizeof store->range.count, &store->range.count};
+    *next++ = (struct argument){sizeof store->range.may_repeat, &store->range.may_repeat};
+    return next;
+}
+
+static struct argument *list_usual_arguments(struct tile_store *store, struct argument *next) {
+    struct device_tiles *self = store->on_device;
+    *next++ = (struct argument){sizeof store->params, &store->params};
+    for (size_t page = 0; page < MAX_PAGES; page++)
+        *next++ = ARG_BUFFER(self->pages[self->pages[page].memory ? page : 0]);
+    for (size_t array = RECORDS + 1; array < RESULTS; array++) {
+        bool swapped = store->params.parity && (array == AWAKE_EVEN || array == AWAKE_ODD);
+        *next++ = ARG_BUFFER(self->arrays[swapped ? AWAKE_EVEN + AWAKE_ODD - array : array]);
+    }
+    *next++ = ARG_BUFFER(self->counters);
+    *next++ = ARG_BUFFER(self->rule);
+    return next;
+}
+
+static ndlife_status send_request(struct tile_store *store) {
+    struct device_tiles *self = store->on_device;
+    if (!memcmp(&self->sent_request, &store->request, sizeof store->request)) return NDLIFE_OK;
+    profile_enter(self->device, STAGE_UPLOAD);
+    TRY(buffer_write(self->device, self->request, 0, sizeof store->request, &store->request));
+    self->sent_request = store->request;
+    return NDLIFE_OK;
+}
+
+ndlife_status tile_launch_on_device(struct tile_store *store, enum tile_kernel kernel, size_t tiles, u32 *groups) {
+    enum { MOST_ARGUMENTS = 32 };
+    struct device_tiles *self = store->on_device;
+    if (kernels[kernel].program == IN_EDIT && !self->edit)
+        TRY(build(self->device, "", tile_edit_source, DIRECTORY_GROUP, &self->edit));
+    if (self->in_place) TRY(tile_send_arrays(store));
+    if (kernel >= COUNT) TRY(send_request(store));
+    struct argument arguments[MOST_ARGUMENTS];
+    struct argument *end =
+        list_usual_arguments(store, kernel >= COUNT ? list_access_arguments(store, arguments) : arguments);
+    struct program *programs[] = {self->directory, self->step, self->edit},
+                   *program = programs[kernels[kernel].program];
+    *groups = (u32)groups_for(store, program, kernel, tiles);
+    profile_enter(self->device, store->params.capacity ? kernels[kernel].stage : STAGE_SET_UP);
+    return program_launch(program, kernels[kernel].name, *groups, arguments, (size_t)(end - arguments));
+}
+
+/* Some drivers compile a kernel at its first launch, which is not to count as stepping. With no tiles and with counters
+ * of their own, the kernels of a step have nothing to do. */
+static ndlife_status warm_up(struct tile_store *store) {
+    struct device_tiles *self = store->on_device;
+    if (self->in_place) TRY(tile_send_arrays(store));
+    struct device_tiles idle_tiles = *self;
+    struct tile_store idle = *store;
+    idle.on_device = &idle_tiles;
+    idle.params.capacity = 0;
+    profile_enter(self->device, STAGE_SET_UP);
+    TRY(buffer_create(self->device, sizeof store->counters, &idle_tiles.counters));
+    ndlife_status status = tile_zero_from(self, idle_tiles.counters, 0);
+    for (enum tile_kernel kernel = 0; !status && kernel < COUNT; kernel++) status = tile_launch(&idle, kernel, 0);
+    buffer_release(self->device, &idle_tiles.counters);
+    return status;
+}
+
+ndlife_status tile_build_step(struct tile_store *store, uint64_t horizon) {
+    enum { MOST_FIXED_WORDS = 32 };
+    struct device_tiles *self = store->on_device;
+    bool is_life = tile_rule_is_life(store->rule);
+    bool has_own_circuit = !is_life && store->rule_word_count <= MOST_FIXED_WORDS &&
+                           (double)store->params.capacity * (double)horizon >= OWN_CIRCUIT_WORK;
+    if (self->step && !has_own_circuit) return NDLIFE_OK;
+    char prelude[256 + 12 * MOST_FIXED_WORDS], *end = prelude;
+    end += sprintf(end, "#define STEP_DIMS %u\n#define STEP_PLANES %u\n#define STEP_IS_LIFE %d\n",
+                   MIN(store->params.dims, 4), tile_step_planes(&store->params), is_life);
+    if (has_own_circuit) end += sprintf(end, "#define RULE_WORDS ");
+    for (size_t i = 0; has_own_circuit && i < store->rule_word_count; i++)
+        end += sprintf(end, "%uU,", store->rule_words[i]);
+    const struct program *before = self->step;
+    TRY(build(self->device, prelude, tile_step_source, STEP_GROUP, &self->step));
+    return self->step == before ? NDLIFE_OK : warm_up(store);
+}

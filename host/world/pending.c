@@ -1,0 +1,39 @@
+#include "world/pending.h"
+
+#include "base/block_counter.h"
+#include "base/memory.h"
+
+ndlife_status pending_add_soup(struct pending *pending, const struct soup *soup) {
+    struct soup *soups = memory_resize(pending->log.context, pending->soups, pending->soup_count + 1, sizeof *soups);
+    if (!soups) return NDLIFE_OUT_OF_MEMORY;
+    soups[pending->soup_count++] = *soup;
+    pending->soups = soups;
+    return NDLIFE_OK;
+}
+
+double pending_population(const struct pending *pending) {
+    double population = (double)pending->log.population;
+    for (size_t i = 0; i < pending->soup_count; i++) population += soup_population(&pending->soups[i]);
+    return population;
+}
+
+ndlife_status pending_blocks(const struct pending *pending, const int64_t *sides, double *blocks) {
+    struct block_counter counter = {.sides = sides};
+    TRY(strip_log_replay(&pending->log, block_counter_add, &counter));
+    *blocks = block_counter_estimate(&counter);
+    for (size_t i = 0; i < pending->soup_count; i++) *blocks += soup_blocks(&pending->soups[i], sides);
+    return NDLIFE_OK;
+}
+
+ndlife_status pending_deliver(const struct pending *pending, struct engine *engine) {
+    TRY(strip_log_replay(&pending->log, engine_add, engine));
+    for (size_t i = 0; i < pending->soup_count; i++) TRY(engine_add_soup(engine, &pending->soups[i]));
+    return NDLIFE_OK;
+}
+
+void pending_empty(struct pending *pending) {
+    strip_log_empty(&pending->log);
+    memory_free(pending->log.context, pending->soups);
+    pending->soups = NULL;
+    pending->soup_count = 0;
+}

@@ -1,0 +1,172 @@
+/* Reductions over the cells in the request's box. Each group leaves a few results, which the host combines. */
+#ifndef NDLIFE_TILE_QUERY_H
+#define NDLIFE_TILE_QUERY_H
+
+#include "common/hash.h"
+#include "common/reduce.h"
+#include "tile/clip.h"
+#include "tile/words.h"
+
+/* Two results: the cells, and the tiles that meet the box. */
+INLINE void count_cells(const struct tiles *tiles, struct group group, const struct access *access,
+                        LOCAL struct reduction *memory) {
+    u32 dims = tiles->params.dims;
+    u64 cells = 0, filled = 0;
+    struct share share = share_of_range(group, access, TEAMS);
+    FOR_EACH_TEAM (tile, share) {
+        struct clip clip = clip_tile(tiles, access->request, tile);
+        if (clip.is_empty) continue;
+        GLOBAL const u64 *words = cells_of(tiles, tile, dims, tiles->params.parity);
+        filled += MEMBER == 0;
+        if (clip.is_partial)
+            for (u32 i = MEMBER; i < cell_words(dims); i += TEAM)
+                cells += POPCOUNT(clipped_word(&tiles->params, clip, words, i));
+        else
+            for (u32 i = MEMBER; i < cell_words(dims); i += TEAM) cells += POPCOUNT(words[i]);
+    }
+    reduce_group(cells, SUM, memory, access->results + 2 * (u64)group.index);
+    reduce_group(filled, SUM, memory, access->results + 2 * (u64)group.index + 1);
+}
+
+/* The least or the greatest offset on an axis among some bits of a tile's word. It decides a bit of the offset at a
+ * time, from the top. */
+INLINE u32 extreme_offset(struct field field, u32 index, u64 bits, bool greatest) {
+    u32 found = 64 * index;
+    u64 upper = 0xffffffff00000000UL; /* the bits whose index has bit k set */
+    for (u32 k = 6; k-- > field.shift; upper ^= upper >> (1U << k >> 1)) {
+        if (k >= field.shift + field.bits) continue;
+        bool is_upper = greatest ? (bits & upper) != 0 : !(bits & ~upper);
+        bits &= is_upper ? upper : ~upper;
+        found |= (u32)is_upper << k;
+    }
+    return offset_in(field, found);
+}
+
+/* Two results an axis: the least coordinate, and the complement of the greatest, both counted from INT64_MIN. */
+INLINE void bound_cells(const struct tiles *tiles, struct group group, const struct access *access,
+                        LOCAL struct reduction *memory) {
+    u32 dims = tiles->params.dims;
+    struct share share = share_of_range(group, access, TEAMS);
+    FOR_EACH_FIELD (field, &tiles->params) {
+        u64 least = ~0UL, greatest = 0;
+        FOR_EACH_TEAM (tile, share) {
+            if (!is_filled(tiles, tile, tiles->params.parity)) continue;
+            u64 origin = tile_origin(dims, field, coordinates_of(tiles, tile)[field.axis]) ^ SIGN_BIT;
+            u64 first = origin + first_offset(dims, field), last = first + tile_side(dims, field) - 1;
+            /* Most tiles lie within what is known. One that overhangs int64 has its ends in the wrong order. */
+            if (least <= first && first <= last && last <= greatest) continue;
+            struct clip clip = clip_tile(tiles, access->request, tile);
+            GLOBAL const u64 *words = cells_of(tiles, tile, dims, tiles->params.parity);
+            for (u32 index = MEMBER; !clip.is_empty && index < cell_words(dims); index += TEAM) {
+                u64 bits = clipped_word(&tiles->params, clip, words, index);
+                if (!bits) continue;
+                u64 low = origin + extreme_offset(field, index, bits, false);
+                u64 high = origin + extreme_offset(field, index, bits, true);
+                least = low < least ? low : least;
+                greatest = high > greatest ? high : greatest;
+            }
+        }
+        GLOBAL u64 *results = access->results + 2 * ((u64)group.index * dims + field.axis);
+        reduce_group(least, LEAST, memory, results);
+        reduce_group(~greatest, LEAST, memory, results + 1);
+    }
+}
+
+/* The hashes of this work-item's cells in one word of every layer of a tile. The layers lie along the last axis, so
+ * they share all rounds of the hash but the last. */
+INLINE word hash_layers(const struct tiles *tiles, u32 tile, struct clip clip, u32 index, u32 layer_words) {
+    const struct tile_params *params = &tiles->params;
+    GLOBAL const u64 *words = cells_of(tiles, tile, params->dims, params->parity);
+    u32 layers = cell_words(params->dims) / layer_words, cells = 0;
+    u64 any = 0, lanes = (1UL << LANES) - 1;
+    for (u32 layer = 0; layer < layers; layer++) {
+        u64 bits = words[index + layer * layer_words];
+        any |= bits;
+        cells += POPCOUNT(bits);
+    }
+    /* Among many cells, a test for empty lanes is mispredicted so often that it costs more than it saves. */
+    u64 never_skips = GPU_SHAPE || cells * LANES < 16 * layers ? 0 : 1;
+    word sum = splat(0);
+    for (u32 bit = own_index(0); any && bit < 64; bit += SPAN) {
+        if (!(any >> bit & lanes)) continue;
+        word start = splat(0), bits = LANE_NUMBERS + (u64)(64 * index + bit);
+        FOR_EACH_FIELD (field, params) {
+            start += tile_origin(params->dims, field, coordinates_of(tiles, tile)[field.axis]) + GOLDEN_GAMMA;
+            start += bits >> (u64)field.shift & (u64)((1U << field.bits) - 1);
+            if (field.axis + 1 < params->dims) MIX_IN_PLACE(start);
+        }
+        for (u32 layer = 0; layer < layers; layer++) {
+            u64 live = clipped_word(params, clip, words, index + layer * layer_words) >> bit;
+            if (!((live & lanes) | never_skips)) continue;
+            word hashes = start + (u64)layer;
+            MIX_IN_PLACE(hashes);
+            sum += hashes & WHERE((splat(live) & splat(1) << LANE_NUMBERS) != splat(0));
+        }
+    }
+    return sum;
+}
+
+/* One result: the sum of the cells' hashes. */
+INLINE void digest_cells(const struct tiles *tiles, struct group group, const struct access *access,
+                         LOCAL struct reduction *memory) {
+    u32 layer_words = TILE_WORDS >> side_bits_of(&tiles->params, tiles->params.dims - 1);
+    word sums = splat(0);
+    struct share share = share_of_range(group, access, TEAMS);
+    FOR_EACH_TEAM (tile, share) {
+        struct clip clip = clip_tile(tiles, access->request, tile);
+        for (u32 index = 0; !clip.is_empty && index < layer_words; index++)
+            sums += hash_layers(tiles, tile, clip, index, layer_words);
+    }
+    u64 sum = 0;
+    UNROLL
+    for (u32 lane = 0; lane < LANES; lane++) sum += LANE(sums, lane);
+    reduce_group(sum, SUM, memory, access->results + group.index);
+}
+
+/* A bin of a density grid: its number, its part of some tile, and the cells found there so far. */
+struct bin {
+    u64 number;
+    struct clip clip;
+    u32 cells;
+};
+
+INLINE struct bin bin_of_bit(const struct tiles *tiles, GLOBAL const struct tile_request *grid, u32 tile, u32 bit) {
+    u32 dims = tiles->params.dims;
+    struct bin bin = {0, whole_tile(), 0};
+    FOR_EACH_FIELD (field, &tiles->params) {
+        i64 coordinate = coordinates_of(tiles, tile)[field.axis];
+        u64 min = (u64)grid->min[field.axis], max = (u64)grid->max[field.axis], side = grid->sides[field.axis];
+        u64 along = side ? (tile_origin(dims, field, coordinate) + offset_in(field, bit) - min) / side : 0;
+        min += along * side;
+        if (side && max - min >= side) max = min + side - 1;
+        bin.clip = clip_axis(bin.clip, dims, field, coordinate, (i64)min, (i64)max);
+        bin.number += along * grid->strides[field.axis];
+    }
+    return bin;
+}
+
+/* Adds the cells to a density grid, whose counts take the place of the staged tiles. */
+INLINE void bin_cells(const struct tiles *tiles, struct group group, const struct access *access) {
+    GLOBAL u64 *counts = (GLOBAL u64 *)access->staging;
+    struct share share = share_of_range(group, access, TEAMS);
+    FOR_EACH_TEAM (tile, share) {
+        struct clip clip = clip_tile(tiles, access->request, tile);
+        GLOBAL const u64 *words = cells_of(tiles, tile, tiles->params.dims, tiles->params.parity);
+        struct bin bin = {0, whole_tile(), 0};
+        for (u32 index = MEMBER; !clip.is_empty && index < cell_words(tiles->params.dims); index += TEAM) {
+            for (u64 rest = clipped_word(&tiles->params, clip, words, index); rest;) {
+                u64 part = bin.cells ? rest & clip_mask(&tiles->params, bin.clip, index) : 0;
+                if (!part) {
+                    add_to_count(counts + bin.number, bin.cells);
+                    bin = bin_of_bit(tiles, access->request, tile, 64 * index + LOWEST_BIT(rest));
+                    part = rest & clip_mask(&tiles->params, bin.clip, index);
+                }
+                bin.cells += POPCOUNT(part);
+                rest ^= part;
+            }
+        }
+        add_to_count(counts + bin.number, bin.cells);
+    }
+}
+
+#endif

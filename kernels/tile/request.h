@@ -1,0 +1,65 @@
+/* What the host gives to the kernels that edit and query tiles, and what they give back. */
+#ifndef NDLIFE_TILE_REQUEST_H
+#define NDLIFE_TILE_REQUEST_H
+
+#include "tile/tiles.h"
+
+enum { TILE_MAX_AXES = 12 };
+
+/* A tile on its way into or out of the store. The staging buffer is an array of these. */
+struct packed_tile {
+    u64 tile;               /* its number in the store; 0 if it has no cells to add */
+    u8 has_cells[GPU_TEAM]; /* a flag for each member of the team that made it */
+    i64 coordinates[TILE_MAX_AXES];
+    u64 words[TILE_WORDS];
+};
+
+/* Only 64-bit fields, so that host and device lay it out alike. */
+struct tile_request {
+    u64 is_boxed; /* else the request covers the whole lattice */
+    i64 min[TILE_MAX_AXES], max[TILE_MAX_AXES];
+
+    /* Of a density grid's bins, or of one copy of a soup: the sides, and the index's step along each axis. */
+    u64 sides[TILE_MAX_AXES], strides[TILE_MAX_AXES];
+
+    /* The rest describes a soup. Each copy has a block of slots, one for each tile that it may overlap. */
+    u64 seed, spread, threshold;
+    u64 corner_draws, draws_a_copy;
+    u64 slots_across[TILE_MAX_AXES], slots_a_copy;
+    /* What the generator's state gains from a tile's first bit to each word, and from a word's to each bit. */
+    u64 word_states[TILE_WORDS], bit_states[64];
+};
+
+/* The further arguments of those kernels. */
+struct access {
+    GLOBAL const struct tile_request *request;
+    GLOBAL struct packed_tile *staging;
+    GLOBAL u64 *results; /* of a reduction: a few for each group, which the host combines */
+    /* The range to work on: of the store's tiles, of the selected ones, or of a soup's slots. */
+    u64 first;
+    u32 count;
+    u32 may_repeat; /* two staged tiles may have the same coordinates */
+};
+
+/* A group's part of a range of the store's tiles. */
+INLINE struct share share_of_range(struct group group, const struct access *access, u32 width) {
+    struct share share = share_of(group, access->count, width);
+    share.first += (u32)access->first;
+    share.end += (u32)access->first;
+    return share;
+}
+
+#ifdef __OPENCL_C_VERSION__
+#define ACCESS_PARAMETERS                                                                                              \
+    global const struct tile_request *request, global struct packed_tile *staging, global u64 *results, u64 first,     \
+        u32 count, u32 may_repeat,
+/* As TILE_KERNEL, with `access` at hand too. */
+#define ACCESS_KERNEL(name, shared_type, call)                                                                         \
+    TILE_KERNEL_WITH(tile_##name, shared_type, WITH_ACCESS(call), ACCESS_PARAMETERS)
+#define WITH_ACCESS(call)                                                                                              \
+    struct access access = {request, staging, results, first, count, may_repeat};                                      \
+    (void)access;                                                                                                      \
+    call
+#endif
+
+#endif
