@@ -39,6 +39,12 @@ static void a_run_can_be_profiled(void **state) {
     (void)state;
     shell_run("ndlife run data/glider.txt -g 4 -e cl-sort --profile", 0);
     assert_holds("out", "\n    emit ");
+    assert_holds("out", "\n    the whole run uploaded ");
+    /* Writing the cells out is counted, although it comes after the stepping. */
+    shell_run("bytes() { f=$1; shift; ndlife run --soup 64x64 -g 1 -e cl-sort --profile --print profile \"$@\" | "
+              "sed \"s/.*\\\"${f}_bytes\\\": \\([0-9]*\\).*/\\1/\"; }; "
+              "test $(bytes uploaded) -gt 0 && test $(bytes downloaded -o a.txt) -gt $(bytes downloaded)",
+              0);
     shell_run("ndlife run data/glider.txt -g 4 -e cpu --profile --json", 0);
     assert_holds("out", ", \"profile\": null}");
 }

@@ -151,6 +151,7 @@ static ndlife_status execute(struct run *run) {
     checkpoint_save(&run->checkpoint, run->outcome.world);
     TRY(outputs_write(&run->outputs, run->outcome.world));
     TRY_LIBRARY(run->context, outcome_measure(&run->outcome, run->options));
+    if (run->options->profile) profile_count_transfers(run->context, &run->outcome.profile);
     TRY(commit_outputs(run));
     return outcome_print(&run->outcome, run->options, summary_stream(run->options));
 }

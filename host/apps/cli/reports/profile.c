@@ -1,6 +1,7 @@
 #include "apps/cli/reports/profile.h"
 
 #include "apps/cli/terminal/console.h"
+#include "util/label.h"
 
 #include <inttypes.h>
 
@@ -27,6 +28,11 @@ ndlife_status profile_end(ndlife_context *context, uint64_t generations, double 
     ndlife_status status = ndlife_measure_copy(context, &profile->copy_rate);
     if (status) profile->copy_rate = 0;
     return status == NDLIFE_OUT_OF_MEMORY ? NDLIFE_OK : status;
+}
+
+void profile_count_transfers(const ndlife_context *context, struct profile *profile) {
+    ndlife_transferred_bytes(context, &profile->uploaded_bytes, &profile->downloaded_bytes);
+    profile->has_transfers = true;
 }
 
 static double ratio(double part, double whole) {
@@ -76,6 +82,10 @@ void profile_print(const struct profile *profile, FILE *out) {
         fprintf(out, "a device copy moves %.2f GB/s\n", profile->copy_rate / 1e9);
     else
         fputs("no memory was left to time a device copy\n", out);
+    if (profile->has_transfers)
+        fprintf(out, "    the whole run uploaded %s to the device and downloaded %s\n",
+                label_of_bytes((double)profile->uploaded_bytes).text,
+                label_of_bytes((double)profile->downloaded_bytes).text);
 }
 
 static void report_rate(struct report *report, const char *name, double rate) {
@@ -105,6 +115,10 @@ void profile_report(const struct profile *profile, struct report *report) {
     report_value(&inner, "launches_per_generation", "%.6g", per_generation(profile, all.launches));
     report_value(&inner, "host_waits_per_generation", "%.6g", per_generation(profile, profile->host_waits));
     report_rate(&inner, "copy_bytes_per_second", profile->copy_rate);
+    if (profile->has_transfers) {
+        report_value(&inner, "uploaded_bytes", "%" PRIu64, profile->uploaded_bytes);
+        report_value(&inner, "downloaded_bytes", "%" PRIu64, profile->downloaded_bytes);
+    }
     report_list(&inner, "stages");
     for (size_t i = 0; i < profile->stage_count; i++)
         report_stage(profile, &profile->stages[i], report_item(&inner, i));
