@@ -2,6 +2,7 @@
 #include "formats/format.h"
 #include "rule/text.h"
 #include "world/compact.h"
+#include "world/world.h"
 
 #include <stdlib.h>
 
@@ -44,10 +45,10 @@ static ndlife_status make_world(void *user, struct sink *sink) {
     return status;
 }
 
-static ndlife_status add_cells(void *user, const int64_t *cells, size_t count) {
+static ndlife_status add_strips(void *user, const struct strips *strips) {
     struct loader *loader = user;
     TRY(context_check_cancel(loader->source->context));
-    ndlife_status status = ndlife_world_add(loader->world, cells, count);
+    ndlife_status status = world_add_strips(loader->world, strips);
     if (status == NDLIFE_BAD_INPUT) source_blame(loader->source, 0, "%s", ndlife_message(loader->source->context));
     return status;
 }
@@ -63,7 +64,7 @@ static ndlife_status read_source(struct loader *loader, const char *format_name)
     struct sink *sink = calloc(1, sizeof *sink);
     if (!sink) return FAIL(loader->source->context, NDLIFE_OUT_OF_MEMORY, "out of memory");
     sink->begin = make_world;
-    sink->take = add_cells;
+    sink->take = add_strips;
     sink->take_folded = add_folded;
     sink->user = loader;
     sink->most_dims = ENGINE_MAX_DIMS;

@@ -62,7 +62,17 @@ ndlife_status sink_begin(struct sink *sink) {
 }
 
 ndlife_status sink_flush(struct sink *sink) {
-    size_t used = sink->used;
+    struct strips strips = {sink->stride, sink->used / (sink->stride + 1), sink->batch};
     sink->used = 0;
-    return used ? sink->take(sink->user, sink->batch, used / sink->stride) : NDLIFE_OK;
+    return strips.count ? sink->take(sink->user, &strips) : NDLIFE_OK;
+}
+
+ndlife_status sink_put_strips(struct sink *sink, const struct strips *strips) {
+    unsigned dims = strips->dims;
+    if (dims == sink->stride) {
+        TRY(sink_flush(sink));
+        return strips->count ? sink->take(sink->user, strips) : NDLIFE_OK;
+    }
+    FOR_EACH_STRIP (strip, strips) TRY(sink_append(sink, dims, strip, strip_mask(strip, dims)));
+    return NDLIFE_OK;
 }

@@ -5,7 +5,7 @@
 #include "io/source.h"
 #include "world/compact.h"
 
-enum { SINK_NUMBERS = 1 << 15, LONGEST_RULE = 1 << 16 };
+enum { LONGEST_RULE = 1 << 16 };
 
 /* Positions in a file can pass int64 between live cells. */
 typedef __int128 wide;
@@ -20,15 +20,16 @@ struct sink {
 
     /* The receiver sets these. `begin` may raise `stride` above `dims`, to have the cells padded with zeros. */
     ndlife_status (*begin)(void *user, struct sink *sink);
-    cells_fn *take;
+    strips_fn *take;
     /* Takes the place of `take` for a folded snapshot, as world_load_compact. */
     ndlife_status (*take_folded)(void *user, const struct compact_form *form, number_take_fn *take, void *reader,
                                  const char **flaw);
     void *user;
     unsigned most_dims, stride;
 
+    /* Strips of `stride` axes that the receiver has yet to get. Starts zeroed, and the padding is never written. */
     size_t used;
-    int64_t batch[SINK_NUMBERS];
+    int64_t batch[BATCH_NUMBERS];
 };
 
 /* Take the text from the source's current line. The rule is only kept; the receiver judges it. Once the cells
@@ -49,20 +50,37 @@ ndlife_status sink_begin(struct sink *sink);
 /* Called by the receiver, once the reader has returned. */
 ndlife_status sink_flush(struct sink *sink);
 
-static inline ndlife_status sink_advance(struct sink *sink) {
-    sink->used += sink->stride;
-    return sink->used + sink->stride > SINK_NUMBERS ? sink_flush(sink) : NDLIFE_OK;
+/* The strips have the file's dims. */
+ndlife_status sink_put_strips(struct sink *sink, const struct strips *strips);
+
+ALWAYS_INLINE ndlife_status sink_append(struct sink *sink, unsigned dims, const int64_t *cell, uint64_t mask) {
+    unsigned stride = sink->stride;
+    if (sink->used + stride + 1 > BATCH_NUMBERS) TRY(sink_flush(sink));
+    int64_t *strip = sink->batch + sink->used;
+    sink->used += stride + 1;
+    for (unsigned axis = 0; axis < dims; axis++) strip[axis] = cell[axis];
+    strip[stride] = (int64_t)mask;
+    return NDLIFE_OK;
+}
+
+/* Adds one cell, to the latest strip if it fits there. */
+ALWAYS_INLINE ndlife_status sink_put_cell(struct sink *sink, unsigned dims, const int64_t *cell) {
+    if (!sink->used) return sink_append(sink, dims, cell, 1);
+    int64_t *latest = sink->batch + sink->used - (sink->stride + 1);
+    uint64_t offset = (uint64_t)cell[0] - (uint64_t)latest[0];
+    bool fits = offset < 64 && cell[0] >= latest[0];
+    for (unsigned axis = 1; fits && axis < dims; axis++) fits = cell[axis] == latest[axis];
+    if (!fits) return sink_append(sink, dims, cell, 1);
+    latest[sink->stride] |= (int64_t)(UINT64_C(1) << offset);
+    return NDLIFE_OK;
 }
 
 static inline ndlife_status sink_put(struct sink *sink, const int64_t *cell) {
-    for (unsigned axis = 0; axis < sink->dims; axis++) sink->batch[sink->used + axis] = cell[axis];
-    return sink_advance(sink);
+    return sink_put_cell(sink, sink->dims, cell);
 }
 
 static inline ndlife_status sink_put_xy(struct sink *sink, int64_t x, int64_t y) {
-    sink->batch[sink->used] = x;
-    sink->batch[sink->used + 1] = y;
-    return sink_advance(sink);
+    return sink_put_cell(sink, 2, (int64_t[2]){x, y});
 }
 
 static inline ndlife_status sink_put_wide(struct sink *sink, struct source *source, wide x, wide y) {
