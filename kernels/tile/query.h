@@ -5,7 +5,7 @@
 #include "common/hash.h"
 #include "common/reduce.h"
 #include "tile/clip.h"
-#include "tile/words.h"
+#include "tile/team.h"
 
 /* Two results: the cells, and the tiles that meet the box. */
 INLINE void count_cells(const struct tiles *tiles, struct group group, const struct access *access,

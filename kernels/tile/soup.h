@@ -4,7 +4,7 @@
 
 #include "common/hash.h"
 #include "tile/clip.h"
-#include "tile/words.h"
+#include "tile/team.h"
 
 /* Which of the wanted bits of a word come to life. `state` is the generator's at the word's first bit. */
 INLINE u64 draw_word(GLOBAL const struct tile_request *soup, u64 state, u64 wanted) {

@@ -39,8 +39,8 @@ INLINE u32 dirty_of(const struct tiles *tiles, u32 dims, const word *cells) {
 
 INLINE struct rule_masks masks_for(const struct tiles *tiles, struct step_kind kind) {
     if (kind.is_life) return rule_masks_of(LIFE_DEAD, LIFE_LIVE, true);
-    if (kind.dims > 3 && ND_TAKES_MASKS(kind.planes)) return masks_of_toggles(tiles);
-    return rule_masks_of(RULE_OF(tiles)[0], RULE_OF(tiles)[1], RULE_IS_CONSTANT);
+    if (kind.dims > 3 && ND_TAKES_MASKS(kind.planes)) return masks_of_toggles(tiles->rule);
+    return rule_masks_of(RULE_OF(tiles->rule)[0], RULE_OF(tiles->rule)[1], RULE_IS_CONSTANT);
 }
 
 INLINE u32 advance_tile(const struct tiles *tiles, struct step_kind kind, struct rule_masks rule,

@@ -3,7 +3,8 @@
 #ifndef NDLIFE_TILE_STEP_2D_H
 #define NDLIFE_TILE_STEP_2D_H
 
-#include "tile/circuits.h"
+#include "common/rule_circuits.h"
+#include "tile/team.h"
 
 /* Each cell with the two beside it. */
 INLINE void sum_row(word row, word *triples) {

@@ -123,14 +123,6 @@ INLINE struct line line_of(const struct tiles *tiles, const struct axis_pass *pa
     return line;
 }
 
-INLINE word apply_toggles(const struct tiles *tiles, const word *total, u32 planes, u32 most_planes, word alive) {
-    word next = splat(0);
-    UNROLL_RULE
-    for (u32 toggle = 1; toggle <= RULE_OF(tiles)[0]; toggle++)
-        next ^= apply_toggle(RULE_OF(tiles)[toggle], total, planes, most_planes, alive);
-    return next;
-}
-
 /* The tile that a CPU takes next. */
 struct coming {
     struct line line;
@@ -177,7 +169,7 @@ INLINE struct presence sum_along(const struct tiles *tiles, const struct axis_pa
         } else {
             word alive = load_word(record + index);
             made = ND_TAKES_MASKS(most_planes) ? apply_masks(pass->rule, sum, 7, alive)
-                                               : apply_toggles(tiles, sum, planes, most_planes, alive);
+                                               : apply_toggles(tiles->rule, sum, planes, most_planes, alive);
             store_word(record + index, made);
         }
         note_presence(&presence, &pass->next_axis, index, made);

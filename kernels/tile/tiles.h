@@ -11,7 +11,6 @@
 enum {
     TILE_WORDS = 64, /* from 3D up */
     MAX_PAGES = 8,
-    MAX_PLANES = 20, /* counts 3^12 cells */
     /* A 2D tile is CORE rows, each with CORE cells between RIM empty bits. */
     CORE = 48,
     RIM = 8,
@@ -44,6 +43,8 @@ enum { ASLEEP, WOKEN, BORN };
 /* Among a tile's marks: its cells were changed by hand. They are then not what the older state leads to, so the tile
  * must run in the cycle after the next too, which overwrites them. */
 #define EDITED (1U << 30)
+/* Returned with the dirty mask by a step, if the tile is not empty. */
+#define HOLDS_CELLS (1U << 31)
 
 /* Only 32-bit fields, so that host and device lay it out alike. */
 struct tile_params {
@@ -72,7 +73,7 @@ struct tiles {
     GLOBAL u32 *free_tiles;  /* taken from the front */
     GLOBAL u32 *table;       /* a hash table by place; each entry is 0 or an index into `links` */
     GLOBAL u32 *counters;    /* enum counter */
-    GLOBAL u32 *rule;        /* see circuits.h */
+    GLOBAL u32 *rule;        /* see common/rule_circuits.h */
 };
 
 INLINE u32 centre_of(const struct tiles *tiles) {

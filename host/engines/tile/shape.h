@@ -14,11 +14,8 @@ struct tile_params tile_params_of(const struct rule *rule);
 /* What one tile takes in all the arrays. */
 size_t tile_bytes(const struct tile_params *params);
 
-/* The rule as circuits.h reads it, from memory_new. */
-u32 *tile_rule_words(ndlife_context *context, const struct rule *rule, size_t *count);
 /* The constant that the step's code is built for; at least params->planes. */
 u32 tile_step_planes(const struct tile_params *params);
-bool tile_rule_is_life(const struct rule *rule);
 
 /* Log2 of each side, a hex digit an axis with x lowest. From 4D the sides are as even as they can be with no axis
  * straddling a 64-bit word. */

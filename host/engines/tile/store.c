@@ -2,6 +2,7 @@
 #include "engines/tile/store.h"
 
 #include "base/memory.h"
+#include "engines/rule_circuit.h"
 #include "engines/tile/cpu/backend.h"
 
 enum { FIRST_CAPACITY = 32, SLOTS_A_TILE = 4 };
@@ -84,7 +85,7 @@ ndlife_status tile_collect(struct tile_store *store, size_t wanted, bool must_gr
 ndlife_status tile_store_init(struct tile_store *store, ndlife_context *context, const struct rule *rule) {
     *store = (struct tile_store){.context = context, .rule = rule, .params = tile_params_of(rule)};
     TRY(tile_start_on_host(store));
-    store->rule_words = tile_rule_words(context, rule, &store->rule_word_count);
+    store->rule_words = rule_circuit_words(context, rule, &store->rule_word_count);
     return store->rule_words ? tile_collect(store, 0, true) : NDLIFE_OUT_OF_MEMORY;
 }
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/pool.h"
 #include "base/simd.h"
+#include "engines/rule_circuit.h"
 
 #include <string.h>
 
@@ -81,7 +82,7 @@ static ndlife_status launch(struct tile_store *store, enum tile_kernel kernel, s
                              .kernel = kernel,
                              .groups = *groups,
                              .step_planes = tile_step_planes(&store->params),
-                             .is_life = tile_rule_is_life(store->rule)};
+                             .is_life = rule_circuit_is_life(store->rule)};
     job.access.request = &store->request;
     job.access.staging = store->staging.tiles;
     job.access.results = store->arrays[RESULTS];

@@ -1,3 +1,4 @@
+#include "engines/rule_circuit.h"
 #include "engines/tile/opencl/state.h"
 #include "kernel_sources.h"
 
@@ -140,7 +141,7 @@ static ndlife_status warm_up(struct tile_store *store) {
 ndlife_status tile_build_step(struct tile_store *store, uint64_t horizon) {
     enum { MOST_FIXED_WORDS = 32 };
     struct device_tiles *self = store->on_device;
-    bool is_life = tile_rule_is_life(store->rule);
+    bool is_life = rule_circuit_is_life(store->rule);
     bool has_own_circuit = !is_life && store->rule_word_count <= MOST_FIXED_WORDS &&
                            (double)store->params.capacity * (double)horizon >= OWN_CIRCUIT_WORK;
     if (self->step && !has_own_circuit) return NDLIFE_OK;

@@ -1,9 +1,9 @@
-/* `word`: as many 64-bit lanes of cells as one register holds. A GPU's work-item has one lane, and a team of
- * work-items takes the place of a CPU's vector. */
-#ifndef NDLIFE_TILE_WORDS_H
-#define NDLIFE_TILE_WORDS_H
+/* `word`: as many 64-bit lanes of cells as one register holds, and the operations on it. A GPU's work-item has one
+ * lane. On a CPU the width follows the instruction set that the including file is compiled for. */
+#ifndef NDLIFE_COMMON_WORDS_H
+#define NDLIFE_COMMON_WORDS_H
 
-#include "tile/tiles.h"
+#include "common/portable.h"
 
 #if GPU_SHAPE
 #define LANE_BITS 0
@@ -21,25 +21,11 @@
 #define OPENCL_WORD ulong2
 #endif
 
-enum {
-    LANES = 1 << LANE_BITS,
-
-    /* A team takes a tile's 64-bit words SPAN at a time, so each member has OWN_WORDS of its 64. */
-    SPAN = LANES * TEAM,
-    OWN_WORDS = TILE_WORDS / SPAN,
-};
-
-/* A work-item that has advanced its words reports its marks, with this bit if anything is left in them. */
-#define HOLDS_CELLS (1U << 31)
-
-/* Which of a tile's 64-bit words is the first lane of this work-item's `own`th word. */
-INLINE u32 own_index(u32 own) {
-    return own * SPAN + MEMBER;
-}
+enum { LANES = 1 << LANE_BITS };
 
 #if GPU_SHAPE
 typedef u64 word;
-typedef u64 loose_word;
+typedef u64 unaligned_word;
 #define WORD_OF(bits) ((word)(bits))
 #define LANE(vector, lane) (vector)
 #define LANE_NUMBERS ((word)0)
@@ -56,10 +42,10 @@ typedef u64 word __attribute__((vector_size(8 * LANES)));
 #define WORD_OF(lanes) ((word){lanes})
 #define WHERE(condition) ((word)(condition))
 #endif
-typedef word loose_word __attribute__((aligned(8), may_alias));
+typedef word unaligned_word __attribute__((aligned(8), may_alias));
 #define LANE(vector, lane) (vector)[lane]
 
-/* Picks lanes from a and b, numbered through both. */
+/* Lane i of the result is lane at(i) of a followed by b. */
 #ifdef __clang__
 #define SHUFFLE(a, b, at) __builtin_shufflevector(a, b, LANE_LIST(at))
 #else
@@ -83,7 +69,7 @@ INLINE word splat(u64 bits) {
     return WORD_OF(0) + bits;
 }
 
-/* The lowest bit, everywhere. A GPU keeps it in one 32-bit register. */
+/* Copies the lowest bit to every bit. A GPU keeps it in one 32-bit register. */
 INLINE word splat_bit(u32 bit) {
 #if GPU_SHAPE
     return as_ulong((uint2)(-(bit & 1)));
@@ -93,18 +79,11 @@ INLINE word splat_bit(u32 bit) {
 }
 
 INLINE word load_word(GLOBAL const u64 *from) {
-    return *(GLOBAL const loose_word *)from;
+    return *(GLOBAL const unaligned_word *)from;
 }
 
 INLINE void store_word(GLOBAL u64 *to, word value) {
-    *(GLOBAL loose_word *)to = value;
-}
-
-/* This work-item's words of a tile's cells, and zeros for those that a 2D tile lacks. */
-INLINE void load_own_words(GLOBAL const u64 *words, u32 dims, word *cells) {
-    UNROLL
-    for (u32 own = 0; own < OWN_WORDS; own++)
-        cells[own] = own < cell_words(dims) / SPAN ? load_word(words + own_index(own)) : splat(0);
+    *(GLOBAL unaligned_word *)to = value;
 }
 
 INLINE u64 or_of_lanes(word vector) {

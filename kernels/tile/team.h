@@ -1,0 +1,26 @@
+/* How a tile's words are divided among its team: the TEAM work-items that process it together. On a GPU each has one
+ * 64-bit lane; on a CPU the team is one thread with a vector. */
+#ifndef NDLIFE_TILE_TEAM_H
+#define NDLIFE_TILE_TEAM_H
+
+#include "common/words.h"
+#include "tile/tiles.h"
+
+enum {
+    SPAN = LANES * TEAM,           /* the 64-bit words that a team takes at once */
+    OWN_WORDS = TILE_WORDS / SPAN, /* the `word`s of a tile that fall to each member */
+};
+
+/* Which of a tile's 64-bit words is the first lane of this work-item's `own`th word. */
+INLINE u32 own_index(u32 own) {
+    return own * SPAN + MEMBER;
+}
+
+/* This work-item's words of a tile's cells, and zeros for those that a 2D tile lacks. */
+INLINE void load_own_words(GLOBAL const u64 *words, u32 dims, word *cells) {
+    UNROLL
+    for (u32 own = 0; own < OWN_WORDS; own++)
+        cells[own] = own < cell_words(dims) / SPAN ? load_word(words + own_index(own)) : splat(0);
+}
+
+#endif
