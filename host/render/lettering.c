@@ -3,57 +3,9 @@
 #include "base/context.h"
 #include "render/font.h"
 
-#include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
 
 #define DIGIT_HEIGHT 0.73
-
-void label_add(struct label *label, const char *format, ...) {
-    size_t used = strlen(label->text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(label->text + used, sizeof label->text - used, format, arguments);
-    va_end(arguments);
-}
-
-struct label label_of_coordinate(int64_t coordinate) {
-    struct label label = {""};
-    char digits[24];
-    int length = sprintf(digits, "%" PRIu64, coordinate < 0 ? 0 - (uint64_t)coordinate : (uint64_t)coordinate);
-    int significant = length;
-    while (significant > 1 && digits[significant - 1] == '0') significant--;
-    if (coordinate < 0) label_add(&label, "−");
-    if (length > 6 && length - significant >= 5)
-        label_add(&label, "%c%s%.*se%d", digits[0], significant > 1 ? "." : "", significant - 1, digits + 1,
-                  length - 1);
-    else
-        label_add(&label, "%s", digits);
-    return label;
-}
-
-struct label label_of_decimal(const char *digits) {
-    struct label label = {""};
-    size_t length = strlen(digits);
-    if (length > 15) {
-        unsigned head = 0;
-        for (size_t i = 0; i < 4; i++) head = 10 * head + (unsigned)(digits[i] - '0');
-        bool carries = head >= 9995;
-        head = carries ? 100 : (head + 5) / 10;
-        label_add(&label, "%u.%02ue%zu", head / 100, head % 100, length - 1 + carries);
-        return label;
-    }
-    for (size_t i = 0; i < length; i++) label_add(&label, "%s%c", i && (length - i) % 3 == 0 ? "," : "", digits[i]);
-    return label;
-}
-
-struct label label_of_count(uint64_t count) {
-    char digits[24];
-    sprintf(digits, "%" PRIu64, count);
-    return label_of_decimal(digits);
-}
 
 static const struct glyph *take_glyph(const char **text) {
     unsigned lead = (unsigned char)*(*text)++, code = lead < 0x80 ? lead : lead < 0xe0 ? lead & 0x1f : lead & 0x0f;

@@ -3,17 +3,7 @@
 #define NDLIFE_RENDER_LETTERING_H
 
 #include "render/canvas.h"
-
-/* A short line. What does not fit is dropped. */
-struct label {
-    char text[512];
-};
-__attribute__((format(printf, 2, 3))) void label_add(struct label *label, const char *format, ...);
-/* With a true minus sign, and as 2.5e17 if it ends in a long row of zeros. */
-struct label label_of_coordinate(int64_t coordinate);
-struct label label_of_count(uint64_t count);
-/* With commas, or as 1.23e45 once the digits are too many to take in. */
-struct label label_of_decimal(const char *digits);
+#include "util/label.h"
 
 /* `em` is the size of the type in pixels. */
 double text_width(const char *text, double em);
