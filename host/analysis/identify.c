@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-enum { USUAL_STEPS = 10000, USUAL_SIZE = 1000000, USUAL_GROWTH = 10 };
+enum { USUAL_SIZE = 1000000, USUAL_GROWTH = 10 };
 
 /* The hashes so far, in an open-addressing table. */
 struct history {
@@ -172,7 +172,7 @@ ndlife_status world_identify(ndlife_world *world, const uint64_t *limit, uint64_
     struct search search = {.start = world, .hash_mask = hash_mask, .identity = identity};
     TRY(ndlife_world_copy(world, &search.runner));
     ndlife_status status = examine(&search);
-    uint64_t most_steps = limit ? *limit : USUAL_STEPS;
+    uint64_t most_steps = limit ? *limit : NDLIFE_DEFAULT_IDENTIFY_LIMIT;
     bool may_grow_freely = limit || search.size > UINT64_MAX / USUAL_GROWTH;
     uint64_t most_size = may_grow_freely ? UINT64_MAX : MAX(USUAL_SIZE, USUAL_GROWTH * search.size);
     for (uint64_t done = 0; !status && !identity->kind && done < most_steps && search.size <= most_size; done++) {

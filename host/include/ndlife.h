@@ -235,9 +235,10 @@ typedef struct {
 
 /* "unknown", "extinct", "still life", "oscillator" or "spaceship". */
 NDLIFE_API const char *ndlife_kind_name(ndlife_kind kind);
+#define NDLIFE_DEFAULT_IDENTIFY_LIMIT 10000
 /* Finds the first generation that is empty or repeats an earlier one, moved or not, within `limit` generations. It
- * steps copies, and leaves the world as it is. Most patterns in 3D and up explode, so a null limit is 10,000
- * generations, or until the pattern has grown tenfold and past a million cells. */
+ * steps copies, and leaves the world as it is. Most patterns in 3D and up explode, so a null limit is
+ * NDLIFE_DEFAULT_IDENTIFY_LIMIT generations, or until the pattern has grown tenfold and past a million cells. */
 NDLIFE_API ndlife_status ndlife_world_identify(ndlife_world *world, const uint64_t *limit, ndlife_identity *identity);
 
 /* ---- Reading cells ---- */

@@ -6,7 +6,9 @@
 
 #include <inttypes.h>
 
-enum { DEFAULT_LIMIT = 10000 };
+#define QUOTE(text) #text
+#define VALUE_AS_TEXT(macro) QUOTE(macro)
+#define DEFAULT_LIMIT_TEXT VALUE_AS_TEXT(NDLIFE_DEFAULT_IDENTIFY_LIMIT)
 
 static void report_count(struct report *report, const char *name, bool applies, uint64_t count) {
     if (applies)
@@ -47,7 +49,7 @@ static void print_plain(const ndlife_world *world, const ndlife_identity *identi
 }
 
 static ndlife_status identify_world(ndlife_context *context, const struct options *options, ndlife_world *world) {
-    uint64_t limit = DEFAULT_LIMIT;
+    uint64_t limit = NDLIFE_DEFAULT_IDENTIFY_LIMIT;
     bool is_limited = options->generations.given || options->until.given;
     if (is_limited) TRY(generations_asked(options, world, &limit));
     ndlife_identity identity;
@@ -73,7 +75,8 @@ static ndlife_status identify(ndlife_context *context, struct options *options) 
 const struct command identify_command = {
     .name = "identify",
     .operands = " (FILE | - | --soup SIZE) [-g LIMIT]",
-    .purpose = "Find the period and speed of a pattern, or when it dies, within LIMIT generations (10000).",
+    .purpose =
+        "Find the period and speed of a pattern, or when it dies, within LIMIT generations (" DEFAULT_LIMIT_TEXT ").",
     .examples = "  ndlife identify data/bays-glider.txt\n",
     .option_groups = STEP_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | ENGINE_OPTIONS,
     .most_operands = 1,
