@@ -1,7 +1,7 @@
 #include "files/frames.h"
 
 #include "base/memory.h"
-#include "formats/text/text.h"
+#include "io/number.h"
 
 #include <inttypes.h>
 #include <stdio.h>

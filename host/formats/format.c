@@ -129,12 +129,3 @@ ndlife_status format_for_output(ndlife_context *context, const char *path, const
     return FAIL(context, NDLIFE_BAD_INPUT, "%s: %s files cannot be written; the formats that can are %s", path,
                 (*format)->title, usable_names(WRITING).text);
 }
-
-void warn_if_beyond_golly(struct stream *stream, const struct pattern *pattern) {
-    const int64_t *min = pattern->summary.bounds.min, *max = pattern->summary.bounds.max;
-    bool fits = true;
-    for (unsigned axis = 0; axis < 2 && pattern->summary.population; axis++)
-        fits &= min[axis] >= INT32_MIN && max[axis] <= INT32_MAX && max[axis] - min[axis] < INT32_MAX;
-    if (!fits)
-        context_warn(stream->context, "%s: Golly misreads a pattern that passes 32-bit coordinates", stream->name);
-}

@@ -56,8 +56,6 @@ bool path_is_gzipped(const char *path);
 
 /* For a kind of file that no format reads, but that can be named. */
 ndlife_status refuse_foreign_file(struct source *source);
-/* For the writers of Golly's formats. */
-void warn_if_beyond_golly(struct stream *stream, const struct pattern *pattern);
 
 extern const struct format txt_format, csv_format, rle_format, drawing_format;
 extern const struct format life105_format, life106_format, macrocell_format, rle3_format;

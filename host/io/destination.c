@@ -1,8 +1,8 @@
 #include "io/destination.h"
 
 #include "base/memory.h"
-#include "formats/text/text.h"
 #include "io/descriptor.h"
+#include "io/number.h"
 #include "io/path.h"
 
 #include <errno.h>

@@ -1,39 +1,47 @@
 #include "io/gzip.h"
 
+#include "io/descriptor.h"
+
 #include <stdlib.h>
 #include <string.h>
+#define ZLIB_CONST
 #include <zlib.h>
 
 enum { WINDOW_WITH_GZIP_FRAME = MAX_WBITS + 16, DEFAULT_MEMORY_LEVEL = 8 };
 
 struct inflater {
+    ndlife_context *context;
+    const char *name;
+    int fd;
     z_stream zlib;
     bool between_members;
-    uint8_t packed[SOURCE_CHUNK];
+    uint8_t packed[GZIP_BUFFER_BYTES];
 };
 
 struct deflater {
+    ndlife_context *context;
+    const char *name;
     z_stream zlib;
-    uint8_t packed[STREAM_BYTES];
+    uint8_t packed[GZIP_BUFFER_BYTES];
 };
 
 static ndlife_status out_of_memory(ndlife_context *context) {
     return FAIL(context, NDLIFE_OUT_OF_MEMORY, "out of memory for gzip");
 }
 
-ndlife_status inflater_start(struct source *source) {
-    struct inflater *inflater = source->inflater = calloc(1, sizeof *inflater);
-    if (!inflater || inflateInit2(&inflater->zlib, WINDOW_WITH_GZIP_FRAME) != Z_OK)
-        return out_of_memory(source->context);
-    inflater->zlib.next_in = memcpy(inflater->packed, source->bytes, source->byte_count);
-    inflater->zlib.avail_in = (uInt)source->byte_count;
-    source->byte_count = 0;
-    source->bytes_ended = false;
+ndlife_status inflater_new(ndlife_context *context, const char *name, int fd, const void *head, size_t head_bytes,
+                           struct inflater **made) {
+    struct inflater *inflater = *made = calloc(1, sizeof *inflater);
+    if (!inflater || inflateInit2(&inflater->zlib, WINDOW_WITH_GZIP_FRAME) != Z_OK) return out_of_memory(context);
+    inflater->context = context;
+    inflater->name = name;
+    inflater->fd = fd;
+    inflater->zlib.next_in = memcpy(inflater->packed, head, head_bytes);
+    inflater->zlib.avail_in = (uInt)head_bytes;
     return NDLIFE_OK;
 }
 
-static ndlife_status inflate_some(struct source *source) {
-    struct inflater *inflater = source->inflater;
+static ndlife_status inflate_some(struct inflater *inflater) {
     z_stream *zlib = &inflater->zlib;
     /* Tapes and some archivers pad a file with zeros. */
     for (; inflater->between_members && zlib->avail_in && !*zlib->next_in; zlib->avail_in--) zlib->next_in++;
@@ -41,27 +49,30 @@ static ndlife_status inflate_some(struct source *source) {
     int result = inflate(zlib, Z_NO_FLUSH);
     inflater->between_members = result == Z_STREAM_END;
     if (result == Z_STREAM_END) result = inflateReset(zlib);
-    if (result == Z_MEM_ERROR) return out_of_memory(source->context);
+    if (result == Z_MEM_ERROR) return out_of_memory(inflater->context);
     if (result == Z_OK) return NDLIFE_OK;
-    return REFUSE_AT(source, 0, "the gzip data is damaged (%s)", zlib->msg ? zlib->msg : "no progress");
+    return FAIL(inflater->context, NDLIFE_BAD_INPUT, "%s: the gzip data is damaged (%s)", inflater->name,
+                zlib->msg ? zlib->msg : "no progress");
 }
 
-ndlife_status inflater_read(struct source *source, void *out, size_t capacity, size_t *got) {
-    struct inflater *inflater = source->inflater;
+ndlife_status inflater_read(struct inflater *inflater, void *out, size_t capacity, size_t *got) {
     z_stream *zlib = &inflater->zlib;
     zlib->next_out = out;
-    zlib->avail_out = (uInt)MIN(capacity, (size_t)SOURCE_CHUNK);
-    TRY(context_check_cancel(source->context));
+    zlib->avail_out = (uInt)MIN(capacity, (size_t)GZIP_BUFFER_BYTES);
+    TRY(context_check_cancel(inflater->context));
     while (zlib->next_out == out) {
         if (!zlib->avail_in) {
             size_t stored;
-            TRY(source_read_stored(source, inflater->packed, sizeof inflater->packed, &stored));
+            TRY(descriptor_read(inflater->context, inflater->name, inflater->fd, inflater->packed,
+                                sizeof inflater->packed, &stored));
             if (!stored && inflater->between_members) break;
-            if (!stored) return REFUSE_AT(source, 0, "the gzip data ends early, so the file was cut short");
+            if (!stored)
+                return FAIL(inflater->context, NDLIFE_BAD_INPUT,
+                            "%s: the gzip data ends early, so the file was cut short", inflater->name);
             zlib->next_in = inflater->packed;
             zlib->avail_in = (uInt)stored;
         }
-        TRY(inflate_some(source));
+        TRY(inflate_some(inflater));
     }
     *got = (size_t)(zlib->next_out - (uint8_t *)out);
     return NDLIFE_OK;
@@ -72,26 +83,28 @@ void inflater_free(struct inflater *inflater) {
     free(inflater);
 }
 
-ndlife_status deflater_start(struct stream *stream) {
-    deflater_free(stream->deflater);
-    struct deflater *deflater = stream->deflater = calloc(1, sizeof *deflater);
+ndlife_status deflater_new(ndlife_context *context, const char *name, struct deflater **made) {
+    struct deflater *deflater = *made = calloc(1, sizeof *deflater);
     if (!deflater || deflateInit2(&deflater->zlib, Z_BEST_SPEED, Z_DEFLATED, WINDOW_WITH_GZIP_FRAME,
                                   DEFAULT_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
-        return out_of_memory(stream->context);
+        return out_of_memory(context);
+    deflater->context = context;
+    deflater->name = name;
     return NDLIFE_OK;
 }
 
-void deflater_send(struct stream *stream, bool is_last) {
-    struct deflater *deflater = stream->deflater;
+ndlife_status deflater_write(struct deflater *deflater, int fd, const void *bytes, size_t size, bool is_last) {
     z_stream *zlib = &deflater->zlib;
-    zlib->next_in = (uint8_t *)stream->bytes;
-    zlib->avail_in = (uInt)stream->used;
+    zlib->next_in = bytes;
+    zlib->avail_in = (uInt)size;
     do {
         zlib->next_out = deflater->packed;
         zlib->avail_out = sizeof deflater->packed;
         deflate(zlib, is_last ? Z_FINISH : Z_NO_FLUSH);
-        stream_send(stream, deflater->packed, sizeof deflater->packed - zlib->avail_out);
+        TRY(descriptor_write(deflater->context, deflater->name, fd, deflater->packed,
+                             sizeof deflater->packed - zlib->avail_out));
     } while (!zlib->avail_out);
+    return NDLIFE_OK;
 }
 
 void deflater_free(struct deflater *deflater) {

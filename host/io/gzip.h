@@ -1,24 +1,28 @@
-/* gzip around any format: one filter below the source, and one below the stream. Both take constant memory. */
+/* Reading and writing gzip data on a descriptor, in constant memory. */
 #ifndef NDLIFE_IO_GZIP_H
 #define NDLIFE_IO_GZIP_H
 
-#include "io/source.h"
-#include "io/stream.h"
+#include "base/context.h"
 
 #define GZIP_MAGIC "\x1f\x8b"
 /* The most that deflate can shrink anything. */
 enum { GZIP_BEST_RATIO = 1032 };
+enum { GZIP_BUFFER_BYTES = 1 << 16 };
 
-/* Takes over the bytes that the source has read so far. */
-ndlife_status inflater_start(struct source *source);
-/* As source_read_stored, with the bytes unpacked. Members may follow one another, as cat leaves them. */
-ndlife_status inflater_read(struct source *source, void *out, size_t capacity, size_t *got);
+struct inflater;
+struct deflater;
+
+/* `head` is what has already been read from `fd`, at most GZIP_BUFFER_BYTES. Free the inflater after a failure too. */
+ndlife_status inflater_new(ndlife_context *context, const char *name, int fd, const void *head, size_t head_bytes,
+                           struct inflater **made);
+/* As descriptor_read, with the bytes decompressed. Several gzip files joined with cat are read as one. */
+ndlife_status inflater_read(struct inflater *inflater, void *out, size_t capacity, size_t *got);
 void inflater_free(struct inflater *inflater);
 
-/* Replaces any deflater that the stream has. */
-ndlife_status deflater_start(struct stream *stream);
-/* Packs and sends the stream's buffer, and after the last one the checksum. */
-void deflater_send(struct stream *stream, bool is_last);
+/* Free the deflater after a failure too. */
+ndlife_status deflater_new(ndlife_context *context, const char *name, struct deflater **made);
+/* As descriptor_write, with the bytes compressed. The last call adds the checksum. */
+ndlife_status deflater_write(struct deflater *deflater, int fd, const void *bytes, size_t size, bool is_last);
 void deflater_free(struct deflater *deflater);
 
 #endif

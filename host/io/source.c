@@ -2,18 +2,18 @@
 
 #include "io/descriptor.h"
 #include "io/gzip.h"
+#include "util/axis.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MAGIC_BYTES = 16, DOS_END_OF_FILE = 0x1a, ESCAPE = 0x1b };
+enum { MAGIC_BYTES = 16, LONGEST_UTF16_CHARACTER = 4 };
 
 void source_blame(struct source *source, uint64_t line, const char *format, ...) {
     char cause[sizeof source->context->message];
@@ -47,23 +47,9 @@ ndlife_status source_position(struct source *source, struct span *rest, const ch
             span_take(rest, ",");
         }
         char name[32];
-        snprintf(name, sizeof name, "the %c of %s", "xyz"[axis], what);
+        snprintf(name, sizeof name, "the %c of %s", AXIS_LETTERS[axis], what);
         TRY(source_integer(source, number, name, &position[axis]));
     }
-    return NDLIFE_OK;
-}
-
-ndlife_status source_read_stored(struct source *source, void *out, size_t capacity, size_t *got) {
-    ssize_t count;
-    do {
-        TRY(descriptor_wait(source->context, source->fd, POLLIN));
-        count = read(source->fd, out, capacity);
-    } while (count < 0 && (errno == EINTR || errno == EAGAIN));
-    if (count < 0) {
-        ndlife_status status = errno == EISDIR ? NDLIFE_BAD_INPUT : NDLIFE_IO_FAILURE;
-        return FAIL(source->context, status, "%s: cannot read: %s", source->name, strerror(errno));
-    }
-    *got = (size_t)count;
     return NDLIFE_OK;
 }
 
@@ -71,7 +57,9 @@ ndlife_status source_read_stored(struct source *source, void *out, size_t capaci
 static ndlife_status fetch(struct source *source, void *out, size_t capacity, size_t *got) {
     *got = 0;
     if (source->bytes_ended) return NDLIFE_OK;
-    ndlife_status status = (source->inflater ? inflater_read : source_read_stored)(source, out, capacity, got);
+    ndlife_status status = source->inflater
+                               ? inflater_read(source->inflater, out, capacity, got)
+                               : descriptor_read(source->context, source->name, source->fd, out, capacity, got);
     source->bytes_ended = !*got;
     return status;
 }
@@ -94,11 +82,27 @@ ndlife_status source_read(struct source *source, void *out, size_t size, size_t 
 
 ndlife_status source_conclude(struct source *source, ndlife_status outcome) {
     if (!source->inflater || (outcome && outcome != NDLIFE_BAD_INPUT)) return outcome;
-    /* Damage explains a refusal better than the nonsense that came of it, but a refusal has to be quick. */
+    /* If the reader refused the data, damaged gzip may be the real cause. Look for that, but only so far. */
     size_t budget = outcome ? LONGEST_COMMENT : SIZE_MAX;
     for (size_t got; !source->bytes_ended && budget >= SOURCE_CHUNK; budget -= got)
         TRY(fetch(source, source->bytes, SOURCE_CHUNK, &got));
     return outcome;
+}
+
+static ndlife_status start_gzip(struct source *source) {
+    _Static_assert(sizeof source->bytes <= GZIP_BUFFER_BYTES, "the inflater takes over the bytes read so far");
+    TRY(inflater_new(source->context, source->name, source->fd, source->bytes, source->byte_count, &source->inflater));
+    source->byte_count = 0;
+    source->bytes_ended = false;
+    return read_bytes(source, MAGIC_BYTES);
+}
+
+static ndlife_status start_utf16(struct source *source) {
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return FAIL(source->context, NDLIFE_IO_FAILURE, "%s: cannot convert UTF-16: %s", source->name, strerror(errno));
+    source->from_utf16 = converter;
+    return NDLIFE_OK;
 }
 
 ndlife_status source_open(ndlife_context *context, const char *path, struct source **opened) {
@@ -115,18 +119,15 @@ ndlife_status source_open(ndlife_context *context, const char *path, struct sour
         source->owns_fd = true;
     }
     TRY(read_bytes(source, MAGIC_BYTES));
-    if (span_starts(source_magic(source), GZIP_MAGIC)) {
-        TRY(inflater_start(source));
-        TRY(read_bytes(source, MAGIC_BYTES));
-    }
-    if (span_starts(source_magic(source), "\xff\xfe")) source->encoding = UTF16_LITTLE;
-    if (span_starts(source_magic(source), "\xfe\xff")) source->encoding = UTF16_BIG;
-    return NDLIFE_OK;
+    if (span_starts(source_magic(source), GZIP_MAGIC)) TRY(start_gzip(source));
+    struct span magic = source_magic(source);
+    return span_starts(magic, "\xff\xfe") || span_starts(magic, "\xfe\xff") ? start_utf16(source) : NDLIFE_OK;
 }
 
 void source_close(struct source *source) {
     if (!source) return;
     if (source->owns_fd) close(source->fd);
+    if (source->from_utf16) iconv_close(source->from_utf16);
     inflater_free(source->inflater);
     free(source);
 }
@@ -139,82 +140,24 @@ static struct span unread_text(const struct source *source) {
     return (struct span){source->text + source->text_at, source->text + source->text_end};
 }
 
-/* Undoes what editors and web pages do to plain text, once the last byte of such a character has arrived. */
-static void replace_lookalike(struct source *source) {
-    static const struct {
-        const char *utf8, *plain;
-    } lookalikes[] = {{"\ufeff", ""},  {"\u200b", ""},   {"\u00a0", " "},  {"\u2212", "-"},
-                      {"\u2013", "-"}, {"\u201c", "\""}, {"\u201d", "\""}, {"\u2026", "..."}};
-    struct span text = unread_text(source);
-    for (size_t i = 0; i < COUNT_OF(lookalikes); i++) {
-        size_t length = strlen(lookalikes[i].utf8), plain_length = strlen(lookalikes[i].plain);
-        if (span_length(text) < length || memcmp(text.end - length, lookalikes[i].utf8, length) != 0) continue;
-        memcpy(source->text + source->text_end - length, lookalikes[i].plain, plain_length);
-        source->text_end -= length - plain_length;
-        return;
-    }
-}
-
-/* U+FF01 to U+FF5E are ASCII's visible characters, as East Asian keyboards type them. */
-static void replace_full_width(struct source *source) {
-    if (source->text_end - source->text_at < 3) return;
-    uint8_t *last = (uint8_t *)source->text + source->text_end - 3;
-    if (last[0] != 0xef || (last[1] & 0xfe) != 0xbc || (last[2] & 0xc0) != 0x80) return;
-    unsigned plain = ' ' + ((last[1] & 1U) << 6 | (last[2] & 0x3fU));
-    if (plain > '~') return;
-    last[0] = (uint8_t)plain;
-    source->text_end -= 2;
-}
-
-/* Output saved from a terminal may still have its colours, such as ESC [ 1 ; 3 2 m. */
-static void drop_colour_code(struct source *source, unsigned byte) {
-    bool may_end = source->in_escape && byte == 'm';
-    source->in_escape = byte == ESCAPE || (source->in_escape && is_among((char)byte, "[0123456789;"));
-    if (!may_end) return;
-    const char *escape = memrchr(source->text + source->text_at, ESCAPE, source->text_end - source->text_at);
-    if (escape) source->text_end = (size_t)(escape - source->text);
-}
-
-/* False for a byte that no text holds. */
-static bool put_byte(struct source *source, unsigned byte) {
-    bool ends_pair = byte == '\n' && source->after_return;
-    source->after_return = byte == '\r';
-    if (ends_pair || byte == DOS_END_OF_FILE || byte == '\f') return true;
-    if (byte < ' ' && (byte < '\a' || byte > '\r') && byte != ESCAPE) return false;
-    source->text[source->text_end++] = (char)(byte == '\r' ? '\n' : byte);
-    if (byte >= 0x80) {
-        replace_lookalike(source);
-        replace_full_width(source);
-    }
-    drop_colour_code(source, byte);
-    return true;
+static bool append_text(struct source *source, struct span utf8) {
+    return normalise(&source->normaliser, utf8, source->text, &source->text_end);
 }
 
 static bool decode_utf8(struct source *source) {
-    const uint8_t *at = source->bytes, *end = at + source->byte_count;
+    struct span utf8 = source_magic(source);
     source->byte_count = 0;
-    while (at < end) {
-        char *out = source->text + source->text_end;
-        if (!source->after_return && !source->in_escape)
-            while (at < end && ((*at >= ' ' && *at < 0x80) || *at == '\n')) *out++ = (char)*at++;
-        source->text_end = (size_t)(out - source->text);
-        if (at < end && !put_byte(source, *at++)) return false;
-    }
-    return true;
+    return append_text(source, utf8);
 }
 
-/* Surrogates are not paired up, since they mean something only in comments. */
+/* A character that is cut by the end of the buffer stays there for the next call. */
 static bool decode_utf16(struct source *source) {
-    size_t at = 0, high = source->encoding == UTF16_LITTLE;
-    for (; at + 1 < source->byte_count; at += 2) {
-        unsigned unit = (unsigned)source->bytes[at + high] << 8 | source->bytes[at + 1 - high];
-        if (unit >= 0x80) put_byte(source, unit < 0x800 ? 0xc0 | unit >> 6 : 0xe0 | unit >> 12);
-        if (unit >= 0x800) put_byte(source, 0x80 | (unit >> 6 & 0x3f));
-        if (!put_byte(source, unit < 0x80 ? unit : 0x80 | (unit & 0x3f))) return false;
-    }
-    source->byte_count -= at;
-    if (source->byte_count) source->bytes[0] = source->bytes[at];
-    return !(source->byte_count && source->bytes_ended);
+    char *in = (char *)source->bytes, *out = source->converted;
+    size_t capacity = sizeof source->converted;
+    bool is_valid = iconv(source->from_utf16, &in, &source->byte_count, &out, &capacity) != (size_t)-1 ||
+                    (errno == EINVAL && !source->bytes_ended);
+    memmove(source->bytes, in, source->byte_count);
+    return append_text(source, (struct span){source->converted, out}) && is_valid;
 }
 
 static uint64_t line_being_decoded(const struct source *source) {
@@ -223,7 +166,7 @@ static uint64_t line_being_decoded(const struct source *source) {
     return line;
 }
 
-static bool has_room_for_more(const struct source *source) {
+static bool can_decode_more(const struct source *source) {
     return !source->text_ended && source->text_end - source->text_at < LONGEST_LINE;
 }
 
@@ -233,8 +176,8 @@ static ndlife_status decode_more(struct source *source) {
         memmove(source->text, source->text + source->text_at, source->text_end);
         source->text_at = 0;
     }
-    TRY(read_bytes(source, 2));
-    if (!(source->encoding == UTF8 ? decode_utf8(source) : decode_utf16(source)))
+    TRY(read_bytes(source, source->from_utf16 ? LONGEST_UTF16_CHARACTER : 1));
+    if (!(source->from_utf16 ? decode_utf16(source) : decode_utf8(source)))
         return REFUSE_AT(source, line_being_decoded(source),
                          "binary data, not text (UTF-8, or UTF-16 with a byte-order mark)");
     source->text_ended = source->bytes_ended;
@@ -242,7 +185,7 @@ static ndlife_status decode_more(struct source *source) {
 }
 
 ndlife_status source_peek(struct source *source, struct span *text) {
-    while (has_room_for_more(source)) TRY(decode_more(source));
+    while (can_decode_more(source)) TRY(decode_more(source));
     *text = unread_text(source);
     return NDLIFE_OK;
 }
@@ -254,7 +197,7 @@ static ndlife_status limit_line(struct source *source, size_t longest) {
 bool source_next(struct source *source, struct span *piece) {
     struct span text = unread_text(source);
     const char *newline = memchr(text.at, '\n', span_length(text));
-    while (!newline && has_room_for_more(source)) {
+    while (!newline && can_decode_more(source)) {
         size_t searched = span_length(text);
         source->status = decode_more(source);
         if (source->status) return false;
@@ -279,13 +222,5 @@ ndlife_status source_expect_whole_line(struct source *source) {
 ndlife_status source_skip_line(struct source *source) {
     struct span piece;
     while (!source->ends_line && source_next(source, &piece)) TRY(limit_line(source, LONGEST_COMMENT));
-    return source->status;
-}
-
-ndlife_status source_skip_to(struct source *source, opening_fn *is_opening) {
-    struct span head, line;
-    TRY(source_peek(source, &head));
-    span_find_opening(&head, is_opening);
-    while (unread_text(source).at < head.at && source_next(source, &line)) continue;
     return source->status;
 }

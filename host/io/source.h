@@ -3,10 +3,14 @@
 #ifndef NDLIFE_IO_SOURCE_H
 #define NDLIFE_IO_SOURCE_H
 
-#include "formats/text/text.h"
+#include "base/context.h"
+#include "io/normalise.h"
+#include "io/number.h"
+
+#include <iconv.h>
 
 enum { SOURCE_CHUNK = 1 << 16, LONGEST_LINE = 1 << 20 };
-/* Lines that are read in pieces must end too. */
+/* Limits on the lines that are read in pieces, so that endless input is refused. */
 enum { LONGEST_COMMENT = 1 << 24, LONGEST_ROW = 1 << 27 };
 
 struct source {
@@ -18,13 +22,15 @@ struct source {
     ndlife_status status;      /* why source_next returned false */
 
     uint64_t line;               /* of the latest piece, from 1 */
-    size_t line_bytes;           /* of its pieces so far */
-    bool starts_line, ends_line; /* the latest piece */
+    size_t line_bytes;           /* read from that line so far */
+    bool starts_line, ends_line; /* whether the latest piece does */
 
-    enum { UTF8, UTF16_LITTLE, UTF16_BIG } encoding;
-    bool bytes_ended, text_ended, after_return, in_escape;
+    iconv_t from_utf16; /* null unless the file starts with that byte-order mark */
+    struct normaliser normaliser;
+    bool bytes_ended, text_ended;
     size_t byte_count, text_at, text_end;
     uint8_t bytes[SOURCE_CHUNK];
+    char converted[SOURCE_CHUNK / 2 * 3]; /* two bytes of UTF-16 make at most three of UTF-8 */
     char text[LONGEST_LINE + 2 * SOURCE_CHUNK];
 };
 
@@ -36,12 +42,10 @@ void source_close(struct source *source);
 struct span source_magic(const struct source *source);
 /* For binary formats, in place of the functions on text below. Gives fewer than `size` bytes only at the end. */
 ndlife_status source_read(struct source *source, void *out, size_t size, size_t *got);
-/* One read of the file as it is stored. It gives nothing only at the end. */
-ndlife_status source_read_stored(struct source *source, void *out, size_t capacity, size_t *got);
-/* Turns a reader's outcome into the file's. A gzip file's checksum is at its end, where a reader may never come. */
+/* Call with the reader's status. It reads a gzip file on to its checksum, since a reader may stop before that. */
 ndlife_status source_conclude(struct source *source, ndlife_status outcome);
 
-/* The coming LONGEST_LINE bytes of text or so, which stay unread. */
+/* Looks ahead at about LONGEST_LINE bytes of text, without consuming them. */
 ndlife_status source_peek(struct source *source, struct span *text);
 /* The next line without its end, or the next piece of one longer than LONGEST_LINE; it lasts until the next call.
  * False at the end of the file or on a failure. */
@@ -50,8 +54,6 @@ bool source_next(struct source *source, struct span *piece);
 ndlife_status source_expect_whole_line(struct source *source);
 /* Drops the remaining pieces of the current line. */
 ndlife_status source_skip_line(struct source *source);
-/* Drops the lines above the opening one, if there is one. */
-ndlife_status source_skip_to(struct source *source, opening_fn *is_opening);
 
 /* Sets the message to "file:line: cause", or "file: cause" for line 0. The arguments may include the old message. */
 __attribute__((format(printf, 3, 4))) void source_blame(struct source *source, uint64_t line, const char *format, ...);

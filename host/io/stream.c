@@ -3,35 +3,28 @@
 #include "io/descriptor.h"
 #include "io/gzip.h"
 
-#include <errno.h>
-#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
+
+ndlife_status deflater_start(struct stream *stream) {
+    deflater_free(stream->deflater);
+    return deflater_new(stream->context, stream->name, &stream->deflater);
+}
 
 ndlife_status stream_fail(struct stream *stream) {
-    stream->status = errno == EPIPE ? NDLIFE_PIPE_CLOSED : NDLIFE_IO_FAILURE;
-    return FAIL(stream->context, stream->status, "%s: cannot write: %s", stream->name, strerror(errno));
+    return stream->status = descriptor_write_failure(stream->context, stream->name);
 }
 
 void stream_send(struct stream *stream, const void *bytes, size_t size) {
-    for (size_t done = 0; done < size && !stream->status;) {
-        stream->status = descriptor_wait(stream->context, stream->fd, POLLOUT);
-        if (stream->status) break;
-        ssize_t written = write(stream->fd, (const char *)bytes + done, size - done);
-        if (written >= 0)
-            done += (size_t)written;
-        else if (errno != EINTR && errno != EAGAIN)
-            stream_fail(stream);
-    }
+    if (!stream->status) stream->status = descriptor_write(stream->context, stream->name, stream->fd, bytes, size);
 }
 
 static ndlife_status send_buffer(struct stream *stream, bool is_last) {
-    if (stream->deflater)
-        deflater_send(stream, is_last);
-    else
+    if (!stream->deflater)
         stream_send(stream, stream->bytes, stream->used);
+    else if (!stream->status)
+        stream->status = deflater_write(stream->deflater, stream->fd, stream->bytes, stream->used, is_last);
     stream->used = 0;
     return stream->status;
 }

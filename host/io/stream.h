@@ -16,6 +16,8 @@ struct stream {
     char bytes[STREAM_BYTES];
 };
 
+/* Makes what follows a new gzip file. */
+ndlife_status deflater_start(struct stream *stream);
 ndlife_status stream_flush(struct stream *stream);
 /* The last flush. */
 ndlife_status stream_finish(struct stream *stream);

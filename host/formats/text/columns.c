@@ -4,7 +4,7 @@
 static int axis_called(struct span heading) {
     heading = span_take_until(&heading, '(');
     heading = span_trim(span_take_until(&heading, '['));
-    if (span_is_empty(heading) || !is_among(*heading.at, "xyzwXYZW")) return COLUMN_UNEXPLAINED;
+    if (span_is_empty(heading) || !is_among((char)(*heading.at | ' '), AXIS_LETTERS)) return COLUMN_UNEXPLAINED;
     for (unsigned axis = 0; axis < NDLIFE_MAX_DIMS; axis++)
         if (span_is_among(heading, axis_name(axis).text)) return (int)axis;
     return COLUMN_UNEXPLAINED;

@@ -3,6 +3,7 @@
 
 #include "formats/signature.h"
 #include "formats/text/columns.h"
+#include "formats/text/opening.h"
 
 /* ---- Reading ---- */
 

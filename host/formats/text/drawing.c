@@ -1,6 +1,7 @@
 /* Plaintext drawings and `.#` grids: a line a row, a character a cell. */
 #include "base/strip_log.h"
 #include "formats/signature.h"
+#include "formats/text/opening.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,8 @@
 /* Life 1.05, which places small drawings, and Life 1.06, which lists cells. */
 #include "formats/signature.h"
 #include "formats/text/coordinates.h"
+#include "formats/text/golly.h"
+#include "formats/text/opening.h"
 
 /* ---- Detecting ---- */
 
@@ -98,14 +100,14 @@ static ndlife_status read_piece(struct block_reader *block, struct span piece) {
 static ndlife_status read_life105(struct source *source, struct sink *sink) {
     struct block_reader block = {.source = source, .sink = sink};
     sink->dims = 2;
-    TRY(source_skip_to(source, is_version_line));
+    TRY(skip_to_opening(source, is_version_line));
     for (struct span piece; source_next(source, &piece);) TRY(read_piece(&block, piece));
     TRY(source->status);
     return sink_has_begun(sink) ? NDLIFE_OK : sink_begin(sink);
 }
 
 static ndlife_status read_life106(struct source *source, struct sink *sink) {
-    TRY(source_skip_to(source, is_version_line));
+    TRY(skip_to_opening(source, is_version_line));
     return list_read(source, sink, (struct list_dialect){.dims = 2, .separator = ' ', .obey = obey_rule});
 }
 

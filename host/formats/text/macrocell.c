@@ -1,6 +1,7 @@
 /* Golly's macrocell: a quadtree whose equal squares are stored once, a node a line. */
 #include "base/memory.h"
 #include "formats/format.h"
+#include "formats/text/opening.h"
 
 #include <inttypes.h>
 
@@ -146,7 +147,7 @@ static ndlife_status expand(const struct tree *tree, const struct node *node, wi
 static ndlife_status read_tree(struct tree *tree) {
     struct source *source = tree->source;
     TRY(add_node(tree, (struct node){.level = LEAF_LEVEL}));
-    TRY(source_skip_to(source, is_opening));
+    TRY(skip_to_opening(source, is_opening));
     for (struct span line; source_next(source, &line);) TRY(read_line(tree, span_trim(line)));
     TRY(source->status);
     tree->sink->dims = 2;

@@ -1,8 +1,10 @@
 /* Run-length encoding: RLE, with Golly's #CXRLE line for the position and generation, and RLE3 from its 3D.lua. */
 #include "base/memory.h"
-#include "formats/text/columns.h"
+#include "formats/text/golly.h"
+#include "formats/text/opening.h"
 #include "formats/text/runs.h"
 #include "rule/text.h"
+#include "util/axis.h"
 
 #include <inttypes.h>
 

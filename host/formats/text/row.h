@@ -2,7 +2,8 @@
 #ifndef NDLIFE_FORMATS_TEXT_ROW_H
 #define NDLIFE_FORMATS_TEXT_ROW_H
 
-#include "formats/text/text.h"
+#include "io/number.h"
+#include "util/macros.h"
 
 enum { MOST_FIELDS = 2 * NDLIFE_MAX_DIMS };
 
