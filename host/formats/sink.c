@@ -67,12 +67,58 @@ ndlife_status sink_flush(struct sink *sink) {
     return strips.count ? sink->take(sink->user, &strips) : NDLIFE_OK;
 }
 
+static inline ndlife_status append(struct sink *sink, int64_t x, const int64_t *row, uint64_t mask) {
+    unsigned stride = sink->stride;
+    if (sink->used + stride + 1 > BATCH_NUMBERS) TRY(sink_flush(sink));
+    int64_t *strip = sink->batch + sink->used;
+    sink->used += stride + 1;
+    strip[0] = x;
+    for (unsigned axis = 1; axis < sink->dims; axis++) strip[axis] = row[axis];
+    strip[stride] = (int64_t)mask;
+    return NDLIFE_OK;
+}
+
 ndlife_status sink_put_strips(struct sink *sink, const struct strips *strips) {
     unsigned dims = strips->dims;
     if (dims == sink->stride) {
         TRY(sink_flush(sink));
         return strips->count ? sink->take(sink->user, strips) : NDLIFE_OK;
     }
-    FOR_EACH_STRIP (strip, strips) TRY(sink_append(sink, dims, strip, strip_mask(strip, dims)));
+    FOR_EACH_STRIP (strip, strips) TRY(append(sink, strip[0], strip, strip_mask(strip, dims)));
     return NDLIFE_OK;
+}
+
+/* The latest strip, if it covers the position x of this row. */
+static int64_t *strip_covering(struct sink *sink, int64_t x, const int64_t *row) {
+    if (!sink->used) return NULL;
+    int64_t *latest = sink->batch + sink->used - (sink->stride + 1);
+    if ((uint64_t)x - (uint64_t)latest[0] > 63 || x < latest[0]) return NULL;
+    for (unsigned axis = 1; axis < sink->dims; axis++)
+        if (row[axis] != latest[axis]) return NULL;
+    return latest;
+}
+
+ndlife_status sink_put_mask(struct sink *sink, const int64_t *position, uint64_t mask) {
+    for (uint64_t x = (uint64_t)position[0]; mask;) {
+        x += (unsigned)__builtin_ctzll(mask);
+        mask >>= __builtin_ctzll(mask);
+        int64_t *latest = strip_covering(sink, (int64_t)x, position);
+        if (!latest) return append(sink, (int64_t)x, position, mask);
+        uint64_t offset = x - (uint64_t)latest[0];
+        latest[sink->stride] |= (int64_t)(mask << offset);
+        mask &= ~(UINT64_MAX >> offset);
+    }
+    return NDLIFE_OK;
+}
+
+ndlife_status sink_put_wide(struct sink *sink, struct source *source, const wide *position, uint64_t mask) {
+    if (!mask) return NDLIFE_OK;
+    bool fits =
+        position[0] + __builtin_ctzll(mask) >= INT64_MIN && position[0] + 63 - __builtin_clzll(mask) <= INT64_MAX;
+    int64_t narrow[3] = {(int64_t)position[0]};
+    for (unsigned axis = 1; axis < sink->dims; axis++) {
+        narrow[axis] = (int64_t)position[axis];
+        fits &= narrow[axis] == position[axis];
+    }
+    return fits ? sink_put_mask(sink, narrow, mask) : refuse_far_cell(source);
 }

@@ -52,39 +52,14 @@ ndlife_status sink_flush(struct sink *sink);
 
 /* The strips have the file's dims. */
 ndlife_status sink_put_strips(struct sink *sink, const struct strips *strips);
-
-ALWAYS_INLINE ndlife_status sink_append(struct sink *sink, unsigned dims, const int64_t *cell, uint64_t mask) {
-    unsigned stride = sink->stride;
-    if (sink->used + stride + 1 > BATCH_NUMBERS) TRY(sink_flush(sink));
-    int64_t *strip = sink->batch + sink->used;
-    sink->used += stride + 1;
-    for (unsigned axis = 0; axis < dims; axis++) strip[axis] = cell[axis];
-    strip[stride] = (int64_t)mask;
-    return NDLIFE_OK;
-}
-
-/* Adds one cell, to the latest strip if it fits there. */
-ALWAYS_INLINE ndlife_status sink_put_cell(struct sink *sink, unsigned dims, const int64_t *cell) {
-    if (!sink->used) return sink_append(sink, dims, cell, 1);
-    int64_t *latest = sink->batch + sink->used - (sink->stride + 1);
-    uint64_t offset = (uint64_t)cell[0] - (uint64_t)latest[0];
-    bool fits = offset < 64 && cell[0] >= latest[0];
-    for (unsigned axis = 1; fits && axis < dims; axis++) fits = cell[axis] == latest[axis];
-    if (!fits) return sink_append(sink, dims, cell, 1);
-    latest[sink->stride] |= (int64_t)(UINT64_C(1) << offset);
-    return NDLIFE_OK;
-}
+/* Adds the cells of any mask, whose bit 0 is at `position`. Only the live ones need be within int64. Those that fit
+ * the latest strip join it. */
+ndlife_status sink_put_mask(struct sink *sink, const int64_t *position, uint64_t mask);
+/* The same in two or three dimensions, refusing a live cell that is beyond int64. */
+ndlife_status sink_put_wide(struct sink *sink, struct source *source, const wide *position, uint64_t mask);
 
 static inline ndlife_status sink_put(struct sink *sink, const int64_t *cell) {
-    return sink_put_cell(sink, sink->dims, cell);
-}
-
-static inline ndlife_status sink_put_xy(struct sink *sink, int64_t x, int64_t y) {
-    return sink_put_cell(sink, 2, (int64_t[2]){x, y});
-}
-
-static inline ndlife_status sink_put_wide(struct sink *sink, struct source *source, wide x, wide y) {
-    return x == (int64_t)x && y == (int64_t)y ? sink_put_xy(sink, (int64_t)x, (int64_t)y) : refuse_far_cell(source);
+    return sink_put_mask(sink, cell, 1);
 }
 
 #endif

@@ -5,22 +5,25 @@
 
 #include <endian.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* ---- Reading values ---- */
 
 enum meaning { BY_CONTENT, COORDINATES, GRID };
 
+enum { BATCH_VALUES = 1 << 14 };
+
 struct array {
     struct source *source;
     struct sink *sink;
     struct npy_header header;
     uint64_t done;                 /* values before the present batch */
-    int64_t cell[NDLIFE_MAX_DIMS]; /* being filled, or being visited in a grid */
-    unsigned column;
+    int64_t cell[NDLIFE_MAX_DIMS]; /* being assembled, or the position of the next value of a grid */
     bool has_other_than_bits;
     int64_t *early_columns; /* in Fortran order a cell is whole only when its last coordinate comes */
     size_t early_capacity;
+    uint64_t stored[BATCH_VALUES], converted[BATCH_VALUES];
 };
 
 typedef ndlife_status values_fn(struct array *array, const int64_t *values, size_t count);
@@ -71,21 +74,28 @@ static ndlife_status convert(const struct array *array, uint64_t *words, size_t 
     return NDLIFE_OK;
 }
 
-static ndlife_status read_values(struct array *array, values_fn *take) {
+static bool is_native_int64(const struct npy_header *header) {
+    return header->kind == 'i' && header->item_bytes == 8 && header->is_big_endian == (BYTE_ORDER == BIG_ENDIAN);
+}
+
+/* The size of each batch but the last is a multiple of `group`. */
+static ndlife_status read_values(struct array *array, size_t group, values_fn *take) {
     const struct npy_header *header = &array->header;
-    uint8_t bytes[BATCH_NUMBERS * sizeof(uint64_t)];
-    uint64_t words[BATCH_NUMBERS];
+    bool is_native = is_native_int64(header);
+    uint8_t *bytes = (uint8_t *)array->stored;
     size_t got;
     for (size_t count; array->done < header->items; array->done += count) {
-        count = (size_t)MIN(header->items - array->done, BATCH_NUMBERS);
+        count = (size_t)MIN(header->items - array->done, BATCH_VALUES / group * group);
         TRY(source_read(array->source, bytes, count * header->item_bytes, &got));
         if (got < count * header->item_bytes)
             return REFUSE(array->source,
                           "the file ends after %" PRIu64 " of the %" PRIu64 " values that its header states",
                           array->done + got / header->item_bytes, header->items);
-        widen(header, bytes, words, count);
-        TRY(convert(array, words, count));
-        TRY(take(array, (const int64_t *)words, count));
+        if (!is_native) {
+            widen(header, bytes, array->converted, count);
+            TRY(convert(array, array->converted, count));
+        }
+        TRY(take(array, (const int64_t *)(is_native ? array->stored : array->converted), count));
     }
     TRY(source_read(array->source, bytes, 1, &got));
     return got ? REFUSE(array->source, "more data follows the array; save one array to a file") : NDLIFE_OK;
@@ -93,36 +103,42 @@ static ndlife_status read_values(struct array *array, values_fn *take) {
 
 /* ---- Reading cells ---- */
 
-static void visit_next_place(struct array *array) {
+/* Moves on by `count` values, which must not pass the end of the array's fastest axis. */
+static void advance_in_grid(struct array *array, size_t count) {
     const struct npy_header *header = &array->header;
-    for (unsigned turn = 0; turn < header->axes; turn++) {
+    for (unsigned turn = 0; turn < header->axes; turn++, count = 1) {
         unsigned axis = header->is_fortran_order ? header->axes - 1 - turn : turn;
-        if ((uint64_t)++array->cell[axis] < header->shape[header->axes - 1 - axis]) return;
+        array->cell[axis] += (int64_t)count;
+        if ((uint64_t)array->cell[axis] < header->shape[header->axes - 1 - axis]) return;
         array->cell[axis] = 0;
     }
 }
 
 static ndlife_status take_grid(struct array *array, const int64_t *values, size_t count) {
-    for (size_t i = 0; i < count; i++, visit_next_place(array)) {
-        if (!values[i]) continue;
-        if (values[i] != 1 && array->header.kind != 'b')
+    const struct npy_header *header = &array->header;
+    for (size_t i = 0; header->kind != 'b' && i < count; i++)
+        if ((uint64_t)values[i] > 1)
             return REFUSE(array->source,
                           "the array holds %" PRId64 ", but a grid has only 0 and 1, and coordinates have the shape "
                           "(cells, axes)",
                           values[i]);
-        TRY(sink_put(array->sink, array->cell));
+    for (size_t part; count; count -= part, values += part) {
+        /* In Fortran order, successive values are not neighbours along x. */
+        uint64_t left_in_row = header->shape[header->axes - 1] - (uint64_t)array->cell[0], mask = 0;
+        part = header->is_fortran_order ? 1 : (size_t)MIN(MIN(count, 64), left_in_row);
+        for (size_t i = 0; i < part; i++) mask |= (uint64_t)(values[i] != 0) << i;
+        TRY(sink_put_mask(array->sink, array->cell, mask));
+        advance_in_grid(array, part);
     }
     return NDLIFE_OK;
 }
 
+static ndlife_status pass_strips(void *sink, const struct strips *strips) {
+    return sink_put_strips(sink, strips);
+}
+
 static ndlife_status take_rows(struct array *array, const int64_t *values, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        array->cell[array->column++] = values[i];
-        if (array->column < array->sink->dims) continue;
-        array->column = 0;
-        TRY(sink_put(array->sink, array->cell));
-    }
-    return NDLIFE_OK;
+    return cells_to_strips(array->sink->dims, values, count / array->sink->dims, pass_strips, array->sink);
 }
 
 /* Grows with the values that have come, not with what the header claims. */
@@ -172,22 +188,30 @@ static ndlife_status read_coordinates(struct array *array, bool is_sure) {
                       columns, array->sink->most_dims);
     array->sink->dims = (unsigned)columns;
     TRY(sink_begin(array->sink));
-    TRY(read_values(array, take_coordinates));
+    TRY(read_values(array, (size_t)columns, take_coordinates));
     if (is_sure || array->has_other_than_bits || !header->items) return NDLIFE_OK;
     return REFUSE(array->source, "an array of only 0 and 1 could be a grid or coordinates; say which with "
                                  "--input-format npy-grid or npy-coords, or save a grid as booleans");
 }
 
+static ndlife_status read_as(struct array *array, enum meaning meaning) {
+    const struct npy_header *header = &array->header;
+    TRY(npy_header_read(&array->header, array->source));
+    bool is_grid = meaning == GRID || (meaning == BY_CONTENT && (header->kind == 'b' || header->axes > 2));
+    if (!is_grid) return read_coordinates(array, meaning == COORDINATES || header->says_coordinates);
+    array->sink->dims = header->axes;
+    TRY(sink_begin(array->sink));
+    return read_values(array, 1, take_grid);
+}
+
 static ndlife_status read_array(struct source *source, struct sink *sink, enum meaning meaning) {
-    struct array array = {.source = source, .sink = sink};
-    TRY(npy_header_read(&array.header, source));
-    if (meaning == GRID || (meaning == BY_CONTENT && (array.header.kind == 'b' || array.header.axes > 2))) {
-        sink->dims = array.header.axes;
-        TRY(sink_begin(sink));
-        return read_values(&array, take_grid);
-    }
-    ndlife_status status = read_coordinates(&array, meaning == COORDINATES || array.header.says_coordinates);
-    memory_free(source->context, array.early_columns);
+    struct array *array = calloc(1, sizeof *array);
+    if (!array) return FAIL(source->context, NDLIFE_OUT_OF_MEMORY, "out of memory");
+    array->source = source;
+    array->sink = sink;
+    ndlife_status status = read_as(array, meaning);
+    memory_free(source->context, array->early_columns);
+    free(array);
     return status;
 }
 

@@ -1,12 +1,12 @@
 /* Plaintext drawings and `.#` grids: a line a row, a character a cell. */
 #include "base/strip_log.h"
 #include "formats/signature.h"
+#include "formats/text/marks.h"
 #include "formats/text/opening.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#define LIVE_MARKS "Oo*#"
 #define ROW_CHARACTERS LIVE_MARKS ". \t"
 
 /* ---- Reading ---- */
@@ -64,41 +64,56 @@ struct drawing {
     int64_t indent;
     struct strip_log waiting;
 
-    int64_t row_marks, last_mark;
+    int64_t marks_end; /* the x after this row's latest mark; 0 if it has none yet */
     bool row_has_dot, row_has_gap, warned_of_gaps;
 };
 
-static ndlife_status put_cell(struct drawing *drawing, int64_t x, int64_t y) {
+static ndlife_status put_mask(struct drawing *drawing, int64_t x, int64_t y, uint64_t mask) {
     const int64_t *corner = drawing->stated.position;
-    return sink_put_wide(drawing->sink, drawing->source, (wide)corner[0] + x, (wide)corner[1] + y);
+    return sink_put_wide(drawing->sink, drawing->source, (wide[]){(wide)corner[0] + x, (wide)corner[1] + y}, mask);
 }
 
-static ndlife_status put_unindented(void *user, const int64_t *cells, size_t count) {
+static ndlife_status put_unindented(void *user, const struct strips *strips) {
     struct drawing *drawing = user;
-    for (size_t i = 0; i < count; i++) TRY(put_cell(drawing, cells[2 * i] - drawing->indent, cells[2 * i + 1]));
+    FOR_EACH_STRIP (strip, strips) TRY(put_mask(drawing, strip[0] - drawing->indent, strip[1], strip_mask(strip, 2)));
+    return NDLIFE_OK;
+}
+
+static ndlife_status put_or_hold(struct drawing *drawing, int64_t x, uint64_t mask) {
+    if (!mask) return NDLIFE_OK;
+    if (!drawing->indent) return put_mask(drawing, x, drawing->y, mask);
+    int first = __builtin_ctzll(mask);
+    return strip_log_add(&drawing->waiting,
+                         &(struct strips){2, 1, (int64_t[]){x + first, drawing->y, (int64_t)(mask >> first)}});
+}
+
+/* Takes the marks up to the next blank or stray character. */
+static ndlife_status read_word(struct drawing *drawing, struct span *rest) {
+    struct span word = {rest->at, rest->at};
+    while (word.end < rest->end && (is_live_mark(*word.end) | (*word.end == '.'))) word.end++;
+    if (span_is_empty(word))
+        return REFUSE(drawing->source,
+                      "'%s' is not a cell: a drawing has . for dead and O, o, * or # for live, and ! before a comment",
+                      excerpt_of((struct span){word.at, word.at + 1}).text);
+    rest->at = word.end;
+    int64_t x = drawing->x;
+    drawing->indent = MIN(drawing->indent, x);
+    drawing->row_has_gap |= drawing->marks_end && x > drawing->marks_end;
+    drawing->row_has_dot |= span_has_any(word, ".");
+    drawing->marks_end = drawing->x = x + (int64_t)span_length(word);
+    for (; !span_is_empty(word); x += 64) TRY(put_or_hold(drawing, x, take_marks(&word)));
     return NDLIFE_OK;
 }
 
 static ndlife_status read_marks(struct drawing *drawing, struct span piece) {
     if (!sink_has_begun(drawing->sink) && !span_has_only(piece, " \t")) TRY(sink_begin(drawing->sink));
-    for (const char *at = piece.at; at < piece.end; at++, drawing->x++) {
-        if (*at == ' ' || *at == '\t') continue;
-        drawing->indent = MIN(drawing->indent, drawing->x);
-        drawing->row_has_gap |= drawing->row_marks++ && drawing->x > drawing->last_mark + 1;
-        drawing->last_mark = drawing->x;
-        if (*at == '.')
-            drawing->row_has_dot = true;
-        else if (!is_among(*at, LIVE_MARKS))
-            return REFUSE(
-                drawing->source,
-                "'%s' is not a cell: a drawing has . for dead and O, o, * or # for live, and ! before a comment",
-                excerpt_of((struct span){at, at + 1}).text);
-        else if (drawing->indent)
-            TRY(strip_log_add_cells(&drawing->waiting, (int64_t[]){drawing->x, drawing->y}, 1));
-        else
-            TRY(put_cell(drawing, drawing->x, drawing->y));
+    for (;;) {
+        struct span rest = span_skip(piece, " \t");
+        drawing->x += rest.at - piece.at;
+        if (span_is_empty(rest)) return NDLIFE_OK;
+        TRY(read_word(drawing, &rest));
+        piece = rest;
     }
-    return NDLIFE_OK;
 }
 
 static void end_row(struct drawing *drawing) {
@@ -106,9 +121,9 @@ static void end_row(struct drawing *drawing) {
         source_warn(drawing->source, drawing->source->line, "blanks inside a row count as dead cells, as dots do");
         drawing->warned_of_gaps = true;
     }
-    drawing->has_rows |= drawing->row_marks > 0;
+    drawing->has_rows |= drawing->marks_end > 0;
     drawing->y += drawing->has_rows;
-    drawing->x = drawing->row_marks = 0;
+    drawing->x = drawing->marks_end = 0;
     drawing->row_has_dot = drawing->row_has_gap = false;
 }
 
@@ -139,7 +154,7 @@ static ndlife_status read_rows(struct drawing *drawing) {
     TRY(source->status);
     if (drawing->has_title && !drawing->has_rows) return REFUSE(source, "no cells: the text has no row of . and #");
     if (!sink_has_begun(drawing->sink)) return sink_begin(drawing->sink);
-    return strip_log_replay_cells(&drawing->waiting, put_unindented, drawing);
+    return strip_log_replay(&drawing->waiting, put_unindented, drawing);
 }
 
 static ndlife_status read_drawing(struct source *source, struct sink *sink) {

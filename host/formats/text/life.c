@@ -2,6 +2,7 @@
 #include "formats/signature.h"
 #include "formats/text/coordinates.h"
 #include "formats/text/golly.h"
+#include "formats/text/marks.h"
 #include "formats/text/opening.h"
 
 /* ---- Detecting ---- */
@@ -68,13 +69,15 @@ static ndlife_status open_block(struct block_reader *block, struct span line) {
 
 static ndlife_status read_marks(struct block_reader *block, struct span marks) {
     if (!sink_has_begun(block->sink)) TRY(sink_begin(block->sink));
-    for (const char *at = marks.at; at < marks.end; at++, block->x++) {
-        if (*at == '.') continue;
-        if (!is_among(*at, "*Oo"))
-            return REFUSE(block->source, "'%s' is not a cell: Life 1.05 has . for dead and * for live",
-                          excerpt_of((struct span){at, at + 1}).text);
-        TRY(sink_put_wide(block->sink, block->source, block->x, block->y));
-    }
+    const char *stray = marks.at;
+    while (stray < marks.end && ((*stray == '.') | (is_live_mark(*stray) & (*stray != '#')))) stray++;
+    wide x = block->x;
+    for (struct span rest = {marks.at, stray}; !span_is_empty(rest); x += 64)
+        TRY(sink_put_wide(block->sink, block->source, (wide[]){x, block->y}, take_marks(&rest)));
+    if (stray < marks.end)
+        return REFUSE(block->source, "'%s' is not a cell: Life 1.05 has . for dead and * for live",
+                      excerpt_of((struct span){stray, stray + 1}).text);
+    block->x += span_length(marks);
     if (block->source->ends_line) {
         block->x = block->left;
         block->y++;

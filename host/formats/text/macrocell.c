@@ -132,10 +132,9 @@ static void warn_of_unused_nodes(const struct tree *tree) {
 static ndlife_status expand(const struct tree *tree, const struct node *node, wide left, wide top) {
     if (!node->population) return NDLIFE_OK;
     if (node->level <= LEAF_LEVEL) {
-        for (uint64_t bits = node->bits; bits; bits &= bits - 1) {
-            int bit = __builtin_ctzll(bits);
-            TRY(sink_put_wide(tree->sink, tree->source, left + bit % LEAF_SIDE, top + bit / LEAF_SIDE));
-        }
+        for (unsigned row = 0; row < LEAF_SIDE; row++)
+            TRY(sink_put_wide(tree->sink, tree->source, (wide[]){left, top + row},
+                              node->bits >> row * LEAF_SIDE & UINT8_MAX));
         return NDLIFE_OK;
     }
     wide half = (wide)1 << (node->level - 1);

@@ -8,16 +8,15 @@ static const char step_tags[] = "b$/";
 /* ---- Reading ---- */
 
 static ndlife_status put_run(struct run_reader *runs, int64_t count) {
-    /* No engine keeps a row in less than a byte a cell, so there is no need to fill the memory to find out. */
+    /* A damaged count is refused at once, rather than after it has filled the memory. */
     if ((uint64_t)count > runs->source->context->memory_cap)
         return REFUSE(runs->source, "a run of %" PRId64 " live cells is more than the memory can hold", count);
-    if (runs->at[0] + count - 1 > INT64_MAX || runs->at[1] > INT64_MAX || runs->at[2] > INT64_MAX)
-        return refuse_far_cell(runs->source);
-    int64_t x = (int64_t)runs->at[0], y = (int64_t)runs->at[1], z = (int64_t)runs->at[2];
-    for (int64_t i = 0; i < count; i++)
-        TRY(runs->sink->dims == 3 ? sink_put(runs->sink, (int64_t[3]){x + i, y, z})
-                                  : sink_put_xy(runs->sink, x + i, y));
-    runs->at[0] += count;
+    if (runs->at[0] + count - 1 > INT64_MAX) return refuse_far_cell(runs->source);
+    for (int64_t part; count; count -= part) {
+        part = MIN(count, 64);
+        TRY(sink_put_wide(runs->sink, runs->source, runs->at, UINT64_MAX >> (64 - part)));
+        runs->at[0] += part;
+    }
     return NDLIFE_OK;
 }
 
@@ -63,20 +62,52 @@ static ndlife_status read_item(struct run_reader *runs, char tag) {
     }
 }
 
+/* The fast path: reads items of b and o with at most one digit, for as long as they fit one mask. Counts and tags are
+ * unpredictable, so they are looked up instead of branched on. */
+static ndlife_status read_short_items(struct run_reader *runs, struct span *rest) {
+    /* `count` is for the next tag. Other characters have none. */
+    static const struct meaning {
+        uint8_t count, is_tag, is_live, is_digit;
+    } meanings[256] = {['b'] = {1, 1, 0, 0}, ['o'] = {1, 1, 1, 0}, ['1'] = {1, 0, 0, 1}, ['2'] = {2, 0, 0, 1},
+                       ['3'] = {3, 0, 0, 1}, ['4'] = {4, 0, 0, 1}, ['5'] = {5, 0, 0, 1}, ['6'] = {6, 0, 0, 1},
+                       ['7'] = {7, 0, 0, 1}, ['8'] = {8, 0, 0, 1}, ['9'] = {9, 0, 0, 1}};
+    const char *at = rest->at;
+    uint64_t mask = 0;
+    unsigned length = 0, count = 1, after_digit = 0;
+    for (; at < rest->end && length + count < 64; at++) {
+        const struct meaning *meaning = &meanings[(uint8_t)*at];
+        if (meaning->count == 0 || (meaning->is_digit & after_digit)) break;
+        uint64_t live = meaning->is_live;
+        mask |= ((live << count) - live) << length;
+        length += count * meaning->is_tag;
+        count = meaning->count;
+        after_digit = meaning->is_digit;
+    }
+    rest->at = at - after_digit;
+    if (length) runs->last_tag = rest->at[-1];
+    TRY(sink_put_wide(runs->sink, runs->source, runs->at, mask));
+    runs->at[0] += length;
+    return NDLIFE_OK;
+}
+
+static ndlife_status read_character(struct run_reader *runs, char c) {
+    if (c == ' ' || c == '\t') return NDLIFE_OK;
+    if (!is_digit(c)) return read_item(runs, c);
+    if (__builtin_mul_overflow(MAX(runs->count, 0), 10, &runs->count) ||
+        __builtin_add_overflow(runs->count, c - '0', &runs->count))
+        return REFUSE(runs->source, "a run count %s", number_fault(TOO_LARGE));
+    return NDLIFE_OK;
+}
+
 ndlife_status runs_read(struct run_reader *runs, struct span piece) {
     if (!sink_has_begun(runs->sink)) {
         for (size_t axis = 0; axis < COUNT_OF(runs->at); axis++) runs->at[axis] = runs->corner[axis];
         runs->count = -1;
         TRY(sink_begin(runs->sink));
     }
-    for (const char *at = piece.at; at < piece.end && !runs->ended; at++) {
-        if (is_digit(*at)) {
-            if (__builtin_mul_overflow(MAX(runs->count, 0), 10, &runs->count) ||
-                __builtin_add_overflow(runs->count, *at - '0', &runs->count))
-                return REFUSE(runs->source, "a run count %s", number_fault(TOO_LARGE));
-        } else if (*at != ' ' && *at != '\t') {
-            TRY(read_item(runs, *at));
-        }
+    while (!span_is_empty(piece) && !runs->ended) {
+        if (runs->count < 0) TRY(read_short_items(runs, &piece));
+        if (!span_is_empty(piece)) TRY(read_character(runs, *piece.at++));
     }
     return NDLIFE_OK;
 }
@@ -102,19 +133,42 @@ struct run_writer {
     struct run_frame frame;
     wide at[3];   /* just past the latest cell */
     uint64_t run; /* live cells not yet written */
+    /* By liveness and count, the items that can lie inside a strip. */
+    struct short_item {
+        char text[3];
+        uint8_t width;
+    } short_items[2][64];
 };
+
+static char *put_item(char *out, uint64_t count, char tag) {
+    if (count > 1) out = put_unsigned(out, count);
+    *out++ = tag;
+    return out;
+}
+
+static void spell_short_items(struct run_writer *runs) {
+    for (unsigned is_live = 0; is_live < 2; is_live++) {
+        for (unsigned count = 1; count < 64; count++) {
+            struct short_item *item = &runs->short_items[is_live][count];
+            item->width = (uint8_t)(put_item(item->text, count, is_live ? 'o' : 'b') - item->text);
+        }
+    }
+}
+
+/* Starts a new line unless an item of this width fits the present one. Returns where the item goes. */
+static inline char *wrap_line(char *out, unsigned *column, unsigned width) {
+    if (*column + width > LINE_WIDTH) {
+        *out++ = '\n';
+        *column = 0;
+    }
+    *column += width;
+    return out;
+}
 
 static void write_item(struct run_writer *runs, uint64_t count, char tag) {
     unsigned width = 1 + (count > 1 ? count_digits(count) : 0);
-    char *out = stream_room(runs->stream, width + 1);
-    if (runs->column + width > LINE_WIDTH) {
-        *out++ = '\n';
-        runs->column = 0;
-    }
-    if (count > 1) out = put_unsigned(out, count);
-    *out++ = tag;
-    runs->column += width;
-    stream_keep(runs->stream, out);
+    char *out = wrap_line(stream_room(runs->stream, width + 1), &runs->column, width);
+    stream_keep(runs->stream, put_item(out, count, tag));
 }
 
 /* A gap can be wider than a count may be. */
@@ -125,19 +179,53 @@ static void write_run(struct run_writer *runs, uint64_t count, char tag) {
     }
 }
 
-static ndlife_status write_cells(void *user, const int64_t *cells, size_t count) {
+static void move_to(struct run_writer *runs, const int64_t *cell) {
+    for (unsigned axis = runs->dims; axis--;) {
+        if (cell[axis] == runs->at[axis]) continue;
+        write_run(runs, runs->run, 'o');
+        write_run(runs, (uint64_t)(cell[axis] - runs->at[axis]), step_tags[axis]);
+        runs->run = 0;
+        runs->at[axis] = cell[axis];
+        for (unsigned lower = 0; lower < axis; lower++) runs->at[lower] = runs->frame.corner[lower];
+    }
+}
+
+/* Writes the runs between the set bits of `edges`, of which the first is dead. Returns the last edge. */
+static unsigned write_between_edges(struct run_writer *runs, uint64_t edges) {
+    char *out = stream_room(runs->stream, 64 * sizeof(struct short_item));
+    unsigned column = runs->column, start = (unsigned)__builtin_ctzll(edges), is_live = 0;
+    for (edges &= edges - 1; edges; edges &= edges - 1, is_live ^= 1) {
+        unsigned end = (unsigned)__builtin_ctzll(edges);
+        const struct short_item *item = &runs->short_items[is_live][end - start];
+        unsigned width = item->width;
+        out = wrap_line(out, &column, width);
+        memcpy(out, item, sizeof *item);
+        out += width;
+        start = end;
+    }
+    runs->column = column;
+    stream_keep(runs->stream, out);
+    return start;
+}
+
+/* The last run of a strip is held back, since the next strip may continue it. */
+static void write_mask(struct run_writer *runs, uint64_t mask) {
+    unsigned length = 64 - (unsigned)__builtin_clzll(mask), last_start = 0;
+    uint64_t edges = (mask ^ (mask << 1 | 1)) & UINT64_MAX >> (64 - length); /* cells unlike their left neighbours */
+    if (edges) {
+        write_run(runs, runs->run + (unsigned)__builtin_ctzll(edges), 'o');
+        runs->run = 0;
+        last_start = write_between_edges(runs, edges);
+    }
+    runs->run += length - last_start;
+    runs->at[0] += length;
+}
+
+static ndlife_status write_strips(void *user, const struct strips *strips) {
     struct run_writer *runs = user;
-    for (size_t i = 0; i < count; i++, cells += runs->dims) {
-        for (unsigned axis = runs->dims; axis--;) {
-            if (cells[axis] == runs->at[axis]) continue;
-            write_run(runs, runs->run, 'o');
-            write_run(runs, (uint64_t)(cells[axis] - runs->at[axis]), step_tags[axis]);
-            runs->run = 0;
-            runs->at[axis] = cells[axis];
-            for (unsigned lower = 0; lower < axis; lower++) runs->at[lower] = runs->frame.corner[lower];
-        }
-        runs->run++;
-        runs->at[0]++;
+    FOR_EACH_STRIP (strip, strips) {
+        move_to(runs, strip);
+        write_mask(runs, strip_mask(strip, runs->dims));
     }
     return runs->stream->status;
 }
@@ -155,7 +243,8 @@ struct run_frame runs_frame(const struct pattern *pattern) {
 ndlife_status runs_write(struct stream *stream, const struct pattern *pattern) {
     struct run_writer runs = {.stream = stream, .dims = pattern->dims, .frame = runs_frame(pattern)};
     for (size_t axis = 0; axis < COUNT_OF(runs.at); axis++) runs.at[axis] = runs.frame.corner[axis];
-    TRY(cursor_drain(pattern->cursor, write_cells, &runs));
+    spell_short_items(&runs);
+    TRY(cursor_drain_strips(pattern->cursor, write_strips, &runs));
     write_run(&runs, runs.run, 'o');
     write_item(&runs, 1, '!');
     stream_text(stream, "\n");
