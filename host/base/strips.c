@@ -42,12 +42,11 @@ ndlife_status strips_to_cells(const struct strips *strips, cells_fn *take, void 
 ALWAYS_INLINE ndlife_status gather(unsigned dims, const int64_t *cells, size_t count, struct strip_writer *writer) {
     for (const int64_t *end = cells + count * dims; cells < end;) {
         const int64_t *first = cells;
-        uint64_t mask = 1;
+        uint64_t mask = 1, origin = (uint64_t)first[0];
         for (cells += dims; cells < end; cells += dims) {
-            uint64_t offset = (uint64_t)cells[0] - (uint64_t)first[0];
-            bool is_apart = offset > 63 || cells[0] <= cells[-(ptrdiff_t)dims];
-            for (unsigned axis = 1; axis < dims; axis++) is_apart |= cells[axis] != first[axis];
-            if (is_apart) break;
+            uint64_t offset = (uint64_t)cells[0] - origin, apart = offset >> 6;
+            for (unsigned axis = 1; axis < dims; axis++) apart |= (uint64_t)(cells[axis] ^ first[axis]);
+            if (apart || cells[0] <= cells[-(ptrdiff_t)dims]) break;
             mask |= UINT64_C(1) << offset;
         }
         TRY(strip_writer_put(writer, first, mask));

@@ -76,6 +76,7 @@ ndlife_status destination_open(struct destination *destination, ndlife_context *
     stream->context = context;
     stream->name = destination->name;
     stream->fd = -1;
+    stream->cache = (struct page_cache){0};
     destination->target[0] = '\0';
     if (!path[0]) return FAIL(context, NDLIFE_BAD_INPUT, "the output's path is empty");
     if (snprintf(destination->name, PATH_MAX, "%s", strcmp(path, "-") ? path : "standard output") >= PATH_MAX)
@@ -95,6 +96,7 @@ ndlife_status destination_open(struct destination *destination, ndlife_context *
 ndlife_status destination_begin(struct destination *destination, uint64_t least_bytes) {
     if (!destination->target[0]) return NDLIFE_OK;
     TRY(create_temporary(destination));
+    destination->stream.cache = page_cache_for_writing(least_bytes);
     struct statvfs disk;
     if (fstatvfs(destination->stream.fd, &disk) || !disk.f_blocks) return NDLIFE_OK;
     uint64_t free_bytes = (uint64_t)disk.f_bfree * disk.f_frsize;

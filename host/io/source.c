@@ -60,6 +60,7 @@ static ndlife_status fetch(struct source *source, void *out, size_t capacity, si
     ndlife_status status = source->inflater
                                ? inflater_read(source->inflater, out, capacity, got)
                                : descriptor_read(source->context, source->name, source->fd, out, capacity, got);
+    if (!source->inflater) page_cache_advance(&source->cache, source->fd, *got);
     source->bytes_ended = !*got;
     return status;
 }
@@ -117,6 +118,7 @@ ndlife_status source_open(ndlife_context *context, const char *path, struct sour
         TRY(descriptor_open(context, path, O_RDONLY, &source->fd));
         if (source->fd < 0) return REFUSE(source, "cannot open: %s", strerror(errno));
         source->owns_fd = true;
+        source->cache = page_cache_for_reading(source->fd);
     }
     TRY(read_bytes(source, MAGIC_BYTES));
     if (span_starts(source_magic(source), GZIP_MAGIC)) TRY(start_gzip(source));

@@ -6,6 +6,7 @@
 #include "base/context.h"
 #include "io/normalise.h"
 #include "io/number.h"
+#include "io/page_cache.h"
 
 #include <iconv.h>
 
@@ -18,6 +19,7 @@ struct source {
     const char *name;
     int fd;
     bool owns_fd;
+    struct page_cache cache;
     struct inflater *inflater; /* null unless the file is gzipped */
     ndlife_status status;      /* why source_next returned false */
 

@@ -18,6 +18,7 @@ ndlife_status stream_fail(struct stream *stream) {
 
 void stream_send(struct stream *stream, const void *bytes, size_t size) {
     if (!stream->status) stream->status = descriptor_write(stream->context, stream->name, stream->fd, bytes, size);
+    page_cache_advance(&stream->cache, stream->fd, size);
 }
 
 static ndlife_status send_buffer(struct stream *stream, bool is_last) {

@@ -3,14 +3,16 @@
 #define NDLIFE_IO_STREAM_H
 
 #include "base/context.h"
+#include "io/page_cache.h"
 
-enum { STREAM_BYTES = 1 << 16, LONGEST_INTEGER = 20 };
+enum { STREAM_BYTES = 1 << 18, LONGEST_INTEGER = 20 };
 
 struct stream {
     ndlife_context *context;
     const char *name;
     int fd;
     struct deflater *deflater; /* null unless the file is gzipped */
+    struct page_cache cache;
     ndlife_status status;
     size_t used;
     char bytes[STREAM_BYTES];

@@ -238,8 +238,9 @@ static ndlife_status write_cells(void *user, const int64_t *cells, size_t count)
     const struct array_writer *array = user;
     size_t numbers = count * array->dims;
     char *out = stream_room(array->stream, numbers * sizeof *cells);
-    for (size_t i = 0; i < numbers; i++) out = mempcpy(out, &(uint64_t){htole64((uint64_t)cells[i])}, sizeof *cells);
-    stream_keep(array->stream, out);
+    for (size_t i = 0; i < numbers; i++)
+        memcpy(out + i * sizeof *cells, &(uint64_t){htole64((uint64_t)cells[i])}, sizeof *cells);
+    stream_keep(array->stream, out + numbers * sizeof *cells);
     return array->stream->status;
 }
 
