@@ -50,6 +50,8 @@ target_compile_definitions(ndlife PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(ndlife PRIVATE OpenCL::OpenCL Threads::Threads ZLIB::ZLIB ${GMP_LIBRARY} m)
 include(cmake/kernels.cmake)
 include(cmake/pictures.cmake)
+# Its 32-byte vectors pass only between inlined functions, so their calling convention does not matter.
+set_source_files_properties(host/engines/fold/counts.c PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64") # chosen among at run time
   set_source_files_properties(host/engines/tile/cpu/kernels_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
   set_source_files_properties(host/engines/tile/cpu/kernels_avx512.c PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512dq")

@@ -1,4 +1,5 @@
 /* The fold engine on flat starts. The conformance suite covers it on worlds of up to three dimensions. */
+#include "base/simd.h"
 #include "support/shell.h"
 #include "support/twin.h"
 #include "world/compact.h"
@@ -365,9 +366,40 @@ static void checkpoints_stay_folded_and_resume(void **state) {
                   "35936\n");
 }
 
+static uint64_t digest_of_soup(ndlife_context *context, unsigned own_axes, const char *rule) {
+    ndlife_world *world = soup_after(context, 5, own_axes, rule, 7, 3);
+    uint64_t digest;
+    assert_ok(context, ndlife_world_digest(world, &digest));
+    assert_int_not_equal(digest, 0);
+    ndlife_world_free(world);
+    return digest;
+}
+
+static void every_instruction_set_agrees_with_tiles(void **state) {
+    (void)state;
+    static const char *const levels[SIMD_LEVELS] = {"baseline", "avx2", "avx512"};
+    static const char *const rules[] = {"B3/S23", "B2,9/S3,12-20"};
+    ndlife_context *fold = context_for("fold", NULL), *tiles = context_for("cpu-tile", NULL);
+    enum simd_level best;
+    assert_ok(fold, simd_level(fold, &best));
+    for (enum simd_level level = 0; level <= best; level++) {
+        setenv("NDLIFE_SIMD", levels[level], 1);
+        for (unsigned own_axes = 1; own_axes <= 3; own_axes++)
+            for (size_t i = 0; i < COUNT_OF(rules); i++)
+                assert_int_equal(digest_of_soup(fold, own_axes, rules[i]), digest_of_soup(tiles, own_axes, rules[i]));
+    }
+    ndlife_world *world;
+    setenv("NDLIFE_SIMD", "mmx", 1);
+    assert_fails(fold, ndlife_world_new(fold, 5, NULL, &world), NDLIFE_BAD_INPUT, "NDLIFE_SIMD must be");
+    unsetenv("NDLIFE_SIMD");
+    ndlife_context_free(fold);
+    ndlife_context_free(tiles);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_starts_and_rules_agree_with_tiles),
+        cmocka_unit_test(every_instruction_set_agrees_with_tiles),
         scratch_test(nine_folded_axes_agree_with_seven),
         scratch_test(known_populations),
         scratch_test(counts_and_populations_pass_64_bits),

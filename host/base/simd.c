@@ -5,7 +5,8 @@
 
 static enum simd_level best_level(void) {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq")) return SIMD_AVX512;
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
+        return SIMD_AVX512;
     if (__builtin_cpu_supports("avx2")) return SIMD_AVX2;
 #endif
     return SIMD_BASELINE;

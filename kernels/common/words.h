@@ -1,5 +1,6 @@
 /* `word`: as many 64-bit lanes of cells as one register holds, and the operations on it. A GPU's work-item has one
- * lane. On a CPU the width follows the instruction set that the including file is compiled for. */
+ * lane. On a CPU the width follows the instruction set that the including file is compiled for, unless that file
+ * defines WORD_HAS_4_LANES. */
 #ifndef NDLIFE_COMMON_WORDS_H
 #define NDLIFE_COMMON_WORDS_H
 
@@ -7,11 +8,11 @@
 
 #if GPU_SHAPE
 #define LANE_BITS 0
-#elif defined(__AVX512F__)
+#elif defined(__AVX512F__) && !defined(WORD_HAS_4_LANES)
 #define LANE_BITS 3
 #define LANE_LIST(at) at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)
 #define OPENCL_WORD ulong8
-#elif defined(__AVX2__)
+#elif defined(__AVX2__) || defined(WORD_HAS_4_LANES)
 #define LANE_BITS 2
 #define LANE_LIST(at) at(0), at(1), at(2), at(3)
 #define OPENCL_WORD ulong4

@@ -1,35 +1,32 @@
-/* Arithmetic on the 256 counts of a patch at once. */
-#include "engines/fold/patch.h"
-#include "engines/fold/vectors.h"
+#include "engines/fold/counts.h"
 
-typedef uint64_t plane __attribute__((vector_size(PLANE_WORDS * sizeof(uint64_t)), aligned(8), may_alias));
+#define WORD_HAS_4_LANES
+#include "common/adders.h"
+
+_Static_assert((int)LANES == (int)PLANE_WORDS, "a plane is one word");
+
+typedef unaligned_word plane;
 typedef unsigned __int128 amount;
-
-#define INLINE static inline __attribute__((always_inline))
 
 enum { LIFE_CEILING = 5, LIFE_PLANES = 3, OWN_PLANES = 2 * MOST_OWN_AXES + 1 };
 
 static const uint64_t nothing[MOST_PLANES * PLANE_WORDS];
 
-struct counting counting_of(const struct rule *rule, unsigned own_axes) {
+struct counting counting_of(const struct rule *rule, unsigned own_axes, enum simd_level simd) {
     amount births = rule->birth.length ? rule->birth.intervals[rule->birth.length - 1].high : 0;
     amount survivals = rule->survival.length ? (amount)rule->survival.intervals[rule->survival.length - 1].high + 1 : 0;
-    struct counting counting = {.rule = rule, .own_axes = own_axes, .ceiling = MAX(births, survivals) + 1};
+    struct counting counting = {
+        .rule = rule, .simd = simd, .own_axes = own_axes, .ceiling = MAX(births, survivals) + 1};
     while (counting.ceiling >> counting.planes) counting.planes++;
     return counting;
 }
 
 /* The sum has two planes more than the terms. */
-INLINE void add_three(const plane *a, const plane *b, const plane *c, unsigned planes, plane *sum) {
-    plane twos = {0}, carry = {0};
-    for (unsigned i = 0; i < planes; i++) {
-        plane ones = a[i] ^ b[i] ^ c[i], next_twos = (a[i] & b[i]) | (c[i] & (a[i] ^ b[i]));
-        sum[i] = ones ^ twos ^ carry;
-        carry = (ones & twos) | (carry & (ones ^ twos));
-        twos = next_twos;
-    }
-    sum[planes] = twos ^ carry;
-    sum[planes + 1] = twos & carry;
+INLINE void add_counts(const plane *a, const plane *b, const plane *c, unsigned planes, plane *sum) {
+    struct adder adder = {splat(0), splat(0)};
+    for (unsigned i = 0; i < planes; i++) sum[i] = add_plane(&adder, i, a[i], b[i], c[i]);
+    sum[planes] = adder.carry ^ adder.ripple;
+    sum[planes + 1] = adder.carry & adder.ripple;
 }
 
 INLINE void find_at_least(const plane *count, unsigned planes, amount least, plane *found) {
@@ -43,16 +40,17 @@ INLINE bool is_empty(const plane *bits) {
     return !((*bits)[0] | (*bits)[1] | (*bits)[2] | (*bits)[3]);
 }
 
-INLINE enum weight clamp(const plane *count, unsigned count_planes, amount ceiling, unsigned planes, plane *clamped) {
-    plane heavy, light = {0};
-    find_at_least(count, count_planes, ceiling, &heavy);
+INLINE enum saturation clamp(const plane *count, unsigned count_planes, amount ceiling, unsigned planes,
+                             plane *clamped) {
+    plane saturated, unsaturated = {0};
+    find_at_least(count, count_planes, ceiling, &saturated);
     for (unsigned i = 0; i < planes; i++, ceiling >>= 1) {
         plane bits = {0};
-        if (i < count_planes) bits = count[i] & ~heavy;
-        light |= bits;
-        clamped[i] = bits | (heavy & (0 - (uint64_t)(ceiling & 1)));
+        if (i < count_planes) bits = count[i] & ~saturated;
+        unsaturated |= bits;
+        clamped[i] = bits | (saturated & (0 - (uint64_t)(ceiling & 1)));
     }
-    return !is_empty(&light) ? LIGHT : !is_empty(&heavy) ? HEAVY : NO_COUNT;
+    return !is_empty(&unsaturated) ? UNSATURATED : !is_empty(&saturated) ? SATURATED : ALL_ZERO;
 }
 
 /* Adds to each count those before and after it on the axis, which at the faces lie in the patches beside it. */
@@ -74,15 +72,15 @@ INLINE void sum_along(unsigned own_axes, unsigned axis, const plane *lower, cons
         before[i] = middle[i] << stride | before[i] >> (64 - stride);
         after[i] = middle[i] >> stride | after[i] << (64 - stride);
     }
-    add_three(before, middle, after, planes, sum);
+    add_counts(before, middle, after, planes, sum);
 }
 
 INLINE const plane *planes_of(const uint64_t *words) {
     return (const plane *)(words ? words : nothing);
 }
 
-INLINE enum weight count_in(unsigned own_axes, const struct counting *counting, const uint64_t *const *around,
-                            const plane *mask, plane *count) {
+INLINE enum saturation count_in(unsigned own_axes, const struct counting *counting, const uint64_t *const *around,
+                                const plane *mask, plane *count) {
     plane rows[9][OWN_PLANES], layers[3][OWN_PLANES], block[OWN_PLANES];
     for (unsigned i = 0; i < patches_around(own_axes) / 3; i++, around += 3)
         sum_along(own_axes, 0, planes_of(around[0]), planes_of(around[1]), planes_of(around[2]), 1, rows[i]);
@@ -96,8 +94,8 @@ INLINE enum weight count_in(unsigned own_axes, const struct counting *counting, 
                                              : clamp(sum, planes, counting->ceiling, counting->planes, count);
 }
 
-FOR_EACH_VECTOR_WIDTH static enum weight count_in_any(const struct counting *counting, const uint64_t *const *around,
-                                                      const plane *mask, plane *count) {
+INLINE enum saturation count_in_any(const struct counting *counting, const uint64_t *const *around, const plane *mask,
+                                    plane *count) {
     switch (counting->own_axes) {
     case 1: return count_in(1, counting, around, mask, count);
     case 2: return count_in(2, counting, around, mask, count);
@@ -105,26 +103,33 @@ FOR_EACH_VECTOR_WIDTH static enum weight count_in_any(const struct counting *cou
     }
 }
 
-enum weight count_around(const struct counting *counting, const uint64_t *const *around, const uint64_t *mask,
-                         uint64_t *count) {
-    return count_in_any(counting, around, (const plane *)mask, (plane *)count);
+SIMD_FUNCTIONS(enum saturation, count_around_by_simd,
+               (const struct counting *counting, const uint64_t *const *around, const plane *mask, plane *count),
+               return count_in_any(counting, around, mask, count));
+
+enum saturation count_around(const struct counting *counting, const uint64_t *const *around, const uint64_t *mask,
+                             uint64_t *count) {
+    return count_around_by_simd[counting->simd](counting, around, (const plane *)mask, (plane *)count);
 }
 
-INLINE enum weight sum_up_to(amount ceiling, unsigned planes, const uint64_t *const terms[3], plane *sum) {
+INLINE enum saturation sum_up_to(amount ceiling, unsigned planes, const uint64_t *const terms[3], plane *sum) {
     plane whole[MOST_PLANES + 2];
-    add_three(planes_of(terms[0]), planes_of(terms[1]), planes_of(terms[2]), planes, whole);
+    add_counts(planes_of(terms[0]), planes_of(terms[1]), planes_of(terms[2]), planes, whole);
     return clamp(whole, planes + 2, ceiling, planes, sum);
 }
 
 /* With Life's ceiling as a constant, the loops unroll. */
-FOR_EACH_VECTOR_WIDTH static enum weight sum_of(const struct counting *counting, const uint64_t *const terms[3],
-                                                plane *sum) {
+INLINE enum saturation sum_of(const struct counting *counting, const uint64_t *const terms[3], plane *sum) {
     return counting->ceiling == LIFE_CEILING ? sum_up_to(LIFE_CEILING, LIFE_PLANES, terms, sum)
                                              : sum_up_to(counting->ceiling, counting->planes, terms, sum);
 }
 
-enum weight count_sum(const struct counting *counting, const uint64_t *const terms[3], uint64_t *sum) {
-    return sum_of(counting, terms, (plane *)sum);
+SIMD_FUNCTIONS(enum saturation, sum_by_simd,
+               (const struct counting *counting, const uint64_t *const terms[3], plane *sum),
+               return sum_of(counting, terms, sum));
+
+enum saturation count_sum(const struct counting *counting, const uint64_t *const terms[3], uint64_t *sum) {
+    return sum_by_simd[counting->simd](counting, terms, (plane *)sum);
 }
 
 INLINE void find_among(const plane *count, unsigned planes, const struct count_set *set, amount self, plane *found) {
@@ -137,13 +142,16 @@ INLINE void find_among(const plane *count, unsigned planes, const struct count_s
     }
 }
 
-FOR_EACH_VECTOR_WIDTH static bool fate_of(const struct counting *counting, const plane *count, plane *fate) {
-    find_among(count, counting->planes, &counting->rule->birth, 0, &fate[0]);
-    find_among(count, counting->planes, &counting->rule->survival, 1, &fate[1]);
-    plane either = fate[0] | fate[1];
+INLINE bool outcomes_of(const struct counting *counting, const plane *count, plane *outcomes) {
+    find_among(count, counting->planes, &counting->rule->birth, 0, &outcomes[0]);
+    find_among(count, counting->planes, &counting->rule->survival, 1, &outcomes[1]);
+    plane either = outcomes[0] | outcomes[1];
     return !is_empty(&either);
 }
 
-bool count_fate(const struct counting *counting, const uint64_t *count, uint64_t *fate) {
-    return fate_of(counting, (const plane *)count, (plane *)fate);
+SIMD_FUNCTIONS(bool, outcomes_by_simd, (const struct counting *counting, const plane *count, plane *outcomes),
+               return outcomes_of(counting, count, outcomes));
+
+bool count_outcomes(const struct counting *counting, const uint64_t *count, uint64_t *outcomes) {
+    return outcomes_by_simd[counting->simd](counting, (const plane *)count, (plane *)outcomes);
 }

@@ -1,7 +1,10 @@
-/* A diagram maps each class to a patch of bits or counts. A class is the distances from 0 on the folded axes, largest
- * first, and is a path of that many edges from the root to a leaf. A node's order is the number of edges below it, so
- * a leaf's is 0. Edges ascend by distance, none is longer than the edge above it, and what is empty is left out. Equal
- * parts are one node, which is why a diagram is far smaller than its classes. */
+/* A decision diagram that maps each class of cells to a patch of bits or counts.
+ *
+ * A class is the cells that reflections and permutations of the folded axes turn into each other. It is named by its
+ * distances from 0 on those axes, largest first, which label a path of edges from the root to a leaf. A node's height
+ * is the number of edges from it to a leaf. A node's edges ascend by distance, none has a larger distance than the edge
+ * above it, and empty subtrees are left out. Equal subtrees are stored once, which makes a diagram far smaller than a
+ * list of its classes. */
 #ifndef NDLIFE_ENGINES_FOLD_DIAGRAM_H
 #define NDLIFE_ENGINES_FOLD_DIAGRAM_H
 
@@ -10,20 +13,20 @@
 
 enum { MOST_DISTANCE = INT32_MAX };
 
-/* A node of counts is light if some count below it is. */
-static inline uint64_t node_header(size_t length, unsigned order, bool is_light) {
-    return length | (uint64_t)order << 32 | (uint64_t)is_light << 40;
+/* A node of counts is unsaturated if some count below it is neither 0 nor at the ceiling. */
+static inline uint64_t node_header(size_t length, unsigned height, bool is_unsaturated) {
+    return length | (uint64_t)height << 32 | (uint64_t)is_unsaturated << 40;
 }
 
 static inline uint32_t node_length(const uint64_t *node) {
     return (uint32_t)*node;
 }
 
-static inline unsigned node_order(const uint64_t *node) {
+static inline unsigned node_height(const uint64_t *node) {
     return (uint8_t)(*node >> 32);
 }
 
-static inline bool node_is_light(const uint64_t *node) {
+static inline bool node_is_unsaturated(const uint64_t *node) {
     return *node >> 40 & 1;
 }
 
@@ -40,7 +43,7 @@ static inline node_id edge_child(uint64_t edge) {
 }
 
 static inline uint32_t node_farthest(const uint64_t *node) {
-    return node_order(node) ? edge_distance(node[node_length(node)]) : 0;
+    return node_height(node) ? edge_distance(node[node_length(node)]) : 0;
 }
 
 /* The number of the node's edges that are shorter than the distance. */
@@ -57,7 +60,7 @@ static inline uint32_t edges_below(const uint64_t *node, uint64_t distance) {
     return high;
 }
 
-/* Walks the edges of up to three nodes of one order together. Any may be NO_NODE. */
+/* Walks the edges of up to three nodes of equal height together. Any may be NO_NODE. */
 struct merge {
     uint32_t at[3], end[3];
 };
@@ -92,15 +95,15 @@ static inline void push_edge(struct workspace *workspace, uint32_t distance, nod
     if (child) words_push(workspace, &workspace->stack, edge_to(distance, child));
 }
 
-node_id node_finish(struct workspace *workspace, size_t mark, unsigned order, bool is_light);
+node_id node_finish(struct workspace *workspace, size_t mark, unsigned height, bool is_unsaturated);
 node_id leaf_of(struct workspace *workspace, const uint64_t *plane);
 
-/* Fixes one axis at the distance, which leaves a diagram of one order less. Only classes up to `farthest` are kept. */
+/* Fixes one axis at the distance, which leaves a diagram one lower. Only classes up to `farthest` are kept. */
 node_id diagram_slice(struct workspace *workspace, node_id node, uint32_t distance, uint32_t farthest);
-/* The same, remembered, and for all classes. */
+/* The same, memoised, and for all classes. */
 node_id diagram_remove(struct workspace *workspace, node_id node, uint32_t distance);
 /* The plane's cells, in the class whose distances are all 0. */
-node_id diagram_of_flat(struct workspace *workspace, unsigned order, const uint64_t *plane);
+node_id diagram_of_flat(struct workspace *workspace, unsigned height, const uint64_t *plane);
 /* The cells of both. */
 node_id diagram_unite(struct workspace *workspace, node_id first, node_id second);
 
@@ -110,7 +113,7 @@ struct frozen {
     node_id root;
     uint32_t size;
     uint32_t touches; /* as patch_touches gives for all the leaves together */
-    uint32_t classes; /* stops at UINT32_MAX */
+    uint32_t classes; /* saturates at UINT32_MAX */
     uint64_t words[];
 };
 

@@ -1,6 +1,12 @@
-/* The fold engine: a flat start in many dimensions, stored once for all its reflections and permutations. */
+/* The fold engine. A start that is 0 on all but its first few axes stays symmetric under reflections and permutations
+ * of the others, so one cell is stored for each class of symmetric ones. */
 #include "common/hash.h"
+#include "engines/fold/digest.h"
 #include "engines/fold/edit.h"
+#include "engines/fold/generation.h"
+#include "engines/fold/numbers.h"
+#include "engines/fold/read.h"
+#include "engines/fold/shape.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -19,7 +25,7 @@ static struct cost estimate(const struct job *job, double blocks) {
     (void)blocks;
     unsigned dims = job->rule->dims, own_axes = axes_in_use(job->bounds, dims);
     bool suits = own_axes <= MOST_OWN_AXES && dims - own_axes >= FEWEST_FOLDED_AXES && dims >= FEWEST_DIMS;
-    /* The cells that it takes in are flat, so each counts its neighbours on the own axes and one folded one. */
+    /* Its input is 0 on the folded axes, so each cell has neighbours to count on the own axes and one more. */
     const double seconds_a_neighbour = 2e-11;
     return (struct cost){.setup_seconds = suits && !job->is_part ? 0 : INFINITY,
                          .generation_seconds = job->population * pow(3, own_axes + 1) * seconds_a_neighbour,
@@ -30,75 +36,50 @@ static ndlife_status create(struct engine *engine) {
     ndlife_context *context = engine->context;
     unsigned dims = engine->rule->dims;
     *fold_of(engine) = (struct fold){.engine = engine,
-                                     .atlas = {.context = context, .own_axes = 1, .folded_axes = dims - 1},
+                                     .map = {.context = context, .own_axes = 1, .folded_axes = dims - 1},
                                      .is_flat = true,
                                      .added = {.context = context, .dims = MIN(dims, MOST_OWN_AXES)},
                                      .added_bounds = empty_box};
-    return NDLIFE_OK;
+    return simd_level(context, &fold_of(engine)->simd);
 }
 
 static void destroy(struct engine *engine) {
     struct fold *fold = engine->state;
-    atlas_free(&fold->atlas);
+    patch_map_free(&fold->map);
     strip_log_empty(&fold->added);
 }
 
-ndlife_status fold_adopt(struct fold *fold, struct atlas *atlas, ndlife_status status) {
-    atlas_free(status ? atlas : &fold->atlas);
-    TRY(status);
-    fold->atlas = *atlas;
-    fold->is_flat = !atlas_farthest(atlas);
-    fold->census_is_current = false;
-    return NDLIFE_OK;
-}
-
 static ndlife_status copy(struct engine *engine, struct engine *empty) {
-    struct atlas atlas;
-    return fold_adopt(empty->state, &atlas, atlas_copy(&fold_of(engine)->atlas, &atlas));
+    struct patch_map map;
+    return fold_adopt(empty->state, &map, patch_map_copy(&fold_of(engine)->map, &map));
 }
 
 static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t *done) {
     struct fold *fold = engine->state;
-    struct counting counting = counting_of(engine->rule, fold->atlas.own_axes);
-    struct crew crew = {.context = engine->context};
+    struct counting counting = counting_of(engine->rule, fold->map.own_axes, fold->simd);
+    struct worker_pool workers = {.context = engine->context};
     ndlife_status status = NDLIFE_OK;
-    for (*done = 0; *done < generations && fold->atlas.count && !status; *done += !status) {
-        struct atlas next = atlas_like(&fold->atlas);
+    for (*done = 0; *done < generations && fold->map.count && !status; *done += !status) {
+        struct patch_map next = patch_map_like(&fold->map);
         status = context_check_cancel(engine->context);
-        if (!status) status = fold_adopt(fold, &next, atlas_advance(&fold->atlas, &counting, &crew, &next));
+        if (!status) status = fold_adopt(fold, &next, patch_map_advance(&fold->map, &counting, &workers, &next));
     }
-    crew_free(&crew);
+    worker_pool_free(&workers);
     if (!status) *done = generations;
     return status;
 }
 
-static ndlife_status update_census(struct fold *fold) {
-    if (!fold->census_is_current) TRY(atlas_census(&fold->atlas, &whole_lattice, &fold->census));
-    fold->census_is_current = true;
-    return NDLIFE_OK;
-}
-
-ndlife_status fold_census(struct engine *engine, const struct box *box, struct census *census) {
-    struct fold *fold = engine->state;
-    const struct box *bounds = &fold->census.bounds;
-    TRY(update_census(fold));
-    *census = fold->census;
-    if (box_holds(box, engine->rule->dims, bounds->min) && box_holds(box, engine->rule->dims, bounds->max))
-        return NDLIFE_OK;
-    return atlas_census(&fold->atlas, box, census);
-}
-
 static ndlife_status count(struct engine *engine, const struct box *box, struct big *cells) {
-    struct census census;
-    TRY(fold_census(engine, box, &census));
-    *cells = census.population;
+    struct big_summary summary;
+    TRY(fold_summarise(engine, box, &summary));
+    *cells = summary.population;
     return NDLIFE_OK;
 }
 
 static ndlife_status bounds(struct engine *engine, const struct box *box, struct box *found) {
-    struct census census;
-    TRY(fold_census(engine, box, &census));
-    *found = census.bounds;
+    struct big_summary summary;
+    TRY(fold_summarise(engine, box, &summary));
+    *found = summary.bounds;
     return NDLIFE_OK;
 }
 
@@ -109,24 +90,25 @@ static ndlife_status digest(struct engine *engine, const struct box *box, uint64
     if (big_saturated(&cells) > MOST_DIGESTED)
         return FAIL(engine->context, NDLIFE_OUT_OF_RANGE,
                     "a folded world of more than %" PRIu64 " M cells has no digest", MOST_DIGESTED / 1000000);
-    if (box_covers(box, engine->rule->dims, &fold->census.bounds)) return atlas_digest(&fold->atlas, sum);
+    if (box_covers(box, engine->rule->dims, &fold->summary.bounds))
+        return patch_map_digest(&fold->map, fold->simd, sum);
     return engine_digest_by_cells(engine, box, sum);
 }
 
 static ndlife_status read_box(struct engine *engine, const struct box *box, ndlife_cursor **cursor) {
-    return atlas_read(&fold_of(engine)->atlas, box, false, cursor);
+    return patch_map_read(&fold_of(engine)->map, box, false, cursor);
 }
 
 static struct compact_form form(const struct engine *engine) {
     const struct fold *fold = engine->state;
     if (fold->is_flat) return (struct compact_form){.dims = engine->rule->dims};
-    return (struct compact_form){engine->rule->dims, fold->atlas.folded_axes, fold_patch_count(engine)};
+    return (struct compact_form){engine->rule->dims, fold->map.folded_axes, fold_patch_count(engine)};
 }
 
 static ndlife_status read_classes(struct engine *engine, ndlife_cursor **cursor, unsigned *symmetric_axes) {
-    const struct atlas *atlas = &fold_of(engine)->atlas;
-    *symmetric_axes = atlas->folded_axes;
-    return atlas_read(atlas, &whole_lattice, atlas->folded_axes > 0, cursor);
+    const struct patch_map *map = &fold_of(engine)->map;
+    *symmetric_axes = map->folded_axes;
+    return patch_map_read(map, &whole_lattice, map->folded_axes > 0, cursor);
 }
 
 static ndlife_status add_to_hash(void *user, uint64_t number) {
@@ -135,12 +117,12 @@ static ndlife_status add_to_hash(void *user, uint64_t number) {
     return NDLIFE_OK;
 }
 
-/* Another engine may take over a run that it could hold, and must know the start by its digest. */
+/* A checkpoint may be resumed on another engine, which knows the start only by its digest. */
 static ndlife_status fingerprint(struct engine *engine, uint64_t *hash) {
     struct big cells;
     TRY(count(engine, &whole_lattice, &cells));
     if (big_saturated(&cells) <= (engine->rule->dims <= ENGINE_MAX_DIMS ? UINT32_MAX : MOST_DIGESTED))
-        return atlas_digest(&fold_of(engine)->atlas, hash);
+        return patch_map_digest(&fold_of(engine)->map, fold_of(engine)->simd, hash);
     *hash = 0;
     return fold_export(engine, add_to_hash, hash);
 }

@@ -1,7 +1,6 @@
 #include "engines/fold/workspace.h"
 
 #include "base/memory.h"
-#include "base/pool.h"
 
 #include <string.h>
 
@@ -12,7 +11,7 @@ void workspace_release(struct workspace *workspace) {
     memory_free(workspace->context, workspace->stack.at);
     memory_free(workspace->context, workspace->scratch.at);
     memory_free(workspace->context, workspace->index);
-    memory_free(workspace->context, workspace->answers);
+    memory_free(workspace->context, workspace->memo);
 }
 
 /* A table that an earlier, larger task left would cost more to wipe than to grow again. */
@@ -31,8 +30,8 @@ void workspace_clear(struct workspace *workspace) {
     workspace->nodes.used = workspace->stack.used = 0;
     workspace->index = clear_table(workspace->context, workspace->index, &workspace->index_slots,
                                    &workspace->index_used, sizeof *workspace->index);
-    workspace->answers = clear_table(workspace->context, workspace->answers, &workspace->answer_slots,
-                                     &workspace->answers_used, sizeof *workspace->answers);
+    workspace->memo = clear_table(workspace->context, workspace->memo, &workspace->memo_slots, &workspace->memo_used,
+                                  sizeof *workspace->memo);
 }
 
 node_id workspace_fail(struct workspace *workspace, ndlife_status status) {
@@ -43,7 +42,7 @@ node_id workspace_fail(struct workspace *workspace, ndlife_status status) {
 
 void workspace_poll(struct workspace *workspace) {
     if (workspace->shared_status && !workspace->status) workspace->status = (ndlife_status)*workspace->shared_status;
-    if (!workspace->status && workspace->is_callers && context_check_cancel(workspace->context))
+    if (!workspace->status && workspace->is_calling_thread && context_check_cancel(workspace->context))
         workspace_fail(workspace, NDLIFE_CANCELLED);
 }
 
@@ -74,7 +73,7 @@ node_id workspace_keep(struct workspace *workspace, const uint64_t *words, size_
     return kept;
 }
 
-/* Small tables grow fourfold, since moving their entries costs more than their room. */
+/* Small tables grow fourfold, since rehashing costs more than their memory. */
 static void *larger_table(struct workspace *workspace, size_t *slots, size_t slot_bytes) {
     enum { SMALL_SLOTS = 1 << 16 };
     size_t wanted = MAX(*slots * (*slots < SMALL_SLOTS ? 4 : 2), FEWEST_SLOTS);
@@ -107,7 +106,7 @@ static inline uint64_t multiply_and_fold(uint64_t a, uint64_t b) {
     return (uint64_t)product ^ (uint64_t)(product >> 64);
 }
 
-/* Two words a multiplication, and none waits for another. */
+/* One multiplication for each two words, and the multiplications are independent. */
 static uint64_t hash_of(uint64_t header, const uint64_t *body, size_t length) {
     const uint64_t step = UINT64_C(0x9e3779b97f4a7c15), other = UINT64_C(0xbf58476d1ce4e5b9);
     uint64_t hash = header, salt = step;
@@ -135,7 +134,7 @@ static node_id new_node(struct workspace *workspace, uint64_t header, const uint
 }
 
 node_id node_intern(struct workspace *workspace, uint64_t header, const uint64_t *body) {
-    if (workspace->is_hasty) return new_node(workspace, header, body);
+    if (workspace->skips_sharing) return new_node(workspace, header, body);
     if (workspace->status || (2 * workspace->index_used >= workspace->index_slots && !grow_index(workspace)))
         return NO_NODE;
     size_t length = (uint32_t)header, mask = workspace->index_slots - 1;
@@ -149,66 +148,21 @@ node_id node_intern(struct workspace *workspace, uint64_t header, const uint64_t
     return node;
 }
 
-static void grow_answers(struct workspace *workspace) {
-    size_t old_slots = workspace->answer_slots;
-    struct answer *old = workspace->answers, *answers = larger_table(workspace, &workspace->answer_slots, sizeof *old);
-    if (!answers) return;
-    workspace->answers = answers;
+static void grow_memo(struct workspace *workspace) {
+    size_t old_slots = workspace->memo_slots;
+    struct memo_entry *old = workspace->memo, *memo = larger_table(workspace, &workspace->memo_slots, sizeof *old);
+    if (!memo) return;
+    workspace->memo = memo;
     for (size_t i = 0; i < old_slots && workspace_tick(workspace); i++)
-        if (old[i].question.first) *answer_slot(workspace, old[i].question) = old[i];
+        if (old[i].key.first) *memo_slot(workspace, old[i].key) = old[i];
     memory_free(workspace->context, old);
 }
 
-node_id remember(struct workspace *workspace, struct question question, node_id node) {
-    if (workspace->is_hasty) return node;
-    if (workspace_tick(workspace) && 2 * workspace->answers_used >= workspace->answer_slots) grow_answers(workspace);
+node_id memo_store(struct workspace *workspace, struct memo_key key, node_id node) {
+    if (workspace->skips_sharing) return node;
+    if (workspace_tick(workspace) && 2 * workspace->memo_used >= workspace->memo_slots) grow_memo(workspace);
     if (workspace->status) return NO_NODE;
-    *answer_slot(workspace, question) = (struct answer){question, node};
-    workspace->answers_used++;
+    *memo_slot(workspace, key) = (struct memo_entry){key, node};
+    workspace->memo_used++;
     return node;
-}
-
-struct shift {
-    struct crew *crew;
-    workspace_task_fn *run;
-    void *job;
-    atomic_int status;
-};
-
-static void run_task(void *job, size_t task, unsigned worker) {
-    enum { CACHED_WORDS = 1 << 13 };
-    struct shift *shift = job;
-    struct workspace *workspace = &shift->crew->workspaces[worker];
-    if (shift->status || !workspace_tick(workspace)) return;
-    if (workspace->nodes.used + workspace->answers_used > CACHED_WORDS) workspace_clear(workspace);
-    shift->run(shift->job, task, workspace, worker);
-}
-
-ndlife_status crew_run(struct crew *crew, size_t count, size_t words, workspace_task_fn *run, void *job) {
-    enum { WORDS_WORTH_SHARING = 256 };
-    ndlife_context *context = crew->context;
-    if (!crew->workspaces) {
-        crew->workspaces = memory_new(context, context->threads, sizeof *crew->workspaces);
-        if (!crew->workspaces) return NDLIFE_OUT_OF_MEMORY;
-        crew->size = context->threads;
-    }
-    struct shift shift = {.crew = crew, .run = run, .job = job};
-    bool is_shared = words >= WORDS_WORTH_SHARING;
-    for (unsigned worker = 0; worker < (is_shared ? crew->size : 1); worker++) {
-        struct workspace *workspace = &crew->workspaces[worker];
-        workspace->context = context;
-        workspace->status = NDLIFE_OK;
-        workspace->shared_status = &shift.status;
-        workspace->is_callers = !worker;
-        workspace_clear(workspace);
-    }
-    if (is_shared) pool_run_watching(context, count, run_task, &shift, &shift.status);
-    for (size_t task = 0; task < count && !is_shared; task++) run_task(&shift, task, 0);
-    return (ndlife_status)shift.status;
-}
-
-void crew_free(struct crew *crew) {
-    for (unsigned worker = 0; worker < crew->size; worker++) workspace_release(&crew->workspaces[worker]);
-    memory_free(crew->context, crew->workspaces);
-    *crew = (struct crew){.context = crew->context};
 }
