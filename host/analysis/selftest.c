@@ -13,7 +13,8 @@ struct selftest {
     unsigned checks, failures;
 };
 
-/* The shape that the device would never take by itself gets each kernel once, not at every key width. */
+/* Only a thorough check includes the cases that repeat a kernel at another key width. The kernel shape that the device
+ * would not choose by itself gets the shorter one. */
 static ndlife_status check_cases(ndlife_context *trial, const struct engine_type *type, bool is_thorough) {
     for (const struct known_answer *known = known_answers; known < known_answers + KNOWN_ANSWERS; known++) {
         TRY(context_check_cancel(trial));
