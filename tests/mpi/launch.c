@@ -57,15 +57,15 @@ static unsigned long next_number(const char **text) {
     return number;
 }
 
-struct tally read_tally(unsigned ranks) {
-    struct tally tally = {0};
+struct profile read_profile(unsigned ranks) {
+    struct profile profile = {0};
     const char *text = text_of("err");
-    tally.trades = next_number(&text);
-    tally.generations = next_number(&text);
-    tally.moves = next_number(&text);
-    tally.axis = next_number(&text);
-    for (struct row *row = tally.rows; row < tally.rows + ranks; row++) {
-        assert_int_equal(next_number(&text), row - tally.rows);
+    profile.exchanges = next_number(&text);
+    profile.generations = next_number(&text);
+    profile.moves = next_number(&text);
+    profile.axis = next_number(&text);
+    for (struct row *row = profile.rows; row < profile.rows + ranks; row++) {
+        assert_int_equal(next_number(&text), row - profile.rows);
         row->threads = next_number(&text);
         row->budget = next_number(&text);
         row->peak = next_number(&text);
@@ -75,5 +75,5 @@ struct tally read_tally(unsigned ranks) {
         snprintf(row->where, sizeof row->where, "%.*s", length, text);
         text += length;
     }
-    return tally;
+    return profile;
 }

@@ -10,6 +10,7 @@ int main(int argc, char **argv) {
         cli_test(the_edges_of_int64),
         cli_test(a_halo_gives_no_false_birth_beyond_int64),
         cli_test(worlds_at_rest_finish_at_once),
+        cli_test(queries_match_the_oracle),
         cli_test(outputs_are_identical),
         cli_test(checkpoints_pass_between_any_ranks),
         cli_test(refusals_are_said_once),

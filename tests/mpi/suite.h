@@ -14,14 +14,14 @@ const char *on_ranks(unsigned ranks, const char *arguments);
 void assert_agrees(unsigned ranks, const char *arguments);
 
 /* What --profile left in the file err. */
-struct tally {
-    unsigned long trades, generations, moves, axis;
+struct profile {
+    unsigned long exchanges, generations, moves, axis;
     struct row {
         unsigned long threads, budget, peak, halo_bytes, moved_bytes;
         char where[256];
     } rows[8];
 };
-struct tally read_tally(unsigned ranks);
+struct profile read_profile(unsigned ranks);
 
 /* worlds.c */
 void gliders_cross_moving_edges(void **state);
@@ -30,6 +30,7 @@ void other_rules_and_dimensions(void **state);
 void the_edges_of_int64(void **state);
 void a_halo_gives_no_false_birth_beyond_int64(void **state);
 void worlds_at_rest_finish_at_once(void **state);
+void queries_match_the_oracle(void **state);
 void outputs_are_identical(void **state);
 void checkpoints_pass_between_any_ranks(void **state);
 void opencl_engines(void **state);

@@ -103,10 +103,28 @@ static void an_edge_keeps_to_the_middle_of_a_gap(void **state) {
     test_free(plan);
 }
 
+static void a_strip_ends_at_the_edge_of_its_slab(void **state) {
+    (void)state;
+    struct layout *layout = test_malloc(layout_bytes(3));
+    layout_init(layout, 2, 1, 3);
+    layout->starts[1] = -10;
+    layout->starts[2] = INT64_MAX;
+    const int64_t across[] = {-13, -20, -1}, short_of_it[] = {-74, -20, -1}, last[] = {INT64_MAX - 1, 0, 3};
+    assert_int_equal(layout_owned_mask(layout, 0, across), UINT64_MAX);
+    layout->axis = 0;
+    assert_int_equal(layout_owned_mask(layout, 0, across), 7);
+    assert_int_equal(layout_owned_mask(layout, 0, short_of_it), UINT64_MAX);
+    assert_int_equal(layout_owned_mask(layout, 1, last), 1);
+    assert_int_equal(layout_owned_mask(layout, 2, (int64_t[]){INT64_MAX, 0, 1}), 1);
+    test_free(layout);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        scratch_test(the_long_axis_is_cut_evenly), scratch_test(edges_move_only_when_it_pays),
-        scratch_test(only_a_small_world_turns_for_a_small_gain), scratch_test(few_layers_leave_ranks_empty),
-        scratch_test(an_edge_keeps_to_the_middle_of_a_gap)};
+    const struct CMUnitTest tests[] = {scratch_test(the_long_axis_is_cut_evenly),
+                                       scratch_test(edges_move_only_when_it_pays),
+                                       scratch_test(only_a_small_world_turns_for_a_small_gain),
+                                       scratch_test(few_layers_leave_ranks_empty),
+                                       scratch_test(an_edge_keeps_to_the_middle_of_a_gap),
+                                       cmocka_unit_test(a_strip_ends_at_the_edge_of_its_slab)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,18 +22,18 @@ static void write_fleets(void) {
 
 void gliders_cross_moving_edges(void **state) {
     (void)state;
-    static const unsigned teams[] = {1, 2, 3, 5};
+    static const unsigned rank_counts[] = {1, 2, 3, 5};
     write_fleets();
-    for (size_t i = 0; i < COUNT_OF(teams); i++) {
-        assert_agrees(teams[i],
+    for (size_t i = 0; i < COUNT_OF(rank_counts); i++) {
+        assert_agrees(rank_counts[i],
                       i % 2 ? "run fleets.txt -g 2003 --profile" : "run fleets.txt -g 2003 --profile -e cpu-hash");
         assert_holds("out", "population  160\n");
-        if (teams[i] == 1) continue;
-        struct tally tally = read_tally(teams[i]);
-        assert_int_equal(tally.generations, 2003);
-        assert_in_range(tally.trades, 1, 2003 / 8);
-        assert_true(tally.moves > 2);
-        for (unsigned rank = 0; rank < teams[i]; rank++) assert_true(tally.rows[rank].halo_bytes > 0);
+        if (rank_counts[i] == 1) continue;
+        struct profile profile = read_profile(rank_counts[i]);
+        assert_int_equal(profile.generations, 2003);
+        assert_in_range(profile.exchanges, 1, 2003 / 8);
+        assert_true(profile.moves > 2);
+        for (unsigned rank = 0; rank < rank_counts[i]; rank++) assert_true(profile.rows[rank].halo_bytes > 0);
     }
 }
 
@@ -42,7 +42,7 @@ void thin_slabs_and_empty_ranks(void **state) {
     assert_agrees(5, "run --soup 3x3x3 --density 0.4 -g 14");
     assert_agrees(5, "run data/glider.txt -g 301");
     assert_agrees(3, "run --soup 3000x20 -g 100 --profile");
-    assert_int_equal(read_tally(3).axis, 0);
+    assert_int_equal(read_profile(3).axis, 0);
 }
 
 void other_rules_and_dimensions(void **state) {
@@ -91,6 +91,11 @@ void worlds_at_rest_finish_at_once(void **state) {
     assert_agrees(3, "run ash.txt -g 1000000000000001");
 }
 
+void queries_match_the_oracle(void **state) {
+    (void)state;
+    shell_run("timeout -k 5 300 " MPIEXEC " -n 3 '" QUERIES "'", 0);
+}
+
 void outputs_are_identical(void **state) {
     (void)state;
     /* Cut across x, so that the ranks' cells are merged row by row, and with more of them than a message holds. */
@@ -108,7 +113,7 @@ void checkpoints_pass_between_any_ranks(void **state) {
     shell_run(on_ranks(3, SOUP "-g 5 --checkpoint run.ndl"), 0);
     shell_run("ndlife " SOUP "-g 9 --checkpoint run.ndl --resume", 0);
     shell_run(on_ranks(5, SOUP "-g 12 --checkpoint run.ndl --resume --profile"), 0);
-    assert_int_equal(read_tally(5).generations, 3);
+    assert_int_equal(read_profile(5).generations, 3);
     shell_run("ndlife " SOUP "-g 12 --checkpoint alone.ndl && cmp alone.ndl run.ndl", 0);
 }
 

@@ -1,13 +1,15 @@
-/* Moving the slabs' edges. Work is counted in strips, which follow both a tile engine's tiles and scattered cells. Each
- * rank draws a sample of its own, and rank 0 plans from them all. */
-#include "apps/mpi/slab.h"
+/* Work is counted in strips, which is a fair measure for both tiles and scattered cells. Each rank samples its own
+ * strips, and rank 0 plans from all the samples. */
+#include "apps/mpi/balance.h"
+
+#include "apps/mpi/exchange.h"
 #include "base/memory.h"
 #include "common/hash.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SAMPLES = 1024 }; /* a rank; one that has so many strips draws at least half as many */
+enum { MOST_SAMPLES = 1024 }; /* per rank; a rank with that many strips draws at least half as many */
 
 struct sampler {
     unsigned dims;
@@ -16,7 +18,7 @@ struct sampler {
     struct sample samples[MOST_SAMPLES];
 };
 
-/* The first cell of a strip would crowd the samples at the tiles' edges. */
+/* Picks a random cell of a strip. Its first cell would bias the samples towards the tiles' edges. */
 static int64_t some_offset(uint64_t mask, uint64_t random) {
     for (uint64_t skipped = random % (unsigned)__builtin_popcountll(mask); skipped; skipped--) mask &= mask - 1;
     return __builtin_ctzll(mask);
@@ -53,44 +55,45 @@ static ndlife_status plan_from_all(struct slab *slab, const struct sampler *own,
     size_t count = own->count;
     memcpy(all, own->samples, count * sizeof *all);
     for (unsigned rank = 1; rank < slab->layout->ranks; rank++)
-        count += link_receive(rank, all + count, sizeof own->samples) / sizeof *all;
-    return layout_plan(slab->team->context, slab->layout, all, count, slab->plan, moves);
+        count += comm_receive(rank, all + count, sizeof own->samples) / sizeof *all;
+    return layout_plan(slab->session->context, slab->layout, all, count, slab->plan, moves);
 }
 
 static ndlife_status announce_plan(struct slab *slab, ndlife_status own) {
-    TRY(team_agree(slab->team, own));
-    link_broadcast(0, slab->plan, layout_bytes(slab->layout->ranks));
+    TRY(session_agree(slab->session, own));
+    comm_broadcast(0, slab->plan, layout_bytes(slab->layout->ranks));
     return NDLIFE_OK;
 }
 
 static ndlife_status make_plan(struct slab *slab, bool *moves) {
-    struct team *team = slab->team;
-    struct sampler *own = memory_new(team->context, 1, sizeof *own);
-    struct sample *all = memory_new(team->context, team->link.rank ? 0 : team->link.ranks, sizeof own->samples);
-    ndlife_status status = team_agree(team, own && all ? sample_own(slab, own) : NDLIFE_OUT_OF_MEMORY);
+    struct session *session = slab->session;
+    struct sampler *own = memory_new(session->context, 1, sizeof *own);
+    struct sample *all =
+        memory_new(session->context, session->comm.rank ? 0 : session->comm.ranks, sizeof own->samples);
+    ndlife_status status = session_agree(session, own && all ? sample_own(slab, own) : NDLIFE_OUT_OF_MEMORY);
     if (!status && own && all) {
-        if (team->link.rank) link_send(0, own->samples, own->count * sizeof *own->samples);
-        status = announce_plan(slab, team->link.rank ? NDLIFE_OK : plan_from_all(slab, own, all, moves));
-        link_broadcast(0, moves, sizeof *moves);
+        if (session->comm.rank) comm_send(0, own->samples, own->count * sizeof *own->samples);
+        status = announce_plan(slab, session->comm.rank ? NDLIFE_OK : plan_from_all(slab, own, all, moves));
+        comm_broadcast(0, moves, sizeof *moves);
     }
-    memory_free(team->context, own);
-    memory_free(team->context, all);
+    memory_free(session->context, own);
+    memory_free(session->context, all);
     return status;
 }
 
 static void adopt_plan(struct slab *slab) {
     memcpy(slab->layout, slab->plan, layout_bytes(slab->plan->ranks));
-    slab->team->tally.axis = slab->layout->axis;
+    slab->session->profile.axis = slab->layout->axis;
 }
 
 /* No cell leaves its old slab before all have reached their new ones. */
 static ndlife_status move_cells(struct slab *slab) {
-    struct tally *tally = &slab->team->tally;
-    tally->moves++;
-    ndlife_status status = team_agree(slab->team, slab_fetch(slab, slab->plan, 0, &tally->moved_bytes));
+    struct rank_profile *profile = &slab->session->profile;
+    profile->moves++;
+    ndlife_status status = session_agree(slab->session, slab_fetch(slab, slab->plan, 0, &profile->moved_bytes));
     if (!status) adopt_plan(slab);
-    ndlife_status settled = slab_settle(slab, NDLIFE_OK, 0);
-    return settled ? settled : status;
+    ndlife_status trimmed = slab_trim_and_agree(slab, NDLIFE_OK, 0);
+    return trimmed ? trimmed : status;
 }
 
 static void note_balance(struct slab *slab) {
@@ -110,11 +113,12 @@ ndlife_status slab_balance(struct slab *slab) {
 }
 
 bool slab_has_drifted(const struct slab *slab) {
-    enum { GROWTH = 4, AGEING = 4, YOUTH = 1024 };
+    enum { GROWTH = 4, AGE_FACTOR = 4, LEAST_AGE = 1024 };
     const double drift = 0.08; /* of an even share */
     double now = (double)slab->population, then = (double)slab->balanced_population;
     if (now == 0) return false;
-    if (now > GROWTH * then || then > GROWTH * now || slab->age / AGEING > slab->balanced_age + YOUTH) return true;
+    if (now > GROWTH * then || then > GROWTH * now || slab->age / AGE_FACTOR > slab->balanced_age + LEAST_AGE)
+        return true;
     for (unsigned rank = 0; rank < slab->layout->ranks; rank++) {
         double change = (double)slab->populations[rank] / now - (double)slab->balanced_populations[rank] / then;
         if (fabs(change) * slab->layout->ranks > drift) return true;
@@ -125,7 +129,7 @@ bool slab_has_drifted(const struct slab *slab) {
 /* On rank 0. */
 static ndlife_status plan_soup(struct slab *slab, const struct soup *soup) {
     const size_t count = 8192;
-    ndlife_context *context = slab->team->context;
+    ndlife_context *context = slab->session->context;
     const struct layout *layout = slab->layout;
     struct sample *samples = memory_new(context, count, sizeof *samples);
     if (!samples) return NDLIFE_OUT_OF_MEMORY;
@@ -142,23 +146,23 @@ static ndlife_status plan_soup(struct slab *slab, const struct soup *soup) {
     return status;
 }
 
-/* A soup that is cut short is thrown away, so this is the one piece of a slab's work that a signal may end. */
+/* An unfinished soup is thrown away, so this is the only work on a slab that a signal may interrupt. */
 static ndlife_status make_own_part(struct slab *slab, const struct soup *soup) {
-    struct team *team = slab->team;
-    struct box box = layout_slab(slab->layout, team->link.rank, 0);
+    struct session *session = slab->session;
+    struct box box = layout_slab(slab->layout, session->comm.rank, 0);
     if (!box_narrow(&box, slab->layout->dims, &soup->box)) return NDLIFE_OK;
-    ndlife_set_cancel(team->context, team->front->cancelled, team->front->cancel_user);
+    ndlife_set_cancel(session->context, session->front->cancelled, session->front->cancel_user);
     ndlife_status status = ndlife_world_add_soup(slab->world, soup->size, soup->axes, soup->density, soup->seed,
                                                  soup->copies, soup->spread, box.min, box.max);
     if (!status) status = ndlife_world_prepare(slab->world, 0); /* which makes the cells */
-    ndlife_set_cancel(team->context, NULL, NULL);
+    ndlife_set_cancel(session->context, NULL, NULL);
     return status;
 }
 
 ndlife_status slab_add_soup(struct slab *slab, const struct soup *soup) {
     if (!slab->population) {
-        TRY(announce_plan(slab, slab->team->link.rank ? NDLIFE_OK : plan_soup(slab, soup)));
+        TRY(announce_plan(slab, slab->session->comm.rank ? NDLIFE_OK : plan_soup(slab, soup)));
         adopt_plan(slab);
     }
-    return team_agree(slab->team, make_own_part(slab, soup));
+    return session_agree(slab->session, make_own_part(slab, soup));
 }

@@ -6,19 +6,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* All as shares of a slab's work. */
-#define SLACK 0.03             /* by which an edge may miss its place, for the sake of a round number */
+/* These are fractions of one slab's work. */
+#define SLACK 0.03             /* how far an edge may be from the ideal, to fall on a round number */
 #define HALO_SHARE 0.1         /* of one halo, at most */
 #define EARLIER_AXIS_COST 0.02 /* the engines keep cells in order of the last axis */
 #define FIRST_AXIS_COST 0.08   /* an edge across x cuts every strip that it meets */
 #define MOVING_COST 0.05
-#define TURNING_COST 0.15 /* a change of axis moves nearly every cell, and for a while holds it twice */
+#define NEW_AXIS_COST 0.15 /* a change of axis moves nearly every cell, and for a while holds it twice */
 
-/* A halo of this many strips costs less than a trade does. */
-enum { SLIGHT_HALO = 256 };
-/* A slab of this many is quick to move, and its memory is of no account. */
-enum { SLIGHT_SLAB = 1 << 18 };
-/* An edge cannot follow a pattern within a round, so one cell must not be able to grow into more than this many. */
+/* Stepping a halo of this many strips costs less than one exchange. */
+enum { SMALL_HALO = 256 };
+/* A slab of this many strips is quick to move, and takes little memory. */
+enum { SMALL_SLAB = 1 << 18 };
+/* Edges move only between rounds. So a round's length is limited, such that one cell cannot grow into more than this
+ * many. */
 enum { LARGEST_LIGHT_CONE = 1 << 15, DEEPEST = 256 };
 
 size_t layout_bytes(unsigned ranks) {
@@ -58,14 +59,21 @@ unsigned layout_owner(const struct layout *layout, const int64_t *cell) {
     return low;
 }
 
-/* The samples seen along one axis: the coordinates that occur, in order, and one more beyond them. */
-struct shadow {
+uint64_t layout_owned_mask(const struct layout *layout, unsigned rank, const int64_t *strip) {
+    uint64_t mask = strip_mask(strip, layout->dims);
+    if (layout->axis || rank + 1 == layout->ranks) return mask;
+    uint64_t owned = (uint64_t)layout->starts[rank + 1] - (uint64_t)strip[0];
+    return owned < 64 ? mask & ((UINT64_C(1) << owned) - 1) : mask;
+}
+
+/* The samples projected on one axis: the coordinates that occur, in order, and one more beyond them. */
+struct projection {
     struct layer {
         int64_t at;
         double below; /* the weight of the layers before it */
     } * layers;
     size_t count;
-    double fair; /* the weight of an even share */
+    double even_share; /* the weight of an even share */
 };
 
 static int by_coordinate(const void *left, const void *right) {
@@ -73,9 +81,9 @@ static int by_coordinate(const void *left, const void *right) {
     return (a->at > b->at) - (a->at < b->at);
 }
 
-static void cast_shadow(struct shadow *shadow, const struct sample *samples, size_t count,
-                        const struct layout *layout) {
-    struct layer *layers = shadow->layers;
+static void project_samples(struct projection *projection, const struct sample *samples, size_t count,
+                            const struct layout *layout) {
+    struct layer *layers = projection->layers;
     for (size_t i = 0; i < count; i++) layers[i] = (struct layer){samples[i].cell[layout->axis], samples[i].weight};
     qsort(layers, count, sizeof *layers, by_coordinate);
     double total = 0;
@@ -86,19 +94,19 @@ static void cast_shadow(struct shadow *shadow, const struct sample *samples, siz
         total += layer.below;
     }
     layers[kept] = (struct layer){moved_by(layers[kept - 1].at, 1), total};
-    *shadow = (struct shadow){layers, kept, total / layout->ranks};
+    *projection = (struct projection){layers, kept, total / layout->ranks};
 }
 
-static double weight_below(const struct shadow *shadow, int64_t coordinate) {
+static double weight_below(const struct projection *projection, int64_t coordinate) {
     size_t low = 0;
-    for (size_t high = shadow->count; low < high;) {
+    for (size_t high = projection->count; low < high;) {
         size_t middle = (low + high) / 2;
-        if (shadow->layers[middle].at < coordinate)
+        if (projection->layers[middle].at < coordinate)
             low = middle + 1;
         else
             high = middle;
     }
-    return shadow->layers[low].below;
+    return projection->layers[low].below;
 }
 
 /* The number in (low, high] that ends in the most zeros, so that an edge tends to fall between tiles. In a wide gap it
@@ -111,29 +119,29 @@ static int64_t roundest_between(int64_t low, int64_t high) {
     return from == to ? high : (int64_t)(to & ~(UINT64_MAX >> 1 >> __builtin_clzll(from ^ to)));
 }
 
-static void place_edges(struct layout *layout, const struct shadow *shadow) {
-    const struct layer *layers = shadow->layers;
+static void place_edges(struct layout *layout, const struct projection *projection) {
+    const struct layer *layers = projection->layers;
     size_t nearest = 0;
     for (unsigned rank = 1; rank < layout->ranks; rank++) {
-        double target = rank * shadow->fair, slack = SLACK * shadow->fair;
-        while (nearest < shadow->count && layers[nearest + 1].below - target < target - layers[nearest].below)
+        double target = rank * projection->even_share, slack = SLACK * projection->even_share;
+        while (nearest < projection->count && layers[nearest + 1].below - target < target - layers[nearest].below)
             nearest++;
         size_t first = nearest, last = nearest;
         while (first && layers[first - 1].below >= target - slack) first--;
-        while (last < shadow->count && layers[last + 1].below <= target + slack) last++;
+        while (last < projection->count && layers[last + 1].below <= target + slack) last++;
         int64_t edge = first ? roundest_between(layers[first - 1].at, layers[last].at) : layers->at;
         layout->starts[rank] = MAX(edge, layout->starts[rank - 1]);
     }
 }
 
-static double heaviest_halo(const struct layout *layout, const struct shadow *shadow, unsigned depth) {
+static double heaviest_halo(const struct layout *layout, const struct projection *projection, unsigned depth) {
     int64_t width = (int64_t)depth * layout->range;
     double heaviest = 0;
     for (unsigned rank = 1; rank < layout->ranks; rank++) {
         int64_t edge = layout->starts[rank];
-        double below = weight_below(shadow, edge);
-        heaviest = fmax(heaviest, below - weight_below(shadow, moved_by(edge, -width)));
-        heaviest = fmax(heaviest, weight_below(shadow, moved_by(edge, width)) - below);
+        double below = weight_below(projection, edge);
+        heaviest = fmax(heaviest, below - weight_below(projection, moved_by(edge, -width)));
+        heaviest = fmax(heaviest, weight_below(projection, moved_by(edge, width)) - below);
     }
     return heaviest;
 }
@@ -144,35 +152,36 @@ static unsigned deepest(const struct layout *layout) {
     return depth;
 }
 
-/* A deep halo saves trades, but its cells are stepped by two ranks. */
-static void choose_depth(struct layout *layout, const struct shadow *shadow) {
+/* A deep halo saves exchanges, but its cells are stepped by two ranks. */
+static void choose_depth(struct layout *layout, const struct projection *projection) {
     layout->depth = deepest(layout);
     while (layout->depth > layout_least_depth(layout->dims, layout->range) &&
-           heaviest_halo(layout, shadow, layout->depth) > fmax(HALO_SHARE * shadow->fair, SLIGHT_HALO))
+           heaviest_halo(layout, projection, layout->depth) > fmax(HALO_SHARE * projection->even_share, SMALL_HALO))
         layout->depth /= 2;
 }
 
 /* The work of the busiest rank, in even shares. */
-static double cost_of(const struct layout *layout, const struct shadow *shadow) {
-    double heaviest = (1 + 2 * SLACK) * shadow->fair, end = shadow->layers[shadow->count].below;
+static double cost_of(const struct layout *layout, const struct projection *projection) {
+    double heaviest = (1 + 2 * SLACK) * projection->even_share, end = projection->layers[projection->count].below;
     for (unsigned rank = layout->ranks; rank--;) {
-        double start = weight_below(shadow, layout->starts[rank]);
+        double start = weight_below(projection, layout->starts[rank]);
         heaviest = fmax(heaviest, end - start);
         end = start;
     }
-    return (heaviest + heaviest_halo(layout, shadow, DIVIDE_UP(deepest(layout), 2))) / shadow->fair +
+    return (heaviest + heaviest_halo(layout, projection, DIVIDE_UP(deepest(layout), 2))) / projection->even_share +
            EARLIER_AXIS_COST * (layout->dims - 1 - layout->axis) + (layout->axis ? 0 : FIRST_AXIS_COST);
 }
 
 static unsigned best_axis(const struct layout *present, const struct sample *samples, size_t count, struct layout *plan,
-                          struct shadow *shadow) {
+                          struct projection *projection) {
     unsigned best = 0;
     double least = INFINITY;
     for (plan->axis = 0; plan->axis < plan->dims; plan->axis++) {
-        cast_shadow(shadow, samples, count, plan);
-        place_edges(plan, shadow);
-        double cost = cost_of(plan, shadow);
-        if (present && present->axis != plan->axis) cost += shadow->fair > SLIGHT_SLAB ? TURNING_COST : MOVING_COST;
+        project_samples(projection, samples, count, plan);
+        place_edges(plan, projection);
+        double cost = cost_of(plan, projection);
+        if (present && present->axis != plan->axis)
+            cost += projection->even_share > SMALL_SLAB ? NEW_AXIS_COST : MOVING_COST;
         if (cost <= least) best = plan->axis;
         least = fmin(least, cost);
     }
@@ -184,15 +193,15 @@ ndlife_status layout_plan(ndlife_context *context, const struct layout *present,
     *moves = false;
     if (present) memcpy(plan, present, layout_bytes(present->ranks));
     if (!count) return NDLIFE_OK;
-    struct shadow shadow = {.layers = memory_new(context, count + 1, sizeof *shadow.layers)};
-    if (!shadow.layers) return NDLIFE_OUT_OF_MEMORY;
-    plan->axis = best_axis(present, samples, count, plan, &shadow);
-    cast_shadow(&shadow, samples, count, plan);
-    place_edges(plan, &shadow);
-    *moves =
-        !present || present->axis != plan->axis || cost_of(plan, &shadow) + MOVING_COST < cost_of(present, &shadow);
+    struct projection projection = {.layers = memory_new(context, count + 1, sizeof *projection.layers)};
+    if (!projection.layers) return NDLIFE_OUT_OF_MEMORY;
+    plan->axis = best_axis(present, samples, count, plan, &projection);
+    project_samples(&projection, samples, count, plan);
+    place_edges(plan, &projection);
+    *moves = !present || present->axis != plan->axis ||
+             cost_of(plan, &projection) + MOVING_COST < cost_of(present, &projection);
     if (!*moves) memcpy(plan, present, layout_bytes(present->ranks));
-    choose_depth(plan, &shadow);
-    memory_free(context, shadow.layers);
+    choose_depth(plan, &projection);
+    memory_free(context, projection.layers);
     return NDLIFE_OK;
 }

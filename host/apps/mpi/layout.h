@@ -7,7 +7,7 @@
 struct layout {
     unsigned dims, range, ranks;
     unsigned axis;
-    unsigned depth; /* generations between two trades */
+    unsigned depth; /* generations between two halo exchanges */
     /* A slab runs from its rank's start up to the next rank's, and is empty if they are equal. The first start is
      * INT64_MIN, and the last slab has no end. */
     int64_t starts[];
@@ -22,6 +22,8 @@ unsigned layout_least_depth(unsigned dims, unsigned range);
 /* A rank's slab, widened on both sides. An empty one stays empty. */
 struct box layout_slab(const struct layout *layout, unsigned rank, uint64_t halo);
 unsigned layout_owner(const struct layout *layout, const int64_t *cell);
+/* The mask of those cells of a strip that belong to the rank, which must own its first cell. */
+uint64_t layout_owned_mask(const struct layout *layout, unsigned rank, const int64_t *strip);
 
 /* A cell that stands for `weight` strips of the world. */
 struct sample {
@@ -29,8 +31,8 @@ struct sample {
     int64_t cell[ENGINE_MAX_DIMS];
 };
 
-/* Finds the layout that shares out the samples best, and its depth. Since moving cells has a cost, it keeps the edges
- * of `present`, unless that is null, if they are nearly as good. Says in `moves` whether it did not. */
+/* Finds the layout that shares out the samples best, and its depth. Moving cells has a cost, so if `present` is not
+ * null and is nearly as good, its edges are kept. `moves` says whether the edges changed. */
 ndlife_status layout_plan(ndlife_context *context, const struct layout *present, const struct sample *samples,
                           size_t count, struct layout *plan, bool *moves);
 

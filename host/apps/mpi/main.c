@@ -1,50 +1,21 @@
-/* ndlife-mpi. Rank 0 runs ndlife's own commands, on a context whose worlds are spread over all the ranks. */
-#include "apps/mpi/commands.h"
-#include "apps/mpi/orders.h"
-#include "apps/mpi/spread.h"
-#include "apps/mpi/tally.h"
+/* ndlife-mpi: those of ndlife's commands that make sense over many ranks. */
+#include "apps/cli/command.h"
+#include "apps/cli/program.h"
+#include "apps/mpi/job.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+static const struct command *const commands[] = {&run_command,      &info_command,    &convert_command,
+                                                 &identify_command, &devices_command, NULL};
 
-static void pass_warning(void *user, const char *message) {
-    const struct team *team = user;
-    context_warn(team->front, "rank %u: %s", team->link.rank, message);
-}
+static const struct program mpi_program = {
+    "ndlife-mpi",
+    "runs one world over all the ranks of an MPI job, with the options and results of ndlife.\n"
+    "Where an example says ndlife, put: mpirun -n 4 ndlife-mpi",
+    commands};
 
-static int lead(struct team *team, int argc, char **argv) {
-    team->front->proxy_engine = &spread_engine;
-    team->front->proxy_data = team;
-    int code = program_run(&mpi_program, team->front, argc, argv);
-    (void)fflush(stdout);
-    team->front->proxy_engine = NULL;
-    if (team->front->device == team->context->device) team->front->device = NULL; /* it was only lent */
-    team->order->count = !code && team->context->profiling;
-    (void)order_all(team, DISMISS, 0);
-    return code;
+static int run_command_line(ndlife_context *context, int argc, char **argv) {
+    return program_run(&mpi_program, context, argc, argv);
 }
 
 int main(int argc, char **argv) {
-    struct team team = {.front = program_context()};
-    team.link = link_open(&argc, &argv);
-    team.context = ndlife_context_new();
-    team.order = calloc(1, sizeof *team.order);
-    team.news = calloc(team.link.ranks, sizeof *team.news);
-    if (!team.front || !team.context || !team.order || !team.news) link_abort("out of memory");
-    ndlife_set_warning(team.context, pass_warning, &team);
-
-    /* Launchers pass on the one status that is not 0. */
-    int code = EXIT_SUCCESS;
-    if (team.link.rank)
-        orders_serve(&team);
-    else
-        code = lead(&team, argc, argv);
-    if (team.order->count) tally_print(&team);
-
-    ndlife_context_free(team.context);
-    ndlife_context_free(team.front);
-    free(team.order);
-    free(team.news);
-    link_close();
-    return code;
+    return job_run(run_command_line, program_context(), argc, argv);
 }

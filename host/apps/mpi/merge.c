@@ -1,20 +1,23 @@
-/* The ranks' cursors as one, with a parcel of cells from each at a time. */
-#include "apps/mpi/outlet.h"
+/* Strips of different ranks never overlap, so their first cells decide the order. */
+#include "apps/mpi/merge.h"
+
+#include "apps/mpi/rank_command.h"
+#include "apps/mpi/remote_cursor.h"
 #include "base/memory.h"
 
 #include <string.h>
 
-struct inlet {
+struct input {
     size_t used;
     bool has_ended;
-    struct parcel parcel;
+    struct cursor_message message;
 };
 
 struct merge {
-    struct team *team;
-    uint64_t name;
+    struct session *session;
+    uint64_t id;
     unsigned dims;
-    struct inlet inlets[];
+    struct input inputs[];
 };
 
 static bool comes_before(const int64_t *a, const int64_t *b, unsigned dims) {
@@ -24,56 +27,56 @@ static bool comes_before(const int64_t *a, const int64_t *b, unsigned dims) {
 }
 
 static ndlife_status refill(struct merge *self, unsigned rank) {
-    struct team *team = self->team;
-    struct inlet *inlet = &self->inlets[rank];
-    struct parcel *parcel = &inlet->parcel;
+    struct session *session = self->session;
+    struct input *input = &self->inputs[rank];
+    struct cursor_message *message = &input->message;
     if (rank) {
-        team->order->other = self->name;
-        TRY(order_one(team, rank, FETCH, 0));
-        link_receive(rank, parcel, sizeof *parcel);
+        session->command->other = self->id;
+        TRY(command_one(session, rank, FETCH, 0));
+        comm_receive(rank, message, sizeof *message);
     } else {
-        outlet_fill(team, self->name, parcel);
+        remote_cursor_fill(session, self->id, message);
     }
-    if (parcel->status) parcel->count = 0;
-    inlet->used = 0;
-    inlet->has_ended = !parcel->status && !parcel->count;
-    return parcel->status ? team_blame(team, &parcel->failure) : NDLIFE_OK;
+    if (message->status) message->count = 0;
+    input->used = 0;
+    input->has_ended = !message->status && !message->count;
+    return message->status ? session_report_failure(session, &message->failure) : NDLIFE_OK;
 }
 
-static const int64_t *head_of(const struct merge *self, const struct inlet *inlet) {
-    return inlet->parcel.cells + inlet->used * self->dims;
+static const int64_t *head_of(const struct merge *self, const struct input *input) {
+    return input->message.strips + input->used * (self->dims + 1);
 }
 
-/* The inlet whose cell is next, and the first cell of any other; each null if there is none. */
-static ndlife_status find_next(struct merge *self, struct inlet **first, const int64_t **rival) {
-    for (unsigned rank = 0; rank < self->team->link.ranks; rank++) {
-        struct inlet *inlet = &self->inlets[rank];
-        if (!inlet->has_ended && inlet->used == inlet->parcel.count) TRY(refill(self, rank));
-        if (inlet->has_ended) continue;
-        if (!*first || comes_before(head_of(self, inlet), head_of(self, *first), self->dims)) {
-            *rival = *first ? head_of(self, *first) : NULL;
-            *first = inlet;
-        } else if (!*rival || comes_before(head_of(self, inlet), *rival, self->dims)) {
-            *rival = head_of(self, inlet);
+/* Finds the input whose strip is next, and the earliest strip of any other input; each null if there is none. */
+static ndlife_status find_next(struct merge *self, struct input **first, const int64_t **runner_up) {
+    for (unsigned rank = 0; rank < self->session->comm.ranks; rank++) {
+        struct input *input = &self->inputs[rank];
+        if (!input->has_ended && input->used == input->message.count) TRY(refill(self, rank));
+        if (input->has_ended) continue;
+        if (!*first || comes_before(head_of(self, input), head_of(self, *first), self->dims)) {
+            *runner_up = *first ? head_of(self, *first) : NULL;
+            *first = input;
+        } else if (!*runner_up || comes_before(head_of(self, input), *runner_up, self->dims)) {
+            *runner_up = head_of(self, input);
         }
     }
     return NDLIFE_OK;
 }
 
-static ndlife_status next_merged(void *state, int64_t *cells, size_t capacity, size_t *count) {
+static ndlife_status next_merged(void *state, int64_t *strips, size_t capacity, size_t *count) {
     struct merge *self = state;
     unsigned dims = self->dims;
     for (*count = 0; *count < capacity;) {
-        struct inlet *inlet = NULL;
-        const int64_t *rival = NULL;
-        TRY(find_next(self, &inlet, &rival));
-        if (!inlet) break;
-        const int64_t *head = head_of(self, inlet);
-        size_t run = MIN(capacity - *count, inlet->parcel.count - inlet->used);
-        if (rival && !comes_before(head + (run - 1) * dims, rival, dims))
-            for (run = 1; comes_before(head + run * dims, rival, dims);) run++;
-        memcpy(cells + *count * dims, head, run * dims * sizeof *cells);
-        inlet->used += run;
+        struct input *input = NULL;
+        const int64_t *runner_up = NULL;
+        TRY(find_next(self, &input, &runner_up));
+        if (!input) break;
+        const int64_t *head = head_of(self, input);
+        size_t run = MIN(capacity - *count, input->message.count - input->used);
+        if (runner_up && !comes_before(head + (run - 1) * (dims + 1), runner_up, dims))
+            for (run = 1; comes_before(head + run * (dims + 1), runner_up, dims);) run++;
+        memcpy(strips + *count * (dims + 1), head, run * strip_bytes(dims));
+        input->used += run;
         *count += run;
     }
     return NDLIFE_OK;
@@ -81,22 +84,22 @@ static ndlife_status next_merged(void *state, int64_t *cells, size_t capacity, s
 
 static void free_merged(void *state) {
     struct merge *self = state;
-    self->team->order->other = self->name;
-    (void)order_all(self->team, CLOSE, 0);
-    memory_free(self->team->front, self);
+    self->session->command->other = self->id;
+    (void)command_all(self->session, CLOSE, 0);
+    memory_free(self->session->front, self);
 }
 
 ndlife_status merge_open(struct slab *slab, const struct box *box, ndlife_cursor **cursor) {
-    static const struct cursor_source source = {.next = next_merged, .free = free_merged};
-    struct team *team = slab->team;
-    struct merge *self = memory_new(team->front, 1, sizeof *self + team->link.ranks * sizeof *self->inlets);
+    static const struct cursor_source source = {.gives_strips = true, .next = next_merged, .free = free_merged};
+    struct session *session = slab->session;
+    struct merge *self = memory_new(session->front, 1, sizeof *self + session->comm.ranks * sizeof *self->inputs);
     if (!self) return NDLIFE_OUT_OF_MEMORY;
-    *self = (struct merge){team, ++team->names_given, slab->layout->dims};
-    team->order->slab = slab->name;
-    team->order->other = self->name;
-    team->order->box = *box;
-    ndlife_status status = order_all(team, OPEN, sizeof *box);
-    if (!status) return cursor_new(team->front, self->dims, &source, self, cursor);
-    memory_free(team->front, self);
+    *self = (struct merge){session, ++session->last_id, slab->layout->dims};
+    session->command->slab = slab->id;
+    session->command->other = self->id;
+    session->command->box = *box;
+    ndlife_status status = command_all(session, OPEN, sizeof *box);
+    if (!status) return cursor_new(session->front, self->dims, &source, self, cursor);
+    memory_free(session->front, self);
     return status;
 }

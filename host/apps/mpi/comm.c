@@ -1,4 +1,4 @@
-#include "apps/mpi/link.h"
+#include "apps/mpi/comm.h"
 
 #include "base/cgroup.h"
 #include "base/context.h"
@@ -20,8 +20,8 @@
 #endif
 
 #define EAGER_SECONDS 1e-3
-#define LONGEST_NAP_SECONDS 5e-3
-#define NAP_SHARE (1.0 / 16) /* of the wait so far, which is then the most that napping adds to it */
+#define LONGEST_SLEEP_SECONDS 5e-3
+#define SLEEP_SHARE (1.0 / 16) /* of the wait so far, which bounds the delay that sleeping adds */
 
 /* Polls with MPI_Test, since the standard promises that repeating it makes progress. */
 static MPI_Status complete(MPI_Request *request) {
@@ -32,7 +32,8 @@ static MPI_Status complete(MPI_Request *request) {
         if (waited < EAGER_SECONDS)
             sched_yield();
         else
-            nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * MIN(waited * NAP_SHARE, LONGEST_NAP_SECONDS))}, NULL);
+            nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * MIN(waited * SLEEP_SHARE, LONGEST_SLEEP_SECONDS))},
+                      NULL);
     }
     return status;
 }
@@ -58,7 +59,7 @@ static unsigned share_of_cores(MPI_Comm host, unsigned ranks_on_host) {
     return MAX((unsigned)(share + 1e-6), 1);
 }
 
-static void find_place(MPI_Comm group, unsigned *rank, unsigned *ranks) {
+static void find_rank(MPI_Comm group, unsigned *rank, unsigned *ranks) {
     int index, count;
     MPI_Comm_rank(group, &index);
     MPI_Comm_size(group, &count);
@@ -74,46 +75,46 @@ static void require_threads(int granted, unsigned rank) {
         fputs("ndlife: this MPI grants only MPI_THREAD_SINGLE, and ndlife-mpi needs MPI_THREAD_FUNNELED; "
               "use an MPI that was built with support for threads\n",
               stderr);
-    link_close();
+    comm_close();
     _exit(EXIT_FAILURE);
 }
 
-struct link link_open(int *argc, char ***argv) {
+struct comm comm_open(int *argc, char ***argv) {
     int granted;
     LEAK_CHECK(disable);
     MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &granted);
     LEAK_CHECK(enable);
-    struct link link = {0};
-    find_place(MPI_COMM_WORLD, &link.rank, &link.ranks);
-    require_threads(granted, link.rank);
+    struct comm comm = {0};
+    find_rank(MPI_COMM_WORLD, &comm.rank, &comm.ranks);
+    require_threads(granted, comm.rank);
     MPI_Comm host;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
-    find_place(host, &link.rank_on_host, &link.ranks_on_host);
-    link.cores = share_of_cores(host, link.ranks_on_host);
+    find_rank(host, &comm.rank_on_host, &comm.ranks_on_host);
+    comm.cores = share_of_cores(host, comm.ranks_on_host);
     MPI_Comm_free(&host);
-    gethostname(link.host, sizeof link.host - 1);
-    return link;
+    gethostname(comm.host, sizeof comm.host - 1);
+    return comm;
 }
 
-void link_close(void) {
+void comm_close(void) {
     LEAK_CHECK(do_leak_check);
     MPI_Finalize();
 }
 
-void link_abort(const char *message) {
+void comm_abort(const char *message) {
     fprintf(stderr, "ndlife: %s\n", message);
     MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
     _exit(EXIT_FAILURE);
 }
 
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not know that MPI_Test completes a request
-void link_send(unsigned to, const void *data, size_t bytes) {
+void comm_send(unsigned to, const void *data, size_t bytes) {
     MPI_Request request;
     MPI_Isend(data, (int)bytes, MPI_BYTE, (int)to, 0, MPI_COMM_WORLD, &request);
     complete(&request);
 }
 
-size_t link_receive(unsigned from, void *data, size_t capacity) {
+size_t comm_receive(unsigned from, void *data, size_t capacity) {
     MPI_Request request;
     int bytes;
     MPI_Irecv(data, (int)capacity, MPI_BYTE, (int)from, 0, MPI_COMM_WORLD, &request);
@@ -122,15 +123,25 @@ size_t link_receive(unsigned from, void *data, size_t capacity) {
     return (size_t)bytes;
 }
 
-void link_broadcast(unsigned from, void *data, size_t bytes) {
+void comm_broadcast(unsigned from, void *data, size_t bytes) {
     MPI_Request request;
     MPI_Ibcast(data, (int)bytes, MPI_BYTE, (int)from, MPI_COMM_WORLD, &request);
     complete(&request);
 }
 
-void link_share(const void *own, size_t bytes, void *all) {
+void comm_all_gather(const void *own, size_t bytes, void *all) {
     MPI_Request request;
     MPI_Iallgather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, MPI_COMM_WORLD, &request);
     complete(&request);
+}
+
+void comm_sum(unsigned rank, uint64_t *values, size_t count) {
+    enum { MOST_AT_ONCE = 1 << 16 }; /* bounds the buffers that MPI allocates */
+    for (size_t first = 0; first < count; first += MOST_AT_ONCE) {
+        MPI_Request request;
+        MPI_Ireduce(rank ? values + first : MPI_IN_PLACE, rank ? NULL : values + first,
+                    (int)MIN(count - first, MOST_AT_ONCE), MPI_UINT64_T, MPI_SUM, 0, MPI_COMM_WORLD, &request);
+        complete(&request);
+    }
 }
 // NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)

@@ -1,11 +1,12 @@
 /* Messages between ranks. MPI's own waits spin, which would take a core from the rank that is being waited for, so
  * these yield and then sleep. A failure of MPI itself ends the whole job. */
-#ifndef NDLIFE_APPS_MPI_LINK_H
-#define NDLIFE_APPS_MPI_LINK_H
+#ifndef NDLIFE_APPS_MPI_COMM_H
+#define NDLIFE_APPS_MPI_COMM_H
 
 #include <stddef.h>
+#include <stdint.h>
 
-struct link {
+struct comm {
     unsigned rank, ranks;
     unsigned rank_on_host, ranks_on_host;
     unsigned cores; /* this rank's share of those that it may run on */
@@ -13,18 +14,20 @@ struct link {
 };
 
 /* Ends all ranks, with one message, if MPI does not allow them threads. */
-struct link link_open(int *argc, char ***argv);
-void link_close(void);
+struct comm comm_open(int *argc, char ***argv);
+void comm_close(void);
 /* Ends all ranks, for when this one cannot even tell the others. */
-_Noreturn void link_abort(const char *message);
+_Noreturn void comm_abort(const char *message);
 
-void link_send(unsigned to, const void *data, size_t bytes);
+void comm_send(unsigned to, const void *data, size_t bytes);
 /* Gives the size of the message. */
-size_t link_receive(unsigned from, void *data, size_t capacity);
+size_t comm_receive(unsigned from, void *data, size_t capacity);
 
 /* Every rank calls these. */
-void link_broadcast(unsigned from, void *data, size_t bytes);
+void comm_broadcast(unsigned from, void *data, size_t bytes);
 /* `all` gets `bytes` from each rank, in order. */
-void link_share(const void *own, size_t bytes, void *all);
+void comm_all_gather(const void *own, size_t bytes, void *all);
+/* Adds the other ranks' values to those of rank 0. */
+void comm_sum(unsigned rank, uint64_t *values, size_t count);
 
 #endif

@@ -1,0 +1,10 @@
+/* The engine that rank 0's program sees. It passes each operation on to the ranks' slabs. */
+#ifndef NDLIFE_APPS_MPI_PROXY_H
+#define NDLIFE_APPS_MPI_PROXY_H
+
+#include "apps/mpi/session.h"
+
+/* The context's `proxy_data` is the session. */
+extern const struct engine_type mpi_engine;
+
+#endif
