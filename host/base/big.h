@@ -4,7 +4,7 @@
 
 #include "base/context.h"
 
-/* 2^39 positions on the own axes times 2^32 on each of 63 folded ones, and room to spare. */
+/* Enough for the largest folded world: 2^39 positions on its first axes, times 2^32 on each of 63 others. */
 enum { BIG_LIMBS = 34, BIG_DIGITS = BIG_LIMBS * 20 };
 
 /* Lowest limb first. */

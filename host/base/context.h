@@ -18,7 +18,7 @@ struct test_limits {
     bool counts_by_intervals; /* in cpu-hash, however small the box, diamond or disc */
 };
 
-/* Stands in for malloc while the pool's threads run. memory.c explains why. */
+/* Replaces malloc while the pool's threads run. memory.c explains why. */
 struct task_heap {
     bool is_in_use;
     pthread_mutex_t lock;    /* exists only while it is in use */

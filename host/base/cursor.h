@@ -18,8 +18,8 @@ ndlife_status cursor_new(ndlife_context *context, unsigned dims, const struct cu
 /* Keeps `*open_cursors` one higher until the cursor is freed. */
 void cursor_count_in(ndlife_cursor *cursor, unsigned *open_cursors);
 
-/* These hand over all that is left, minding cancellation. The cursor stays open. Strips never overlap, but where they
- * begin and end depends on the source. */
+/* These deliver all that is left, and check for cancellation. The cursor stays open. Strips never overlap, but where
+ * they begin and end depends on the source. */
 ndlife_status cursor_drain(ndlife_cursor *cursor, cells_fn *take, void *user);
 ndlife_status cursor_drain_strips(ndlife_cursor *cursor, strips_fn *take, void *user);
 

@@ -1,4 +1,4 @@
-/* Numbers in the text files of /proc and /sys. */
+/* Numbers in the text files of Linux's /proc and /sys. */
 #ifndef NDLIFE_BASE_KERNEL_FILE_H
 #define NDLIFE_BASE_KERNEL_FILE_H
 

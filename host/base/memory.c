@@ -38,7 +38,7 @@ static struct header *header_of(void *block) {
     return (struct header *)((char *)block - HEADER_BYTES);
 }
 
-/* What a block really takes. Whole huge pages let the kernel align a large one. */
+/* The bytes that a block occupies. A large one is rounded up to whole huge pages, so that the kernel aligns it. */
 static size_t footprint(size_t bytes, enum origin origin) {
     size_t unit = origin != MAPPED ? HEADER_BYTES : bytes < HUGE_BYTES ? PAGE_BYTES : HUGE_PAGE_BYTES;
     return DIVIDE_UP(bytes + HEADER_BYTES, unit) * unit;
@@ -93,7 +93,7 @@ size_t memory_available(const ndlife_context *context) {
     return context->memory_cap - MIN(used, context->memory_cap);
 }
 
-/* Sizes that overflow become one that no budget allows. */
+/* A size that overflows saturates, so that no budget allows it. */
 static size_t product(size_t count, size_t size) {
     size_t bytes;
     return __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX / 2 : MIN(bytes, SIZE_MAX / 2);
@@ -184,7 +184,7 @@ static enum origin origin_for(const ndlife_context *context, size_t bytes) {
 
 static void *block_at(struct header *header, size_t bytes, enum origin origin) {
 #if defined(MADV_HUGEPAGE) && defined(MADV_POPULATE_WRITE)
-    // Either way the block is spared a fault for every small page.
+    // Both ways avoid a page fault for every small page.
     if (origin == MAPPED)
         madvise(header, footprint(bytes, origin), bytes >= HUGE_BYTES ? MADV_HUGEPAGE : MADV_POPULATE_WRITE);
 #endif
@@ -222,7 +222,7 @@ static void *remap(ndlife_context *context, void *block, size_t bytes) {
     if (start == MAP_FAILED) return refused_by_system(context, growth);
     memory_refund(context, old_total + growth - total);
     block = block_at(start, bytes, MAPPED);
-    // The slack stays zero, for the day that the block grows into it.
+    // The slack stays zero, in case the block grows into it.
     if (bytes < old_bytes) memset((char *)block + bytes, 0, MIN(old_bytes, total - HEADER_BYTES) - bytes);
     return block;
 }

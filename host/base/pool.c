@@ -1,5 +1,5 @@
-/* Tasks are numbered tickets that any thread may claim, and a job waits for its tasks and never for a thread. So a
- * worker that a busy machine holds back delays nobody, unless it is inside a task. */
+/* Any thread may claim the next task from a shared counter, and a job waits for its tasks, never for a particular
+ * thread. So a worker that the scheduler holds back delays nobody, unless it is inside a task. */
 #include "base/pool.h"
 
 #include "base/machine.h"
@@ -9,12 +9,12 @@
 #include <signal.h>
 #include <stdlib.h>
 
-/* Long enough to bridge the serial gap between two jobs, short enough to waste little of a shared core. */
+/* How long an idle worker spins: enough to bridge the serial gap between two jobs, but little of a shared core. */
 #define SPIN_SECONDS 50e-6
 enum { STACK_BYTES = 1 << 20, BRIEF_NANOSECONDS = 20000000, SECOND_NANOSECONDS = 1000000000 };
 
 struct pool {
-    // Tickets count up over all jobs: claimed <= issued, and finished <= claimed.
+    // Task counters, which run on across jobs: claimed <= issued, and finished <= claimed.
     _Alignas(64) atomic_size_t claimed;
     _Alignas(64) atomic_size_t finished;
     _Alignas(64) atomic_size_t issued;
@@ -78,7 +78,7 @@ static void *work(void *argument) {
     return NULL;
 }
 
-/* Makes do with the threads that the system grants. */
+/* Continues with fewer threads if the system refuses some. */
 static struct pool *pool_start(unsigned thread_count) {
     size_t bytes = sizeof(struct pool) + thread_count * sizeof(pthread_t);
     struct pool *pool = aligned_alloc(64, DIVIDE_UP(bytes, 64) * 64);
@@ -98,7 +98,7 @@ static struct pool *pool_start(unsigned thread_count) {
     return pool;
 }
 
-/* Stacks count in full against `ulimit -v`, and the budget may take all but a twentieth of that. */
+/* Stacks count in full against `ulimit -v`, of which the memory budget may leave only a twentieth. */
 static unsigned affordable_workers(const ndlife_context *context) {
     uint64_t stacks = (machine_mappable_bytes() / STACK_BYTES + context->memory_used / STACK_BYTES) / 25;
     return (unsigned)MIN(context->threads - 1, stacks);

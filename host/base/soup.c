@@ -66,7 +66,7 @@ uint64_t soup_locate(const struct soup *soup, uint64_t position, int64_t *cell) 
 
 double soup_blocks(const struct soup *soup, const int64_t *sides) {
     struct box bounds = soup_bounds(soup);
-    double overlapped = 1, reachable = 1, share_in_box = 1; /* the first is by one copy */
+    double overlapped = 1, reachable = 1, share_in_box = 1; /* `overlapped` counts the blocks that one copy touches */
     for (unsigned axis = 0; axis < soup->dims; axis++) {
         double size = (double)soup->size[axis], side = (double)sides[axis], extent = (double)highest_on(soup, axis) + 1;
         overlapped *= MIN(1 + (size - 1) / side, ceil(extent / side));
@@ -92,7 +92,7 @@ struct making {
     const struct soup *soup;
     uint64_t threshold, segments_a_row, segments, first_segment;
     size_t piece_segments;
-    int64_t *numbers; /* room for the strips of each piece */
+    int64_t *numbers; /* a fixed range for the strips of each piece */
     size_t counts[MAX_PIECES];
 };
 

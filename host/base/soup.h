@@ -1,4 +1,5 @@
-/* A random start, as a description. docs/usage.md defines its cells. They are made only once an engine is chosen. */
+/* A random start, as a description: its cells are made only once an engine is chosen. A draw is one output of the
+ * random generator; docs/usage.md defines how draws become cells. */
 #ifndef NDLIFE_BASE_SOUP_H
 #define NDLIFE_BASE_SOUP_H
 

@@ -1,4 +1,4 @@
-/* Looks for cancellation in a long loop, at intervals of work done. */
+/* Polls for cancellation in a long loop, at intervals of work done. */
 #ifndef NDLIFE_BASE_WATCH_H
 #define NDLIFE_BASE_WATCH_H
 
@@ -12,7 +12,7 @@ struct watch {
     ndlife_context *context;
     atomic_int *job_status;
     unsigned worker; /* only worker 0 may call the cancel function */
-    size_t work;     /* since the last look */
+    size_t work;     /* since the last poll */
 };
 
 /* Ends the job's other tasks too if `status` is a failure, and returns it. */

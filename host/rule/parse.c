@@ -10,7 +10,7 @@
 
 #define COMMA_HINT "each digit is one count, so for counts above 9 use commas, as in B10,/S21"
 
-/* The first with the look of the text reads it. */
+/* In order of precedence. */
 static const struct notation *const notations[] = {&lua_3d_notation, &bays_notation,  &softology_notation,
                                                    &ranged_notation, &evans_notation, &birth_survival_notation};
 
@@ -30,7 +30,7 @@ static ndlife_status read_notation(struct parser *parser) {
         return REFUSE_RULE(parser, "%s", "bounded grids are not supported, since the lattice is unbounded");
     if (!strcmp(parser->whole, "life") || !strcmp(parser->whole, "lifehistory")) parser->whole = parser->at = "b3s23";
     for (size_t i = 0; i < COUNT_OF(notations); i++) {
-        if (!notations[i]->has_look(parser->whole)) continue;
+        if (!notations[i]->matches(parser->whole)) continue;
         TRY(notations[i]->read(parser));
         if (*parser->at) break;
         return NDLIFE_OK;
@@ -51,7 +51,7 @@ static ndlife_status check_counts(const struct parser *parser) {
     return NDLIFE_OK;
 }
 
-/* False if white space alone parts two numbers. */
+/* False if only white space separates two numbers. */
 static bool copy_plainly(const char *text, char *plain) {
     char *end = plain;
     for (const char *at = text; *at; at++) {

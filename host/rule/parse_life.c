@@ -3,13 +3,13 @@
 
 #include <string.h>
 
-static bool has_look(const char *whole) {
+static bool matches(const char *whole) {
     if (whole[0] == 'g') return is_digit(whole[1]);
     if (whole[0] == 'b' || whole[0] == 's') return !whole[1] || is_digit(whole[1]) || strchr("/_bs", whole[1]);
     return (is_digit(whole[0]) || whole[0] == '/') && strchr(whole, '/');
 }
 
-/* One comma or range anywhere makes both lists whole numbers. */
+/* A comma or a range anywhere means that both lists hold whole numbers, not single digits. */
 static ndlife_status take_counts(struct parser *parser, struct count_set *set) {
     return strpbrk(parser->whole, ",-.") ? parser_take_list(parser, set) : parser_take_digits(parser, set);
 }
@@ -71,4 +71,4 @@ static ndlife_status read_rule(struct parser *parser) {
     return NDLIFE_OK;
 }
 
-const struct notation birth_survival_notation = {has_look, read_rule};
+const struct notation birth_survival_notation = {matches, read_rule};

@@ -20,7 +20,7 @@ bool parser_take_number(struct parser *parser, uint64_t *number) {
     return true;
 }
 
-static ndlife_status make_room(struct parser *parser, struct count_set *set) {
+static ndlife_status allocate_intervals(struct parser *parser, struct count_set *set) {
     set->intervals = memory_new(parser->context, strlen(parser->at) + 1, sizeof *set->intervals);
     return set->intervals ? NDLIFE_OK : NDLIFE_OUT_OF_MEMORY;
 }
@@ -49,8 +49,8 @@ static void merge_intervals(struct count_set *set) {
     set->length = kept;
 }
 
-/* People write single counts in ascending order. Of those that do ascend, 12 to 19 are doubted, and the S23 of so many
- * rules is not. */
+/* Whether the digits may have been meant as one number. People write separate counts in ascending order, so digits that
+ * do not ascend are doubtful. So are 12 to 19, but not the common 23. */
 static bool looks_like_a_number(const char *digits, size_t length) {
     for (size_t i = 1; i < length; i++)
         if (digits[i] <= digits[i - 1]) return true;
@@ -58,7 +58,7 @@ static bool looks_like_a_number(const char *digits, size_t length) {
 }
 
 ndlife_status parser_take_digits(struct parser *parser, struct count_set *set) {
-    TRY(make_room(parser, set));
+    TRY(allocate_intervals(parser, set));
     const char *digits = parser->at;
     for (; is_digit(*parser->at); parser->at++)
         TRY(append(parser, set, (uint64_t)(*parser->at - '0'), (uint64_t)(*parser->at - '0')));
@@ -68,7 +68,7 @@ ndlife_status parser_take_digits(struct parser *parser, struct count_set *set) {
 }
 
 ndlife_status parser_take_list(struct parser *parser, struct count_set *set) {
-    TRY(make_room(parser, set));
+    TRY(allocate_intervals(parser, set));
     for (uint64_t low; parser_take_number(parser, &low);) {
         uint64_t high = low;
         const char *dash = parser->at;
@@ -82,7 +82,7 @@ ndlife_status parser_take_list(struct parser *parser, struct count_set *set) {
 }
 
 ndlife_status parser_set_interval(struct parser *parser, struct count_set *set, uint64_t low, uint64_t high) {
-    TRY(make_room(parser, set));
+    TRY(allocate_intervals(parser, set));
     return append(parser, set, low, high);
 }
 

@@ -7,8 +7,8 @@
 struct parser {
     ndlife_context *context;
     const char *text;       /* as given, for messages */
-    const char *whole, *at; /* a copy that is lower case and has no spaces, and the place in it */
-    bool doubtful_digits;   /* some that were read one by one look like a larger number */
+    const char *whole, *at; /* a copy that is lower case and has no spaces, and the position in it */
+    bool doubtful_digits;   /* digits that were read as separate counts may have been meant as one number */
     bool is_meant_for_3d;   /* by its notation, which does not set the dimension */
     struct rule *rule;
 };
@@ -31,9 +31,9 @@ ndlife_status parser_set_interval(struct parser *parser, struct count_set *set, 
 
 ndlife_status parser_expect_two_states(struct parser *parser, uint64_t states);
 
-/* A notation is tried if the text has its look, and must then read all of it or refuse. */
+/* The first notation whose `matches` accepts the text must read all of it, or refuse it. */
 struct notation {
-    bool (*has_look)(const char *whole);
+    bool (*matches)(const char *whole);
     ndlife_status (*read)(struct parser *parser);
 };
 

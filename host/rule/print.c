@@ -60,7 +60,8 @@ static void put_birth_survival(char *text, const struct rule *rule) {
     sprintf(at, "%s%s", lone_comma && !after_birth ? "," : "", spellings[rule->neighbourhood].suffix);
 }
 
-/* With the middle cell counted, as is usual. Survival on 0 is then none at all. */
+/* Larger than Life's notation, with the middle cell counted (M1), as is usual. In it, survival on 0 means no
+ * survival. */
 static void put_larger_than_life(char *text, const struct rule *rule) {
     struct interval birth = *rule->birth.intervals, survival = {0, 0};
     if (rule->survival.length)
@@ -100,7 +101,8 @@ char *rule_notation(ndlife_context *context, const struct rule *rule) {
     return text;
 }
 
-/* Of the rules that can run, only Moore's of range 1 passes 64 bits. An axis more gives 3 (n + 1) - 1. */
+/* Of the rules that can run, only Moore's of range 1 has a count past 64 bits. Each further axis turns n into 3 (n + 1)
+ * - 1. */
 static struct big exact_neighbours(const struct rule *rule) {
     if (rule_neighbours(rule) < UINT64_MAX) return (struct big){{rule_neighbours(rule)}};
     unsigned __int128 neighbours = 0;

@@ -22,12 +22,13 @@ uint64_t rule_largest_count(const struct rule *rule) {
     return MAX(largest(&rule->birth), largest(&rule->survival));
 }
 
-/* The cells of a ball whose squared distance from the centre is at most `room`. Stops early above the limit. */
-static uint64_t ball_cells(unsigned axes, int64_t room) {
-    if (axes == 1) return 2 * (uint64_t)sqrt((double)room) + 1;
-    uint64_t cells = ball_cells(axes - 1, room);
-    for (int64_t distance = 1; distance * distance <= room && cells - 1 <= RULE_MAX_NEIGHBOURS; distance++)
-        cells += 2 * ball_cells(axes - 1, room - distance * distance);
+/* The cells of a ball whose squared distance from the centre is at most `squared_radius`. Stops early above the limit.
+ */
+static uint64_t ball_cells(unsigned axes, int64_t squared_radius) {
+    if (axes == 1) return 2 * (uint64_t)sqrt((double)squared_radius) + 1;
+    uint64_t cells = ball_cells(axes - 1, squared_radius);
+    for (int64_t distance = 1; distance * distance <= squared_radius && cells - 1 <= RULE_MAX_NEIGHBOURS; distance++)
+        cells += 2 * ball_cells(axes - 1, squared_radius - distance * distance);
     return cells;
 }
 
@@ -66,7 +67,7 @@ uint64_t rule_rows(const struct rule *rule) {
     return --section.dims ? rule_neighbours(&section) + 1 : 1;
 }
 
-/* The neighbourhoods of one dimension are parts of the box of range 1. */
+/* The neighbourhoods that exist in only one dimension are subsets of the box of range 1. */
 static bool is_kept(const struct rule *rule, const int64_t *offset) {
     int64_t moved = 0, sum = 0;
     for (unsigned axis = 0; axis < rule->dims; axis++) {
@@ -90,7 +91,7 @@ struct walk {
     int64_t offset[NDLIFE_MAX_DIMS];
 };
 
-/* Goes on along the first `axes` axes. */
+/* Visits every way to complete the offset on its first `axes` axes. */
 static ndlife_status walk_on(struct walk *walk, unsigned axes, int64_t radius) {
     if (!axes) {
         TRY(watch_tick(&walk->watch, 1));

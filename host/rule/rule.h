@@ -44,8 +44,9 @@ uint64_t rule_neighbours(const struct rule *rule);
 /* The rows along x that a box, a diamond or a disc has. */
 uint64_t rule_rows(const struct rule *rule);
 
-/* An offset is built an axis at a time, out of a radius that each step uses up: not at all in a box, by its length in a
- * diamond, and by the square of that in a disc, which holds what is nearer than the range plus a half. */
+/* Offsets are enumerated an axis at a time, with a remaining radius. A step along an axis reduces it by nothing in a
+ * box, by the step's length in a diamond, and by its square in a disc. A disc holds the cells nearer than range +
+ * 1/2. */
 static inline int64_t rule_full_radius(const struct rule *rule) {
     return (int64_t)rule->range * (rule->neighbourhood == DISC ? rule->range + 1 : 1);
 }
@@ -60,7 +61,7 @@ static inline int64_t rule_radius_after(const struct rule *rule, int64_t radius,
     return rule->neighbourhood == VON_NEUMANN ? radius - MAX(step, -step) : radius;
 }
 
-/* Visits the offset of each neighbour and of the cell itself, sorted by last axis first, minding cancellation. */
+/* Visits the offset of each neighbour and of the cell itself, sorted by last axis first. It checks for cancellation. */
 typedef ndlife_status offset_fn(void *user, const int64_t *offset);
 ndlife_status rule_visit_offsets(ndlife_context *context, const struct rule *rule, offset_fn *visit, void *user);
 

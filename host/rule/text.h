@@ -6,7 +6,8 @@
 
 /* Free the rule after a failure too. */
 ndlife_status rule_parse(ndlife_context *context, const char *text, unsigned dims, struct rule *rule);
-/* Warns of a rule that may have been meant otherwise. Doubtful digits count only if a person typed them. */
+/* Warns of a rule that may have been meant otherwise. The warning that S12 means 1 and 2 is given only if
+ * `was_typed`. */
 ndlife_status rule_check(ndlife_context *context, const char *text, unsigned dims, bool was_typed);
 void rule_free(ndlife_context *context, struct rule *rule);
 /* The dimension that the notation itself implies: 3 after the prefix 3D, else 0. The text may be null. */

@@ -1,4 +1,5 @@
-/* A group collects what it adds to a list, and then reserves the room with one atomic operation. */
+/* Appends to a global list: a group collects its values in local memory, then reserves space with one atomic
+ * operation. */
 #ifndef NDLIFE_TILE_BATCH_H
 #define NDLIFE_TILE_BATCH_H
 
@@ -15,7 +16,8 @@ INLINE void batch_begin(LOCAL struct batch *batch) {
     BARRIER();
 }
 
-/* False if the batch is full. A CPU's group then empties it; a GPU's items cannot meet to, and go one by one. */
+/* False if the batch is full. On a CPU the caller can then flush it. On a GPU that would need a barrier in divergent
+ * code, so further values are appended one by one. */
 INLINE bool batch_put(LOCAL struct batch *batch, u32 value) {
     u32 index = LOCAL_ADD(&batch->count, 1);
     if (index < BATCH_VALUES) batch->values[index] = value;

@@ -74,8 +74,8 @@ INLINE u32 find_tile(const struct tiles *tiles, struct key key) {
     return tiles->links[entry];
 }
 
-/* Enters the link in the table, and says whether its key was new. The table has room for several times the tiles, so it
- * gets crowded only in a cycle that has run out of them; that one stops claiming. */
+/* Enters the link in the table, and says whether its key was new. The table has several slots per tile, so it fills up
+ * only in a cycle that has run out of tiles, and such a cycle stops claiming. */
 INLINE bool claim_slot(const struct tiles *tiles, struct link link) {
     struct key key = key_of(tiles, link);
     u32 slot = first_slot(tiles, key);
@@ -123,7 +123,7 @@ INLINE void make_claimed(const struct tiles *tiles, LOCAL struct batch *claims, 
     for (u32 i = ITEM; i < count; i += ITEMS) make_neighbour(tiles, claims->first + i, claims->values[i], next);
 }
 
-/* Of the work-items that want one neighbour, a single one lists it. A neighbour with marks lists itself. */
+/* Only one of the work-items that wake a neighbour lists it. A neighbour that is dirty lists itself. */
 INLINE void wake_neighbour(const struct tiles *tiles, struct link link, LOCAL struct batch *claims, struct list next) {
     u32 entry = entry_of(tiles, link), neighbour = tiles->links[entry];
     if (neighbour) {
@@ -135,17 +135,17 @@ INLINE void wake_neighbour(const struct tiles *tiles, struct link link, LOCAL st
     }
 }
 
-/* Drops the tile's own mark. In a busy region nearly all marks point to tiles with marks of their own, and a CPU drops
- * those faster without branches. */
-INLINE u32 open_marks(const struct tiles *tiles, u32 tile, u32 marks) {
-    u32 settled = 1U << centre_of(tiles) | EDITED;
-    if (GPU_SHAPE || tiles->params.dims > 3 || !(marks & ~settled)) return marks & ~settled;
+/* The dirty mask without the tile's own bit. In a busy region nearly all neighbours are dirty too and list themselves,
+ * and a CPU filters those out faster without branches. */
+INLINE u32 directions_to_wake(const struct tiles *tiles, u32 tile, u32 dirty_mask) {
+    u32 needless = 1U << centre_of(tiles) | EDITED;
+    if (GPU_SHAPE || tiles->params.dims > 3 || !(dirty_mask & ~needless)) return dirty_mask & ~needless;
     for (u32 direction = 0; direction < tiles->params.directions; direction++)
-        settled |= (u32)(tiles->dirty[links_of(tiles, tile)[direction]] != 0) << direction;
-    return marks & ~settled;
+        needless |= (u32)(tiles->dirty[links_of(tiles, tile)[direction]] != 0) << direction;
+    return dirty_mask & ~needless;
 }
 
-/* Lists this cycle's tiles: those with marks, and the neighbours that the marks point to. */
+/* Lists this cycle's tiles: the dirty ones, and the neighbours that their masks point to. */
 INLINE void wake_tiles(const struct tiles *tiles, struct group group, LOCAL struct wake_memory *memory) {
     GLOBAL u32 *counters = tiles->counters;
     struct share share = share_of(group, counters[HALTED] ? 0 : counters[LISTED + tiles->params.parity], ITEMS);
@@ -153,10 +153,10 @@ INLINE void wake_tiles(const struct tiles *tiles, struct group group, LOCAL stru
     batch_begin(&memory->claims);
     FOR_EACH_ITEM (index, share) {
         if (!GPU_SHAPE && index + 8 < share.end) prefetch_links(tiles, tiles->awake[index + 8]);
-        u32 tile = tiles->awake[index], marks = tiles->dirty[tile];
-        if (marks) list_add(next, tile);
-        for (marks = open_marks(tiles, tile, marks); marks; marks &= marks - 1) {
-            struct link link = {tile, LOWEST_BIT(marks)};
+        u32 tile = tiles->awake[index], dirty_mask = tiles->dirty[tile];
+        if (dirty_mask) list_add(next, tile);
+        for (dirty_mask = directions_to_wake(tiles, tile, dirty_mask); dirty_mask; dirty_mask &= dirty_mask - 1) {
+            struct link link = {tile, LOWEST_BIT(dirty_mask)};
             wake_neighbour(tiles, link, &memory->claims, next);
         }
     }
@@ -166,10 +166,10 @@ INLINE void wake_tiles(const struct tiles *tiles, struct group group, LOCAL stru
 
 /* A link that a table entry names is already set, and is only read here. */
 INLINE void link_neighbour(const struct tiles *tiles, struct link link) {
-    GLOBAL u32 *held = &links_of(tiles, link.tile)[link.direction];
-    u32 neighbour = *held ? 0 : find_tile(tiles, key_of(tiles, link));
+    GLOBAL u32 *target = &links_of(tiles, link.tile)[link.direction];
+    u32 neighbour = *target ? 0 : find_tile(tiles, key_of(tiles, link));
     if (!neighbour) return;
-    *held = neighbour;
+    *target = neighbour;
     if (tiles->woken[neighbour] != BORN) links_of(tiles, neighbour)[opposite(tiles, link.direction)] = link.tile;
 }
 
@@ -192,12 +192,12 @@ INLINE void link_tiles(const struct tiles *tiles, struct group group) {
     }
 }
 
-/* An empty tile that is at rest says no more than an absent one. */
+/* Empty inactive tiles can be freed. */
 INLINE bool is_needed(const struct tiles *tiles, u32 tile) {
     return tiles->dirty[tile] || is_filled(tiles, tile, 0) || is_filled(tiles, tile, 1);
 }
 
-/* The first half of a sweep: cuts needless tiles loose and lists all free ones. */
+/* The first half of a collection: unlinks the tiles that are not needed, and lists all free ones. */
 INLINE void collect_tiles(const struct tiles *tiles, struct group group, LOCAL struct batch *batch) {
     struct share share = share_of(group, tiles->params.capacity, ITEMS);
     struct list free_list = list_begin(tiles->free_tiles, &tiles->counters[FREE], batch);
@@ -224,7 +224,7 @@ INLINE void rehash_tiles(const struct tiles *tiles, struct group group) {
     }
 }
 
-/* Makes the awake list anew, from the marks of all tiles. */
+/* Rebuilds the awake list from the dirty masks of all tiles. */
 INLINE void enlist_tiles(const struct tiles *tiles, struct group group, LOCAL struct batch *batch) {
     struct share share = share_of(group, tiles->params.capacity, ITEMS);
     struct list awake = list_begin(tiles->awake, &tiles->counters[LISTED + tiles->params.parity], batch);

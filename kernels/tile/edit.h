@@ -1,6 +1,6 @@
 /* Changes the cells between two cycles, and moves tiles through the staging buffer.
  *
- * Staged tiles are added by four launches: find_staged, enter_new_tiles, link_tiles and add_staged. The host sees to it
+ * Staged tiles are added by four launches: find_staged, enter_new_tiles, link_tiles and add_staged. The host ensures
  * that there is a free tile for each. */
 #ifndef NDLIFE_TILE_EDIT_H
 #define NDLIFE_TILE_EDIT_H

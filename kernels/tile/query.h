@@ -53,7 +53,7 @@ INLINE void bound_cells(const struct tiles *tiles, struct group group, const str
             if (!is_filled(tiles, tile, tiles->params.parity)) continue;
             u64 origin = tile_origin(dims, field, coordinates_of(tiles, tile)[field.axis]) ^ SIGN_BIT;
             u64 first = origin + first_offset(dims, field), last = first + tile_side(dims, field) - 1;
-            /* Most tiles lie within what is known. One that overhangs int64 has its ends in the wrong order. */
+            /* Most tiles lie within the bounds so far. One that overhangs int64 has its ends in the wrong order. */
             if (least <= first && first <= last && last <= greatest) continue;
             struct clip clip = clip_tile(tiles, access->request, tile);
             GLOBAL const u64 *words = cells_of(tiles, tile, dims, tiles->params.parity);
@@ -145,7 +145,7 @@ INLINE struct bin bin_of_bit(const struct tiles *tiles, GLOBAL const struct tile
     return bin;
 }
 
-/* Adds the cells to a density grid, whose counts take the place of the staged tiles. */
+/* Adds the cells to a density grid, whose counts are kept in the staging buffer. */
 INLINE void bin_cells(const struct tiles *tiles, struct group group, const struct access *access) {
     GLOBAL u64 *counts = (GLOBAL u64 *)access->staging;
     struct share share = share_of_range(group, access, TEAMS);

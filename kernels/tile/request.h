@@ -24,9 +24,10 @@ struct tile_request {
 
     /* The rest describes a soup. Each copy has a block of slots, one for each tile that it may overlap. */
     u64 seed, spread, threshold;
-    u64 corner_draws, draws_a_copy;
-    u64 slots_across[TILE_MAX_AXES], slots_a_copy;
-    /* What the generator's state gains from a tile's first bit to each word, and from a word's to each bit. */
+    u64 corner_draws, draws_per_copy;
+    u64 slots_across[TILE_MAX_AXES], slots_per_copy;
+    /* The random generator's state is linear in the position. These are its offsets for each word of a tile, and each
+     * bit of a word. */
     u64 word_states[TILE_WORDS], bit_states[64];
 };
 

@@ -30,8 +30,8 @@ INLINE u64 draw_word(GLOBAL const struct tile_request *soup, u64 state, u64 want
 /* Fills this work-item's words of the packed tile for a slot. */
 INLINE void make_slot(const struct tile_params *params, GLOBAL const struct tile_request *soup, u64 slot,
                       GLOBAL struct packed_tile *packed) {
-    u64 copy = slot / soup->slots_a_copy, rest = slot - copy * soup->slots_a_copy;
-    u64 first_draw = copy * soup->draws_a_copy, draw = first_draw + soup->corner_draws;
+    u64 copy = slot / soup->slots_per_copy, rest = slot - copy * soup->slots_per_copy;
+    u64 first_draw = copy * soup->draws_per_copy, draw = first_draw + soup->corner_draws;
     struct clip clip = whole_tile();
     FOR_EACH_FIELD (field, params) {
         u32 axis = field.axis;

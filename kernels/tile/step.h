@@ -1,7 +1,8 @@
-/* Steps the awake tiles, and leaves on each the marks from which the next cycle's tiles are found.
+/* Steps the awake tiles, and leaves each a dirty mask, from which the next cycle's tiles are found.
  *
- * Up to 3D a cycle overwrites the state of two cycles ago, and marks only what differs from it. A tile that no mark
- * points to has the same input as two cycles ago, so its output is already in place: it sleeps. */
+ * Up to 3D a cycle overwrites the state of two cycles ago, and only differences from that state make a tile dirty. A
+ * tile that no dirty mask points to has the same input as two cycles ago, so its output is already there. It is
+ * skipped, or "sleeps". */
 #ifndef NDLIFE_TILE_STEP_H
 #define NDLIFE_TILE_STEP_H
 
@@ -15,22 +16,22 @@ struct step_kind {
 };
 
 struct step_memory {
-    struct strip_exchange exchange;
-    u32 reports[ITEMS];
+    struct row_exchange exchange;
+    u32 masks[ITEMS];
 };
 
-/* Merges the team's reports; right in its first member. */
-INLINE u32 team_report(u32 report, LOCAL struct step_memory *memory) {
+/* The OR of the team's masks. Only its first member gets the whole result. */
+INLINE u32 team_or(u32 mask, LOCAL struct step_memory *memory) {
 #if GPU_SHAPE
     BARRIER();
-    memory->reports[ITEM] = report;
+    memory->masks[ITEM] = mask;
     BARRIER();
     UNROLL
-    for (u32 member = 1; member < TEAM; member++) report |= memory->reports[ITEM | member];
+    for (u32 member = 1; member < TEAM; member++) mask |= memory->masks[ITEM | member];
 #else
     (void)memory;
 #endif
-    return report;
+    return mask;
 }
 
 INLINE u32 dirty_of(const struct tiles *tiles, u32 dims, const word *cells) {
@@ -44,11 +45,11 @@ INLINE struct rule_masks masks_for(const struct tiles *tiles, struct step_kind k
 }
 
 INLINE u32 advance_tile(const struct tiles *tiles, struct step_kind kind, struct rule_masks rule,
-                        const struct axis_pass *pass, u32 tile, u32 coming, LOCAL struct step_memory *memory) {
-    if (kind.dims == 2) return advance_2d(tiles, tile, coming, rule, kind.is_life, &memory->exchange);
+                        const struct axis_pass *pass, u32 tile, u32 upcoming, LOCAL struct step_memory *memory) {
+    if (kind.dims == 2) return advance_2d(tiles, tile, upcoming, rule, kind.is_life, &memory->exchange);
     if (!tile) return 0;
-    return kind.dims == 3 ? advance_3d(tiles, tile, coming, rule, kind.planes)
-                          : advance_nd(tiles, pass, tile, coming, kind.planes);
+    return kind.dims == 3 ? advance_3d(tiles, tile, upcoming, rule, kind.planes)
+                          : advance_nd(tiles, pass, tile, upcoming, kind.planes);
 }
 
 /* Advances each listed tile by one cycle. */
@@ -69,31 +70,31 @@ INLINE void step_tiles(const struct tiles *tiles, struct group group, struct ste
     struct share share = share_of(group, halted ? 0 : counters[LISTED + next_parity], TEAMS);
     for (u32 first = share.first; first < share.end; first += share.stride) {
         u32 index = first + ITEM / TEAM, tile = index < share.end ? tiles->next_awake[index] : 0;
-        u32 coming = !GPU_SHAPE && index + 1 < share.end ? tiles->next_awake[index + 1] : 0;
+        u32 upcoming = !GPU_SHAPE && index + 1 < share.end ? tiles->next_awake[index + 1] : 0;
         if (!GPU_SHAPE && index + 4 < share.end) prefetch_links(tiles, tiles->next_awake[index + 4]);
-        u32 report = team_report(advance_tile(tiles, kind, rule, &pass, tile, coming, memory), memory);
+        u32 step_mask = team_or(advance_tile(tiles, kind, rule, &pass, tile, upcoming, memory), memory);
         if (tile && MEMBER == 0) {
-            if (tiles->dirty[tile] & EDITED) report |= 1U << centre_of(tiles);
-            tiles->dirty[tile] = report & ~HOLDS_CELLS;
-            tiles->filled[2 * tile + next_parity] = (report & HOLDS_CELLS) != 0;
+            if (tiles->dirty[tile] & EDITED) step_mask |= 1U << centre_of(tiles);
+            tiles->dirty[tile] = step_mask & ~HOLDS_CELLS;
+            tiles->filled[2 * tile + next_parity] = (step_mask & HOLDS_CELLS) != 0;
             tiles->woken[tile] = ASLEEP;
         }
     }
 }
 
-/* Marks every tile as if all its cells had just changed, for when the older state is no guide to the next. */
+/* Makes every tile dirty, as if all its cells had just changed, for when its other buffer cannot be trusted. */
 INLINE void dirty_all_tiles(const struct tiles *tiles, struct group group, u32 dims, LOCAL struct step_memory *memory) {
     struct share share = share_of(group, tiles->params.capacity, TEAMS);
     for (u32 first = share.first; first < share.end; first += share.stride) {
-        u32 tile = first + ITEM / TEAM, marks = 0;
+        u32 tile = first + ITEM / TEAM, dirty_mask = 0;
         if (tile < share.end && (is_filled(tiles, tile, 0) || is_filled(tiles, tile, 1))) {
             word cells[OWN_WORDS];
             load_own_words(cells_of(tiles, tile, dims, tiles->params.parity), dims, cells);
-            marks = dirty_of(tiles, dims, cells) | 1U << centre_of(tiles);
+            dirty_mask = dirty_of(tiles, dims, cells) | 1U << centre_of(tiles);
         }
-        marks = team_report(marks, memory);
+        dirty_mask = team_or(dirty_mask, memory);
         if (tile < share.end && MEMBER == 0)
-            tiles->dirty[tile] = marks | (tiles->dirty[tile] & EDITED ? tiles->dirty[tile] : 0);
+            tiles->dirty[tile] = dirty_mask | (tiles->dirty[tile] & EDITED ? tiles->dirty[tile] : 0);
     }
 }
 

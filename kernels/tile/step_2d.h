@@ -1,39 +1,42 @@
-/* 2D: a tile and a rim of its neighbours make a 64 x 64 window, which advances up to RIM generations in registers.
- * Each lane, or each work-item of a team, holds a strip of consecutive rows, so only a strip's edge rows travel. */
+/* 2D: a tile and a rim of its neighbours make a 64 x 64 window, which advances up to RIM generations in registers. Each
+ * lane, or each work-item of a team, holds a block of consecutive rows, so only a block's first and last rows are
+ * exchanged. */
 #ifndef NDLIFE_TILE_STEP_2D_H
 #define NDLIFE_TILE_STEP_2D_H
 
 #include "common/rule_circuits.h"
 #include "tile/team.h"
 
-/* Each cell with the two beside it. */
+/* Sums each cell with the two beside it, into two planes. */
 INLINE void sum_row(word row, word *triples) {
     triples[0] = xor3(row << 1, row >> 1, row);
     triples[1] = majority(row << 1, row >> 1, row);
 }
 
 #if GPU_SHAPE
-/* The odd pitch spreads the strips over the banks of local memory. */
-enum { STRIP_PITCH = OWN_WORDS + 1 };
-struct strip_exchange {
-    u64 strips[GROUP_SIZE * STRIP_PITCH];
+/* The odd pitch avoids bank conflicts in local memory. */
+enum { BLOCK_PITCH = OWN_WORDS + 1 };
+struct row_exchange {
+    u64 blocks[GROUP_SIZE * BLOCK_PITCH];
     u64 firsts[2][GROUP_SIZE], lasts[2][GROUP_SIZE];
 };
 
-/* Between the order that loads coalesced, and strips. With 8 members of 8 rows the swap is its own inverse. */
-INLINE void swap_strips(word *rows, bool to_strips, LOCAL struct strip_exchange *exchange) {
-    (void)to_strips;
+/* Converts between interleaved rows, which load coalesced, and blocks. With 8 members of 8 rows it is its own
+ * inverse. */
+INLINE void transpose_rows(word *rows, bool to_blocks, LOCAL struct row_exchange *exchange) {
+    (void)to_blocks;
     BARRIER();
     UNROLL
     for (u32 own = 0; own < OWN_WORDS; own++)
-        exchange->strips[(ITEM - MEMBER + own) * STRIP_PITCH + MEMBER] = rows[own];
+        exchange->blocks[(ITEM - MEMBER + own) * BLOCK_PITCH + MEMBER] = rows[own];
     BARRIER();
     UNROLL
-    for (u32 own = 0; own < OWN_WORDS; own++) rows[own] = exchange->strips[ITEM * STRIP_PITCH + own];
+    for (u32 own = 0; own < OWN_WORDS; own++) rows[own] = exchange->blocks[ITEM * BLOCK_PITCH + own];
 }
 
 /* Alternate generations use alternate arrays, so one barrier is enough. */
-INLINE void trade_edges(const word *rows, word (*triples)[2], u32 generation, LOCAL struct strip_exchange *exchange) {
+INLINE void exchange_edge_rows(const word *rows, word (*triples)[2], u32 generation,
+                               LOCAL struct row_exchange *exchange) {
     exchange->firsts[generation % 2][ITEM] = rows[0];
     exchange->lasts[generation % 2][ITEM] = rows[OWN_WORDS - 1];
     BARRIER();
@@ -41,12 +44,12 @@ INLINE void trade_edges(const word *rows, word (*triples)[2], u32 generation, LO
     sum_row(exchange->firsts[generation % 2][(ITEM + 1) % ITEMS], triples[OWN_WORDS + 1]);
 }
 #else
-struct strip_exchange {
+struct row_exchange {
     u32 unused;
 };
 
 /* Each perfect shuffle moves one high bit of the row's number into the lane's. */
-INLINE void swap_strips(word *rows, bool to_strips, struct strip_exchange *exchange) {
+INLINE void transpose_rows(word *rows, bool to_blocks, struct row_exchange *exchange) {
     (void)exchange;
     enum { HALF = OWN_WORDS / 2 };
     UNROLL
@@ -56,7 +59,7 @@ INLINE void swap_strips(word *rows, bool to_strips, struct strip_exchange *excha
         for (u32 own = 0; own < OWN_WORDS; own++) was[own] = rows[own];
         UNROLL
         for (u64 pair = 0; pair < HALF; pair++) {
-            if (to_strips) {
+            if (to_blocks) {
                 rows[2 * pair] = SHUFFLE(was[pair], was[pair + HALF], AT_ZIP_LOW);
                 rows[2 * pair + 1] = SHUFFLE(was[pair], was[pair + HALF], AT_ZIP_HIGH);
             } else {
@@ -67,7 +70,7 @@ INLINE void swap_strips(word *rows, bool to_strips, struct strip_exchange *excha
     }
 }
 
-INLINE void trade_edges(const word *rows, word (*triples)[2], u32 generation, struct strip_exchange *exchange) {
+INLINE void exchange_edge_rows(const word *rows, word (*triples)[2], u32 generation, struct row_exchange *exchange) {
     (void)rows, (void)generation, (void)exchange;
     FOR_PLANES (plane, 2) {
         triples[0][plane] = SLIDE_UP(triples[OWN_WORDS][plane], triples[OWN_WORDS][plane]);
@@ -90,7 +93,7 @@ INLINE void gather_window(const struct tiles *tiles, u32 tile, word *rows) {
     }
 }
 
-/* Asks for an eighth of what a tile's next step will touch. Spread over the generations, the misses cost nothing. */
+/* Prefetches an eighth of what a tile's step will touch. Spread over the generations, the cache misses are hidden. */
 INLINE void prefetch_window(const struct tiles *tiles, u32 tile, u32 eighth) {
     GLOBAL const u32 *links = tiles->links + (u64)tile * 9;
     u32 band = (eighth + 5) / 6 * 3, row = (eighth + 5) % 6 * 8;
@@ -99,12 +102,12 @@ INLINE void prefetch_window(const struct tiles *tiles, u32 tile, u32 eighth) {
     PREFETCH(cells_of(tiles, tile, 2, !tiles->params.parity) + row);
 }
 
-INLINE void advance_strip(word *rows, u32 generation, struct rule_masks rule, bool is_life,
-                          LOCAL struct strip_exchange *exchange) {
-    word triples[OWN_WORDS + 2][2]; /* from the row above the strip to the row below */
+INLINE void advance_block(word *rows, u32 generation, struct rule_masks rule, bool is_life,
+                          LOCAL struct row_exchange *exchange) {
+    word triples[OWN_WORDS + 2][2]; /* from the row above the block to the row below */
     sum_row(rows[0], triples[1]);
     sum_row(rows[OWN_WORDS - 1], triples[OWN_WORDS]);
-    trade_edges(rows, triples, generation, exchange);
+    exchange_edge_rows(rows, triples, generation, exchange);
     UNROLL
     for (u32 own = 0; own < OWN_WORDS; own += 2) {
         if (own + 2 < OWN_WORDS) {
@@ -123,7 +126,7 @@ INLINE void advance_strip(word *rows, u32 generation, struct rule_masks rule, bo
     }
 }
 
-/* Three marks, for the low side, anywhere and the high side along x. */
+/* Three bits of a dirty mask: for cells on the low side along x, anywhere, and on the high side. */
 INLINE u32 dirty_along_x(u64 bits, u64 low_side, u64 high_side) {
     return (u32)((bits & low_side) != 0) | (u32)(bits != 0) << 1 | (u32)((bits & high_side) != 0) << 2;
 }
@@ -137,25 +140,25 @@ INLINE u32 dirty_2d(const word *cells) {
         bands[1] |= cells[own];
         if (own >= (CORE - RIM) / SPAN) bands[2] |= cells[own];
     }
-    u32 marks = 0;
+    u32 dirty_mask = 0;
     UNROLL
     for (u32 band = 0; band < 3; band++)
-        marks |= dirty_along_x(or_of_lanes(bands[band]), 0xffUL << RIM, 0xffUL << CORE) << 3 * band;
-    return marks;
+        dirty_mask |= dirty_along_x(or_of_lanes(bands[band]), 0xffUL << RIM, 0xffUL << CORE) << 3 * band;
+    return dirty_mask;
 }
 
-/* Errors creep in from the window's edge one cell a generation, and so never reach the core. An idle team comes with
- * tile 0, to keep the others company at the barriers. */
-INLINE u32 advance_2d(const struct tiles *tiles, u32 tile, u32 coming, struct rule_masks rule, bool is_life,
-                      LOCAL struct strip_exchange *exchange) {
-    word rows[OWN_WORDS], changed[CORE / SPAN], held = splat(0);
+/* Returns the tile's dirty mask, with HOLDS_CELLS. Errors spread from the window's edge by one cell per generation, and
+ * so never reach the core. An idle team runs on tile 0, so that every work-item reaches each barrier. */
+INLINE u32 advance_2d(const struct tiles *tiles, u32 tile, u32 upcoming, struct rule_masks rule, bool is_life,
+                      LOCAL struct row_exchange *exchange) {
+    word rows[OWN_WORDS], changed[CORE / SPAN], any_live = splat(0);
     gather_window(tiles, tile, rows);
-    swap_strips(rows, true, exchange);
+    transpose_rows(rows, true, exchange);
     for (u32 generation = 0; generation < tiles->params.pass; generation++) {
-        if (!GPU_SHAPE) prefetch_window(tiles, coming, generation);
-        advance_strip(rows, generation, rule, is_life, exchange);
+        if (!GPU_SHAPE) prefetch_window(tiles, upcoming, generation);
+        advance_block(rows, generation, rule, is_life, exchange);
     }
-    swap_strips(rows, false, exchange);
+    transpose_rows(rows, false, exchange);
     if (GPU_SHAPE && !tile) return 0;
     GLOBAL u64 *out = cells_of(tiles, tile, 2, !tiles->params.parity);
     UNROLL
@@ -163,9 +166,9 @@ INLINE u32 advance_2d(const struct tiles *tiles, u32 tile, u32 coming, struct ru
         word next = rows[own + RIM / SPAN] & CORE_BITS;
         changed[own] = next ^ load_word(out + own_index(own));
         store_word(out + own_index(own), next);
-        held |= next;
+        any_live |= next;
     }
-    return dirty_2d(changed) | (or_of_lanes(held) ? HOLDS_CELLS : 0);
+    return dirty_2d(changed) | (or_of_lanes(any_live) ? HOLDS_CELLS : 0);
 }
 
 #endif

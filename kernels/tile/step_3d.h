@@ -27,7 +27,8 @@ INLINE void sum_along_y(word before, word rows, word after, word *sum) {
     sum[1] = majority(up, down, rows);
 }
 
-/* The nine tiles of one layer of tiles, as the three that hold the word before this one, this one and the next. */
+/* From the links to a 3 x 3 layer of tiles, finds the word before `index`, the word at it and the word after it, each
+ * in the west, middle and east tile. */
 INLINE void find_rows(const struct tiles *tiles, GLOBAL const u32 *links, u32 index, GLOBAL const u64 **around) {
     UNROLL
     for (u32 x = 0; x < 3; x++) {
@@ -55,7 +56,7 @@ INLINE word sum_layer(GLOBAL const u64 *const *around, u32 layer, word *sum, u32
     return rows.own;
 }
 
-/* Nine marks for one part of a layer. */
+/* Nine bits of a dirty mask, for one part of a layer. */
 INLINE u32 dirty_in_layer(word cells, u32 index) {
     u64 first_row = index == 0 ? LANE(cells, 0) << 32 : 0;
     u64 last_row = index + LANES == LAYER_WORDS ? LANE(cells, LANES - 1) >> 32 : 0;
@@ -69,8 +70,9 @@ INLINE u32 dirty_in_stack(word first, word any, word last, u32 index) {
     return dirty_in_layer(first, index) | dirty_in_layer(any, index) << 9 | dirty_in_layer(last, index) << 18;
 }
 
-/* Advances one part of every layer, and reports on it. `planes` is a constant from 3 to 5. */
-INLINE u32 advance_stack(const struct tiles *tiles, u32 tile, u32 coming, u32 index, struct rule_masks rule,
+/* Advances one part of every layer, and returns its dirty mask, with HOLDS_CELLS. `planes` is a constant from 3 to
+ * 5. */
+INLINE u32 advance_stack(const struct tiles *tiles, u32 tile, u32 upcoming, u32 index, struct rule_masks rule,
                          u32 planes) {
     u32 terms = planes < 4 ? planes : 4, largest = planes < 5 ? (1U << planes) - 1 : 27;
     GLOBAL const u32 *links = tiles->links + (u64)tile * 27;
@@ -81,18 +83,18 @@ INLINE u32 advance_stack(const struct tiles *tiles, u32 tile, u32 coming, u32 in
     sum_layer(around, LAYERS - 1, below, terms);
     find_rows(tiles, links + 9, index, around);
     word alive = sum_layer(around, 0, level, terms);
-    word held = splat(0), changed = splat(0), first_changed = splat(0), any_changed = splat(0);
+    word any_live = splat(0), changed = splat(0), first_changed = splat(0), any_changed = splat(0);
     UNROLL_ON_CPU
     for (u32 z = 0; z < LAYERS; z++) {
-        PREFETCH(record_of(tiles, coming) + z * LAYER_WORDS);
-        PREFETCH(record_of(tiles, coming) + z * LAYER_WORDS + TILE_WORDS);
+        PREFETCH(record_of(tiles, upcoming) + z * LAYER_WORDS);
+        PREFETCH(record_of(tiles, upcoming) + z * LAYER_WORDS + TILE_WORDS);
         if (z == LAYERS - 1) find_rows(tiles, links + 18, index, around);
         word alive_above = sum_layer(around, (z + 1) % LAYERS, above, terms);
         add_three(below, level, above, terms, total, planes);
         word next = apply_masks(rule, total, largest, alive);
         changed = next ^ load_word(out + z * LAYER_WORDS);
         store_word(out + z * LAYER_WORDS, next);
-        held |= next;
+        any_live |= next;
         any_changed |= changed;
         if (z == 0) first_changed = changed;
         alive = alive_above;
@@ -101,26 +103,26 @@ INLINE u32 advance_stack(const struct tiles *tiles, u32 tile, u32 coming, u32 in
             level[plane] = above[plane];
         }
     }
-    return dirty_in_stack(first_changed, any_changed, changed, index) | (or_of_lanes(held) ? HOLDS_CELLS : 0);
+    return dirty_in_stack(first_changed, any_changed, changed, index) | (or_of_lanes(any_live) ? HOLDS_CELLS : 0);
 }
 
-INLINE u32 advance_3d(const struct tiles *tiles, u32 tile, u32 coming, struct rule_masks rule, u32 planes) {
-    u32 report = 0;
+INLINE u32 advance_3d(const struct tiles *tiles, u32 tile, u32 upcoming, struct rule_masks rule, u32 planes) {
+    u32 step_mask = 0;
     for (u32 part = 0; part < LAYER_PARTS; part++)
-        report |= advance_stack(tiles, tile, coming, own_index(part), rule, planes);
-    return report;
+        step_mask |= advance_stack(tiles, tile, upcoming, own_index(part), rule, planes);
+    return step_mask;
 }
 
 INLINE u32 dirty_3d(const word *cells) {
-    u32 marks = 0;
+    u32 dirty_mask = 0;
     UNROLL
     for (u32 part = 0; part < LAYER_PARTS; part++) {
         word any = splat(0);
         UNROLL
         for (u32 z = 0; z < LAYERS; z++) any |= cells[z * LAYER_PARTS + part];
-        marks |= dirty_in_stack(cells[part], any, cells[(LAYERS - 1) * LAYER_PARTS + part], own_index(part));
+        dirty_mask |= dirty_in_stack(cells[part], any, cells[(LAYERS - 1) * LAYER_PARTS + part], own_index(part));
     }
-    return marks;
+    return dirty_mask;
 }
 
 #endif

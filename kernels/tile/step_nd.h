@@ -10,7 +10,7 @@ enum axis_kind { ALONG_BITS, ALONG_LANES, ALONG_WORDS };
 
 struct axis {
     enum axis_kind kind;
-    u32 stride, reach; /* from one layer to the next, and from the first to the last: in bits, else in 64-bit words */
+    u32 stride, extent; /* from one layer to the next, and from the first to the last: in bits, else in 64-bit words */
     /* A cell is in the tile's first layer if it is among `first` and its word's index has none of the bits of `outer`;
      * in the last, if it is among `last` and the index has them all. */
     word first, last;
@@ -20,16 +20,16 @@ struct axis {
 INLINE struct axis axis_of(const struct tile_params *params, u32 number) {
     u32 shift = 0;
     for (u32 lower = 0; lower < number; lower++) shift += side_bits_of(params, lower);
-    u32 stride = 1U << shift % 6, reach = ((1U << side_bits_of(params, number)) - 1) * stride, lanes = reach % LANES;
+    u32 stride = 1U << shift % 6, extent = ((1U << side_bits_of(params, number)) - 1) * stride, lanes = extent % LANES;
     if (shift >= 6) {
         struct axis axis = {
-            lanes ? ALONG_LANES : ALONG_WORDS,      stride,       reach, WHERE((LANE_NUMBERS & lanes) == 0),
-            WHERE((LANE_NUMBERS & lanes) == lanes), reach - lanes};
+            lanes ? ALONG_LANES : ALONG_WORDS,      stride,        extent, WHERE((LANE_NUMBERS & lanes) == 0),
+            WHERE((LANE_NUMBERS & lanes) == lanes), extent - lanes};
         return axis;
     }
     u64 first = (1UL << stride) - 1;
-    for (u32 period = reach + stride; period < 64; period *= 2) first |= first << period;
-    struct axis axis = {ALONG_BITS, stride, reach, splat(first), splat(first << reach), 0};
+    for (u32 period = extent + stride; period < 64; period *= 2) first |= first << period;
+    struct axis axis = {ALONG_BITS, stride, extent, splat(first), splat(first << extent), 0};
     return axis;
 }
 
@@ -71,12 +71,12 @@ struct line {
     GLOBAL const u64 *low, *own, *high;
 };
 
-/* Moves a line on to a word, with `low` and `high` at the words that hold the cells to either side of its own. */
+/* Offsets a line to a word, with `low` and `high` at the words that hold the neighbours of its cells. */
 INLINE struct line line_at(struct line line, const struct axis *axis, enum axis_kind kind, u32 index) {
     struct line moved = {line.low + index, line.own + index, line.high + index};
     if (kind == ALONG_BITS) return moved;
-    moved.low = (index & axis->outer) == 0 ? moved.low + axis->reach : moved.own - axis->stride;
-    moved.high = (index & axis->outer) == axis->outer ? moved.high - axis->reach : moved.own + axis->stride;
+    moved.low = (index & axis->outer) == 0 ? moved.low + axis->extent : moved.own - axis->stride;
+    moved.high = (index & axis->outer) == axis->outer ? moved.high - axis->extent : moved.own + axis->stride;
     return moved;
 }
 
@@ -84,8 +84,8 @@ INLINE word add_sides(struct adder *adder, u32 plane, struct line line, const st
     u64 at = (u64)plane * TILE_WORDS;
     word own = load_word(line.own + at), low = load_word(line.low + at), high = load_word(line.high + at);
     if (kind == ALONG_BITS) {
-        low = choose(axis->first, low >> splat(axis->reach), own << splat(axis->stride));
-        high = choose(axis->last, high << splat(axis->reach), own >> splat(axis->stride));
+        low = choose(axis->first, low >> splat(axis->extent), own << splat(axis->stride));
+        high = choose(axis->last, high << splat(axis->extent), own >> splat(axis->stride));
     } else if (kind == ALONG_LANES) { /* lanes that are not chosen may lie outside the plane, but not the record */
         low = choose(axis->first, low, load_word(line.own + at - axis->stride));
         high = choose(axis->last, high, load_word(line.own + at + axis->stride));
@@ -93,7 +93,7 @@ INLINE word add_sides(struct adder *adder, u32 plane, struct line line, const st
     return add_plane(adder, plane, low, high, own);
 }
 
-/* Gathers where a tile holds anything, as marks for an axis. */
+/* The OR of a tile's words, in its first layer along an axis, anywhere and in its last layer. */
 struct presence {
     word first, any, last;
 };
@@ -123,37 +123,37 @@ INLINE struct line line_of(const struct tiles *tiles, const struct axis_pass *pa
     return line;
 }
 
-/* The tile that a CPU takes next. */
-struct coming {
+/* The tile that a CPU steps next, for prefetching. */
+struct upcoming {
     struct line line;
     GLOBAL const u64 *record;
 };
 
 enum { CACHE_LINE_WORDS = 8 };
 
-/* Asks for what the coming tile will read and write at this word. */
-INLINE void prefetch_word(const struct axis_pass *pass, struct coming coming, enum axis_kind kind, u32 index, u32 terms,
-                          u32 planes, u32 most_planes) {
-    struct line soon = line_at(coming.line, &pass->axis, kind, index);
+/* Prefetches what the upcoming tile will read and write at this word. */
+INLINE void prefetch_word(const struct axis_pass *pass, struct upcoming upcoming, enum axis_kind kind, u32 index,
+                          u32 terms, u32 planes, u32 most_planes) {
+    struct line soon = line_at(upcoming.line, &pass->axis, kind, index);
     FOR_PLANES (plane, most_planes) {
-        if (plane < planes && pass->next_number) PREFETCH(coming.record + pass->to + index + plane * TILE_WORDS);
+        if (plane < planes && pass->next_number) PREFETCH(upcoming.record + pass->to + index + plane * TILE_WORDS);
         if (plane >= terms) continue;
         PREFETCH(soon.own + plane * TILE_WORDS);
         PREFETCH(soon.low + plane * TILE_WORDS);
         PREFETCH(soon.high + plane * TILE_WORDS);
     }
-    if (!pass->next_number) PREFETCH(coming.record + index);
+    if (!pass->next_number) PREFETCH(upcoming.record + index);
 }
 
 /* `most_planes` is a constant and at least `planes`. The more of the rest are constants, the tighter the loop. */
 INLINE struct presence sum_along(const struct tiles *tiles, const struct axis_pass *pass, struct line line,
-                                 GLOBAL u64 *record, struct coming coming, enum axis_kind kind, u32 terms, u32 planes,
-                                 u32 most_planes) {
+                                 GLOBAL u64 *record, struct upcoming upcoming, enum axis_kind kind, u32 terms,
+                                 u32 planes, u32 most_planes) {
     struct presence presence = {splat(0), splat(0), splat(0)};
     for (u32 own = 0; own < OWN_WORDS; own++) {
         u32 index = own_index(own);
         struct line here = line_at(line, &pass->axis, kind, index);
-        if (index % CACHE_LINE_WORDS == 0) prefetch_word(pass, coming, kind, index, terms, planes, most_planes);
+        if (index % CACHE_LINE_WORDS == 0) prefetch_word(pass, upcoming, kind, index, terms, planes, most_planes);
         struct adder adder = {splat(0), splat(0)};
         word sum[MAX_PLANES], made = splat(0);
         FOR_PLANES (plane, most_planes)
@@ -177,13 +177,14 @@ INLINE struct presence sum_along(const struct tiles *tiles, const struct axis_pa
     return presence;
 }
 
-/* Gives this work-item's report. */
-INLINE u32 advance_nd(const struct tiles *tiles, const struct axis_pass *pass, u32 tile, u32 coming, u32 most_planes) {
+/* Returns this work-item's part of the dirty mask, with HOLDS_CELLS. */
+INLINE u32 advance_nd(const struct tiles *tiles, const struct axis_pass *pass, u32 tile, u32 upcoming,
+                      u32 most_planes) {
     u32 dims = tiles->params.dims, number = tiles->params.pass;
 
     GLOBAL u64 *record = record_of(tiles, tile);
     struct line line = line_of(tiles, pass, tile);
-    struct coming ahead = {line_of(tiles, pass, coming), record_of(tiles, coming)};
+    struct upcoming ahead = {line_of(tiles, pass, upcoming), record_of(tiles, upcoming)};
     /* The smallest counts have 3 planes, and all three are in use after the first two axes, which lie along bits. */
     u32 terms = most_planes == 3 ? 3 : pass->terms, planes = most_planes == 3 ? 3 : pass->planes;
     struct presence presence;
@@ -195,12 +196,12 @@ INLINE u32 advance_nd(const struct tiles *tiles, const struct axis_pass *pass, u
         presence = sum_along(tiles, pass, line, record, ahead, ALONG_LANES, terms, planes, most_planes);
     else
         presence = sum_along(tiles, pass, line, record, ahead, ALONG_WORDS, terms, planes, most_planes);
-    u32 marks = dirty_of_presence(presence, &pass->next_axis, dims, pass->next_number);
+    u32 dirty_mask = dirty_of_presence(presence, &pass->next_axis, dims, pass->next_number);
     /* A tile that has just emptied takes one more cycle, which clears its other `filled` flag. */
-    return marks ? marks | HOLDS_CELLS : (u32)is_filled(tiles, tile, tiles->params.parity) << dims;
+    return dirty_mask ? dirty_mask | HOLDS_CELLS : (u32)is_filled(tiles, tile, tiles->params.parity) << dims;
 }
 
-/* The marks with which a generation starts. */
+/* The dirty mask with which a generation starts. */
 INLINE u32 dirty_nd(const struct tile_params *params, const word *cells) {
     struct axis axis = axis_of(params, 0);
     struct presence presence = {splat(0), splat(0), splat(0)};

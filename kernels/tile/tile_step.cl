@@ -1,5 +1,4 @@
-/* The kernels that advance tiles, built for one kind of step and, in a long run, for one rule. step.h has their work.
- */
+/* The kernels that advance tiles (see step.h), built for one kind of step and, in a long run, for one rule. */
 #include "tile/step.h"
 
 #ifndef STEP_DIMS

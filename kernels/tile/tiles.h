@@ -1,7 +1,9 @@
-/* The arrays that hold a world of tiles, as every tile kernel sees them. docs/tiles.md explains the design.
+/* The arrays that hold a world of tiles, as every tile kernel sees them.
  *
  * A tile is a box of cells, one bit each, x fastest. Tiles are numbered from 1; tile 0 stays empty and stands in for
- * every absent one. The engine runs in cycles of three kernels: wake, link and step. Each cycle flips `parity`. */
+ * every absent one. A tile is awake if the current cycle steps it. A cycle is three kernels: wake lists those tiles and
+ * creates missing ones, link connects the new ones to their neighbours, and step advances the list. Each cycle flips
+ * `parity`, which selects one of a tile's two buffers. */
 #ifndef NDLIFE_TILE_TILES_H
 #define NDLIFE_TILE_TILES_H
 
@@ -28,20 +30,20 @@ enum {
 
 enum counter {
     LISTED,             /* the length of the awake list; one for each parity */
-    TAKEN = LISTED + 2, /* free tiles asked for since the last sweep; above FREE, they ran out */
+    TAKEN = LISTED + 2, /* free tiles requested since the last collection; above FREE, they ran out */
     LINKED,             /* how many of those have their links */
     FREE,               /* the length of the free list */
-    HALTED,             /* tiles ran out, so queued cycles do nothing until the host makes room */
-    CYCLES,             /* finished, modulo 2^32 */
-    STEPPED,            /* tiles, likewise */
+    HALTED,             /* tiles ran out, so queued cycles do nothing until the host adds some */
+    CYCLES,             /* cycles finished, modulo 2^32 */
+    STEPPED,            /* tiles stepped, modulo 2^32 */
     SELECTED,           /* tiles in a box that is being read */
     COUNTERS,
 };
 
 enum { ASLEEP, WOKEN, BORN };
 
-/* Among a tile's marks: its cells were changed by hand. They are then not what the older state leads to, so the tile
- * must run in the cycle after the next too, which overwrites them. */
+/* A flag in a tile's dirty mask: its cells were edited, so they do not follow from its other buffer. The tile must stay
+ * awake for two cycles, until both buffers have been recomputed. */
 #define EDITED (1U << 30)
 /* Returned with the dirty mask by a step, if the tile is not empty. */
 #define HOLDS_CELLS (1U << 31)
@@ -49,7 +51,7 @@ enum { ASLEEP, WOKEN, BORN };
 /* Only 32-bit fields, so that host and device lay it out alike. */
 struct tile_params {
     u32 dims;
-    u32 directions;   /* links a tile: 3^dims up to 3D, else 2 * dims + 1. The middle one leads to the tile itself */
+    u32 directions;   /* links per tile: 3^dims up to 3D, else 2 * dims + 1. The middle one leads to the tile itself */
     u32 side_bits[2]; /* log2 of each side, 4 bits an axis */
     u32 planes;       /* bits of a saturating count */
     u32 record_words;
@@ -63,15 +65,15 @@ struct tiles {
     /* 2^page_shift records each. Up to 3D a record is the tile's cells for each parity. From 4D it is the cells, then
      * the planes of a partial sum for each parity. */
     GLOBAL u64 *pages[MAX_PAGES];
-    GLOBAL i64 *coordinates; /* dims a tile: its position, counted in tiles */
-    GLOBAL u32 *links;       /* `directions` a tile; all 0 in a free one */
-    GLOBAL u32 *dirty;       /* a bit for each direction in which the next cycle has work */
-    GLOBAL u8 *filled;       /* two a tile: whether it holds anything at each parity */
+    GLOBAL i64 *coordinates; /* `dims` per tile: its position, counted in tiles */
+    GLOBAL u32 *links;       /* `directions` per tile; all 0 in a free one */
+    GLOBAL u32 *dirty;       /* the dirty mask: a bit for each direction whose tile the next cycle must step */
+    GLOBAL u8 *filled;       /* two per tile: whether it holds anything at each parity */
     GLOBAL u32 *woken;       /* ASLEEP, or how it came into the next awake list */
     GLOBAL u32 *awake;       /* the latest cycle's tiles */
     GLOBAL u32 *next_awake;  /* this cycle's */
     GLOBAL u32 *free_tiles;  /* taken from the front */
-    GLOBAL u32 *table;       /* a hash table by place; each entry is 0 or an index into `links` */
+    GLOBAL u32 *table;       /* a hash table by tile coordinates; each entry is 0 or an index into `links` */
     GLOBAL u32 *counters;    /* enum counter */
     GLOBAL u32 *rule;        /* see common/rule_circuits.h */
 };
@@ -152,7 +154,7 @@ INLINE struct share share_of(struct group group, u32 total, u32 width) {
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): they declare the name */
-/* For a share of width ITEMS, and for one of width TEAMS. Neither loop may hold a barrier. */
+/* For a share of width ITEMS, and for one of width TEAMS. Neither loop may contain a barrier. */
 #define FOR_EACH_ITEM(name, share) for (u32 name = (share).first + ITEM; name < (share).end; name += (share).stride)
 #define FOR_EACH_TEAM(name, share)                                                                                     \
     for (u32 name = (share).first + ITEM / TEAM; name < (share).end; name += (share).stride)

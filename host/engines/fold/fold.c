@@ -26,9 +26,9 @@ static struct cost estimate(const struct job *job, double blocks) {
     unsigned dims = job->rule->dims, own_axes = axes_in_use(job->bounds, dims);
     bool suits = own_axes <= MOST_OWN_AXES && dims - own_axes >= FEWEST_FOLDED_AXES && dims >= FEWEST_DIMS;
     /* Its input is 0 on the folded axes, so each cell has neighbours to count on the own axes and one more. */
-    const double seconds_a_neighbour = 2e-11;
+    const double seconds_per_neighbour = 2e-11;
     return (struct cost){.setup_seconds = suits && !job->is_part ? 0 : INFINITY,
-                         .generation_seconds = job->population * pow(3, own_axes + 1) * seconds_a_neighbour,
+                         .generation_seconds = job->population * pow(3, own_axes + 1) * seconds_per_neighbour,
                          .bytes = job->population / CHAR_BIT};
 }
 

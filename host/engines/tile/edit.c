@@ -46,7 +46,7 @@ ndlife_status tile_reserve(struct tile_store *store, double tiles) {
     return status == NDLIFE_OUT_OF_MEMORY ? tile_rebuild(store) : status;
 }
 
-/* Sees to it that some tiles are free, and enough for batches of a fair size. */
+/* Ensures that enough tiles are free for a batch of a fair size. */
 static ndlife_status free_some_tiles(struct tile_store *store) {
     bool has_enough = tile_free_count(store) > MIN(store->staging.capacity, store->params.capacity / 64) / 2;
     return has_enough ? NDLIFE_OK : tile_collect(store, 0, false);
@@ -120,8 +120,8 @@ static uint64_t request_soup(struct tile_store *store, const struct soup *soup, 
                                      .spread = soup->spread,
                                      .threshold = soup_threshold(soup),
                                      .corner_draws = soup_corner_draws(soup),
-                                     .draws_a_copy = soup_corner_draws(soup) + soup_volume(soup),
-                                     .slots_a_copy = 1};
+                                     .draws_per_copy = soup_corner_draws(soup) + soup_volume(soup),
+                                     .slots_per_copy = 1};
     tile_request_box(store, bounds);
     uint64_t stride = 1;
     FOR_EACH_FIELD (field, params) {
@@ -130,7 +130,7 @@ static uint64_t request_soup(struct tile_store *store, const struct soup *soup, 
         i64 last = tile_coordinate(params->dims, field, bounds->max[axis]);
         uint64_t most = DIVIDE_UP(soup->size[axis] - 1, tile_side(params->dims, field)) + 1;
         request->slots_across[axis] = MIN((uint64_t)(last - first) + 1, most);
-        request->slots_a_copy *= request->slots_across[axis];
+        request->slots_per_copy *= request->slots_across[axis];
         request->sides[axis] = soup->size[axis];
         request->strides[axis] = stride;
         for (u32 i = 0; i < 64; i++) {
@@ -139,7 +139,7 @@ static uint64_t request_soup(struct tile_store *store, const struct soup *soup, 
         }
         stride *= soup->size[axis];
     }
-    return request->slots_a_copy * soup->copies;
+    return request->slots_per_copy * soup->copies;
 }
 
 ndlife_status tile_add_soup(struct tile_store *store, const struct soup *soup) {

@@ -1,5 +1,5 @@
-/* cpu-tile and cl-tile: one engine with two back ends. cl-tile takes files in on the host, and moves its tiles to the
- * device, for good, when it first has work for kernels. */
+/* cpu-tile and cl-tile: one engine with two back ends. cl-tile loads files on the host, and moves its tiles to the
+ * device when it first has work for kernels. They then stay there. */
 #include "engines/tile/opencl/backend.h"
 
 struct tile_engine {
@@ -14,8 +14,8 @@ static struct tile_store *store_of(struct engine *engine) {
 
 /* A generation spreads scattered cells into the tiles around them, which are many in high dimensions. */
 static double tiles_after_spreading(const struct job *job, double tiles) {
-    enum { CROWD = 16 }; /* cells a tile, from which on the tiles are taken to be each other's neighbours */
-    if (job->population >= CROWD * tiles) return tiles;
+    enum { DENSE = 16 }; /* from this many cells per tile on, the tiles are assumed to be adjacent */
+    if (job->population >= DENSE * tiles) return tiles;
     int64_t sides[TILE_MAX_AXES];
     tile_sides(job->rule->dims, sides);
     double in_bounds = 1;
@@ -26,17 +26,17 @@ static double tiles_after_spreading(const struct job *job, double tiles) {
     return MIN(tiles, in_bounds);
 }
 
-/* Tiles step far faster than cells, so they lose only where making them is the larger cost. That is so for scattered
- * cells, which mostly die at once: until those have lasted a while, the set-up is not trusted to pay off over the run.
- */
+/* Tiles step far faster than single cells, so they lose only where creating them is the larger cost. That happens with
+ * scattered cells, which mostly die at once. So the set-up is weighted by the ratio of the run's length to the age that
+ * such cells have reached. */
 static struct cost estimate_native(const struct job *job, double tiles) {
-    enum { NEGLIGIBLE_BYTES = 4 << 20, CLUMP = 3 };
-    const double seconds_a_neighbour = 2e-11, seconds_a_new_byte = 1e-9;
+    enum { NEGLIGIBLE_BYTES = 4 << 20, CLUSTERED = 3 };
+    const double seconds_per_neighbour = 2e-11, seconds_per_new_byte = 1e-9;
     struct tile_params params = tile_params_of(job->rule);
     double bytes = tiles_after_spreading(job, tiles) * (double)tile_bytes(&params);
-    double distrust = job->population >= CLUMP * tiles ? 1 : MAX(job->generations / (job->age + 1), 1);
-    return (struct cost){.setup_seconds = bytes <= NEGLIGIBLE_BYTES ? 0 : bytes * seconds_a_new_byte * distrust,
-                         .generation_seconds = job_neighbour_counts(job) * seconds_a_neighbour,
+    double penalty = job->population >= CLUSTERED * tiles ? 1 : MAX(job->generations / (job->age + 1), 1);
+    return (struct cost){.setup_seconds = bytes <= NEGLIGIBLE_BYTES ? 0 : bytes * seconds_per_new_byte * penalty,
+                         .generation_seconds = job_neighbour_counts(job) * seconds_per_neighbour,
                          .bytes = bytes};
 }
 
@@ -57,7 +57,7 @@ static ndlife_status add(struct engine *engine, const struct strips *strips) {
     return tile_add_strips(store_of(engine), strips);
 }
 
-/* A few tiles are made sooner on the host than their kernels are built. */
+/* Making a few tiles on the host is quicker than building the kernels for it. */
 static ndlife_status expect_tiles(const struct engine *engine, struct tile_store *store, double tiles) {
     enum { FEW_TILES = 256 };
     return engine->type->kind == ENGINE_OPENCL && tiles > FEW_TILES ? tile_move_to_device(store) : NDLIFE_OK;
@@ -111,7 +111,7 @@ static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
     TRY(shrink_if_sparse(engine));
     if (engine->type->kind != ENGINE_OPENCL) return NDLIFE_OK;
     TRY(tile_move_to_device(store));
-    engine->stride = MAX(engine->stride, store->generations_a_wait); // each step ends on a wait
+    engine->stride = MAX(engine->stride, store->generations_per_wait); // each step ends on a wait
     return tile_build_step(store, horizon);
 }
 

@@ -4,11 +4,11 @@
 
 #include <string.h>
 
-/* Makes the range the next one of at most tiles_a_launch tiles, and says whether there is one. */
+/* Makes the range the next one of at most tiles_per_launch tiles, and says whether there is one. */
 static bool next_range(struct tile_store *store) {
     struct access *range = &store->range;
     range->first += range->count;
-    range->count = (u32)MIN(store->params.capacity - range->first, store->tiles_a_launch);
+    range->count = (u32)MIN(store->params.capacity - range->first, store->tiles_per_launch);
     return range->count;
 }
 
@@ -61,7 +61,7 @@ ndlife_status tile_digest(struct tile_store *store, const struct box *box, uint6
     return reduce(store, box, DIGEST, SUM, 1, digest);
 }
 
-/* The counts take the place of the staged tiles. */
+/* The counts are kept in the staging buffer. */
 ndlife_status tile_density(struct tile_store *store, const struct density_grid *grid, uint64_t *counts) {
     size_t bytes = grid->bins * sizeof *counts;
     TRY(tile_open_staging(store, 0, DIVIDE_UP(bytes, sizeof(struct packed_tile))));

@@ -1,11 +1,11 @@
-/* The tiles of each dimension, and a rule as the kernels' parameters. tile/clip.h maps cells to a tile's bits. */
+/* The size of a tile in each dimension, and the kernels' parameters. tile/clip.h maps cells to a tile's bits. */
 #ifndef NDLIFE_ENGINES_TILE_SHAPE_H
 #define NDLIFE_ENGINES_TILE_SHAPE_H
 
 #include "engines/engine.h"
 #include "tile/clip.h"
 
-_Static_assert((int)TILE_MAX_AXES == (int)ENGINE_MAX_DIMS, "a packed tile has room for every axis");
+_Static_assert((int)TILE_MAX_AXES == (int)ENGINE_MAX_DIMS, "a packed tile has a coordinate for every axis");
 
 const char *tile_refusal(const struct rule *rule);
 void tile_sides(unsigned dims, int64_t *sides);

@@ -1,36 +1,38 @@
-/* Runs cycles of wake, link and step. Many are queued at once; if tiles run out, the rest do nothing, and the host
- * frees or adds some, and goes on from the cycle that halted. */
+/* Runs cycles of wake, link and step. Many are queued at once. If tiles run out, the rest do nothing; the host then
+ * frees or adds some, and resumes from the cycle that halted.
+ *
+ * A pass takes the cells from one stored generation to the next: one cycle of up to RIM generations in 2D, one cycle in
+ * 3D, and one cycle per axis from 4D. */
 #include "engines/tile/store.h"
 #include "util/clock.h"
 
-/* A queue this long hides the wait. One that is longer for the sake of few waits must stay clear of a GPU's watchdog.
- */
+/* A queue of the first length hides the cost of waiting for the device. It may grow to the second to make waits rarer,
+ * but must not trip a GPU's watchdog. */
 #define QUEUE_SECONDS 0.02
 #define LONGEST_QUEUE_SECONDS 1.0
 
-static unsigned cycles_a_pass(const struct tile_store *store) {
+static unsigned cycles_per_pass(const struct tile_store *store) {
     return store->params.dims > 3 ? store->params.dims : 1;
 }
 
-/* Up to 3D a cycle compares with the state of two cycles ago, which is no guide until both have been redone. */
+/* Up to 3D a cycle compares with the state of two cycles ago, so both buffers must be recomputed before tiles sleep. */
 void tile_wake_all(struct tile_store *store) {
     store->cycles_all_awake = store->params.dims > 3 ? 1 : 2;
 }
 
-/* Makes the awake list anew. */
-static ndlife_status enlist(struct tile_store *store) {
+static ndlife_status rebuild_awake_list(struct tile_store *store) {
     TRY(store->backend->zero_counters(store, LISTED, LISTED + 1));
     return tile_launch(store, ENLIST, store->params.capacity);
 }
 
-static void turn(struct tile_params *params, uint64_t cycles) {
+static void advance_params(struct tile_params *params, uint64_t cycles) {
     params->parity ^= cycles & 1;
     if (params->dims > 3) params->pass = (u32)((params->pass + cycles % params->dims) % params->dims);
 }
 
 static ndlife_status queue_cycles(struct tile_store *store, unsigned cycles) {
     u32 awake = store->counters[LISTED + store->params.parity];
-    for (unsigned cycle = 0; cycle < cycles; cycle++, turn(&store->params, 1)) {
+    for (unsigned cycle = 0; cycle < cycles; cycle++, advance_params(&store->params, 1)) {
         TRY(tile_launch(store, WAKE, awake));
         TRY(tile_launch(store, LINK, awake));
         TRY(tile_launch(store, STEP, awake));
@@ -38,7 +40,7 @@ static ndlife_status queue_cycles(struct tile_store *store, unsigned cycles) {
     return NDLIFE_OK;
 }
 
-/* The cycles queued ahead of a refused launch still run, so the device is always asked how far it got. */
+/* The cycles queued before a failed launch still run, so the device is always asked how far it got. */
 static ndlife_status run_cycles(struct tile_store *store, unsigned cycles, u32 *finished) {
     struct tile_params first = store->params;
     u32 before = store->counters[CYCLES];
@@ -46,13 +48,13 @@ static ndlife_status run_cycles(struct tile_store *store, unsigned cycles, u32 *
     ndlife_status read = store->backend->read_counters(store);
     *finished = store->counters[CYCLES] - before;
     store->params = first;
-    turn(&store->params, *finished);
+    advance_params(&store->params, *finished);
     store->needs_rebuild = queued || store->counters[HALTED];
     return read ? read : queued;
 }
 
 static void adapt_queue(struct tile_store *store, u32 finished, double seconds) {
-    unsigned least = DIVIDE_UP(store->generations_a_wait, store->pass_length) * cycles_a_pass(store);
+    unsigned least = DIVIDE_UP(store->generations_per_wait, store->pass_length) * cycles_per_pass(store);
     if (finished && least * seconds > finished * LONGEST_QUEUE_SECONDS)
         least = (unsigned)(finished * LONGEST_QUEUE_SECONDS / seconds);
     unsigned wanted =
@@ -67,30 +69,30 @@ static ndlife_status run_passes(struct tile_store *store, uint64_t passes, uint6
         TRY(context_check_cancel(store->context));
         if (store->cycles_all_awake) TRY(tile_launch(store, WAKE_ALL, store->params.capacity));
         if (store->cycles_all_awake || store->list_is_stale) {
-            TRY(enlist(store));
+            TRY(rebuild_awake_list(store));
             TRY(store->backend->read_counters(store));
             store->list_is_stale = false;
         }
-        if (!store->counters[LISTED + store->params.parity]) { // all asleep: the two states take turns for ever
+        if (!store->counters[LISTED + store->params.parity]) { // all asleep: the two buffers alternate for ever
             store->params.parity ^= (passes - *done) & 1;
             *done = passes;
             break;
         }
-        uint64_t left = MIN(passes - *done, UINT32_MAX) * cycles_a_pass(store) - cycles_done;
+        uint64_t left = MIN(passes - *done, UINT32_MAX) * cycles_per_pass(store) - cycles_done;
         unsigned most = store->cycles_all_awake ? 1 : MIN(store->cycles_to_queue, store->backend->most_queued);
         double start = clock_seconds();
         u32 finished = 0;
         ndlife_status status = run_cycles(store, (unsigned)MIN(left, most), &finished);
         adapt_queue(store, finished, clock_seconds() - start);
-        *done += (cycles_done + finished) / cycles_a_pass(store);
-        cycles_done = (cycles_done + finished) % cycles_a_pass(store);
+        *done += (cycles_done + finished) / cycles_per_pass(store);
+        cycles_done = (cycles_done + finished) % cycles_per_pass(store);
         TRY(status);
         if (finished && store->cycles_all_awake) store->cycles_all_awake--;
         bool same_cycle_again = halted && !finished;
         halted = store->counters[HALTED];
         if (halted) {
             TRY(tile_collect(store, store->counters[TAKEN] - store->counters[LINKED], same_cycle_again));
-            TRY(enlist(store)); // the host's count of the list stays as it was, which is near enough
+            TRY(rebuild_awake_list(store)); // the host keeps the list's old length, which only sizes launches
         }
     }
     return NDLIFE_OK;
@@ -106,7 +108,7 @@ ndlife_status tile_advance(struct tile_store *store, uint64_t generations, uint6
         uint64_t passes = 0;
         ndlife_status status = run_passes(store, (generations - *done) / length, &passes);
         *done += passes * length;
-        if (status) tile_wake_all(store); // the cells are whole, but the lists and partial sums may not be
+        if (status) tile_wake_all(store); // the cells are intact, but the lists and partial sums may not be
         TRY(status);
     }
     return NDLIFE_OK;

@@ -5,11 +5,11 @@
 #include "engines/rule_circuit.h"
 #include "engines/tile/cpu/backend.h"
 
-enum { FIRST_CAPACITY = 32, SLOTS_A_TILE = 4 };
+enum { FIRST_CAPACITY = 32, SLOTS_PER_TILE = 4 };
 
 static size_t table_slots(size_t capacity) {
     size_t slots = 1;
-    while (slots < SLOTS_A_TILE * capacity) slots *= 2;
+    while (slots < SLOTS_PER_TILE * capacity) slots *= 2;
     return slots;
 }
 

@@ -73,7 +73,7 @@ struct tile_backend {
     ndlife_status (*send_staging)(struct tile_store *store, size_t bytes);
     ndlife_status (*fetch_staging)(struct tile_store *store, size_t bytes);
 
-    /* If the tiles are in host memory, makes store->arrays fit to read, and says so. */
+    /* If the tiles are in host memory, brings store->arrays up to date for reading, and says so. */
     ndlife_status (*share_arrays)(struct tile_store *store, bool *are_shared);
     /* May be null. Writes strips straight into a store that has never stepped, which spares scattered cells the cost of
      * a staged tile each. `finish_load` must follow before any launch. */
@@ -84,7 +84,7 @@ struct tile_backend {
 /* Packed tiles on their way into or out of the store. */
 struct tile_staging {
     struct packed_tile *tiles;
-    u32 capacity, most; /* the latter is what suits the back end */
+    u32 capacity, most; /* `most` is the best capacity for the back end */
     u32 waiting;        /* to be added at the next flush. A free tile is kept for each */
     u32 *slots;         /* a hash table of those by coordinates, with 2 * capacity entries that count from 1 */
     bool is_being_read;
@@ -106,14 +106,14 @@ struct tile_store {
     _Alignas(64) struct tile_request request;
     struct access range; /* of the next access kernel. The back end supplies the pointers */
     struct tile_staging staging;
-    u32 tiles_a_launch; /* that a reduction takes on, so that it can be cancelled in time */
+    u32 tiles_per_launch; /* the most in one launch of a reduction, so that it can be cancelled in time */
 
     unsigned cycles_all_awake; /* that must still run before tiles may sleep again */
-    unsigned pass_length;      /* generations a cycle; changing it wakes all tiles. 0 before the first step */
+    unsigned pass_length;      /* generations per cycle; changing it wakes all tiles. 0 before the first step */
     unsigned cycles_to_queue;
-    unsigned generations_a_wait; /* the fewest to queue, however long they take */
-    bool list_is_stale;          /* an edit has made tiles dirty that the awake list lacks */
-    bool needs_rebuild;          /* a failure left the directory half changed; the cells are whole */
+    unsigned generations_per_wait; /* the fewest to queue, however long they take */
+    bool list_is_stale;            /* an edit has made tiles dirty that the awake list lacks */
+    bool needs_rebuild;            /* a failure left the directory half changed; the cells are intact */
 };
 
 /* store.c: the life cycle, and the free list. A store starts on the host. */
@@ -137,12 +137,12 @@ static inline u32 tile_free_count(const struct tile_store *store) {
 /* step.c */
 
 ndlife_status tile_advance(struct tile_store *store, uint64_t generations, uint64_t *done);
-/* Keeps every tile awake until its older state can be trusted again. */
+/* Keeps every tile awake until both its buffers have been recomputed. */
 void tile_wake_all(struct tile_store *store);
 
 /* staging.c */
 
-/* Makes the staging buffer suit a job of so many tiles, as far as memory allows, and hold at least `least`. */
+/* Sizes the staging buffer for a job of so many tiles, as far as memory allows, and for at least `least`. */
 ndlife_status tile_open_staging(struct tile_store *store, size_t tiles, size_t least);
 void tile_close_staging(struct tile_store *store);
 /* Makes the request cover the box, and the range all tiles. */

@@ -12,9 +12,9 @@ pool_task_fn tile_kernels_baseline, tile_kernels_avx2, tile_kernels_avx512;
 ndlife_status tile_start_on_host(struct tile_store *store) {
     static pool_task_fn *const kernels[SIMD_LEVELS] = {tile_kernels_baseline, tile_kernels_avx2, tile_kernels_avx512};
     store->backend = &tile_cpu_backend;
-    store->generations_a_wait = 1;
+    store->generations_per_wait = 1;
     store->staging.most = MIN(512 * store->context->threads, 1 << 14); /* a thread's share stays in its cache */
-    store->tiles_a_launch = MIN(store->context->threads, 64) << 16;
+    store->tiles_per_launch = MIN(store->context->threads, 64) << 16;
     enum simd_level level;
     TRY(simd_level(store->context, &level));
     store->native_kernels = kernels[level];
@@ -66,9 +66,9 @@ static ndlife_status clear_table(struct tile_store *store) {
 
 /* A group should take some microseconds; more of them than threads even out a busy core. */
 static u32 groups_for(const struct tile_store *store, enum tile_kernel kernel, size_t tiles) {
-    enum { HEAVY_TILES = 64, LIGHT_TILES = 1024, GROUPS_A_THREAD = 16 };
+    enum { HEAVY_TILES = 64, LIGHT_TILES = 1024, GROUPS_PER_THREAD = 16 };
     bool is_heavy = kernel == STEP || kernel == LINK || kernel == SOUP || kernel == ADD || kernel == DIGEST;
-    size_t most = MIN((size_t)store->context->threads * GROUPS_A_THREAD, tile_result_groups(store->params.capacity));
+    size_t most = MIN((size_t)store->context->threads * GROUPS_PER_THREAD, tile_result_groups(store->params.capacity));
     return (u32)MAX(MIN(tiles / (is_heavy ? HEAVY_TILES : LIGHT_TILES), most), 1);
 }
 

@@ -112,17 +112,17 @@ static ndlife_status upload(struct tile_store *store) {
     tile_request_box(store, &whole_lattice);
     self->sent_request = store->request;
     TRY(send_new(self->device, &store->request, sizeof store->request, &self->request));
-    /* With one tile's room the cells can still be read when the device is full. */
+    /* Staging for one tile is kept, so that the cells can still be read when the device is full. */
     return tile_open_staging(store, 0, 1);
 }
 
-static void suit_device(struct tile_store *store, const struct device *device) {
+static void tune_for_device(struct tile_store *store, const struct device *device) {
     /* With the waits for collections and for the population, a GPU then waits less than once in 8 generations. */
-    enum { GPU_GENERATIONS_A_WAIT = 32 };
+    enum { GPU_GENERATIONS_PER_WAIT = 32 };
     bool is_cpu = !strcmp(device->type, "cpu");
-    if (device->gpu_shape) store->generations_a_wait = GPU_GENERATIONS_A_WAIT;
+    if (device->gpu_shape) store->generations_per_wait = GPU_GENERATIONS_PER_WAIT;
     store->staging.most = is_cpu ? 1 << 11 : 1 << 15;
-    if (!is_cpu) store->tiles_a_launch = 1 << 22;
+    if (!is_cpu) store->tiles_per_launch = 1 << 22;
 }
 
 ndlife_status tile_move_to_device(struct tile_store *store) {
@@ -138,7 +138,7 @@ ndlife_status tile_move_to_device(struct tile_store *store) {
         store->backend = &tile_cpu_backend;
         return status;
     }
-    suit_device(store, store->on_device->device);
+    tune_for_device(store, store->on_device->device);
     if (!store->on_device->in_place) tile_cpu_backend.release(store);
     return NDLIFE_OK;
 }

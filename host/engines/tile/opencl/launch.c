@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { DIRECTORY_GROUP = 256, STEP_GROUP = 128, GROUPS_A_UNIT = 16 };
+enum { DIRECTORY_GROUP = 256, STEP_GROUP = 128, GROUPS_PER_UNIT = 16 };
 /* From this many tile-generations on, a circuit for the rule repays its build. */
 #define OWN_CIRCUIT_WORK 1e8
 
@@ -13,7 +13,7 @@ static const struct kernel {
     const char *name;
     enum { IN_DIRECTORY, IN_STEP, IN_EDIT } program;
     enum profile_stage stage;
-    unsigned items_a_tile; /* in the GPU shape */
+    unsigned items_per_tile; /* in the GPU shape */
 } kernels[TILE_KERNELS] = {
     [WAKE] = {"tile_wake", IN_DIRECTORY, STAGE_DIRECTORY, 1},
     [LINK] = {"tile_link", IN_DIRECTORY, STAGE_DIRECTORY, GPU_TEAM},
@@ -52,19 +52,19 @@ ndlife_status tile_build_directory(struct tile_store *store) {
 
 ndlife_status tile_zero_from(struct device_tiles *self, struct buffer buffer, size_t offset) {
     size_t words = (buffer.bytes - offset) / sizeof(u32);
-    size_t groups = MIN(words / 4096 + 1, (size_t)self->device->compute_units * GROUPS_A_UNIT);
+    size_t groups = MIN(words / 4096 + 1, (size_t)self->device->compute_units * GROUPS_PER_UNIT);
     return LAUNCH(self->directory, "tile_zero", groups, ARG_BUFFER(buffer), ARG_U64(offset / sizeof(u32)),
                   ARG_U64(words));
 }
 
-/* A GPU's idle groups cost little, and a cycle's true amount of work is known only there. */
+/* On a GPU idle groups cost little, and only the device knows how much work a cycle has. */
 static size_t groups_for(const struct tile_store *store, const struct program *program, enum tile_kernel kernel,
                          size_t tiles) {
     enum { CPU_GROUP_TILES = 32 };
     const struct device *device = store->on_device->device;
-    size_t items = (kernel < COUNT ? store->params.capacity : tiles) * kernels[kernel].items_a_tile;
+    size_t items = (kernel < COUNT ? store->params.capacity : tiles) * kernels[kernel].items_per_tile;
     size_t useful = device->gpu_shape ? items / program_group_size(program) : tiles / CPU_GROUP_TILES;
-    size_t most = (size_t)device->compute_units * GROUPS_A_UNIT;
+    size_t most = (size_t)device->compute_units * GROUPS_PER_UNIT;
     if (kernel == COUNT || kernel == BOUNDS || kernel == DIGEST)
         most = MIN(most, tile_result_groups(store->params.capacity));
     return MAX(MIN(useful, most), 1);
@@ -121,8 +121,8 @@ ndlife_status tile_launch_on_device(struct tile_store *store, enum tile_kernel k
     return program_launch(program, kernels[kernel].name, *groups, arguments, (size_t)(end - arguments));
 }
 
-/* Some drivers compile a kernel at its first launch, which is not to count as stepping. With no tiles and with counters
- * of their own, the kernels of a step have nothing to do. */
+/* Some drivers compile a kernel at its first launch, which should not be timed as stepping. So each is launched once
+ * with no tiles and with scratch counters. */
 static ndlife_status warm_up(struct tile_store *store) {
     struct device_tiles *self = store->on_device;
     if (self->in_place) TRY(tile_send_arrays(store));

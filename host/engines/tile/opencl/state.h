@@ -7,7 +7,7 @@
 
 struct device_tiles {
     struct device *device;
-    bool in_place; /* the buffers lie over the host's arrays */
+    bool in_place; /* the buffers use the host's arrays as their memory */
     struct program *directory, *step, *edit;
     struct buffer pages[MAX_PAGES];
     struct buffer arrays[TILE_ARRAYS]; /* all but RECORDS, which the pages hold */
