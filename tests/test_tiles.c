@@ -1,6 +1,6 @@
 /* What the tile engines promise beyond right answers: sleep, constant memory, and circuits built for a rule. */
 #include "base/block_counter.h"
-#include "engines/tile/store.h"
+#include "engines/tile/cpu/backend.h"
 #include "opencl/device.h"
 #include "support/twin.h"
 
@@ -24,7 +24,7 @@ static ndlife_status tile_add(struct tile_store *store, const int64_t *cells, si
 static u32 awake_beside_blocks(const struct rule *rule) {
     ndlife_context *context = ndlife_context_new();
     struct tile_store store;
-    assert_ok(context, tile_store_init(&store, context, rule));
+    assert_ok(context, tile_start_on_host(&store, context, rule));
     for (int64_t z = 0; z < rule->dims - 1; z++) {
         for (int64_t i = 0; i < 4000; i++)
             assert_ok(context, tile_add(&store, (int64_t[]){i / 4 * 99 + i % 2, i / 2 % 2 - 999, z}, 1));

@@ -1,6 +1,5 @@
 /* Finds a rule's notation, and checks what was read. */
 #include "base/memory.h"
-#include "engines/engine.h"
 #include "rule/parser.h"
 #include "rule/text.h"
 
@@ -43,7 +42,8 @@ static ndlife_status check_counts(const struct parser *parser) {
     const char *hint = parser->doubtful_digits ? "; " COMMA_HINT : "";
     if (count_set_holds(&rule->birth, 0))
         return REFUSE_RULE(parser, "B0 is not supported, since birth on 0 neighbours fills the whole lattice%s", hint);
-    if (rule_largest_count(rule) == UINT64_MAX && rule->dims > ENGINE_MAX_DIMS)
+    /* With a larger range, so many neighbours are refused later. */
+    if (rule_largest_count(rule) == UINT64_MAX && rule->range == 1 && rule_neighbours(rule) == UINT64_MAX)
         return REFUSE_RULE(parser, "%s", "a count must be below 2^64 - 1");
     if (rule_largest_count(rule) > rule_neighbours(rule))
         return REFUSE_RULE(parser, "the count %" PRIu64 " is above the %" PRIu64 " neighbours that a cell has in %uD%s",

@@ -1,6 +1,8 @@
 /* cpu-tile and cl-tile: one engine with two back ends. cl-tile loads files on the host, and moves its tiles to the
  * device when it first has work for kernels. They then stay there. */
+#include "engines/tile/cpu/backend.h"
 #include "engines/tile/opencl/backend.h"
+#include "engines/tile/opencl/launch.h"
 
 struct tile_engine {
     struct tile_store store;
@@ -46,7 +48,7 @@ static struct cost estimate_opencl(const struct job *job, double tiles) {
 
 static ndlife_status create(struct engine *engine) {
     engine->stride = engine->rule->dims == 2 ? RIM : 1;
-    return tile_store_init(store_of(engine), engine->context, engine->rule);
+    return tile_start_on_host(store_of(engine), engine->context, engine->rule);
 }
 
 static void destroy(struct engine *engine) {
@@ -97,7 +99,7 @@ static ndlife_status shrink_if_sparse(struct engine *engine) {
         return NDLIFE_OK;
     self->most_filled = engine->blocks;
     struct tile_store smaller;
-    ndlife_status status = tile_store_init(&smaller, engine->context, engine->rule);
+    ndlife_status status = tile_start_on_host(&smaller, engine->context, engine->rule);
     if (!status) status = copy_store(engine, engine, &smaller);
     tile_store_free(status ? &smaller : &self->store);
     if (!status) self->store = smaller;

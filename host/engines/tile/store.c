@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "engines/rule_circuit.h"
-#include "engines/tile/cpu/backend.h"
 
 enum { FIRST_CAPACITY = 32, SLOTS_PER_TILE = 4 };
 
@@ -82,11 +81,11 @@ ndlife_status tile_collect(struct tile_store *store, size_t wanted, bool must_gr
     return must_grow || store->counters[FREE] <= store->params.capacity / 64 ? growth : NDLIFE_OK;
 }
 
-ndlife_status tile_store_init(struct tile_store *store, ndlife_context *context, const struct rule *rule) {
-    *store = (struct tile_store){.context = context, .rule = rule, .params = tile_params_of(rule)};
-    TRY(tile_start_on_host(store));
+ndlife_status tile_store_init(struct tile_store *store, ndlife_context *context, const struct rule *rule,
+                              const struct tile_backend *backend) {
+    *store = (struct tile_store){.context = context, .rule = rule, .params = tile_params_of(rule), .backend = backend};
     store->rule_words = rule_circuit_words(context, rule, &store->rule_word_count);
-    return store->rule_words ? tile_collect(store, 0, true) : NDLIFE_OUT_OF_MEMORY;
+    return store->rule_words ? NDLIFE_OK : NDLIFE_OUT_OF_MEMORY;
 }
 
 void tile_store_free(struct tile_store *store) {

@@ -116,9 +116,11 @@ struct tile_store {
     bool needs_rebuild;            /* a failure left the directory half changed; the cells are intact */
 };
 
-/* store.c: the life cycle, and the free list. A store starts on the host. */
+/* store.c: the life cycle, and the free list. */
 
-ndlife_status tile_store_init(struct tile_store *store, ndlife_context *context, const struct rule *rule);
+/* Leaves it without arrays, which the first collection makes. */
+ndlife_status tile_store_init(struct tile_store *store, ndlife_context *context, const struct rule *rule,
+                              const struct tile_backend *backend);
 void tile_store_free(struct tile_store *store);
 size_t tile_array_bytes(const struct tile_params *params, enum tile_array array, size_t capacity);
 /* The groups whose results fit a store of this capacity. */

@@ -9,16 +9,16 @@
 
 pool_task_fn tile_kernels_baseline, tile_kernels_avx2, tile_kernels_avx512;
 
-ndlife_status tile_start_on_host(struct tile_store *store) {
+ndlife_status tile_start_on_host(struct tile_store *store, ndlife_context *context, const struct rule *rule) {
     static pool_task_fn *const kernels[SIMD_LEVELS] = {tile_kernels_baseline, tile_kernels_avx2, tile_kernels_avx512};
-    store->backend = &tile_cpu_backend;
+    TRY(tile_store_init(store, context, rule, &tile_cpu_backend));
     store->generations_per_wait = 1;
     store->staging.most = MIN(512 * store->context->threads, 1 << 14); /* a thread's share stays in its cache */
     store->tiles_per_launch = MIN(store->context->threads, 64) << 16;
     enum simd_level level;
     TRY(simd_level(store->context, &level));
     store->native_kernels = kernels[level];
-    return NDLIFE_OK;
+    return tile_collect(store, 0, true);
 }
 
 struct tiles tile_host_view(struct tile_store *store) {

@@ -6,8 +6,8 @@
 
 extern const struct tile_backend tile_cpu_backend;
 
-/* Gives a new store this back end. */
-ndlife_status tile_start_on_host(struct tile_store *store);
+/* Makes an empty store with this back end, as every store starts. Free it after a failure too. */
+ndlife_status tile_start_on_host(struct tile_store *store, ndlife_context *context, const struct rule *rule);
 /* The store's arrays in host memory, as kernels see them. */
 struct tiles tile_host_view(struct tile_store *store);
 

@@ -1,6 +1,9 @@
-#include "engines/tile/cpu/backend.h"
+#include "engines/tile/opencl/backend.h"
+
 #include "base/memory.h"
-#include "engines/tile/opencl/state.h"
+#include "engines/tile/cpu/backend.h"
+#include "engines/tile/opencl/buffers.h"
+#include "engines/tile/opencl/launch.h"
 
 #include <string.h>
 

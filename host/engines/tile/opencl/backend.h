@@ -6,7 +6,5 @@
 
 /* Gives the store this back end, unless it has it. A failure leaves the tiles on the host. */
 ndlife_status tile_move_to_device(struct tile_store *store);
-/* Builds the kernels that step, for the rule itself if so many generations repay that. Call before tile_advance. */
-ndlife_status tile_build_step(struct tile_store *store, uint64_t horizon);
 
 #endif

@@ -1,6 +1,14 @@
+#include "engines/tile/opencl/buffers.h"
+
 #include "base/memory.h"
 #include "engines/tile/cpu/backend.h"
-#include "engines/tile/opencl/state.h"
+
+ndlife_status tile_zero_from(struct device_tiles *self, struct buffer buffer, size_t offset) {
+    size_t words = (buffer.bytes - offset) / sizeof(u32);
+    size_t groups = MIN(words / 4096 + 1, (size_t)self->device->compute_units * GROUPS_PER_UNIT);
+    return LAUNCH(self->directory, "tile_zero", groups, ARG_BUFFER(buffer), ARG_U64(offset / sizeof(u32)),
+                  ARG_U64(words));
+}
 
 static size_t page_bytes(const struct tile_store *store) {
     return tile_array_bytes(&store->params, RECORDS, (size_t)1 << store->params.page_shift);

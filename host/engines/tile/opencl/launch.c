@@ -1,11 +1,13 @@
+#include "engines/tile/opencl/launch.h"
+
 #include "engines/rule_circuit.h"
-#include "engines/tile/opencl/state.h"
+#include "engines/tile/opencl/buffers.h"
 #include "kernel_sources.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { DIRECTORY_GROUP = 256, STEP_GROUP = 128, GROUPS_PER_UNIT = 16 };
+enum { DIRECTORY_GROUP = 256, STEP_GROUP = 128 };
 /* From this many tile-generations on, a circuit for the rule repays its build. */
 #define OWN_CIRCUIT_WORK 1e8
 
@@ -48,13 +50,6 @@ static ndlife_status build(struct device *device, const char *prelude, const cha
 ndlife_status tile_build_directory(struct tile_store *store) {
     struct device_tiles *self = store->on_device;
     return build(self->device, "", tile_directory_source, DIRECTORY_GROUP, &self->directory);
-}
-
-ndlife_status tile_zero_from(struct device_tiles *self, struct buffer buffer, size_t offset) {
-    size_t words = (buffer.bytes - offset) / sizeof(u32);
-    size_t groups = MIN(words / 4096 + 1, (size_t)self->device->compute_units * GROUPS_PER_UNIT);
-    return LAUNCH(self->directory, "tile_zero", groups, ARG_BUFFER(buffer), ARG_U64(offset / sizeof(u32)),
-                  ARG_U64(words));
 }
 
 /* On a GPU idle groups cost little, and only the device knows how much work a cycle has. */
