@@ -27,8 +27,9 @@ static void check_run(const char *command, int expected, const char *const *phra
 
 static void a_workload_meets_its_known_digest(void **state) {
     (void)state;
-    assert_says("ndlife bench --workloads puzzle4,puzzle4 -e cpu", 0, "\npuzzle4: B3/S23 in 4D, 6 generations\n",
-                "vs hash", "1.00x", "became 2880; digest 1933bf7eaf541ced from 2 engines, as known\n");
+    assert_says("ndlife bench --workloads puzzle4,puzzle4 -e cpu --details", 0,
+                "\npuzzle4: B3/S23 in 4D, 6 generations\n", "vs hash", "1.00x",
+                "became 2880; digest 1933bf7eaf541ced from 2 engines, as known\n");
     assert_says("ndlife bench --workloads puzzle4 -e cpu-hash --repeats 2 --json", 0, NDLIFE_VERSION,
                 "\"status\": \"ok\", \"runs\": 2, ", "\"speedup_over_cpu_hash\": 1, ", "\"agree\": true}\n");
 }
@@ -53,7 +54,7 @@ static void engines_that_cannot_finish_are_shown(void **state) {
                 "out of memory out of memory ");
     /* The tile engines skip tiles that repeat, so only cpu-hash has to step every blinker. */
     assert_says("echo '3o!' >b.rle; ndlife bench b.rle -g 1000000000000 -e cpu --time-limit 1 --repeats 1", 0,
-                "cpu-hash         skipped: at generation ", "time limit of 1 s", " >");
+                "cpu-hash         skipped: at generation ", "time limit of 1 s", "(cpu-tile) ran at least ");
 }
 
 static void a_device_is_named_profiled_and_swept(void **state) {
@@ -66,7 +67,22 @@ static void a_device_is_named_profiled_and_swept(void **state) {
     assert_says("ndlife bench --sweep -g 1 -e cl-sort,cpu-hash --device cpu --memory 2M --repeats 1", 0,
                 "\n16x16: ", "\n32x32: ");
     assert_says("ndlife bench --sweep -g 1 -e cl-sort,cpu-hash --device cpu --memory 2M --repeats 1 | tail", 0,
-                "out of memory", "overtake", " starting cells\n");
+                "No engine finished.", "overtake", " starting cells\n");
+}
+
+#define ON_POCL "OCL_ICD_VENDORS=pocl.icd ndlife bench --soup 64x64 -g 8 -e cl-sort,cpu-hash"
+
+static void the_answer_comes_last(void **state) {
+    (void)state;
+    assert_says(ON_POCL " | tail -2", 0, "No GPU was found: OpenCL ran on the CPU", "\nsoup: OpenCL (cl-sort) ",
+                " as the CPU engine (cpu-hash)");
+    assert_says(ON_POCL, 0, " stepping   cells/s    memory  speed vs twin\n", "x cpu-hash");
+    assert_says(ON_POCL " --json", 0, "\"twin\": null, \"speedup_over_twin\": null", "\"twin\": \"cpu-hash\"",
+                "\"answers\": [{\"workload\": \"soup\", \"answer\": \"OpenCL (cl-sort) ", "\"gpu_found\": false");
+    assert_says(NO_PLATFORM "ndlife bench --soup 8x8 -g 1 | tail -2", 0,
+                "No GPU was found, nor any other OpenCL device",
+                "\nsoup: No OpenCL engine ran; the fastest CPU engine (");
+    assert_says("ndlife bench --soup 8x8 -g 1 -e cpu --print gpu_found", 0, "null\n");
 }
 
 static void a_faulty_device_fails_the_bench(void **state) {
@@ -135,6 +151,7 @@ int main(void) {
         scratch_test(csv_quotes_what_it_must),
         scratch_test(engines_that_cannot_finish_are_shown),
         scratch_test(a_device_is_named_profiled_and_swept),
+        scratch_test(the_answer_comes_last),
         scratch_test(a_faulty_device_fails_the_bench),
         scratch_test(selftest_tells_sound_from_faulty),
         scratch_test(both_work_without_opencl),

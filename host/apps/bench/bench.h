@@ -8,7 +8,7 @@
 
 #include <limits.h>
 
-enum { MOST_WORKLOADS = 32, MOST_CANDIDATES = 3 + 2 * MOST_DEVICES, MOST_REPEATS = 1000 };
+enum { MOST_WORKLOADS = 32, MOST_ENGINES = 8, MOST_CANDIDATES = MOST_ENGINES * MOST_DEVICES, MOST_REPEATS = 1000 };
 
 struct workload {
     char name[PATH_MAX];
@@ -33,6 +33,7 @@ struct workload {
 /* An engine on a device. */
 struct candidate {
     const char *engine;
+    const char *twin;                        /* of an OpenCL engine: the native one that stores cells as it does */
     const struct device_description *device; /* null for a native engine */
     ndlife_context *context;
     double copy_rate; /* of its device, once that is measured */
@@ -95,7 +96,7 @@ void measure(struct workload *workload, struct candidate *candidate, const struc
              struct result *result);
 
 /* compare.c */
-enum baseline { OVER_HASH, OVER_FASTEST_NATIVE, BASELINES };
+enum baseline { OVER_HASH, OVER_FASTEST_NATIVE, OVER_TWIN };
 struct speed_up {
     double factor;       /* 0 if there is nothing to compare */
     bool is_lower_bound; /* the baseline was stopped at its time limit */
@@ -107,6 +108,13 @@ struct crossover {
 };
 struct crossover crossover_of(const struct bench *bench, size_t candidate, enum baseline baseline);
 size_t count_results(const struct bench *bench, enum result_status status);
+/* Whether a result finished with a time that another run may well not repeat. */
+bool is_noisy(const struct result *result);
+
+/* answer.c */
+struct label workload_answer(const struct bench *bench, size_t workload);
+/* Null if OpenCL ran on a GPU, or was not wanted. */
+const char *hardware_remark(const struct platform *platform);
 
 /* names.c */
 const char *status_name(enum result_status status);

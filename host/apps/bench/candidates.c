@@ -9,30 +9,37 @@
 
 /* The fastest native engine is first, because the first to finish also makes the run that counts the cells stepped,
  * and the time that it does not use is shared among the rest. */
-static const struct {
-    const char *name, *kind;
+static const struct engine_row {
+    const char *name, *kind, *twin;
 } engines[] = {
-    {"cpu-tile", "cpu"}, {"cpu-hash", "cpu"}, {"cl-tile", "opencl"}, {"cl-sort", "opencl"}, {"fold", "fold"}};
+    {"cpu-tile", "cpu", NULL},         {"cpu-hash", "cpu", NULL}, {"cl-tile", "opencl", "cpu-tile"},
+    {"cl-sort", "opencl", "cpu-hash"}, {"fold", "fold", NULL},
+};
 enum { ENGINES = COUNT_OF(engines) };
+_Static_assert((int)ENGINES <= MOST_ENGINES, "a bench can hold every engine");
+
+static ndlife_status refuse_engine(struct list_item item) {
+    struct label names = {""};
+    for (size_t i = 0; i < ENGINES; i++) label_add(&names, ", %s", engines[i].name);
+    return REFUSE("bench cannot time the engine '%.*s'; list any of cpu, opencl%s", item.length, item.text, names.text);
+}
 
 static ndlife_status pick_engines(const char *list, bool *wanted) {
     for (struct list_item item = list_first(list); item.text; item = list_next(item)) {
         bool is_known = false;
         for (size_t i = 0; i < ENGINES; i++)
             if (item_is(item, engines[i].name) || item_is(item, engines[i].kind)) wanted[i] = is_known = true;
-        if (!is_known)
-            return REFUSE("bench cannot time the engine '%.*s'; list any of cpu, opencl, cpu-tile, cpu-hash, cl-tile, "
-                          "cl-sort, fold",
-                          item.length, item.text);
+        if (!is_known) return refuse_engine(item);
     }
     return NDLIFE_OK;
 }
 
-static ndlife_status add_candidate(struct bench *bench, const char *engine, const struct device_description *device) {
+static ndlife_status add_candidate(struct bench *bench, const char *engine, const char *twin,
+                                   const struct device_description *device) {
     ndlife_context *context = ndlife_context_new();
     if (!context) return out_of_memory();
     bench->candidates[bench->candidate_count++] =
-        (struct candidate){.engine = engine, .device = device, .context = context};
+        (struct candidate){.engine = engine, .twin = twin, .device = device, .context = context};
     char index[16];
     snprintf(index, sizeof index, "%u", device ? device->info.index : 0);
     struct options own = *bench->options;
@@ -82,7 +89,7 @@ ndlife_status add_fold_if_it_applies(struct bench *bench, ndlife_context *contex
     for (size_t i = 0; i < bench->workload_count; i++)
         applies |= bench->workloads[i].is_foldable = library_would_fold(context, &bench->workloads[i]);
     if (!applies) return NDLIFE_OK;
-    TRY(add_candidate(bench, "fold", NULL));
+    TRY(add_candidate(bench, "fold", NULL, NULL));
     bench->candidates[bench->candidate_count - 1].runs_only_foldable = true;
     return NDLIFE_OK;
 }
@@ -98,7 +105,7 @@ ndlife_status plan_candidates(struct bench *bench) {
     for (size_t i = 0; i < ENGINES; i++) {
         bool is_native = engine_is_native(engines[i].name);
         for (size_t d = 0; wanted[i] && d < (is_native ? 1 : bench->platform.device_count); d++)
-            TRY(add_candidate(bench, engines[i].name, is_native ? NULL : &bench->platform.devices[d]));
+            TRY(add_candidate(bench, engines[i].name, engines[i].twin, is_native ? NULL : &bench->platform.devices[d]));
     }
     return NDLIFE_OK;
 }

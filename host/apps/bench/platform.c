@@ -36,6 +36,7 @@ void platform_describe_host(struct platform *platform, const struct options *opt
     read_cpu_name(host);
     host->instructions = widest_instructions();
     host->threads = options->threads.given ? (unsigned)options->threads.value : ndlife_default_threads();
+    platform->was_searched = platform->has_gpu = false;
     platform->device_count = 0;
 }
 
@@ -56,6 +57,7 @@ static bool is_wanted(const struct search *search, const ndlife_device_info *dev
 
 static void keep_device(void *user, const ndlife_device_info *device) {
     struct search *search = user;
+    search->platform->has_gpu |= !strcmp(device->type, "gpu");
     if (!is_wanted(search, device) || search->platform->device_count == MOST_DEVICES) return;
     struct device_description *kept = &search->platform->devices[search->platform->device_count++];
     kept->info = *device;
@@ -82,6 +84,7 @@ ndlife_status platform_find_devices(struct platform *platform, const struct opti
     if (!context) return out_of_memory();
     ndlife_set_warning(context, print_warning, NULL);
     ndlife_world *probe = NULL;
+    platform->was_searched = true;
     struct search search = {.platform = platform, .request = device_wanted(options), .all = all};
     ndlife_status status = explain(context, search_devices(context, &search, &probe));
     ndlife_world_free(probe);

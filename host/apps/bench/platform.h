@@ -21,6 +21,7 @@ struct device_description {
 
 struct platform {
     struct host_description host;
+    bool was_searched, has_gpu; /* for OpenCL devices; the GPU need not be among those listed */
     size_t device_count;
     struct device_description devices[MOST_DEVICES];
 };

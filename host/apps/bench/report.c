@@ -78,15 +78,11 @@ static void put_times(struct row *row, const struct result *result) {
     put_number(row, "read_back_seconds", finished, "%.9f", result->read_back);
 }
 
-static void put_speed_ups(struct row *row, const struct bench *bench, size_t workload, size_t candidate) {
-    static const char *const names[BASELINES][2] = {{"speedup_over_cpu_hash", "speedup_over_cpu_hash_at_least"},
-                                                    {"speedup_over_native", "speedup_over_native_at_least"}};
-    for (enum baseline baseline = 0; baseline < BASELINES; baseline++) {
-        struct speed_up speed_up = speed_up_of(bench, workload, candidate, baseline);
-        for (int bound = 0; bound < 2; bound++)
-            put_number(row, names[baseline][bound], speed_up.factor > 0 && speed_up.is_lower_bound == bound, "%.6g",
-                       speed_up.factor);
-    }
+static void put_speed_up(struct row *row, const char *name, struct speed_up speed_up) {
+    struct label bound_name = {""};
+    label_add(&bound_name, "%s_at_least", name);
+    put_number(row, name, speed_up.factor > 0 && !speed_up.is_lower_bound, "%.6g", speed_up.factor);
+    put_number(row, bound_name.text, speed_up.factor > 0 && speed_up.is_lower_bound, "%.6g", speed_up.factor);
 }
 
 static void put_result(struct row *row, const struct bench *bench, size_t index, size_t candidate) {
@@ -107,12 +103,16 @@ static void put_result(struct row *row, const struct bench *bench, size_t index,
     put_number(row, "cell_generations", workload->is_counted, "%.0f", workload->cell_generations);
     put_number(row, "live_cells_per_second", finished && result->median > 0, "%.0f",
                finished ? rate_of(bench, index, candidate) : 0);
-    put_speed_ups(row, bench, index, candidate);
+    put_speed_up(row, "speedup_over_cpu_hash", speed_up_of(bench, index, candidate, OVER_HASH));
+    put_speed_up(row, "speedup_over_native", speed_up_of(bench, index, candidate, OVER_FASTEST_NATIVE));
     put_number(row, "peak_bytes", finished, "%" PRIu64, result->peak_bytes);
     put_number(row, "start_population", workload->is_counted, "%" PRIu64, workload->first_population);
     put_number(row, "population", has_cells, "%" PRIu64, result->population);
     put_text(row, "digest", has_cells ? digest : NULL);
     put_text(row, "note", finished ? NULL : result->note);
+    put_text(row, "twin", bench->candidates[candidate].twin);
+    put_speed_up(row, "speedup_over_twin", speed_up_of(bench, index, candidate, OVER_TWIN));
+    put_number(row, "noisy", finished, "%s", is_noisy(result) ? "true" : "false");
 }
 
 static void print_csv_heading(const struct bench *bench) {
@@ -145,11 +145,22 @@ static void report_crossovers(const struct bench *bench, struct report *report) 
         struct report item = report_item(report, count++);
         struct row row = {.json = &item};
         put_candidate(&row, bench, &bench->candidates[candidate]);
-        for (enum baseline baseline = 0; baseline < BASELINES; baseline++) {
+        for (enum baseline baseline = OVER_HASH; baseline <= OVER_FASTEST_NATIVE; baseline++) {
             struct crossover crossover = crossover_of(bench, candidate, baseline);
             put_number(&row, baseline == OVER_HASH ? "overtakes_cpu_hash_from" : "overtakes_native_from",
                        crossover.overtakes, "%" PRIu64, crossover.population);
         }
+        report_end_nested(&item);
+    }
+    report_end_list(report);
+}
+
+static void report_answers(const struct bench *bench, struct report *report) {
+    if (!report_list(report, "answers")) return;
+    for (size_t workload = 0; workload < bench->workload_count; workload++) {
+        struct report item = report_item(report, workload);
+        report_text(&item, "workload", bench->workloads[workload].name);
+        report_text(&item, "answer", workload_answer(bench, workload).text);
         report_end_nested(&item);
     }
     report_end_list(report);
@@ -160,6 +171,9 @@ static void print_json(const struct bench *bench) {
     platform_report(&bench->platform, &report);
     report_results(bench, &report);
     report_crossovers(bench, &report);
+    report_answers(bench, &report);
+    put_number(&(struct row){.json = &report}, "gpu_found", bench->platform.was_searched, "%s",
+               bench->platform.has_gpu ? "true" : "false");
     report_value(&report, "agree", "%s", count_results(bench, DISAGREED) ? "false" : "true");
     report_end(&report);
 }

@@ -126,6 +126,6 @@ const struct command bench_command = {
         STEP_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | ENGINE_OPTIONS | PROFILE_OPTIONS | BENCH_OPTIONS | PATH_OPTIONS,
     .sets_engine_options = true,
     .most_operands = 1,
-    .fields = PLATFORM_FIELDS ", results, crossovers, agree",
+    .fields = PLATFORM_FIELDS ", results, crossovers, answers, gpu_found, agree",
     .run = run_bench,
 };

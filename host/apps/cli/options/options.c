@@ -89,6 +89,7 @@ static const struct option_row rows[] = {
     {BENCH_OPTIONS, 0, "sweep", NULL, FLAG, INTO(sweep), "time soups of growing size instead"},
     {BENCH_OPTIONS, 0, "repeats", "N", COUNT, INTO(repeats), "timed runs after the warm-up (3)", 1, 1000},
     {BENCH_OPTIONS, 0, "time-limit", "S", COUNT, INTO(time_limit), "skip an engine that needs over S seconds a run", 1},
+    {BENCH_OPTIONS, 0, "details", NULL, FLAG, INTO(details), "add columns to the table: spread, set-up and more"},
     {BENCH_OPTIONS, 0, "csv", NULL, FLAG, INTO(csv), "print the results as CSV"},
 
     {COMMON_OPTIONS, 0, "json", NULL, FLAG, INTO(json), "print the result as one JSON object"},

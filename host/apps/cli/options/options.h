@@ -72,7 +72,7 @@ struct options {
 
     const char *workloads;
     struct optional_count repeats, time_limit;
-    bool sweep, csv;
+    bool sweep, details, csv;
 
     bool json, help, version;
     const char *print;
