@@ -19,6 +19,13 @@ static struct remote_cursor **entry_of(struct session *session, uint64_t id) {
     return entry;
 }
 
+/* It must be open. */
+static struct remote_cursor *cursor_by_id(const struct session *session, uint64_t id) {
+    struct remote_cursor *remote = session->remote_cursors;
+    while (remote->id != id) remote = remote->next;
+    return remote;
+}
+
 void remote_cursor_close(struct session *session, uint64_t id) {
     struct remote_cursor **entry = entry_of(session, id), *remote = *entry;
     if (!remote) return;
@@ -67,13 +74,13 @@ static ndlife_status read_strips(const struct remote_cursor *remote, struct curs
 }
 
 void remote_cursor_fill(struct session *session, uint64_t id, struct cursor_message *message) {
-    message->status = read_strips(*entry_of(session, id), message);
+    message->status = read_strips(cursor_by_id(session, id), message);
     if (message->status) message->failure = session_note_failure(session, message->status);
 }
 
 /* The next message is made while rank 0 writes this one. */
 void remote_cursor_send(struct session *session, uint64_t id) {
-    struct remote_cursor *remote = *entry_of(session, id);
+    struct remote_cursor *remote = cursor_by_id(session, id);
     struct cursor_message *message = &remote->message;
     if (!remote->is_filled) remote_cursor_fill(session, id, message);
     size_t bytes = message->status ? sizeof message->failure : message->count * strip_bytes(remote->dims);
