@@ -45,7 +45,7 @@ foreach(row ${rows})
 endforeach()
 
 add_subdirectory(oclgrind)
-foreach(folder faults queries portability fuzz mpi)
+foreach(folder faults queries portability fuzz mpi layers)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
