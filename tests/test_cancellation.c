@@ -138,7 +138,7 @@ static void each_pass_over_a_key_set_stops(void **state) {
         tally_cell(&all, cell);
         if (!cell[0]) tally_cell(&even, cell);
     }
-    /* The survey, the rewriting and the search for repeats are a pass each. */
+    /* The bounds, the rewriting and the search for repeats are a pass each. */
     assert_true(cancel_until_done(context, pack, &set) >= (size_t)3 * PASS_CALLS);
     assert_summary(&set, &all);
     assert_true(cancel_until_done(context, summarise, &set) >= PASS_CALLS);

@@ -17,7 +17,7 @@ static void live_arrays_span_many_buffers(void **state) {
     ndlife_context_free(context);
 }
 
-/* The buffers hold 750 votes, and each inner cell of a solid cube gets 729 of them. */
+/* The buffers hold 750 records, and each inner cell of a solid cube gets 729 of them. */
 static void overfull_ranges_are_split(void **state) {
     ndlife_context *context = context_for("cl-sort", *state);
     context->limits.buffer_bytes = 3000;
@@ -30,7 +30,7 @@ static void overfull_ranges_are_split(void **state) {
     ndlife_context_free(context);
 }
 
-/* Opposite corners of a box with 8 bits an axis leave no bit for the flag of a vote. */
+/* Opposite corners of a box with 8 bits an axis leave no bit for the flag of a record. */
 static void keys_may_fill_their_width(void **state) {
     ndlife_context *context = context_for("cl-sort", *state);
     struct twin twin = twin_new(context, 4, "B2/S0V");
@@ -53,18 +53,93 @@ static void offsets_beyond_a_buffer_are_an_error(void **state) {
     ndlife_context_free(context);
 }
 
+/* Boxes whose sides fall before, between and within the clusters' margins, and then on the cells. */
+static void assert_boxes_match(struct twin *twin, uint64_t *seed) {
+    static const int64_t ends[][2] = {{-1000, -500}, {-1000, 5}, {-1, 20}, {3, 3}, {7, 1000}, {50, 60}};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        int64_t min[ORACLE_MAX_DIMS], max[ORACLE_MAX_DIMS];
+        for (unsigned axis = 0; axis < twin->oracle.dims; axis++) {
+            bool is_cut = axis == 0 || axis + 1 == twin->oracle.dims;
+            min[axis] = is_cut ? ends[i][0] : INT64_MIN;
+            max[axis] = is_cut ? ends[i][1] : INT64_MAX;
+        }
+        assert_box_matches(twin, min, max, seed);
+    }
+}
+
+/* Keys with many spans, in several pages and pieces. In 12D the layout's tables exceed the small buffers, so the digest
+ * falls back to the host; the large buffers take them. */
+static void scattered_cells_are_queried_and_cleared(void **state) {
+    static const struct {
+        unsigned dims;
+        size_t buffer_bytes;
+    } plans[] = {{2, 2048}, {12, 2048}, {12, 0}};
+    for (size_t i = 0; i < COUNT_OF(plans); i++) {
+        ndlife_context *context = context_for("cl-sort", *state);
+        context->limits.buffer_bytes = plans[i].buffer_bytes;
+        struct twin twin = twin_new(context, plans[i].dims, "B2/S0V");
+        struct device *device;
+        assert_ok(context, device_open(context, &device));
+        uint64_t seed = 4;
+        twin_scatter(&twin, &seed, 20, UINT64_C(1) << 62, NULL);
+        twin_scatter(&twin, &seed, 900, 40, NULL);
+        assert_ok(context, ndlife_world_prepare(twin.world, 1));
+        device->pace_bytes = 300 * sizeof(uint64_t) * plans[i].dims;
+        int64_t min[ORACLE_MAX_DIMS], max[ORACLE_MAX_DIMS];
+        for (unsigned axis = 0; axis < plans[i].dims; axis++) {
+            min[axis] = axis ? 0 : 10;
+            max[axis] = axis ? INT64_MAX : 15;
+        }
+        twin_clear(&twin, min, max);
+        assert_boxes_match(&twin, &seed);
+        assert_world_matches(context, twin.world, &twin.oracle);
+        twin_free(&twin);
+        assert_int_equal(context->memory_used, 0);
+        ndlife_context_free(context);
+    }
+}
+
+static void soups_are_made_on_the_device(void **state) {
+    static const struct {
+        struct soup_recipe recipe;
+        size_t buffer_bytes;
+        bool is_on_device;
+    } plans[] = {
+        {{{150, 60}, 2, 0.4, 1, 1, 0}, 2048, true},        /* in many pages */
+        {{{70, 9}, 2, 0.4, 2, 30, 90}, 0, true},           /* copies that overlap */
+        {{{3, 2}, 2, 0.9, 3, 40000, 100000}, 0, true},     /* 64-bit keys */
+        {{{70, 9}, 2, 0.4, 4, 30, 90}, 2048, false},       /* too many to sort in one buffer */
+        {{{3, 2}, 2, 0.9, 5, 1000, 1000000000}, 0, false}, /* too scattered */
+    };
+    for (size_t i = 0; i < COUNT_OF(plans); i++) {
+        ndlife_context *context = context_for("cl-sort", *state);
+        context->limits.buffer_bytes = plans[i].buffer_bytes;
+        struct twin twin = twin_new(context, 2, "B3/S23");
+        twin_add_soup(&twin, &plans[i].recipe, (int64_t[]){2, 1}, (int64_t[]){INT64_MAX, INT64_MAX});
+        assert_ok(context, ndlife_world_prepare(twin.world, 1));
+        uint64_t up, down;
+        ndlife_transferred_bytes(context, &up, &down);
+        assert_int_equal(up < twin.oracle.count * sizeof(uint32_t), plans[i].is_on_device);
+        assert_world_matches(context, twin.world, &twin.oracle);
+        if (twin.oracle.count < 10000) twin_step(&twin, 1);
+        twin_free(&twin);
+        assert_int_equal(context->memory_used, 0);
+        ndlife_context_free(context);
+    }
+}
+
 static bool count_down(void *left) {
     return --*(unsigned *)left == 0;
 }
 
-/* Each of the passes that emit, sort and count the votes must ask about cancellation once every `pace_bytes`, however
+/* Each of the passes that emit, sort and count the records must ask about cancellation once every `pace_bytes`, however
  * large the neighbourhood, and a stop at any of those points must leave the world whole. */
 static void long_batches_can_be_cancelled(void **state) {
-    enum { CELLS = 12, VOTES = CELLS * 81 * 81, PASSES = 4, PACE_VOTES = 1 << 14 };
+    enum { CELLS = 12, RECORDS = CELLS * 81 * 81, PASSES = 4, PACE_RECORDS = 1 << 14 };
     ndlife_context *context = context_for("cl-sort", *state);
     struct device *device;
     assert_ok(context, device_open(context, &device));
-    device->pace_bytes = PACE_VOTES * sizeof(uint64_t);
+    device->pace_bytes = PACE_RECORDS * sizeof(uint64_t);
     unsigned stops = 0;
     for (ndlife_status status = NDLIFE_CANCELLED; status; stops++) {
         ndlife_world *world;
@@ -79,10 +154,10 @@ static void long_batches_can_be_cancelled(void **state) {
         assert_true(status == NDLIFE_OK || status == NDLIFE_CANCELLED);
         assert_ok(context, ndlife_world_step(world, 1 - ndlife_world_generation(world)));
         assert_ok(context, ndlife_world_population(world, &population));
-        assert_int_equal(population, VOTES);
+        assert_int_equal(population, RECORDS);
         ndlife_world_free(world);
     }
-    assert_true(stops > PASSES * VOTES / PACE_VOTES);
+    assert_true(stops > PASSES * RECORDS / PACE_RECORDS);
     ndlife_context_free(context);
 }
 
@@ -95,7 +170,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         IN_BOTH_SHAPES(live_arrays_span_many_buffers),        IN_BOTH_SHAPES(overfull_ranges_are_split),
         IN_BOTH_SHAPES(long_batches_can_be_cancelled),        IN_BOTH_SHAPES(keys_may_fill_their_width),
-        IN_BOTH_SHAPES(offsets_beyond_a_buffer_are_an_error),
+        IN_BOTH_SHAPES(offsets_beyond_a_buffer_are_an_error), IN_BOTH_SHAPES(scattered_cells_are_queried_and_cleared),
+        IN_BOTH_SHAPES(soups_are_made_on_the_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

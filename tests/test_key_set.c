@@ -69,8 +69,8 @@ static void pack_and_compare(struct fixture *fixture, uint64_t horizon) {
 static void cells_survive_packing_at_every_width(void **state) {
     static const struct {
         unsigned dims, cells, bits, key_bytes;
-    } plans[] = {{1, 500, 7, 4},   {2, 150000, 9, 4}, {1, 3000, 63, 4},
-                 {3, 3000, 63, 8}, {7, 3000, 40, 16}, {12, 3000, 63, 24}};
+    } plans[] = {{1, 500, 7, 4},    {2, 150000, 9, 4}, {1, 9000, 63, 4},
+                 {3, 30000, 63, 8}, {7, 3000, 40, 16}, {12, 3000, 63, 24}};
     for (size_t i = 0; i < COUNT_OF(plans); i++) {
         struct fixture *fixture = restart(state, plans[i].dims, MOORE, 1);
         pack_and_compare(fixture, 1);
@@ -193,13 +193,68 @@ static void sort_orders_by_bits_in_any_word(void **state) {
     }
 }
 
+/* Large enough to be partitioned: spread evenly, on both sides of a word's boundary, and nearly all in one bucket. */
+static void a_long_sort_orders_any_distribution(void **state) {
+    enum { DISTINCT = 100000, COUNT = 2 * DISTINCT };
+    static const struct {
+        size_t bytes;
+        unsigned shift;
+        uint64_t lowest, outlier;
+    } plans[] = {{4, 0, 0, 0}, {8, 0, (UINT64_C(1) << 63) - 500, 0}, {8, 3, 0, UINT64_C(1) << 60}, {24, 55, 7, 0}};
+    ndlife_context *context = ((struct fixture *)*state)->context;
+    for (size_t p = 0; p < COUNT_OF(plans); p++) {
+        size_t bytes = plans[p].bytes, count = COUNT;
+        void *keys = test_malloc(COUNT * bytes);
+        for (size_t i = 0; i < COUNT; i++) {
+            uint64_t rank = i * 7919 % DISTINCT, number = plans[p].lowest + rank;
+            if (rank == DISTINCT - 1) number += plans[p].outlier;
+            key_store(keys, i, key_with_field(key_of(0), plans[p].shift, number, bytes), bytes);
+        }
+        assert_ok(context, keys_sort_distinct(context, keys, &count, bytes));
+        assert_int_equal(count, DISTINCT);
+        for (size_t i = 0; i + 1 < count; i++)
+            assert_true(key_less(key_load(keys, i, bytes), key_load(keys, i + 1, bytes), bytes));
+        test_free(keys);
+    }
+}
+
+/* The lone cells die at once, and a block stays. */
+static void memory_follows_a_dwindling_world(void **state) {
+    enum { LONE_CELLS = 100000 };
+    ndlife_context *context = context_for(*state, NULL);
+    size_t used[2];
+    for (int is_crowded = 0; is_crowded < 2; is_crowded++) {
+        ndlife_world *world;
+        uint64_t population;
+        assert_ok(context, ndlife_world_new(context, 2, "B3/S23", &world));
+        assert_ok(context, ndlife_world_add(world, (int64_t[]){-9, -9, -8, -9, -9, -8, -8, -8}, 4));
+        if (is_crowded)
+            assert_ok(context, ndlife_world_add_soup(world, (uint64_t[]){1, 1}, 2, 1, 1, LONE_CELLS, UINT64_C(1) << 40,
+                                                     NULL, NULL));
+        assert_ok(context, ndlife_world_step(world, 3));
+        assert_ok(context, ndlife_world_population(world, &population));
+        assert_int_equal(population, 4);
+        used[is_crowded] = context->memory_used;
+        ndlife_world_free(world);
+    }
+    assert_in_range(used[1], 1, used[0] + LONE_CELLS);
+    ndlife_context_free(context);
+}
+
 int main(void) {
 #define WITH_FIXTURE(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
     const struct CMUnitTest tests[] = {
-        WITH_FIXTURE(cells_survive_packing_at_every_width),       WITH_FIXTURE(gaps_shrink_across_all_of_int64),
-        WITH_FIXTURE(margins_cover_a_horizon_that_costs_nothing), WITH_FIXTURE(offsets_are_the_neighbourhood),
-        WITH_FIXTURE(clear_covers_packed_and_added_cells),        WITH_FIXTURE(failed_packing_loses_nothing),
-        cmocka_unit_test(addition_carries_through_words),         cmocka_unit_test(sort_orders_by_bits_in_any_word),
+        WITH_FIXTURE(cells_survive_packing_at_every_width),
+        WITH_FIXTURE(gaps_shrink_across_all_of_int64),
+        WITH_FIXTURE(margins_cover_a_horizon_that_costs_nothing),
+        WITH_FIXTURE(offsets_are_the_neighbourhood),
+        WITH_FIXTURE(clear_covers_packed_and_added_cells),
+        WITH_FIXTURE(failed_packing_loses_nothing),
+        cmocka_unit_test(addition_carries_through_words),
+        cmocka_unit_test(sort_orders_by_bits_in_any_word),
+        WITH_FIXTURE(a_long_sort_orders_any_distribution),
+        cmocka_unit_test_prestate(memory_follows_a_dwindling_world, "cpu-hash"),
+        cmocka_unit_test_prestate(memory_follows_a_dwindling_world, "cl-sort"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

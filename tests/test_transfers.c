@@ -69,7 +69,8 @@ static void a_density_grid_is_checked(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_prestate(only_answers_and_boxes_travel, "cl-tile"),
+        {"only_answers_and_boxes_travel (cl-tile)", only_answers_and_boxes_travel, NULL, NULL, "cl-tile"},
+        {"only_answers_and_boxes_travel (cl-sort)", only_answers_and_boxes_travel, NULL, NULL, "cl-sort"},
         cmocka_unit_test(a_density_grid_is_checked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

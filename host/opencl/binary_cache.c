@@ -89,7 +89,7 @@ static uint32_t checksum_of(const unsigned char *contents, size_t bytes) {
     return (uint32_t)crc32_z(0, contents + CHECKSUM_BYTES, bytes - CHECKSUM_BYTES);
 }
 
-/* Null unless the entry is sound. Reading it counts as a use. */
+/* Null unless the entry is intact. Reading it counts as a use. */
 static unsigned char *read_entry(const struct cache_entry *entry, size_t *bytes) {
     int file = open(entry->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (file < 0) return NULL;
@@ -154,7 +154,7 @@ static void write_entry(const struct cache_entry *entry, const void *contents, s
 
 void cache_entry_save(const struct device *device, const struct cache_entry *entry, cl_program program) {
     if (!entry->key) return;
-    /* An empty entry puts off a costly save until the program has proved to be wanted twice. */
+    /* An empty entry puts off a costly save until the program is built a second time. */
     if (saving_is_costly(device) && access(entry->path, W_OK)) {
         write_entry(entry, "", 0);
         return;

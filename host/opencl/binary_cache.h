@@ -1,4 +1,5 @@
-/* Built programs on disk, since not every driver keeps them. Nothing here can fail: what goes wrong is a miss. */
+/* Built programs on disk, since not every driver keeps them. Nothing here can fail: any error counts as a cache miss.
+ */
 #ifndef NDLIFE_OPENCL_BINARY_CACHE_H
 #define NDLIFE_OPENCL_BINARY_CACHE_H
 

@@ -19,7 +19,8 @@ struct device {
     size_t max_group_size; /* a power of two, at most 256 */
     size_t local_bytes;    /* what a kernel may take of local memory */
     size_t max_buffer_bytes;
-    /* For the guard: a bit for each known answer that the device has given, and why it failed one, if it has. */
+    /* For world/guard.h: a bit for each known-answer test that the device has passed, and why one failed, if any did.
+     */
     unsigned right_answers;
     char wrong_answer[768];
     struct driver *driver; /* OpenCL's own objects */
@@ -84,7 +85,7 @@ struct argument {
 #define ARG_U64(number) ((struct argument){sizeof(uint64_t), &(uint64_t){number}})
 
 /* Queues `groups` work-groups (at least 1, and under 2^31 items in all) of the program's group size. The kernel
- * must use the macros of kernels/progress.h, whose parameters follow these arguments. */
+ * must use the macros of kernels/common/progress.h, whose parameters follow these arguments. */
 ndlife_status program_launch(struct program *program, const char *kernel, size_t groups,
                              const struct argument *arguments, size_t count);
 #define LAUNCH(program, kernel, groups, ...)                                                                           \

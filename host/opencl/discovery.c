@@ -98,7 +98,7 @@ static bool answers_to(const struct candidate *candidate, unsigned index, const 
     return strcasestr(candidate->name, name) || strcasestr(candidate->platform_name, name);
 }
 
-/* Null if none answers to the name. All answer to "". */
+/* Null if none matches the name. "" matches every device. */
 static const struct candidate *best_named(const struct candidates *found, const char *name) {
     const struct candidate *best = NULL;
     for (unsigned i = 0; i < found->count; i++)
@@ -107,8 +107,8 @@ static const struct candidate *best_named(const struct candidates *found, const 
     return best;
 }
 
-/* The parts of a world take turns among the devices that are as good as the best. One platform is enough, since
- * another may show the same devices again. */
+/* The parts of a world are spread round-robin over the devices that are as good as the best. One platform is enough,
+ * since another may show the same devices again. */
 static struct candidate take_turn(const ndlife_context *context, const struct candidates *found,
                                   const struct candidate *best) {
     const struct candidate *equals[MAX_DEVICES] = {best};

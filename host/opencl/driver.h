@@ -34,7 +34,7 @@ struct profile {
     uint64_t bytes_to_device, bytes_from_device; /* since the device was opened */
 };
 
-/* The counters of kernels/progress.h. */
+/* The counters of kernels/common/progress.h. */
 struct progress {
     cl_mem memory;
     uint32_t expected[2];          /* once all that is queued has run */
@@ -59,7 +59,7 @@ struct driver {
     struct progress progress;
     pthread_mutex_t report_lock; /* the callback may come on any thread */
     struct driver_report report;
-    char loss[384];                 /* why the device was lost; empty while it is sound */
+    char loss[384];                 /* why the device was lost; empty while it works */
     size_t alignment;               /* of a buffer's start */
     size_t memory_cap, memory_used; /* by buffers */
     struct program *programs;

@@ -1,4 +1,4 @@
-/* Timing commands by their events, and measuring the bandwidth to hold them against. */
+/* Timing commands by their events, and measuring the bandwidth to compare them with. */
 #include "common/hash.h"
 #include "opencl/driver.h"
 #include "util/clock.h"
@@ -84,7 +84,7 @@ void profile_add_transfer(struct device *device, uint64_t to_device, uint64_t fr
     profile->bytes_from_device += from_device;
 }
 
-/* Zeros might be compressed. */
+/* Not zeros, which a device might compress. */
 static ndlife_status fill_with_noise(struct device *device, struct buffer buffer) {
     uint64_t noise[512];
     for (size_t i = 0; i < COUNT_OF(noise); i++) noise[i] = digest_step(0, i);

@@ -1,8 +1,9 @@
-/* What is known of the command queue. A refused command leaves it sound. After a failed wait nobody knows which of the
+/* What is known of the command queue. A refused command leaves it usable. After a failed wait nobody knows which of the
  * commands ran, so the device counts as lost and takes no more, though its driver may.
  *
- * A wait trusts no single witness. It fails on an error from clFinish, from any command's event or from the context's
- * callback, and unless the kernels' own counters (kernels/progress.h) show that every launch ran to its end. */
+ * Drivers report failures in different ways, so a wait fails on an error from clFinish, from any command's event or
+ * from the context's callback, and unless the kernels' own counters (kernels/common/progress.h) show that every launch
+ * ran to its end. */
 #include "opencl/driver.h"
 
 #include <stdio.h>

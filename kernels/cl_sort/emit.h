@@ -1,32 +1,32 @@
-/* From one page of live keys to the votes of a batch of ranges. Adding an offset keeps the live keys in order, so those
- * that it carries into a range are one slice of the page, found by search. */
+/* From one page of live keys to the records of a batch of ranges. Adding an offset keeps the live keys in order, so
+ * those that it carries into a range are one slice of the page, found by search. */
 #ifndef NDLIFE_CL_SORT_EMIT_H
 #define NDLIFE_CL_SORT_EMIT_H
 
-#include "cl_sort/vote.h"
+#include "cl_sort/record.h"
 
 typedef struct {
     uint begin, end;
 } slice;
 
-INLINE bool lands_before(key cell, key offset, key bound, bool or_on_it) {
-    key landed = key_add(cell, offset);
-    return or_on_it ? !key_less(bound, landed) : key_less(landed, bound);
+INLINE bool is_before(key cell, key offset, key bound, bool or_on_it) {
+    key moved = key_add(cell, offset);
+    return or_on_it ? !key_less(bound, moved) : key_less(moved, bound);
 }
 
-/* How many live keys land before the bound, given that it is at most `high`. The CPU shape tries offsets in order, each
- * from the last one's answer, so it gallops down from there. */
-INLINE uint count_landing_before(const global key *live, uint high, key offset, key bound, bool or_on_it) {
+/* How many live keys, with the offset added, are below the bound, given that it is at most `high`. The CPU shape tries
+ * offsets in order, each from the last one's answer, so it gallops down from there. */
+INLINE uint count_before(const global key *live, uint high, key offset, key bound, bool or_on_it) {
     uint low = 0;
     for (uint stride = 1; !GPU_SHAPE && !low && stride <= high; stride *= 2) {
-        if (lands_before(live[high - stride], offset, bound, or_on_it))
+        if (is_before(live[high - stride], offset, bound, or_on_it))
             low = high - stride + 1;
         else
             high -= stride;
     }
     while (low < high) {
         uint middle = low + (high - low) / 2;
-        if (lands_before(live[middle], offset, bound, or_on_it))
+        if (is_before(live[middle], offset, bound, or_on_it))
             low = middle + 1;
         else
             high = middle;
@@ -36,8 +36,8 @@ INLINE uint count_landing_before(const global key *live, uint high, key offset, 
 
 /* `earlier` is the slice of a smaller offset, or else both its ends are the end of the page. */
 INLINE slice find_slice(const global key *live, slice earlier, key offset, key_range range) {
-    return (slice){count_landing_before(live, earlier.begin, offset, range.first, false),
-                   count_landing_before(live, earlier.end, offset, range.last, true)};
+    return (slice){count_before(live, earlier.begin, offset, range.first, false),
+                   count_before(live, earlier.end, offset, range.last, true)};
 }
 
 /* Samples `first` to `first + count - 1` of `total`, at least 2, spread over the keys that the page emits. The first
@@ -55,7 +55,7 @@ KERNEL void sample_emitted(const global key *restrict live, uint live_count, con
     END_KERNEL();
 }
 
-/* Adds the page's votes for each range to `sizes`, in `parts` partial sums a range. */
+/* Adds the page's records for each range to `sizes`, in `parts` partial sums a range. */
 KERNEL void measure_ranges(const global key *restrict live, uint live_count, const global key *restrict offsets,
                            uint offset_count, const global key_range *restrict ranges, uint parts, uint is_first_page,
                            global ulong *restrict sizes, PROGRESS_PARAMETERS) {
@@ -69,7 +69,7 @@ KERNEL void measure_ranges(const global key *restrict live, uint live_count, con
         sum += found.end - found.begin;
     }
     sums[ITEM] = sum;
-    SYNC();
+    BARRIER();
     if (ITEM == 0) {
         for (uint i = 1; i < GROUP_SIZE; i++) sum += sums[i];
         sizes[GROUP] = sum + (is_first_page ? 0 : sizes[GROUP]);
@@ -77,13 +77,13 @@ KERNEL void measure_ranges(const global key *restrict live, uint live_count, con
     END_KERNEL();
 }
 
-/* emit_votes writes each range's votes from its cursor on, in any order, and advances the cursor. */
+/* emit_votes writes each range's records from its cursor on, in any order, and advances the cursor. */
 #if GPU_SHAPE
-/* Writes the page's votes for each range. The items find the slices of a block of offsets, one each, and then copy them
- * together. A range's `parts` groups take a block each or, when blocks are few, a share of one. */
+/* Writes the page's records for each range. The items find the slices of a block of offsets, one each, and then copy
+ * them together. A range's `parts` groups take a block each or, when blocks are few, a share of one. */
 KERNEL void emit_votes(const global key *restrict live, uint live_count, const global key *restrict offsets,
                        uint offset_count, const global key_range *restrict ranges, uint parts, global uint *cursors,
-                       global void *restrict votes, uint bytes, PROGRESS_PARAMETERS) {
+                       global void *restrict records, uint bytes, PROGRESS_PARAMETERS) {
     local uint rows[SCAN_WORDS], slice_ends[GROUP_SIZE], to_live_index[GROUP_SIZE], claimed;
     BEGIN_KERNEL();
     uint range_index = GROUP / parts;
@@ -98,34 +98,34 @@ KERNEL void emit_votes(const global key *restrict live, uint live_count, const g
         to_live_index[ITEM] = found.begin - before;
         uint begin = part_start(total, share, shares), end = part_start(total, share + 1, shares);
         if (ITEM == 0) claimed = atomic_add(cursors + range_index, end - begin);
-        SYNC();
+        BARRIER();
         for (uint i = begin + ITEM, source = 0; i < end; i += GROUP_SIZE) {
             while (i >= slice_ends[source]) source++;
             uint offset = first_offset + source;
-            key place = key_subtract(key_add(live[to_live_index[source] + i], offsets[offset]), range.first);
-            key_store(votes, claimed + (i - begin), bytes, vote_for(place, offset == offset_count / 2));
+            key relative = key_subtract(key_add(live[to_live_index[source] + i], offsets[offset]), range.first);
+            key_store(records, claimed + (i - begin), bytes, make_record(relative, offset == offset_count / 2));
         }
-        SYNC();
+        BARRIER();
     }
     END_KERNEL();
 }
 #else
-/* Writes the page's votes for each range, a slice at a time. */
+/* Writes the page's records for each range, a slice at a time. */
 KERNEL void emit_votes(const global key *restrict live, uint live_count, const global key *restrict offsets,
                        uint offset_count, const global key_range *restrict ranges, uint parts, global uint *cursors,
-                       global void *restrict votes, uint bytes, PROGRESS_PARAMETERS) {
+                       global void *restrict records, uint bytes, PROGRESS_PARAMETERS) {
     (void)parts;
     BEGIN_KERNEL();
     key_range range = ranges[GROUP];
     slice found = {live_count, live_count};
-    global char *next = (global char *)votes + (size_t)cursors[GROUP] * bytes;
+    global char *next = (global char *)records + (size_t)cursors[GROUP] * bytes;
     for (uint offset = 0; offset < offset_count; offset++) {
         found = find_slice(live, found, offsets[offset], range);
-        key to_place = key_subtract(offsets[offset], range.first);
+        key to_relative = key_subtract(offsets[offset], range.first);
         const global key *cells = live + found.begin;
         uint count = found.end - found.begin;
         for (uint i = 0; i < count; i++)
-            key_store(next, i, bytes, vote_for(key_add(cells[i], to_place), offset == offset_count / 2));
+            key_store(next, i, bytes, make_record(key_add(cells[i], to_relative), offset == offset_count / 2));
         next += (size_t)count * bytes;
         cursors[GROUP] += count;
     }

@@ -1,63 +1,65 @@
-/* select_living counts each run of sorted votes and applies the rule. It is the filter of a compaction: the cells that
- * live go to the front of the group's chunk in `living`, and their number to kept[group].
+/* select_living counts each run of sorted records and applies the rule. It is the filter of a compaction: the cells
+ * that live go to the front of the group's chunk in `living`, and their number to kept[group].
  *
- * fates[n] says what n neighbours bring: bit 0 birth, bit 1 survival. fates[last_fate] is 0 and stands for all larger
- * n. */
+ * rule_table[n] has bit 0 set if n neighbours give a birth, and bit 1 if they let a cell survive.
+ * rule_table[last_count] is 0 and stands for all larger n. */
 #ifndef NDLIFE_CL_SORT_SELECT_H
 #define NDLIFE_CL_SORT_SELECT_H
 
-#include "cl_sort/vote.h"
+#include "cl_sort/record.h"
 #include "primitives/chunk.h"
 
-INLINE uint run_lives(const global uchar *fates, uint last_fate, uint length, key last_vote) {
-    uint is_alive = vote_is_self(last_vote);
-    return fates[min(length - is_alive, last_fate)] >> is_alive & 1;
+INLINE uint run_lives(const global uchar *rule_table, uint last_count, uint length, key last_record) {
+    uint is_alive = record_is_self(last_record);
+    return rule_table[min(length - is_alive, last_count)] >> is_alive & 1;
 }
 
 #if GPU_SHAPE
 /* The length of the run that ends at `last`, or `longest` if it is longer. It gallops, since runs are mostly short
- * but can hold half a million votes. */
-INLINE uint run_length(const global void *votes, uint bytes, uint last, key vote, uint longest) {
+ * but can hold half a million records. */
+INLINE uint run_length(const global void *records, uint bytes, uint last, key record, uint longest) {
     uint length = 1, stride = 1;
-    while (length + stride <= longest && votes_agree(vote, key_load(votes, last + 1 - length - stride, bytes))) {
+    while (length + stride <= longest && same_cell(record, key_load(records, last + 1 - length - stride, bytes))) {
         length += stride;
         stride *= 2;
     }
     while (stride /= 2)
-        if (length + stride <= longest && votes_agree(vote, key_load(votes, last + 1 - length - stride, bytes)))
+        if (length + stride <= longest && same_cell(record, key_load(records, last + 1 - length - stride, bytes)))
             length += stride;
     return length;
 }
 
-INLINE bool ends_living_run(const global void *votes, uint bytes, uint index, chunk own, const global uchar *fates,
-                            uint last_fate) {
-    key vote = key_load(votes, index, bytes);
-    if (index + 1 < own.segment_end && votes_agree(vote, key_load(votes, index + 1, bytes))) return false;
-    uint longest = min(index + 1 - own.segment_begin, last_fate + 1);
-    return run_lives(fates, last_fate, run_length(votes, bytes, index, vote, longest), vote);
+INLINE bool ends_living_run(const global void *records, uint bytes, uint index, chunk own,
+                            const global uchar *rule_table, uint last_count) {
+    key record = key_load(records, index, bytes);
+    if (index + 1 < own.segment_end && same_cell(record, key_load(records, index + 1, bytes))) return false;
+    uint longest = min(index + 1 - own.segment_begin, last_count + 1);
+    return run_lives(rule_table, last_count, run_length(records, bytes, index, record, longest), record);
 }
 
-/* Writes the keys that live next. The items read a tile of votes side by side and mark the living in a bitmap; each
+/* Writes the keys that live next. The items read a tile of records side by side and mark the living in a bitmap; each
  * then writes out one word's worth. */
-KERNEL void select_living(const global void *restrict votes, uint bytes, const global uint *restrict starts, uint parts,
-                          const global key_range *restrict ranges, const global uchar *restrict fates, uint last_fate,
-                          global key *restrict living, global uint *restrict kept, PROGRESS_PARAMETERS) {
-    local uint rows[SCAN_WORDS], marks[GROUP_SIZE];
+KERNEL void select_living(const global void *restrict records, uint bytes, const global uint *restrict starts,
+                          uint parts, const global key_range *restrict ranges, const global uchar *restrict rule_table,
+                          uint last_count, global key *restrict living, global uint *restrict kept,
+                          PROGRESS_PARAMETERS) {
+    local uint rows[SCAN_WORDS], bitmap[GROUP_SIZE];
     BEGIN_KERNEL();
     chunk own = chunk_of_group(starts, parts);
     key range_first = ranges[own.segment].first;
     uint written = 0;
     for (uint tile = own.begin; tile < own.end; tile += 32 * GROUP_SIZE) {
-        marks[ITEM] = 0;
-        SYNC();
+        bitmap[ITEM] = 0;
+        BARRIER();
         for (uint i = ITEM; i < min(own.end - tile, 32U * GROUP_SIZE); i += GROUP_SIZE)
-            if (ends_living_run(votes, bytes, tile + i, own, fates, last_fate)) atomic_or(marks + i / 32, 1U << i % 32);
-        SYNC();
-        uint marked = marks[ITEM], total;
-        uint place = own.begin + written + group_scan(popcount(marked), rows, &total);
-        for (; marked; marked &= marked - 1) {
-            uint index = tile + ITEM * 32 + popcount(~marked & (marked - 1));
-            living[place++] = voted_cell(key_load(votes, index, bytes), range_first);
+            if (ends_living_run(records, bytes, tile + i, own, rule_table, last_count))
+                atomic_or(bitmap + i / 32, 1U << i % 32);
+        BARRIER();
+        uint bits = bitmap[ITEM], total;
+        uint next = own.begin + written + group_scan(popcount(bits), rows, &total);
+        for (; bits; bits &= bits - 1) {
+            uint index = tile + ITEM * 32 + popcount(~bits & (bits - 1));
+            living[next++] = record_cell(key_load(records, index, bytes), range_first);
         }
         written += total;
     }
@@ -67,22 +69,23 @@ KERNEL void select_living(const global void *restrict votes, uint bytes, const g
 #else
 /* Writes the keys that live next. Runs end unpredictably, so the loop has no branch: it always writes, and moves on
  * only past the living. */
-KERNEL void select_living(const global void *restrict votes, uint bytes, const global uint *restrict starts, uint parts,
-                          const global key_range *restrict ranges, const global uchar *restrict fates, uint last_fate,
-                          global key *restrict living, global uint *restrict kept, PROGRESS_PARAMETERS) {
+KERNEL void select_living(const global void *restrict records, uint bytes, const global uint *restrict starts,
+                          uint parts, const global key_range *restrict ranges, const global uchar *restrict rule_table,
+                          uint last_count, global key *restrict living, global uint *restrict kept,
+                          PROGRESS_PARAMETERS) {
     BEGIN_KERNEL();
     chunk own = chunk_of_group(starts, parts);
     key range_first = ranges[own.segment].first;
-    uint place = own.begin, length = 0;
+    uint next = own.begin, length = 0;
     for (uint i = own.begin; i < own.end; i++) {
-        key vote = key_load(votes, i, bytes);
-        uint goes_on = i + 1 < own.end && votes_agree(vote, key_load(votes, i + 1, bytes));
+        key record = key_load(records, i, bytes);
+        uint goes_on = i + 1 < own.end && same_cell(record, key_load(records, i + 1, bytes));
         length++;
-        living[place] = voted_cell(vote, range_first);
-        place += run_lives(fates, last_fate, length, vote) & ~goes_on;
+        living[next] = record_cell(record, range_first);
+        next += run_lives(rule_table, last_count, length, record) & ~goes_on;
         length &= -goes_on;
     }
-    kept[GROUP] = place - own.begin;
+    kept[GROUP] = next - own.begin;
     END_KERNEL();
 }
 #endif

@@ -2,13 +2,10 @@
 #ifndef NDLIFE_PRIMITIVES_GROUP_H
 #define NDLIFE_PRIMITIVES_GROUP_H
 
+#include "common/portable.h"
 #include "common/progress.h"
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("unroll")
-
-#define ITEM (GROUP_SIZE == 1 ? 0U : (uint)get_local_id(0))
 #define GROUP ((uint)get_group_id(0))
 
 /* Where the given one of `parts` nearly equal parts of `count` things begins. */
@@ -17,8 +14,6 @@ INLINE uint part_start(uint count, uint part, uint parts) {
 }
 
 #if GPU_SHAPE
-#define SYNC() barrier(CLK_LOCAL_MEM_FENCE)
-
 #define SCAN_ROW (GROUP_SIZE < 16 ? GROUP_SIZE : 16)
 #define SCAN_ROWS (GROUP_SIZE / SCAN_ROW)
 /* Each row is followed by its total, which also sets the rows in different banks. */
@@ -28,30 +23,31 @@ INLINE uint part_start(uint count, uint part, uint parts) {
 INLINE uint group_scan(uint value, local uint *rows, uint *total) {
     uint own_row = ITEM / SCAN_ROW, own = ITEM + own_row;
     rows[own] = value;
-    SYNC();
+    BARRIER();
     if (ITEM < SCAN_ROWS) {
         local uint *row = rows + ITEM * (SCAN_ROW + 1);
         uint sum = 0;
-        UNROLLED for (uint i = 0; i < SCAN_ROW; i++) {
+        UNROLL
+        for (uint i = 0; i < SCAN_ROW; i++) {
             uint next = row[i];
             row[i] = sum;
             sum += next;
         }
         row[SCAN_ROW] = sum;
     }
-    SYNC();
+    BARRIER();
     uint before = rows[own], all = 0;
-    UNROLLED for (uint row = 0; row < SCAN_ROWS; row++) {
+    UNROLL
+    for (uint row = 0; row < SCAN_ROWS; row++) {
         uint sum = rows[row * (SCAN_ROW + 1) + SCAN_ROW];
         before += row < own_row ? sum : 0;
         all += sum;
     }
-    SYNC();
+    BARRIER();
     *total = all;
     return before;
 }
 #else
-#define SYNC()
 #define SCAN_WORDS 1
 
 INLINE uint group_scan(uint value, local uint *rows, uint *total) {

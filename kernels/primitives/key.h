@@ -17,7 +17,9 @@ typedef ulong key_word;
 #define WORD_BITS 64
 #endif
 #define KEY_WORDS (KEY_BYTES * 8 / WORD_BITS)
-#define EACH_WORD(w) UNROLLED for (uint w = 0; w < KEY_WORDS; w++)
+#define EACH_WORD(w)                                                                                                   \
+    UNROLL                                                                                                             \
+    for (uint w = 0; w < KEY_WORDS; w++)
 
 typedef struct {
     key_word word[KEY_WORDS];

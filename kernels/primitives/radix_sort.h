@@ -13,7 +13,7 @@
         b = swapped;                                                                                                   \
     } while (0)
 
-/* Segment, then digit, then part: the order of the result, so one scan of the whole table places everything. */
+/* Segment, then digit, then part: the order of the result, so one scan of the whole table gives every destination. */
 INLINE uint table_index(chunk own, uint digit, uint digit_bits, uint parts) {
     return ((own.segment << digit_bits) + digit) * parts + own.part;
 }

@@ -4,19 +4,20 @@ INLINE void clear_counts(global uint *counts, uint digits) {
     for (uint digit = 0; digit < digits; digit++) counts[digit] = 0;
 }
 
-INLINE void counts_to_places(global uint *counts, uint digits, uint place) {
+INLINE void counts_to_destinations(global uint *counts, uint digits, uint destination) {
     for (uint digit = 0; digit < digits; digit++) {
         uint count = counts[digit];
-        counts[digit] = place;
-        place += count;
+        counts[digit] = destination;
+        destination += count;
     }
 }
 
 INLINE void move_keys(const global void *restrict from, global void *restrict to, uint bytes, chunk own, uint shift,
-                      uint mask, global uint *restrict places, global uint *restrict next_counts, uint next_shift) {
+                      uint mask, global uint *restrict destinations, global uint *restrict next_counts,
+                      uint next_shift) {
     _Pragma("unroll 4") for (uint i = own.begin; i < own.end; i++) {
         key moved = key_load(from, i, bytes);
-        key_store(to, places[key_digit(moved, shift, mask)]++, bytes, moved);
+        key_store(to, destinations[key_digit(moved, shift, mask)]++, bytes, moved);
         if (next_shift) next_counts[key_digit(moved, next_shift, mask)]++;
     }
 }
@@ -28,7 +29,7 @@ INLINE void sort_segment(global void *from, global void *to, uint bytes, chunk o
     clear_counts(counts, digits);
     for (uint i = own.begin; i < own.end; i++) counts[key_digit(key_load(from, i, bytes), 0, mask)]++;
     for (uint shift = 0; shift < bits; shift += digit_bits) {
-        counts_to_places(counts, digits, own.begin);
+        counts_to_destinations(counts, digits, own.begin);
         if (shift + digit_bits >= bits) {
             move_keys(from, to, bytes, own, shift, mask, counts, next_counts, 0);
             return;
@@ -68,17 +69,18 @@ KERNEL void radix_count(const global void *restrict keys, uint bytes, const glob
     END_KERNEL();
 }
 
-/* Moves a chunk's keys to the places that the scanned table gives their digits. */
+/* Moves a chunk's keys to the destinations that the scanned table gives their digits. */
 KERNEL void radix_scatter(const global void *restrict from, global void *restrict to, uint bytes,
                           const global uint *restrict starts, uint parts, uint shift, uint digit_bits,
                           const global uint *restrict table, PROGRESS_PARAMETERS) {
     BEGIN_KERNEL();
     chunk own = chunk_of_group(starts, parts);
-    uint places[MOST_DIGITS], mask = (1U << digit_bits) - 1;
-    for (uint digit = 0; digit <= mask; digit++) places[digit] = table[table_index(own, digit, digit_bits, parts)];
+    uint destinations[MOST_DIGITS], mask = (1U << digit_bits) - 1;
+    for (uint digit = 0; digit <= mask; digit++)
+        destinations[digit] = table[table_index(own, digit, digit_bits, parts)];
     for (uint i = own.begin; i < own.end; i++) {
         key moved = key_load(from, i, bytes);
-        key_store(to, places[key_digit(moved, shift, mask)]++, bytes, moved);
+        key_store(to, destinations[key_digit(moved, shift, mask)]++, bytes, moved);
     }
     END_KERNEL();
 }

@@ -1,6 +1,6 @@
 /* The GPU shape takes 8 bits a pass. radix_count makes each chunk's histogram, a scan of those gives each digit of each
- * chunk its place, and radix_scatter moves the keys there. It sorts a tile at a time in local memory first, so that
- * neighbouring items write to neighbouring addresses. A pass reads each key twice and writes it once. */
+ * chunk its destination, and radix_scatter moves the keys there. It sorts a tile at a time in local memory first, so
+ * that neighbouring items write to neighbouring addresses. A pass reads each key twice and writes it once. */
 
 #define DIGITS 256
 #define EACH_DIGIT(digit) for (uint digit = ITEM; digit < DIGITS; digit += GROUP_SIZE)
@@ -10,7 +10,9 @@
 #define KEYS_PER_ITEM (KEY_BYTES == 4 ? 15 : KEY_BYTES == 8 ? 9 : KEY_BYTES <= 24 ? 3 : 1)
 #endif
 #define TILE_KEYS (GROUP_SIZE * KEYS_PER_ITEM)
-#define EACH_OWN_KEY(k) UNROLLED for (uint k = 0; k < KEYS_PER_ITEM; k++)
+#define EACH_OWN_KEY(k)                                                                                                \
+    UNROLL                                                                                                             \
+    for (uint k = 0; k < KEYS_PER_ITEM; k++)
 
 /* Neighbouring keys often share a digit, so a histogram has several copies for their atomics to spread over. */
 #define HISTOGRAM_COPIES (GROUP_SIZE < 32 ? 1 : GROUP_SIZE / 32)
@@ -22,39 +24,41 @@
 
 typedef struct {
     key tile[TILE_KEYS];
-    uint table[TABLE_WORDS]; /* the counters, or a histogram */
-    uint places[DIGITS];     /* where the chunk's next key of each digit goes */
+    uint table[TABLE_WORDS];   /* the counters, or a histogram */
+    uint destinations[DIGITS]; /* where the chunk's next key of each digit goes */
     uint rows[SCAN_WORDS];
 } sort_memory;
 
 INLINE void make_histogram(const global void *keys, uint bytes, chunk own, uint shift, local uint *histogram) {
     for (uint i = ITEM; i < DIGITS * HISTOGRAM_COPIES; i += GROUP_SIZE) histogram[i] = 0;
-    SYNC();
+    BARRIER();
     local uint *copy = histogram + ITEM % HISTOGRAM_COPIES;
     _Pragma("unroll 4") for (uint i = own.begin + ITEM; i < own.end; i += GROUP_SIZE) {
         atomic_inc(copy + key_digit(key_load(keys, i, bytes), shift, DIGITS - 1) * HISTOGRAM_COPIES);
     }
-    SYNC();
+    BARRIER();
 }
 
 INLINE uint histogram_count(const local uint *histogram, uint digit) {
     uint count = 0;
-    UNROLLED for (uint copy = 0; copy < HISTOGRAM_COPIES; copy++) count += histogram[digit * HISTOGRAM_COPIES + copy];
+    UNROLL
+    for (uint copy = 0; copy < HISTOGRAM_COPIES; copy++) count += histogram[digit * HISTOGRAM_COPIES + copy];
     return count;
 }
 
-/* Turns the counters into the places where each item's keys of each nibble begin. */
+/* Turns the counters into the indices where each item's keys of each nibble begin. */
 INLINE void scan_counters(local sort_memory *shared) {
     uint before[COUNTER_WORDS], own = 0, total;
-    UNROLLED for (uint i = 0; i < COUNTER_WORDS; i++) {
+    UNROLL
+    for (uint i = 0; i < COUNTER_WORDS; i++) {
         before[i] = own;
         own += shared->table[PADDED(ITEM * COUNTER_WORDS + i)];
     }
     uint base = group_scan(own, shared->rows, &total);
     base += total << 16; /* the high nibbles follow all the low ones */
-    UNROLLED for (uint i = 0; i < COUNTER_WORDS; i++) shared->table[PADDED(ITEM * COUNTER_WORDS + i)] =
-        base + before[i];
-    SYNC();
+    UNROLL
+    for (uint i = 0; i < COUNTER_WORDS; i++) shared->table[PADDED(ITEM * COUNTER_WORDS + i)] = base + before[i];
+    BARRIER();
 }
 
 /* Stable, since each item takes consecutive keys and the counters are scanned in the items' order. */
@@ -67,43 +71,44 @@ INLINE void sort_tile_by_nibble(local sort_memory *shared, uint shift) {
         ranks |= (counts >> field & 15) << 4 * k;
         counts += 1UL << field;
     }
-    UNROLLED for (uint word = 0; word < COUNTER_WORDS; word++) {
+    UNROLL
+    for (uint word = 0; word < COUNTER_WORDS; word++) {
         uint low = (uint)counts >> 4 * word & 15, high = (uint)(counts >> 32) >> 4 * word & 15;
         shared->table[PADDED(word * GROUP_SIZE + ITEM)] = low | high << 16;
     }
-    SYNC();
+    BARRIER();
     scan_counters(shared);
     EACH_OWN_KEY(k) {
         uint nibble = key_digit(keys[k], shift, 15);
         uint pair = shared->table[PADDED(nibble % COUNTER_WORDS * GROUP_SIZE + ITEM)];
-        uint place = nibble < COUNTER_WORDS ? pair & 0xffff : pair >> 16;
-        shared->tile[place + (uint)(ranks >> 4 * k & 15)] = keys[k];
+        uint destination = nibble < COUNTER_WORDS ? pair & 0xffff : pair >> 16;
+        shared->tile[destination + (uint)(ranks >> 4 * k & 15)] = keys[k];
     }
-    SYNC();
+    BARRIER();
 }
 
 INLINE uint tile_digit(const local sort_memory *shared, uint index, uint shift) {
     return key_digit(shared->tile[index], shift, DIGITS - 1);
 }
 
-/* Writes a sorted tile. Each digit's place is first lowered by where its run starts, and then raised by where the run
- * ends. Padding takes part, since only a chunk's last tile has any. */
+/* Writes a sorted tile. Each digit's destination is first lowered by where its run starts, and then raised by where the
+ * run ends. Padding takes part, since only a chunk's last tile has any. */
 INLINE void write_tile(local sort_memory *shared, uint count, uint shift, global void *to, uint bytes) {
     EACH_OWN_KEY(k) {
         uint i = k * GROUP_SIZE + ITEM, digit = tile_digit(shared, i, shift);
-        if (digit != tile_digit(shared, max(i, 1U) - 1, shift)) shared->places[digit] -= i;
+        if (digit != tile_digit(shared, max(i, 1U) - 1, shift)) shared->destinations[digit] -= i;
     }
-    SYNC();
+    BARRIER();
     EACH_OWN_KEY(k) {
         uint i = k * GROUP_SIZE + ITEM;
-        if (i < count) key_store(to, shared->places[tile_digit(shared, i, shift)] + i, bytes, shared->tile[i]);
+        if (i < count) key_store(to, shared->destinations[tile_digit(shared, i, shift)] + i, bytes, shared->tile[i]);
     }
-    SYNC();
+    BARRIER();
     EACH_OWN_KEY(k) {
         uint i = k * GROUP_SIZE + ITEM, digit = tile_digit(shared, i, shift);
-        if (i + 1 == TILE_KEYS || digit != tile_digit(shared, i + 1, shift)) shared->places[digit] += i + 1;
+        if (i + 1 == TILE_KEYS || digit != tile_digit(shared, i + 1, shift)) shared->destinations[digit] += i + 1;
     }
-    SYNC();
+    BARRIER();
 }
 
 INLINE void scatter_chunk(const global void *from, global void *to, uint bytes, chunk own, uint shift,
@@ -116,7 +121,7 @@ INLINE void scatter_chunk(const global void *from, global void *to, uint bytes, 
             if (i < count) loaded = key_load(from, first + i, bytes);
             EACH_WORD(w) shared->tile[i].word[w] = loaded.word[w];
         }
-        SYNC();
+        BARRIER();
         sort_tile_by_nibble(shared, shift);
         sort_tile_by_nibble(shared, shift + 4);
         write_tile(shared, count, shift, to, bytes);
@@ -134,25 +139,25 @@ KERNEL void radix_count(const global void *restrict keys, uint bytes, const glob
     END_KERNEL();
 }
 
-/* Moves a chunk's keys to the places that the scanned table gives their digits. */
+/* Moves a chunk's keys to the destinations that the scanned table gives their digits. */
 KERNEL void radix_scatter(const global void *restrict from, global void *restrict to, uint bytes,
                           const global uint *restrict starts, uint parts, uint shift, uint digit_bits,
                           const global uint *restrict table, PROGRESS_PARAMETERS) {
     local sort_memory shared;
     BEGIN_KERNEL();
     chunk own = chunk_of_group(starts, parts);
-    EACH_DIGIT(digit) shared.places[digit] = table[table_index(own, digit, digit_bits, parts)];
+    EACH_DIGIT(digit) shared.destinations[digit] = table[table_index(own, digit, digit_bits, parts)];
     scatter_chunk(from, to, bytes, own, shift, &shared);
     END_KERNEL();
 }
 
-INLINE void histogram_to_places(local sort_memory *shared, uint first_place) {
+INLINE void histogram_to_places(local sort_memory *shared, uint first_destination) {
     uint first = part_start(DIGITS, ITEM, GROUP_SIZE), end = part_start(DIGITS, ITEM + 1, GROUP_SIZE), own = 0, total;
     for (uint digit = first; digit < end; digit++) own += histogram_count(shared->table, digit);
-    uint place = first_place + group_scan(own, shared->rows, &total);
+    uint destination = first_destination + group_scan(own, shared->rows, &total);
     for (uint digit = first; digit < end; digit++) {
-        shared->places[digit] = place;
-        place += histogram_count(shared->table, digit);
+        shared->destinations[digit] = destination;
+        destination += histogram_count(shared->table, digit);
     }
 }
 

@@ -35,12 +35,14 @@ KERNEL void scan_write(global uint *restrict values, uint count, uint groups, co
     uint carried = group_sum(sums, 0, GROUP, rows), end = part_start(count, GROUP + 1, groups);
     for (uint tile = part_start(count, GROUP, groups); tile < end; tile += GROUP_SIZE * SCAN_RUN) {
         uint first = tile + ITEM * SCAN_RUN, before[SCAN_RUN], own = 0, total;
-        UNROLLED for (uint i = 0; i < SCAN_RUN; i++) {
+        UNROLL
+        for (uint i = 0; i < SCAN_RUN; i++) {
             before[i] = own;
             own += first + i < end ? values[first + i] : 0;
         }
         uint base = carried + group_scan(own, rows, &total);
-        UNROLLED for (uint i = 0; i < SCAN_RUN; i++) {
+        UNROLL
+        for (uint i = 0; i < SCAN_RUN; i++) {
             if (first + i < end) values[first + i] = base + before[i];
         }
         carried += total;

@@ -1,4 +1,5 @@
-/* A generation of cl-sort on small worlds. Small groups make a few hundred votes take several groups and tiles. */
+/* A generation of cl-sort, and its soups and queries, on small worlds. Small groups make a few hundred records take
+ * several groups and tiles. */
 #include "base/context.h"
 #include "support/twin.h"
 
@@ -23,6 +24,19 @@ static void agrees_with_the_oracle(void **state) {
     ndlife_context_free(context);
 }
 
+static void soups_and_boxes_agree_with_the_oracle(void **state) {
+    ndlife_context *context = context_for("cl-sort", *state);
+    context->limits.group_size = 4;
+    struct twin twin = twin_new(context, 2, "B3/S23");
+    uint64_t seed = 1;
+    twin_add_soup(&twin, &(struct soup_recipe){{70, 30}, 2, 0.05, 1, 2, 9}, NULL, NULL);
+    assert_ok(context, ndlife_world_prepare(twin.world, 1));
+    twin_clear(&twin, (int64_t[]){0, 0}, (int64_t[]){20, 10});
+    assert_box_matches(&twin, (int64_t[]){10, 5}, (int64_t[]){60, 25}, &seed);
+    twin_free(&twin);
+    ndlife_context_free(context);
+}
+
 #define TRIAL(name, ...)                                                                                               \
     {                                                                                                                  \
         name, agrees_with_the_oracle, NULL, NULL, &(struct trial) {                                                    \
@@ -39,6 +53,8 @@ int main(void) {
         TRIAL("128-bit keys", "gpu", "B2/S0V", 12, 12, 1000, {.group_size = 32}),
         TRIAL("CPU shape, batches of ranges", "cpu", "B3/S23", 2, 50, 9, {.range_keys = 1}),
         TRIAL("CPU shape, 128-bit keys", "cpu", "B2/S0V", 12, 12, 1000, {0}),
+        cmocka_unit_test_prestate(soups_and_boxes_agree_with_the_oracle, "gpu"),
+        cmocka_unit_test_prestate(soups_and_boxes_agree_with_the_oracle, "cpu"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -39,7 +39,11 @@ add_variant(edit ${kernels}/tile/tile_edit.cl DIRECTORY_GROUP)
 
 foreach(bytes 4 8 16 24 32 40 48 56 64 72 80 88 96)
   add_variant(sort-${bytes}-byte-keys ${kernels}/cl_sort/cl_sort.cl GROUP_SIZE KEY_BYTES=${bytes})
+  if(NOT bytes MATCHES "^(4|8|16|96)$")
+    set_tests_properties(sm_90-sort-${bytes}-byte-keys amdgcn-sort-${bytes}-byte-keys PROPERTIES LABELS exhaustive)
+  endif()
 endforeach()
+add_variant(key-query ${kernels}/key_query/key_query.cl QUERY_GROUP)
 
 # The check must refuse both of these kernels, each for its own reason.
 add_variant(faulty ${CMAKE_CURRENT_SOURCE_DIR}/faulty.cl GROUP_SIZE)

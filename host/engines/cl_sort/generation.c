@@ -18,47 +18,49 @@ static size_t limit_of_next(const struct pipeline *pipeline, const struct live_a
     return (device_available(pipeline->device) + held) / 2;
 }
 
-static ndlife_status append_living(const struct generation *generation, const struct segments *votes) {
+/* The cells that select_living has kept. */
+struct selection {
+    const struct pipeline *pipeline;
+    const struct segments *records;
+};
+
+static ndlife_status gather_living(const void *source, uint32_t first, uint32_t count, struct buffer to, uint32_t at) {
+    const struct selection *selection = source;
+    const struct pipeline *pipeline = selection->pipeline;
+    return compaction_gather(&pipeline->primitives, selection->records, pipeline->spare, first, count, to, at);
+}
+
+static ndlife_status append_living(const struct generation *generation, const struct segments *records) {
     const struct pipeline *pipeline = generation->pipeline;
     struct live_array *next = generation->next;
     uint32_t living;
     profile_enter(pipeline->device, STAGE_COMPACT);
-    TRY(compaction_count(&pipeline->primitives, votes, &living));
+    TRY(compaction_count(&pipeline->primitives, records, &living));
     profile_add_bytes(pipeline->device, 3 * pipeline->key_bytes * living); /* kept, read and gathered */
-    for (uint32_t first = 0; first < living;) {
-        size_t wanted = MAX(living - first, MAX(2 * generation->live->count, next->count));
-        struct page *page;
-        uint32_t room;
-        TRY(live_array_make_room(next, wanted, generation->most_next_bytes, &page, &room));
-        uint32_t count = MIN(living - first, room);
-        TRY(compaction_gather(&pipeline->primitives, votes, pipeline->spare, first, count, page->keys, page->count));
-        page->count += count;
-        next->count += count;
-        first += count;
-    }
-    return NDLIFE_OK;
+    return live_array_append(next, living, MAX(2 * generation->live->count, next->count), generation->most_next_bytes,
+                             gather_living, &(struct selection){pipeline, records});
 }
 
 static ndlife_status run_batch(const struct generation *generation, const struct batch *batch) {
     struct pipeline *pipeline = generation->pipeline;
-    uint64_t votes = batch->votes.length, vote_bytes = radix_sort_key_bytes(batch->vote_bits);
+    uint64_t records = batch->records.length, record_bytes = radix_sort_key_bytes(batch->record_bits);
     profile_enter(pipeline->device, STAGE_EMIT);
-    profile_add_bytes(pipeline->device, votes * (pipeline->key_bytes + vote_bytes));
+    profile_add_bytes(pipeline->device, records * (pipeline->key_bytes + record_bytes));
     for (size_t i = 0; i < generation->live->page_count; i++) {
-        uint64_t searches = (uint64_t)batch->votes.count * pipeline->offset_count;
+        uint64_t searches = (uint64_t)batch->records.count * pipeline->offset_count;
         TRY(device_pace(pipeline->device,
-                        pipeline_work_bytes(pipeline, searches + votes / generation->live->page_count)));
-        TRY(launch_emit(pipeline, &generation->live->pages[i], &batch->votes, batch->vote_bits));
+                        pipeline_work_bytes(pipeline, searches + records / generation->live->page_count)));
+        TRY(launch_emit(pipeline, &generation->live->pages[i], &batch->records, batch->record_bits));
     }
 
     profile_enter(pipeline->device, STAGE_SORT);
-    TRY(radix_sort(&pipeline->primitives, &batch->votes, batch->vote_bits, &pipeline->votes, &pipeline->spare));
+    TRY(radix_sort(&pipeline->primitives, &batch->records, batch->record_bits, &pipeline->records, &pipeline->spare));
 
     profile_enter(pipeline->device, STAGE_RUN_LENGTH);
-    profile_add_bytes(pipeline->device, votes * vote_bytes);
-    TRY(device_pace(pipeline->device, pipeline_work_bytes(pipeline, votes)));
-    TRY(launch_select(pipeline, &batch->votes, batch->vote_bits));
-    return append_living(generation, &batch->votes);
+    profile_add_bytes(pipeline->device, records * record_bytes);
+    TRY(device_pace(pipeline->device, pipeline_work_bytes(pipeline, records)));
+    TRY(launch_select(pipeline, &batch->records, batch->record_bits));
+    return append_living(generation, &batch->records);
 }
 
 static ndlife_status run_batches(const struct generation *generation, struct plan *plan) {

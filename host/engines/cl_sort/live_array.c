@@ -9,7 +9,7 @@ static size_t page_capacity(const struct live_array *array, const struct page *p
     return page->keys.bytes / array->key_bytes;
 }
 
-static size_t largest_page(const struct live_array *array) {
+size_t live_array_largest_page(const struct live_array *array) {
     return MAX(MIN(array->device->max_buffer_bytes / array->key_bytes, MOST_PAGE_KEYS), 1);
 }
 
@@ -47,7 +47,7 @@ void live_array_release(struct live_array *array) {
 ndlife_status live_array_upload(struct live_array *array, const void *keys, size_t count) {
     profile_enter(array->device, STAGE_UPLOAD);
     while (array->count < count) {
-        TRY(add_page(array, MIN(count - array->count, largest_page(array))));
+        TRY(add_page(array, MIN(count - array->count, live_array_largest_page(array))));
         struct page *page = &array->pages[array->page_count - 1];
         TRY(buffer_write(array->device, page->keys, 0, page->keys.bytes,
                          (const char *)keys + array->count * array->key_bytes));
@@ -68,11 +68,11 @@ ndlife_status live_array_download(const struct live_array *array, void *keys) {
     return NDLIFE_OK;
 }
 
-/* Every page costs launches, so pages that would split the keys needlessly go too. */
+/* Every page costs launches, so the buffers are also released if the keys would not fit the first one. */
 void live_array_recycle(struct live_array *array, size_t expected) {
     empty_pages(array);
     if (!array->page_count) return;
-    bool too_small = page_capacity(array, array->pages) < MIN(expected + expected / 8, largest_page(array));
+    bool too_small = page_capacity(array, array->pages) < MIN(expected + expected / 8, live_array_largest_page(array));
     if (too_small || array->capacity > 4 * expected + LEAST_PAGE_KEYS) live_array_release(array);
 }
 
@@ -83,14 +83,20 @@ static ndlife_status grow(struct live_array *array, size_t wanted, size_t most_b
         return FAIL(array->device->context, NDLIFE_OUT_OF_MEMORY,
                     "out of memory on %s: the next generation needs more than %s for its cells", array->device->name,
                     bytes_in_words(taken).text);
-    return add_page(array, MIN(MIN(MAX(wanted, LEAST_PAGE_KEYS), affordable), largest_page(array)));
+    return add_page(array, MIN(MIN(MAX(wanted, LEAST_PAGE_KEYS), affordable), live_array_largest_page(array)));
 }
 
-ndlife_status live_array_make_room(struct live_array *array, size_t wanted, size_t most_bytes, struct page **page,
-                                   uint32_t *room) {
-    if (array->count == array->capacity) TRY(grow(array, wanted, most_bytes));
-    *page = array->pages;
-    while ((*page)->count == page_capacity(array, *page)) ++*page;
-    *room = (uint32_t)page_capacity(array, *page) - (*page)->count;
+ndlife_status live_array_append(struct live_array *array, uint32_t count, size_t page_keys, size_t most_bytes,
+                                key_writer_fn *write, const void *source) {
+    for (uint32_t first = 0; first < count;) {
+        if (array->count == array->capacity) TRY(grow(array, MAX(count - first, page_keys), most_bytes));
+        struct page *page = array->pages;
+        while (page->count == page_capacity(array, page)) page++;
+        uint32_t written = (uint32_t)MIN(count - first, page_capacity(array, page) - page->count);
+        TRY(write(source, first, written, page->keys, page->count));
+        page->count += written;
+        array->count += written;
+        first += written;
+    }
     return NDLIFE_OK;
 }

@@ -10,13 +10,13 @@ enum {
     GROUP_SIZE = 256,
     /* A CPU range and its spare stay in the second-level cache; a GPU range only saves bits of the sort. */
     CPU_RANGE_BYTES = 1 << 18,
-    GPU_RANGE_VOTES = 1 << 20,
+    GPU_RANGE_RECORDS = 1 << 20,
     /* In a smaller range, searching for each offset's slice would cost more than emitting it. */
-    LEAST_VOTES_PER_OFFSET = 4,
+    LEAST_RECORDS_PER_OFFSET = 4,
     CPU_RANGES_PER_UNIT = 16,
     LEAST_RANGES_PER_BATCH = 4,
-    MOST_BATCH_VOTES = 1 << 27,  /* keeps each launch far from a watchdog's limit */
-    SCRATCH_SHARE_OF_MEMORY = 8, /* for each of the two buffers */
+    MOST_BATCH_RECORDS = 1 << 27, /* keeps each launch far from a watchdog's limit */
+    SCRATCH_SHARE_OF_MEMORY = 8,  /* for each of the two buffers */
 };
 
 ndlife_status launch_sample(const struct pipeline *pipeline, const struct page *page, uint32_t first, uint32_t count,
@@ -24,7 +24,7 @@ ndlife_status launch_sample(const struct pipeline *pipeline, const struct page *
     uint32_t groups = primitives_groups_for(&pipeline->primitives, count, pipeline->primitives.max_groups);
     return LAUNCH(pipeline->program, "sample_emitted", groups, ARG_BUFFER(page->keys), ARG_U32(page->count),
                   ARG_BUFFER(pipeline->offsets), ARG_U32(pipeline->offset_count), ARG_U32(first), ARG_U32(count),
-                  ARG_U32(total), ARG_BUFFER(pipeline->votes));
+                  ARG_U32(total), ARG_BUFFER(pipeline->records));
 }
 
 ndlife_status launch_measure(const struct pipeline *pipeline, const struct page *page, bool is_first_page,
@@ -36,64 +36,64 @@ ndlife_status launch_measure(const struct pipeline *pipeline, const struct page 
 }
 
 ndlife_status launch_emit(const struct pipeline *pipeline, const struct page *page, const struct segments *batch,
-                          unsigned vote_bits) {
-    /* A range with few votes still has a search for each offset, which a GPU's groups share. */
+                          unsigned record_bits) {
+    /* A range with few records still has a search for each offset, which a GPU's groups share. */
     uint32_t parts = batch->parts;
     if (pipeline->device->gpu_shape)
         parts = MAX(parts, primitives_groups_for(&pipeline->primitives, pipeline->offset_count, UINT32_MAX));
     return LAUNCH(pipeline->program, "emit_votes", (size_t)batch->count * parts, ARG_BUFFER(page->keys),
                   ARG_U32(page->count), ARG_BUFFER(pipeline->offsets), ARG_U32(pipeline->offset_count),
                   ARG_BUFFER(pipeline->ranges.buffer), ARG_U32(parts), ARG_BUFFER(pipeline->cursors),
-                  ARG_BUFFER(pipeline->votes), ARG_U32(radix_sort_key_bytes(vote_bits)));
+                  ARG_BUFFER(pipeline->records), ARG_U32(radix_sort_key_bytes(record_bits)));
 }
 
-ndlife_status launch_select(const struct pipeline *pipeline, const struct segments *batch, unsigned vote_bits) {
-    return LAUNCH(pipeline->program, "select_living", segments_chunks(batch), ARG_BUFFER(pipeline->votes),
-                  ARG_U32(radix_sort_key_bytes(vote_bits)), ARG_BUFFER(batch->starts), ARG_U32(batch->parts),
-                  ARG_BUFFER(pipeline->ranges.buffer), ARG_BUFFER(pipeline->fates), ARG_U32(pipeline->last_fate),
+ndlife_status launch_select(const struct pipeline *pipeline, const struct segments *batch, unsigned record_bits) {
+    return LAUNCH(pipeline->program, "select_living", segments_chunks(batch), ARG_BUFFER(pipeline->records),
+                  ARG_U32(radix_sort_key_bytes(record_bits)), ARG_BUFFER(batch->starts), ARG_U32(batch->parts),
+                  ARG_BUFFER(pipeline->ranges.buffer), ARG_BUFFER(pipeline->rule_table), ARG_U32(pipeline->last_count),
                   ARG_BUFFER(pipeline->spare), ARG_BUFFER(pipeline->primitives.kept));
 }
 
 static void release_scratch(struct pipeline *pipeline) {
-    buffer_release(pipeline->device, &pipeline->votes);
+    buffer_release(pipeline->device, &pipeline->records);
     buffer_release(pipeline->device, &pipeline->spare);
     pipeline->capacity = 0;
 }
 
 static ndlife_status resize_scratch(struct pipeline *pipeline, size_t capacity) {
     release_scratch(pipeline);
-    TRY(buffer_create(pipeline->device, capacity * pipeline->key_bytes, &pipeline->votes));
+    TRY(buffer_create(pipeline->device, capacity * pipeline->key_bytes, &pipeline->records));
     TRY(buffer_create(pipeline->device, capacity * pipeline->key_bytes, &pipeline->spare));
     pipeline->capacity = capacity;
     return NDLIFE_OK;
 }
 
-/* The most votes that a batch should hold: enough to fill the device, as far as memory allows. */
-static size_t batch_limit(const struct pipeline *pipeline, size_t range_votes) {
+/* The most records that a batch should hold: enough to fill the device, as far as memory allows. */
+static size_t batch_limit(const struct pipeline *pipeline, size_t range_records) {
     const struct device *device = pipeline->device;
     size_t ranges = (size_t)device->compute_units * (device->gpu_shape ? 1 : CPU_RANGES_PER_UNIT);
     if (device->context->limits.range_keys) ranges = LEAST_RANGES_PER_BATCH;
-    size_t wanted = MIN(range_votes * MAX(ranges, LEAST_RANGES_PER_BATCH), MOST_BATCH_VOTES);
+    size_t wanted = MIN(range_records * MAX(ranges, LEAST_RANGES_PER_BATCH), MOST_BATCH_RECORDS);
     wanted = MIN(wanted, device->pace_bytes / pipeline_work_bytes(pipeline, 1)); /* a launch cannot be interrupted */
-    size_t free_bytes = device_available(device) + pipeline->votes.bytes + pipeline->spare.bytes;
+    size_t free_bytes = device_available(device) + pipeline->records.bytes + pipeline->spare.bytes;
     size_t affordable = MIN(free_bytes / SCRATCH_SHARE_OF_MEMORY, device->max_buffer_bytes) / pipeline->key_bytes;
-    return MAX(MIN(wanted, affordable), pipeline->offset_count); /* one cell's votes cannot be split */
+    return MAX(MIN(wanted, affordable), pipeline->offset_count); /* one cell's records cannot be split */
 }
 
 ndlife_status pipeline_fit(struct pipeline *pipeline, size_t population) {
     const struct device *device = pipeline->device;
-    size_t range_votes = device->gpu_shape ? GPU_RANGE_VOTES : CPU_RANGE_BYTES / MIN(pipeline->key_bytes, 16);
-    if (device->context->limits.range_keys) range_votes = MIN(range_votes, device->context->limits.range_keys);
-    range_votes = MAX(range_votes, (size_t)LEAST_VOTES_PER_OFFSET * pipeline->offset_count);
+    size_t range_records = device->gpu_shape ? GPU_RANGE_RECORDS : CPU_RANGE_BYTES / MIN(pipeline->key_bytes, 16);
+    if (device->context->limits.range_keys) range_records = MIN(range_records, device->context->limits.range_keys);
+    range_records = MAX(range_records, (size_t)LEAST_RECORDS_PER_OFFSET * pipeline->offset_count);
 
-    /* Leeway in both directions keeps the buffers from changing every generation. */
-    size_t limit = batch_limit(pipeline, range_votes), votes = MAX(population, 1) * pipeline->offset_count;
-    size_t least = MAX(MIN(votes, limit - limit / 4), pipeline->offset_count), ample = MIN(2 * votes, limit);
+    /* Hysteresis in both directions keeps the buffers from changing every generation. */
+    size_t limit = batch_limit(pipeline, range_records), records = MAX(population, 1) * pipeline->offset_count;
+    size_t least = MAX(MIN(records, limit - limit / 4), pipeline->offset_count), ample = MIN(2 * records, limit);
     if (pipeline->capacity < least || pipeline->capacity > MIN(8 * ample, limit + limit / 2))
         TRY(resize_scratch(pipeline, ample));
-    pipeline->range_votes = range_votes;
-    if (votes > pipeline->capacity)
-        pipeline->range_votes = MIN(range_votes, DIVIDE_UP(pipeline->capacity, LEAST_RANGES_PER_BATCH));
+    pipeline->range_records = range_records;
+    if (records > pipeline->capacity)
+        pipeline->range_records = MIN(range_records, DIVIDE_UP(pipeline->capacity, LEAST_RANGES_PER_BATCH));
     return NDLIFE_OK;
 }
 
@@ -114,13 +114,14 @@ static ndlife_status upload_offsets(struct pipeline *pipeline, const struct key_
 }
 
 /* As select.h lays them out. */
-static ndlife_status upload_fates(struct pipeline *pipeline, const struct rule *rule) {
-    pipeline->last_fate = (uint32_t)MIN(rule_largest_count(rule), pipeline->offset_count) + 1;
-    uint8_t *fates = memory_new(pipeline->device->context, pipeline->last_fate + 1, 1);
-    if (!fates) return NDLIFE_OUT_OF_MEMORY;
-    for (uint32_t count = 0; count < pipeline->last_fate; count++)
-        fates[count] = (uint8_t)(count_set_holds(&rule->birth, count) | count_set_holds(&rule->survival, count) << 1);
-    return move_to_device(pipeline->device, fates, pipeline->last_fate + 1, &pipeline->fates);
+static ndlife_status upload_rule_table(struct pipeline *pipeline, const struct rule *rule) {
+    pipeline->last_count = (uint32_t)MIN(rule_largest_count(rule), pipeline->offset_count) + 1;
+    uint8_t *rule_table = memory_new(pipeline->device->context, pipeline->last_count + 1, 1);
+    if (!rule_table) return NDLIFE_OUT_OF_MEMORY;
+    for (uint32_t count = 0; count < pipeline->last_count; count++)
+        rule_table[count] =
+            (uint8_t)(count_set_holds(&rule->birth, count) | count_set_holds(&rule->survival, count) << 1);
+    return move_to_device(pipeline->device, rule_table, pipeline->last_count + 1, &pipeline->rule_table);
 }
 
 static ndlife_status table_create(struct device *device, size_t count, size_t size, struct table *table) {
@@ -148,15 +149,19 @@ static ndlife_status warm_up(struct pipeline *pipeline) {
     return device_finish(pipeline->device);
 }
 
+ndlife_status pipeline_program(struct device *device, size_t key_bytes, struct program **program) {
+    char prelude[48];
+    (void)snprintf(prelude, sizeof prelude, "#define KEY_BYTES %zu", key_bytes);
+    return program_build(device, prelude, cl_sort_source, GROUP_SIZE, program);
+}
+
 ndlife_status pipeline_create(struct device *device, const struct key_set *set, struct pipeline *pipeline) {
     *pipeline = (struct pipeline){.device = device, .key_bytes = set->key_bytes, .key_bits = set->key_bits};
     profile_enter(device, STAGE_SET_UP);
-    char prelude[48];
-    (void)snprintf(prelude, sizeof prelude, "#define KEY_BYTES %zu", set->key_bytes);
-    TRY(program_build(device, prelude, cl_sort_source, GROUP_SIZE, &pipeline->program));
+    TRY(pipeline_program(device, set->key_bytes, &pipeline->program));
     TRY(primitives_create(device, pipeline->program, &pipeline->primitives));
     TRY(upload_offsets(pipeline, set));
-    TRY(upload_fates(pipeline, set->rule));
+    TRY(upload_rule_table(pipeline, set->rule));
     size_t groups = pipeline->primitives.max_groups;
     TRY(table_create(device, 2 * groups, set->key_bytes, &pipeline->ranges));
     TRY(table_create(device, groups, sizeof(uint64_t), &pipeline->sizes));
@@ -171,7 +176,7 @@ void pipeline_release(struct pipeline *pipeline) {
     release_scratch(pipeline);
     primitives_release(&pipeline->primitives);
     buffer_release(device, &pipeline->offsets);
-    buffer_release(device, &pipeline->fates);
+    buffer_release(device, &pipeline->rule_table);
     buffer_release(device, &pipeline->cursors);
     table_release(device, &pipeline->ranges);
     table_release(device, &pipeline->sizes);

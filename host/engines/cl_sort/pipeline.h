@@ -20,27 +20,29 @@ struct pipeline {
     size_t key_bytes;
     unsigned key_bits;
 
-    struct buffer offsets, fates;
-    uint32_t offset_count, last_fate;
+    struct buffer offsets, rule_table;
+    uint32_t offset_count, last_count;
 
-    /* For the batch of ranges in hand. */
+    /* For the current batch of ranges. */
     struct table ranges;   /* the first and last key of each */
-    struct table sizes;    /* 64-bit partial sums of each one's votes */
-    struct table starts;   /* where each one's votes begin, and then where the last one's end */
-    struct buffer cursors; /* where each one's next votes go */
+    struct table sizes;    /* 64-bit partial sums of each one's records */
+    struct table starts;   /* where each one's records begin, and then where the last one's end */
+    struct buffer cursors; /* where each one's next records go */
 
-    struct buffer votes, spare;
-    size_t capacity;    /* of each of those, in keys */
-    size_t range_votes; /* what a range should hold */
+    struct buffer records, spare;
+    size_t capacity;      /* of each of those, in keys */
+    size_t range_records; /* what a range should hold */
 };
 
+/* The program that steps, and sorts, keys of this width. */
+ndlife_status pipeline_program(struct device *device, size_t key_bytes, struct program **program);
 /* Builds the program and launches each kernel once, since some drivers compile it only then. */
 ndlife_status pipeline_create(struct device *device, const struct key_set *set, struct pipeline *pipeline);
 void pipeline_release(struct pipeline *pipeline);
 /* Sizes the ranges and the scratch buffers for a generation of this many cells. */
 ndlife_status pipeline_fit(struct pipeline *pipeline, size_t population);
 
-/* The traffic to reckon with, in pacing the device, for a pass over so many keys. Narrow ones are not much faster. */
+/* The bytes to tell device_pace for a pass over so many keys. 4-byte keys count as 8, being hardly faster. */
 static inline uint64_t pipeline_work_bytes(const struct pipeline *pipeline, uint64_t keys) {
     return keys * MAX(pipeline->key_bytes, sizeof(uint64_t));
 }
@@ -51,7 +53,7 @@ ndlife_status launch_sample(const struct pipeline *pipeline, const struct page *
 ndlife_status launch_measure(const struct pipeline *pipeline, const struct page *page, bool is_first_page,
                              uint32_t ranges, uint32_t parts);
 ndlife_status launch_emit(const struct pipeline *pipeline, const struct page *page, const struct segments *batch,
-                          unsigned vote_bits);
-ndlife_status launch_select(const struct pipeline *pipeline, const struct segments *batch, unsigned vote_bits);
+                          unsigned record_bits);
+ndlife_status launch_select(const struct pipeline *pipeline, const struct segments *batch, unsigned record_bits);
 
 #endif

@@ -3,11 +3,11 @@
 #include "base/memory.h"
 #include "engines/keys/key_sort.h"
 
-/* Sizes then vary by about a quarter at worst. */
+/* With so many, the ranges' sizes vary by about a quarter at worst. */
 enum { SAMPLES_PER_RANGE = 16 };
 
 /* Of the range from `first` to `last`: its length less one. */
-static struct key span(struct key first, struct key last, size_t bytes) {
+static struct key extent(struct key first, struct key last, size_t bytes) {
     return key_invert(key_add(key_invert(last, bytes), first, bytes), bytes);
 }
 
@@ -15,12 +15,6 @@ static struct key halved(struct key key) {
     for (size_t i = 0; i < KEY_MAX_WORDS; i++)
         key.word[i] = key.word[i] >> 1 | (i + 1 < KEY_MAX_WORDS ? key.word[i + 1] << 63 : 0);
     return key;
-}
-
-static unsigned bit_length(struct key key) {
-    for (unsigned i = KEY_MAX_WORDS; i-- > 0;)
-        if (key.word[i]) return 64 * (i + 1) - (unsigned)__builtin_clzll(key.word[i]);
-    return 0;
 }
 
 /* Halving a range again and again puts at most this many more ahead of the others. */
@@ -42,8 +36,8 @@ static ndlife_status plan_one_range(struct plan *plan) {
 }
 
 static uint32_t samples_of_page(const struct pipeline *pipeline, const struct page *page) {
-    size_t votes_per_sample = DIVIDE_UP(pipeline->range_votes, SAMPLES_PER_RANGE);
-    return (uint32_t)MIN((uint64_t)page->count * pipeline->offset_count / votes_per_sample + 2, INT32_MAX);
+    size_t records_per_sample = DIVIDE_UP(pipeline->range_records, SAMPLES_PER_RANGE);
+    return (uint32_t)MIN((uint64_t)page->count * pipeline->offset_count / records_per_sample + 2, INT32_MAX);
 }
 
 static ndlife_status take_samples(const struct plan *plan, char *samples) {
@@ -54,7 +48,7 @@ static ndlife_status take_samples(const struct plan *plan, char *samples) {
             uint32_t count = (uint32_t)MIN(total - first, pipeline->capacity);
             TRY(context_check_cancel(pipeline->device->context));
             TRY(launch_sample(pipeline, page, first, count, total));
-            TRY(buffer_read(pipeline->device, pipeline->votes, 0, count * pipeline->key_bytes, samples));
+            TRY(buffer_read(pipeline->device, pipeline->records, 0, count * pipeline->key_bytes, samples));
             samples += count * pipeline->key_bytes;
             first += count;
         }
@@ -62,7 +56,7 @@ static ndlife_status take_samples(const struct plan *plan, char *samples) {
     return NDLIFE_OK;
 }
 
-/* Sampling the emitted keys, and not the live ones, also cuts an empty stretch beside a full plane. */
+/* Sampling the emitted keys, and not the live ones, also divides keys that get many records but hold no cell. */
 static ndlife_status plan_from_samples(struct plan *plan) {
     size_t bytes = plan->pipeline->key_bytes, count = 0;
     for (size_t i = 0; i < plan->live->page_count; i++) count += samples_of_page(plan->pipeline, &plan->live->pages[i]);
@@ -79,7 +73,7 @@ static ndlife_status plan_from_samples(struct plan *plan) {
 
 ndlife_status plan_create(struct pipeline *pipeline, const struct live_array *live, struct plan *plan) {
     *plan = (struct plan){.pipeline = pipeline, .live = live};
-    bool is_small = live->count * pipeline->offset_count <= MIN(pipeline->range_votes, pipeline->capacity);
+    bool is_small = live->count * pipeline->offset_count <= MIN(pipeline->range_records, pipeline->capacity);
     bool has_bit_to_spare = pipeline->key_bits < 8 * pipeline->key_bytes;
     return is_small && has_bit_to_spare ? plan_one_range(plan) : plan_from_samples(plan);
 }
@@ -101,7 +95,7 @@ static ndlife_status send_ranges(const struct plan *plan, uint32_t count) {
     return buffer_send(pipeline->device, pipeline->ranges.buffer, 0, 2 * bytes * count, pipeline->ranges.host);
 }
 
-/* Leaves each range's votes in the host's table of sizes. */
+/* Leaves each range's records in the host's table of sizes. */
 static ndlife_status measure_ranges(const struct plan *plan, uint32_t count) {
     const struct pipeline *pipeline = plan->pipeline;
     uint64_t *sizes = pipeline->sizes.host;
@@ -124,17 +118,17 @@ static ndlife_status measure_ranges(const struct plan *plan, uint32_t count) {
     return NDLIFE_OK;
 }
 
-/* Takes as many of the measured ranges as fit the scratch buffers and leave their votes a bit for the flag. */
-static uint32_t take_what_fits(struct plan *plan, uint32_t measured, unsigned *vote_bits) {
+/* Takes as many of the measured ranges as fit the scratch buffers and whose records, flag included, fit a key. */
+static uint32_t take_what_fits(struct plan *plan, uint32_t measured, unsigned *record_bits) {
     const struct pipeline *pipeline = plan->pipeline;
     const uint64_t *sizes = pipeline->sizes.host;
     uint32_t *starts = pipeline->starts.host, taken = 0;
     size_t bytes = pipeline->key_bytes;
-    for (*vote_bits = 0; taken < measured; taken++, plan->next++) {
+    for (*record_bits = 0; taken < measured; taken++, plan->next++) {
         struct key last = key_load(plan->lasts, plan->next, bytes);
-        unsigned bits = bit_length(span(plan->first, last, bytes)) + 1;
+        unsigned bits = key_bit_length(extent(plan->first, last, bytes), bytes) + 1;
         if (bits > 8 * bytes || sizes[taken] > pipeline->capacity - starts[taken]) break;
-        *vote_bits = MAX(*vote_bits, bits);
+        *record_bits = MAX(*record_bits, bits);
         starts[taken + 1] = starts[taken] + (uint32_t)sizes[taken];
         plan->first = key_add(last, key_of(1), bytes);
     }
@@ -143,26 +137,26 @@ static uint32_t take_what_fits(struct plan *plan, uint32_t measured, unsigned *v
 
 static void split_next_range(struct plan *plan) {
     size_t bytes = plan->pipeline->key_bytes;
-    struct key half = halved(span(plan->first, key_load(plan->lasts, plan->next, bytes), bytes));
+    struct key half = halved(extent(plan->first, key_load(plan->lasts, plan->next, bytes), bytes));
     key_store(plan->lasts, --plan->next, key_add(plan->first, half, bytes), bytes);
 }
 
 ndlife_status plan_take(struct plan *plan, struct batch *batch) {
     const struct pipeline *pipeline = plan->pipeline;
-    size_t most = MIN(pipeline->primitives.max_groups, 2 * pipeline->capacity / pipeline->range_votes + 1);
+    size_t most = MIN(pipeline->primitives.max_groups, 2 * pipeline->capacity / pipeline->range_records + 1);
     /* Each range is searched once an offset. */
     most = MIN(most, MAX(pipeline->device->pace_bytes / pipeline_work_bytes(pipeline, pipeline->offset_count), 1));
     uint32_t taken = 0;
-    while (!taken) { /* ends, since a single key's votes always fit */
+    while (!taken) { /* ends, since a single key's records always fit */
         TRY(context_check_cancel(pipeline->device->context));
         uint32_t count = (uint32_t)MIN(plan->end - plan->next, most);
         TRY(send_ranges(plan, count));
         TRY(measure_ranges(plan, count));
-        taken = take_what_fits(plan, count, &batch->vote_bits);
+        taken = take_what_fits(plan, count, &batch->record_bits);
         if (!taken) split_next_range(plan);
     }
     const uint32_t *starts = pipeline->starts.host;
-    batch->votes = segments_of(&pipeline->primitives, pipeline->starts.buffer, taken, starts[taken]);
+    batch->records = segments_of(&pipeline->primitives, pipeline->starts.buffer, taken, starts[taken]);
     TRY(buffer_send(pipeline->device, pipeline->cursors, 0, taken * sizeof *starts, starts));
     return buffer_send(pipeline->device, pipeline->starts.buffer, 0, (taken + 1) * sizeof *starts, starts);
 }

@@ -1,5 +1,5 @@
-/* Cuts the key space into ranges that get about equally many votes, and hands them out in batches that fit the scratch
- * buffers. */
+/* Cuts the key space into ranges that get about equally many records, and hands them out in batches that fit the
+ * scratch buffers. */
 #ifndef NDLIFE_ENGINES_CL_SORT_PLAN_H
 #define NDLIFE_ENGINES_CL_SORT_PLAN_H
 
@@ -10,14 +10,14 @@ struct plan {
     struct pipeline *pipeline;
     const struct live_array *live;
     struct key first; /* of the next range */
-    void *lasts;      /* each range's last key, from `next` up to `end`, with room before them for split ranges */
+    void *lasts; /* each range's last key, from `next` up to `end`, with free entries before them for split ranges */
     size_t next, end;
-    bool is_one_range; /* that holds all votes, and so needs no measuring */
+    bool is_one_range; /* that holds all records, and so needs no measuring */
 };
 
 struct batch {
-    struct segments votes; /* one segment a range */
-    unsigned vote_bits;
+    struct segments records; /* one segment a range */
+    unsigned record_bits;
 };
 
 /* Free the plan even after a failure. */

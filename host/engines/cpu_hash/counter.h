@@ -11,9 +11,9 @@ struct counter {
     _Alignas(64) size_t slots; /* a power of two */
     uint64_t *table;           /* all zero between two windows */
     uint32_t *filled;          /* slots in use */
-    uint32_t *spilling;        /* those of them that add to the next block */
-    size_t *starts, *ends;     /* each strip's share of the live keys in the present window */
-    size_t quota;              /* live keys that one strip may bring to a window */
+    uint32_t *carrying;        /* those of them that add to the next block */
+    size_t *starts, *ends;     /* each segment's share of the live keys in the present window */
+    size_t quota;              /* live keys that one segment may bring to a window */
     struct key_list scratch;
 };
 

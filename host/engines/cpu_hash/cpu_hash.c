@@ -1,11 +1,11 @@
 /* cpu-hash: the native engine that counts neighbours cell by cell, in hash tables. */
 #include "engines/cpu_hash/generation.h"
 
-/* A workspace beside more cells than this is given back after a step, since it holds a second live array. */
+/* A workspace beside more cells than this is freed after a step, since it holds a second live array. */
 enum { SMALL_WORLD = 1 << 16 };
 
 struct cpu_hash {
-    struct key_set set;
+    struct key_set set;          /* first, for key_engine_copy */
     struct workspace *workspace; /* null until a step needs it */
     uint64_t horizon;
 };
@@ -61,7 +61,8 @@ static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t 
     if (self->workspace && workspace_threads(self->workspace) != engine->context->threads) drop_workspace(self);
     for (*done = 0; !status && *done < generations && self->set.count; *done += !status) status = advance(self);
     if (!status) *done = generations;
-    if (status || self->set.count > SMALL_WORLD) drop_workspace(self);
+    if (status || self->set.count > SMALL_WORLD || !self->set.count) drop_workspace(self);
+    if (!self->set.count) key_set_free(&self->set);
     return status;
 }
 
@@ -77,8 +78,8 @@ static ndlife_status digest(struct engine *engine, const struct box *box, uint64
     return key_set_digest(&self_of(engine)->set, box, sum);
 }
 
-static ndlife_status copy(struct engine *engine, struct engine *empty) {
-    return key_set_copy(&self_of(engine)->set, &self_of(empty)->set);
+static ndlife_status density(struct engine *engine, const struct density_grid *grid, uint64_t *counts) {
+    return key_set_density(&self_of(engine)->set, grid, counts);
 }
 
 static ndlife_status read_box(struct engine *engine, const struct box *box, ndlife_cursor **cursor) {
@@ -102,5 +103,6 @@ const struct engine_type cpu_hash_engine = {
     .bounds = bounds,
     .digest = digest,
     .read = read_box,
-    .copy = copy,
+    .density = density,
+    .copy = key_engine_copy,
 };

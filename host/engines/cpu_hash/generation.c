@@ -1,5 +1,5 @@
-/* The key space is cut into ranges of about equal work. They run in waves, and each wave's cells are appended to the
- * next live array before the next wave starts, so scratch does not grow with the world. */
+/* The key space is cut into ranges of about equal work. They run in batchs, and each batch's cells are appended to the
+ * next live array before the next batch starts, so scratch does not grow with the world. */
 #include "engines/cpu_hash/generation.h"
 #include "common/hash.h"
 
@@ -12,18 +12,21 @@
 
 #include <string.h>
 
-/* Work is measured in updates: one live cell adding one strip to the table. */
+/* Work is measured in updates: one live cell adding one segment to the table. */
 enum {
     RANGE_UPDATES = 1 << 17,
     LEAST_RANGE_UPDATES = 1 << 14, /* less is not worth a thread */
-    LEAST_RANGE_CELLS = 32,        /* a range starts with a search for every strip */
-    WAVE_RANGES = 8,               /* for each thread */
+    LEAST_RANGE_CELLS = 32,        /* a range starts with a search for every segment */
+    BATCH_RANGES = 8,              /* for each thread */
     SAMPLES_PER_RANGE = 16,
 };
 
 /* Rough costs, in the unit of run_counter_plan: an update, and one row of a live cell's neighbourhood as an interval.
  */
 enum { UPDATE_COST = 3, INTERVAL_COST = 12 };
+
+/* The workspace shrinks when a live array has capacity for this many times the keys, and this many more. */
+enum { SHRINK_FACTOR = 8, SMALL_CAPACITY = 1 << 12 };
 
 enum method { BY_HASHING, BY_RUNS, BY_INTERVALS };
 
@@ -35,7 +38,7 @@ struct scratch {
 
 struct range_result {
     _Alignas(64) struct key_list born;
-    size_t place; /* in the next live array */
+    size_t destination; /* its index in the next live array */
 };
 
 struct workspace {
@@ -45,11 +48,11 @@ struct workspace {
     struct run_counter by_runs; /* its bands, if it has any, are the ranges */
     unsigned threads;
     struct scratch *scratches;    /* one a thread */
-    struct range_result *results; /* WAVE_RANGES a thread */
+    struct range_result *results; /* BATCH_RANGES a thread */
 
     enum method method;
     struct key_list samples; /* every SAMPLES_PER_RANGE-th divides two ranges */
-    size_t ranges, wave_length, wave_start;
+    size_t ranges, batch_length, batch_start;
     atomic_int status;
     struct key_list next;
     size_t live_capacity; /* of the set's keys */
@@ -62,7 +65,7 @@ ndlife_status workspace_new(const struct key_set *set, struct workspace **worksp
     *work = (struct workspace){
         .context = context, .set = set, .stencil = stencil_of(set->rule), .live_capacity = set->count};
     work->scratches = memory_new(context, context->threads, sizeof *work->scratches);
-    work->results = memory_new(context, (size_t)context->threads * WAVE_RANGES, sizeof *work->results);
+    work->results = memory_new(context, (size_t)context->threads * BATCH_RANGES, sizeof *work->results);
     if (!work->scratches || !work->results) {
         workspace_free(work);
         return NDLIFE_OUT_OF_MEMORY;
@@ -81,7 +84,7 @@ static void free_scratch(struct workspace *work, size_t first) {
         counter_free(&work->scratches[i].counter, work->context);
         key_list_free(&work->scratches[i].band, work->context);
     }
-    for (size_t i = first; i < (size_t)work->threads * WAVE_RANGES; i++)
+    for (size_t i = first; i < (size_t)work->threads * BATCH_RANGES; i++)
         key_list_free(&work->results[i].born, work->context);
 }
 
@@ -98,21 +101,22 @@ void workspace_free(struct workspace *workspace) {
     memory_free(context, workspace);
 }
 
-/* A wave's tasks get a quarter of the memory that the cells leave, so many threads never crowd out the cells. */
-static void plan_waves(struct workspace *work, size_t task_bytes) {
+/* A batch's tasks get a quarter of the memory that the cells leave, so that the scratch of many threads
+ * cannot exhaust it. */
+static void plan_batchs(struct workspace *work, size_t task_bytes) {
     enum { OUTPUT_BYTES = 256 << 10 };
     const struct key_set *set = work->set;
     size_t cap = work->context->memory_cap, spare = cap - MIN(cap, 2 * set->count * set->key_bytes);
-    size_t length = MIN(spare / 4 / (task_bytes + OUTPUT_BYTES), (size_t)work->threads * WAVE_RANGES);
+    size_t length = MIN(spare / 4 / (task_bytes + OUTPUT_BYTES), (size_t)work->threads * BATCH_RANGES);
     length = MAX(length, 1);
-    if (length < work->wave_length) free_scratch(work, length);
-    work->wave_length = length;
+    if (length < work->batch_length) free_scratch(work, length);
+    work->batch_length = length;
 }
 
 static size_t count_ranges(const struct workspace *work, size_t updates, size_t per_cell) {
     size_t limit = work->context->limits.range_keys;
     if (limit) return DIVIDE_UP(updates, MAX(limit, per_cell));
-    size_t share = MIN(updates / work->wave_length, RANGE_UPDATES);
+    size_t share = MIN(updates / work->batch_length, RANGE_UPDATES);
     size_t least = MAX(LEAST_RANGE_UPDATES, LEAST_RANGE_CELLS * per_cell);
     return MAX(updates / MAX(share, least), 1);
 }
@@ -161,8 +165,8 @@ static ndlife_status choose_method(struct workspace *work) {
     work->method = limits->counts_by_intervals ? BY_INTERVALS : BY_HASHING;
     if (limits->counts_by_intervals || limits->range_keys) return NDLIFE_OK;
     if (suits_intervals(set->rule)) work->method = BY_INTERVALS;
-    uint64_t cell_cost =
-        work->method == BY_INTERVALS ? rule_rows(set->rule) * INTERVAL_COST : work->stencil.rough_strips * UPDATE_COST;
+    uint64_t cell_cost = work->method == BY_INTERVALS ? rule_rows(set->rule) * INTERVAL_COST
+                                                      : work->stencil.rough_segments * UPDATE_COST;
     TRY(run_counter_plan(&work->by_runs, set, (double)set->count * (double)cell_cost));
     if (work->by_runs.bands) work->method = BY_RUNS;
     return NDLIFE_OK;
@@ -173,18 +177,18 @@ static ndlife_status plan_ranges(struct workspace *work) {
     const struct key_set *set = work->set;
     TRY(choose_method(work));
     if (work->method == BY_INTERVALS) {
-        plan_waves(work, INTERVAL_TASK_BYTES);
+        plan_batchs(work, INTERVAL_TASK_BYTES);
         return cut_ranges(work, rule_rows(set->rule));
     }
     TRY(stencil_tabulate(&work->stencil, set));
     if (work->method == BY_RUNS) {
-        plan_waves(work, run_counter_bytes(&work->by_runs, set));
+        plan_batchs(work, run_counter_bytes(&work->by_runs, set));
         work->ranges = work->by_runs.bands;
         return NDLIFE_OK;
     }
     TRY(stencil_cut(&work->stencil, set));
-    plan_waves(work, counter_bytes(set, &work->stencil));
-    return cut_ranges(work, work->stencil.strips);
+    plan_batchs(work, counter_bytes(set, &work->stencil));
+    return cut_ranges(work, work->stencil.segments);
 }
 
 /* Null at either end of the key space. */
@@ -209,11 +213,11 @@ static void run_task(void *job, size_t task, unsigned worker) {
     struct workspace *work = job;
     if (work->status) return;
     struct watch watch = {.context = work->context, .job_status = &work->status, .worker = worker};
-    /* Any worker may take a task of a short wave, which must still use only the scratch that it has memory for. */
-    struct scratch *scratch = &work->scratches[work->wave_length < work->threads ? task : worker];
+    /* Any worker may take a task of a short batch, which must still use only the scratch that it has memory for. */
+    struct scratch *scratch = &work->scratches[work->batch_length < work->threads ? task : worker];
     struct key_list *born = &work->results[task].born;
     born->count = 0;
-    watch_report(&watch, count_range(work, work->wave_start + task, scratch, &watch, born));
+    watch_report(&watch, count_range(work, work->batch_start + task, scratch, &watch, born));
 }
 
 static void append_range(void *job, size_t task, unsigned worker) {
@@ -222,16 +226,16 @@ static void append_range(void *job, size_t task, unsigned worker) {
     const struct range_result *result = &work->results[task];
     size_t bytes = work->set->key_bytes;
     if (result->born.count)
-        memcpy(key_at(work->next.keys, result->place, bytes), result->born.keys, result->born.count * bytes);
+        memcpy(key_at(work->next.keys, result->destination, bytes), result->born.keys, result->born.count * bytes);
 }
 
-static ndlife_status run_wave(struct workspace *work) {
-    size_t tasks = MIN(work->wave_length, work->ranges - work->wave_start), born = 0;
+static ndlife_status run_batch(struct workspace *work) {
+    size_t tasks = MIN(work->batch_length, work->ranges - work->batch_start), born = 0;
     TRY(context_check_cancel(work->context));
     pool_run_watching(work->context, tasks, run_task, work, &work->status);
     TRY((ndlife_status)work->status);
     for (size_t task = 0; task < tasks; task++) {
-        work->results[task].place = work->next.count + born;
+        work->results[task].destination = work->next.count + born;
         born += work->results[task].born.count;
     }
     TRY(key_list_reserve(&work->next, work->context, born, work->set->key_bytes));
@@ -240,18 +244,32 @@ static ndlife_status run_wave(struct workspace *work) {
     return NDLIFE_OK;
 }
 
+/* Frees what a larger population has left behind. The next generation allocates what it needs. */
+static void shrink(struct workspace *work, struct key_set *set) {
+    void *keys = memory_resize(work->context, set->keys, MAX(set->count, 1), set->key_bytes);
+    if (keys) {
+        set->keys = keys;
+        work->live_capacity = set->count;
+    }
+    free_scratch(work, 0);
+    key_list_free(&work->samples, work->context);
+    key_list_free(&work->next, work->context);
+    key_list_free(&work->by_runs.runs, work->context);
+}
+
 ndlife_status generation_advance(struct workspace *workspace, struct key_set *set) {
     TRY(plan_ranges(workspace));
     workspace->next.count = 0;
-    for (workspace->wave_start = 0; workspace->wave_start < workspace->ranges;
-         workspace->wave_start += workspace->wave_length)
-        TRY(run_wave(workspace));
+    for (workspace->batch_start = 0; workspace->batch_start < workspace->ranges;
+         workspace->batch_start += workspace->batch_length)
+        TRY(run_batch(workspace));
 
     struct key_list next = workspace->next;
     workspace->next = (struct key_list){set->keys, 0, workspace->live_capacity};
     workspace->live_capacity = next.capacity;
     set->keys = next.keys;
-    set->count = next.count;
-    set->generations_left--;
+    key_set_end_generation(set, next.count);
+    size_t capacity = MAX(workspace->live_capacity, workspace->next.capacity);
+    if (capacity > SHRINK_FACTOR * set->count + SMALL_CAPACITY) shrink(workspace, set);
     return NDLIFE_OK;
 }

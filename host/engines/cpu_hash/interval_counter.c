@@ -19,10 +19,10 @@ struct window_entry {
     uint64_t member, value; /* the value is on the axis below */
 };
 
-/* The sweep along one axis. */
+/* The state of the walk along one axis. */
 struct level {
     struct key_list members; /* ascending by value */
-    uint64_t reach;          /* the longest step that any of them has left */
+    uint64_t reach;          /* the largest radius that any of them has left */
     struct key_list window;  /* those within that of the present value, ascending on the axis below */
 };
 
@@ -78,7 +78,7 @@ static ndlife_status list_intervals(struct counting *counting) {
     return keys_sort(counting->watch, ends, spare, count, sizeof *ends);
 }
 
-static ndlife_status sweep_row(struct counting *counting, const struct key *row, uint64_t at, uint64_t to) {
+static ndlife_status sum_row(struct counting *counting, const struct key *row, uint64_t at, uint64_t to) {
     const struct rule *rule = counting->set->rule;
     const struct level *level = &counting->levels[0];
     TRY(list_intervals(counting));
@@ -149,9 +149,9 @@ static ndlife_status fix_axis(struct counting *counting, unsigned axis, uint64_t
 }
 
 /* `fixed` holds the values of the axes above. The layout's margins keep every step within its field. */
-static ndlife_status sweep_axis(struct counting *counting, unsigned axis, const struct key *fixed, uint64_t at,
-                                uint64_t to) {
-    if (!axis) return sweep_row(counting, fixed, at, to);
+static ndlife_status sum_axis(struct counting *counting, unsigned axis, const struct key *fixed, uint64_t at,
+                              uint64_t to) {
+    if (!axis) return sum_row(counting, fixed, at, to);
     const struct key_set *set = counting->set;
     struct level *level = &counting->levels[axis];
     const struct member *members = level->members.keys;
@@ -174,7 +174,7 @@ static ndlife_status sweep_axis(struct counting *counting, unsigned axis, const 
         }
         struct key key = key_with_field(*fixed, set->layout->axes[axis].shift, at, set->key_bytes);
         TRY(fix_axis(counting, axis, at++));
-        TRY(sweep_axis(counting, axis - 1, &key, 0, NOWHERE));
+        TRY(sum_axis(counting, axis - 1, &key, 0, NOWHERE));
     }
     return NDLIFE_OK;
 }
@@ -191,7 +191,7 @@ static size_t cells_below(const struct key_set *set, uint64_t last_value) {
     return low;
 }
 
-static ndlife_status sweep_last_axis(struct counting *counting, uint64_t from, uint64_t to) {
+static ndlife_status sum_last_axis(struct counting *counting, uint64_t from, uint64_t to) {
     const struct key_set *set = counting->set;
     unsigned axis = set->rule->dims - 1;
     struct level *level = &counting->levels[axis];
@@ -205,7 +205,7 @@ static ndlife_status sweep_last_axis(struct counting *counting, uint64_t from, u
         members[level->members.count++] =
             (struct member){live_value(set, i, axis), i, rule_full_radius(set->rule), true};
     }
-    return sweep_axis(counting, axis, &(struct key){{0}}, from, to);
+    return sum_axis(counting, axis, &(struct key){{0}}, from, to);
 }
 
 ndlife_status interval_counter_count(const struct key_set *set, uint64_t from, uint64_t to, struct watch *watch,
@@ -213,7 +213,7 @@ ndlife_status interval_counter_count(const struct key_set *set, uint64_t from, u
     const struct count_set *birth = &set->rule->birth;
     struct counting counting = {
         .set = set, .watch = watch, .born = born, .least_birth = birth->length ? birth->intervals[0].low : UINT64_MAX};
-    ndlife_status status = from < to ? sweep_last_axis(&counting, from, to) : NDLIFE_OK;
+    ndlife_status status = from < to ? sum_last_axis(&counting, from, to) : NDLIFE_OK;
     for (unsigned axis = 0; axis < set->rule->dims; axis++) {
         key_list_free(&counting.levels[axis].members, set->context);
         key_list_free(&counting.levels[axis].window, set->context);

@@ -9,7 +9,7 @@ struct key_list {
     size_t count, capacity;
 };
 
-/* Makes room for `more` keys after those that it holds. */
+/* Ensures capacity for `more` keys after those that it holds. */
 static inline ndlife_status key_list_reserve(struct key_list *list, ndlife_context *context, size_t more,
                                              size_t key_bytes) {
     size_t needed = list->count + more;

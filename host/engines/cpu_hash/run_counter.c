@@ -11,7 +11,7 @@ enum {
     OVERHANG = 16,      /* a trapezoid's last bend can lie 2 past its band, and this rounds that up to a cache line */
 };
 
-/* Rough costs, in keys of a band that are swept. */
+/* Rough costs, in units of the time that summing one key of a band takes. */
 enum { TRAPEZOID_COST = 3, SEARCH_COST = 20 };
 
 /* From `first` up to but not including `end`. */

@@ -16,7 +16,8 @@ struct run_counter {
     size_t bands; /* 0 if this generation is counted another way */
 };
 
-/* Comes before each generation, and takes it on if that costs less than the other way, in keys of a band swept. */
+/* Comes before each generation, and sets `bands` if counting by runs costs less than the other method.
+ * Costs are in units of the time that summing one key of a band takes. */
 ndlife_status run_counter_plan(struct run_counter *counter, const struct key_set *set, double rival_cost);
 /* What counting one band takes. */
 size_t run_counter_bytes(const struct run_counter *counter, const struct key_set *set);

@@ -11,7 +11,7 @@ struct stencil stencil_of(const struct rule *rule) {
     size_t tallies = count_tallies(rule), row = 2 * (size_t)rule->range + 1;
     unsigned lane_bits = tallies <= 1U << 8 ? 8 : tallies <= 1U << 16 ? 16 : 32, lanes = 64 / lane_bits;
     return (struct stencil){
-        .lanes = lanes, .lane_bits = lane_bits, .rough_strips = DIVIDE_UP(tallies / 2, row) * DIVIDE_UP(row, lanes)};
+        .lanes = lanes, .lane_bits = lane_bits, .rough_segments = DIVIDE_UP(tallies / 2, row) * DIVIDE_UP(row, lanes)};
 }
 
 static void mark_counts(bool *lives, size_t tallies, const struct count_set *counts, bool is_alive) {
@@ -31,29 +31,29 @@ ndlife_status stencil_tabulate(struct stencil *stencil, const struct key_set *se
     return NDLIFE_OK;
 }
 
-/* Leaves the first offset of each strip at the front of the offsets. */
-static void cut_strips(struct stencil *stencil, size_t offset_count, size_t bytes) {
+/* Leaves the first offset of each segment at the front of the offsets. */
+static void cut_segments(struct stencil *stencil, size_t offset_count, size_t bytes) {
     struct key expected = key_of(0);
     unsigned lane = stencil->lanes;
     for (size_t i = 0; i < offset_count; i++, lane++) {
         struct key offset = key_load(stencil->offsets, i, bytes);
         if (lane == stencil->lanes || key_mismatch(offset, expected, bytes)) {
-            key_store(stencil->offsets, stencil->strips++, offset, bytes);
+            key_store(stencil->offsets, stencil->segments++, offset, bytes);
             lane = 0;
         }
         uint64_t weight = i == offset_count / 2 ? 1 : 2;
-        stencil->weights[stencil->strips - 1] |= weight << lane * stencil->lane_bits;
+        stencil->weights[stencil->segments - 1] |= weight << lane * stencil->lane_bits;
         expected = key_add(offset, key_of(1), bytes);
     }
 }
 
 ndlife_status stencil_cut(struct stencil *stencil, const struct key_set *set) {
-    if (stencil->strips) return NDLIFE_OK;
+    if (stencil->segments) return NDLIFE_OK;
     size_t offset_count = 0;
     TRY(key_set_offsets(set, &stencil->offsets, &offset_count));
     stencil->weights = memory_new(set->context, offset_count, sizeof *stencil->weights);
     if (!stencil->weights) return NDLIFE_OUT_OF_MEMORY;
-    cut_strips(stencil, offset_count, set->key_bytes);
+    cut_segments(stencil, offset_count, set->key_bytes);
     return NDLIFE_OK;
 }
 

@@ -99,4 +99,30 @@ ALWAYS_INLINE uint64_t key_field(struct key key, unsigned shift, unsigned bits, 
     return (key.word[word] >> shift % 64 | above << 1 << (63 - shift % 64)) & mask;
 }
 
+/* The same for a key in an array. It reads only the words that the field may lie in. */
+ALWAYS_INLINE uint64_t key_field_at(const void *keys, size_t index, unsigned shift, unsigned bits, size_t bytes) {
+    if (bytes <= 8) return key_field(key_load(keys, index, bytes), shift, bits, bytes);
+    const uint64_t *words = (const uint64_t *)keys + index * (bytes / 8) + shift / 64;
+    uint64_t above = shift / 64 + 1 < bytes / 8 ? words[1] : 0;
+    return (words[0] >> shift % 64 | above << 1 << (63 - shift % 64)) & ((UINT64_C(1) << bits) - 1);
+}
+
+/* key_with_field for a key in an array. */
+ALWAYS_INLINE void key_set_field_at(void *keys, size_t index, unsigned shift, uint64_t value, size_t bytes) {
+    if (bytes <= 8) {
+        key_store(keys, index, key_with_field(key_load(keys, index, bytes), shift, value, bytes), bytes);
+        return;
+    }
+    uint64_t *words = (uint64_t *)keys + index * (bytes / 8) + shift / 64;
+    words[0] |= value << shift % 64;
+    if (shift / 64 + 1 < bytes / 8) words[1] |= value >> 1 >> (63 - shift % 64);
+}
+
+/* The position of the highest set bit, plus one; 0 for a key of 0. */
+ALWAYS_INLINE unsigned key_bit_length(struct key key, size_t bytes) {
+    for (size_t i = key_words(bytes); i-- > 0;)
+        if (key.word[i]) return 64 * ((unsigned)i + 1) - (unsigned)__builtin_clzll(key.word[i]);
+    return 0;
+}
+
 #endif

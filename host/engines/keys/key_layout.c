@@ -6,28 +6,28 @@
 
 #include <string.h>
 
-/* A repacking costs about as much as emitting a few keys a cell. These are the keys that a cell emits between two
- * repackings: at least, even if it widens the key, and at most. */
+/* A repacking costs about as much as emitting a few keys a cell. The margins are sized so that between two repackings a
+ * cell emits at least LEAST_EMITTED keys, even if that widens the key, and at most MOST_EMITTED. */
 enum { LEAST_EMITTED = 256, MOST_EMITTED = 1 << 15 };
 
-/* Measures an axis, and fills in its islands if it has tables for them. */
+/* Measures an axis, and fills in its spans if it has tables for them. */
 static ndlife_status lay_out_axis(struct watch *watch, const struct occupancy *occupancy, uint64_t margin,
                                   struct axis_layout *axis) {
     uint64_t value = 0, start = occupancy->first;
-    axis->islands = 0;
+    axis->spans = 0;
     for (size_t i = 1; i <= MAX(occupancy->count, 1); i++) {
         TRY(watch_tick(watch, 1));
         bool is_last = i >= occupancy->count;
-        uint64_t end = is_last ? occupancy->last : occupancy->places[i - 1];
-        if (!is_last && occupancy->places[i] - end - 1 <= 2 * margin) continue;
-        if (axis->values) {
-            axis->values[axis->islands] = value;
-            axis->places[axis->islands] = start;
+        uint64_t end = is_last ? occupancy->last : occupancy->coordinates[i - 1];
+        if (!is_last && occupancy->coordinates[i] - end - 1 <= 2 * margin) continue;
+        if (axis->values.starts) {
+            axis->values.starts[axis->spans] = value;
+            axis->coordinates.starts[axis->spans] = start;
         }
-        axis->islands++;
+        axis->spans++;
         /* Only an axis whose gaps are still to be found can be this long. */
         value += MIN(end - start, UINT64_C(1) << 62) + 1 + 2 * margin;
-        if (!is_last) start = occupancy->places[i];
+        if (!is_last) start = occupancy->coordinates[i];
     }
     axis->bits = 64 - (unsigned)__builtin_clzll(value - 1);
     return NDLIFE_OK;
@@ -56,10 +56,12 @@ static uint64_t least_generations(const struct rule *rule, uint64_t horizon) {
     return MIN(MAX(horizon, 1), generations_to_emit(rule, LEAST_EMITTED));
 }
 
-unsigned key_layout_least_bits(const struct rule *rule, const struct occupancy *axes, uint64_t horizon) {
+bool key_layout_is_dense(const struct rule *rule, const struct occupancy *axes, uint64_t population, uint64_t horizon) {
+    enum { TOLERATED_BITS = 16 }; /* in a key, beyond those that number the cells */
     struct key_layout layout = {0};
     lay_out(NULL, &layout, rule, axes, least_generations(rule, horizon));
-    return layout.key_bits;
+    unsigned count_bits = 64 - (unsigned)__builtin_clzll(population);
+    return layout.key_bits <= MAX(32, count_bits + TOLERATED_BITS);
 }
 
 /* The margin grows while that costs no further byte, which is what a pass of a radix sort takes. It grows past a short
@@ -77,80 +79,78 @@ static ndlife_status plan_layout(struct watch *watch, struct key_layout *plan, c
     return NDLIFE_OK;
 }
 
+/* At least 2, so that a shift below 64 always suffices. */
+static size_t buckets_for(size_t spans) {
+    enum { SPANS_PER_BUCKET = 8 };
+    return spans / SPANS_PER_BUCKET + 2;
+}
+
+/* Of one struct span_starts. */
+static size_t table_words(size_t spans) {
+    return spans + buckets_for(spans) + 1;
+}
+
+static void point_into_tables(struct key_layout *layout) {
+    uint64_t *table = layout->tables;
+    for (struct axis_layout *axis = layout->axes; axis < layout->axes + layout->dims; axis++) {
+        axis->values.starts = table;
+        axis->values.buckets = table + axis->spans;
+        table += table_words(axis->spans);
+        axis->coordinates.starts = table;
+        axis->coordinates.buckets = table + axis->spans;
+        table += table_words(axis->spans);
+    }
+}
+
+static ndlife_status fill_buckets(struct watch *watch, struct span_starts *index, size_t spans) {
+    const uint64_t *starts = index->starts;
+    uint64_t range = starts[spans - 1] - starts[0];
+    for (index->shift = 0; range >> index->shift >= buckets_for(spans);) index->shift++;
+    index->last_bucket = range >> index->shift;
+    for (size_t bucket = 0, span = 0; bucket <= index->last_bucket; bucket++) {
+        while (span + 1 < spans && starts[span + 1] - starts[0] <= (uint64_t)bucket << index->shift) span++;
+        index->buckets[bucket] = span;
+        TRY(watch_tick(watch, 1));
+    }
+    index->buckets[index->last_bucket + 1] = spans - 1;
+    return NDLIFE_OK;
+}
+
+static ndlife_status fill_tables(struct watch *watch, struct key_layout *layout, const struct rule *rule,
+                                 const struct occupancy *axes) {
+    point_into_tables(layout);
+    TRY(lay_out(watch, layout, rule, axes, layout->generations));
+    for (struct axis_layout *axis = layout->axes; axis < layout->axes + layout->dims; axis++) {
+        TRY(fill_buckets(watch, &axis->values, axis->spans));
+        TRY(fill_buckets(watch, &axis->coordinates, axis->spans));
+    }
+    return NDLIFE_OK;
+}
+
+static struct key_layout *allocate_like(ndlife_context *context, const struct key_layout *model) {
+    struct key_layout *layout = memory_new(context, 1, sizeof *layout + model->table_words * sizeof *layout->tables);
+    if (layout) *layout = *model;
+    return layout;
+}
+
 ndlife_status key_layout_new(ndlife_context *context, const struct rule *rule, const struct occupancy *axes,
                              uint64_t horizon, struct key_layout **made) {
     struct watch watch = {.context = context};
     struct key_layout plan = {0};
     TRY(plan_layout(&watch, &plan, rule, axes, horizon));
-    size_t islands = 0;
-    for (unsigned axis = 0; axis < rule->dims; axis++) islands += plan.axes[axis].islands;
-
-    struct key_layout *layout = memory_new(context, 1, sizeof *layout + 2 * islands * sizeof *layout->tables);
+    for (unsigned axis = 0; axis < rule->dims; axis++) plan.table_words += 2 * table_words(plan.axes[axis].spans);
+    struct key_layout *layout = allocate_like(context, &plan);
     if (!layout) return NDLIFE_OUT_OF_MEMORY;
-    uint64_t *table = layout->tables;
-    for (unsigned axis = 0; axis < rule->dims; axis++) {
-        layout->axes[axis].values = table;
-        layout->axes[axis].places = table + plan.axes[axis].islands;
-        table += 2 * plan.axes[axis].islands;
-    }
-    ndlife_status status = lay_out(&watch, layout, rule, axes, plan.generations);
+    ndlife_status status = fill_tables(&watch, layout, rule, axes);
     if (status) memory_free(context, layout);
     *made = status ? NULL : layout;
     return status;
 }
 
 struct key_layout *key_layout_copy(ndlife_context *context, const struct key_layout *layout) {
-    size_t bytes = sizeof *layout;
-    for (unsigned axis = 0; axis < layout->dims; axis++)
-        bytes += 2 * layout->axes[axis].islands * sizeof *layout->tables;
-    struct key_layout *copy = memory_new(context, 1, bytes);
+    struct key_layout *copy = allocate_like(context, layout);
     if (!copy) return NULL;
-    memcpy(copy, layout, bytes);
-    for (unsigned axis = 0; axis < layout->dims; axis++) {
-        copy->axes[axis].values = copy->tables + (layout->axes[axis].values - layout->tables);
-        copy->axes[axis].places = copy->tables + (layout->axes[axis].places - layout->tables);
-    }
+    memcpy(copy->tables, layout->tables, layout->table_words * sizeof *layout->tables);
+    point_into_tables(copy);
     return copy;
-}
-
-/* The last island that starts at or before the number. Successive cells are mostly on the same one. */
-ALWAYS_INLINE size_t find_island(const uint64_t *starts, size_t count, uint64_t number, size_t guess) {
-    if (starts[guess] <= number && (guess + 1 == count || number < starts[guess + 1])) return guess;
-    size_t island = 0;
-    for (; count > 1; count -= count / 2) island += starts[island + count / 2] <= number ? count / 2 : 0;
-    return island;
-}
-
-ALWAYS_INLINE void pack(const struct key_layout *layout, const int64_t *cells, size_t count, void *keys, size_t bytes) {
-    for (size_t i = 0; i < count; i++) key_store(keys, i, key_of(0), bytes);
-    for (size_t dims = layout->dims, a = 0; a < dims; a++) {
-        struct axis_layout axis = layout->axes[a];
-        for (size_t i = 0, island = 0; i < count; i++) {
-            uint64_t place = place_of(cells[i * dims + a]);
-            island = find_island(axis.places, axis.islands, place, island);
-            uint64_t value = place - axis.places[island] + axis.values[island] + layout->margin;
-            key_store(keys, i, key_with_field(key_load(keys, i, bytes), axis.shift, value, bytes), bytes);
-        }
-    }
-}
-
-void key_layout_pack(const struct key_layout *layout, const int64_t *cells, size_t count, void *keys) {
-    BY_KEY_WIDTH(layout->key_bytes, pack, layout, cells, count, keys);
-}
-
-ALWAYS_INLINE void unpack(const struct key_layout *layout, const void *keys, size_t count, int64_t *cells,
-                          size_t bytes) {
-    uint64_t origin = place_of(0) + layout->margin;
-    for (size_t dims = layout->dims, a = 0; a < dims; a++) {
-        struct axis_layout axis = layout->axes[a];
-        for (size_t i = 0, island = 0; i < count; i++) {
-            uint64_t value = key_field(key_load(keys, i, bytes), axis.shift, axis.bits, bytes);
-            island = find_island(axis.values, axis.islands, value, island);
-            cells[i * dims + a] = (int64_t)(value - axis.values[island] + axis.places[island] - origin);
-        }
-    }
-}
-
-void key_layout_unpack(const struct key_layout *layout, const void *keys, size_t count, int64_t *cells) {
-    BY_KEY_WIDTH(layout->key_bytes, unpack, layout, keys, count, cells);
 }

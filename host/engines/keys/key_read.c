@@ -3,57 +3,81 @@
 #include "engines/keys/key.h"
 #include "engines/keys/key_scan.h"
 
-#include <string.h>
-
-static size_t keep_in_box(const struct box *box, size_t dims, int64_t *cells, size_t count) {
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!box_holds(box, (unsigned)dims, &cells[i * dims])) continue;
-        if (kept != i) memcpy(&cells[kept * dims], &cells[i * dims], dims * sizeof *cells);
-        kept++;
-    }
-    return kept;
-}
+/* Holds SCAN_BATCH_KEYS keys of any width. */
+union key_batch {
+    uint32_t narrow[SCAN_BATCH_KEYS];
+    uint64_t wide[SCAN_BATCH_KEYS * KEY_MAX_WORDS];
+};
 
 /* What a worker has found. */
 struct tally {
-    uint64_t sum;
-    struct box bounds;
+    _Alignas(64) uint64_t sum;                             /* of cells, or of their hashes */
+    uint64_t least[ENGINE_MAX_DIMS], end[ENGINE_MAX_DIMS]; /* each field's least value, and its greatest plus one */
 };
 
 struct reduction {
     enum query { COUNT, BOUNDS, DIGEST } query;
-    unsigned dims;
-    const struct box *box; /* null for the whole lattice */
+    const struct key_set *set;
+    bool is_whole; /* the box holds every key */
+    struct key_box box;
     struct tally *tallies; /* one a worker */
 };
 
-static void reduce_cells(void *user, unsigned worker, size_t first, int64_t *cells, size_t count) {
-    (void)first;
+ALWAYS_INLINE void bound_fields(const struct key_layout *layout, const void *keys, size_t count, struct tally *tally,
+                                size_t bytes) {
+    for (unsigned axis = 0; axis < layout->dims; axis++) {
+        uint64_t least = tally->least[axis], end = tally->end[axis];
+        for (size_t i = 0; i < count; i++) {
+            uint64_t value = key_field_at(keys, i, layout->axes[axis].shift, layout->axes[axis].bits, bytes);
+            least = MIN(least, value);
+            end = MAX(end, value + 1);
+        }
+        tally->least[axis] = least;
+        tally->end[axis] = end;
+    }
+}
+
+static void reduce_keys(void *user, unsigned worker, size_t first, size_t count) {
     const struct reduction *reduction = user;
+    const struct key_layout *layout = reduction->set->layout;
     struct tally *tally = &reduction->tallies[worker];
-    if (reduction->box) count = keep_in_box(reduction->box, reduction->dims, cells, count);
-    if (reduction->query == BOUNDS)
-        box_extend(&tally->bounds, reduction->dims, cells, count);
-    else
-        tally->sum += reduction->query == COUNT ? count : cells_digest(reduction->dims, cells, count);
+    union key_batch inside;
+    const void *keys = key_at(reduction->set->keys, first, layout->key_bytes);
+    if (!reduction->is_whole) {
+        count = key_layout_filter(layout, &reduction->box, true, keys, count, &inside);
+        keys = &inside;
+    }
+    if (reduction->query == DIGEST) {
+        int64_t cells[SCAN_BATCH_KEYS * ENGINE_MAX_DIMS];
+        key_layout_unpack(layout, keys, count, cells);
+        tally->sum += cells_digest(layout->dims, cells, count);
+        return;
+    }
+    tally->sum += count;
+    if (reduction->query == BOUNDS) BY_KEY_WIDTH(layout->key_bytes, bound_fields, layout, keys, count, tally);
 }
 
 static ndlife_status reduce(const struct key_set *set, const struct box *box, enum query query, struct tally *total) {
     unsigned dims = set->rule->dims, workers = set->context->threads;
-    struct reduction reduction = {query, dims, box_covers(box, dims, &whole_lattice) ? NULL : box, total};
-    *total = (struct tally){.bounds = empty_box};
+    *total = (struct tally){0};
+    if (!set->count) return NDLIFE_OK;
+    for (unsigned axis = 0; axis < dims; axis++) total->least[axis] = UINT64_MAX;
+    struct reduction reduction = {query, set, box_covers(box, dims, &whole_lattice), key_layout_box(set->layout, box),
+                                  total};
     struct watch watch = {.context = set->context};
     /* A world that has filled the memory must still answer. */
     if (memory_available(set->context) / 2 < workers * sizeof *total)
-        return key_scan_in_order(set, &watch, reduce_cells, &reduction);
+        return key_scan_in_order(set, &watch, reduce_keys, &reduction);
     reduction.tallies = memory_new(set->context, workers, sizeof *total);
     if (!reduction.tallies) return NDLIFE_OUT_OF_MEMORY;
     for (unsigned worker = 0; worker < workers; worker++) reduction.tallies[worker] = *total;
-    ndlife_status status = key_scan_in_parallel(set, &watch, reduce_cells, &reduction);
+    ndlife_status status = key_scan_in_parallel(set, &watch, reduce_keys, &reduction);
     for (unsigned worker = 0; worker < workers; worker++) {
         total->sum += reduction.tallies[worker].sum;
-        box_unite(&total->bounds, dims, &reduction.tallies[worker].bounds);
+        for (unsigned axis = 0; axis < dims; axis++) {
+            total->least[axis] = MIN(total->least[axis], reduction.tallies[worker].least[axis]);
+            total->end[axis] = MAX(total->end[axis], reduction.tallies[worker].end[axis]);
+        }
     }
     memory_free(set->context, reduction.tallies);
     return status;
@@ -69,7 +93,11 @@ ndlife_status key_set_count(const struct key_set *set, const struct box *box, st
 ndlife_status key_set_bounds(const struct key_set *set, const struct box *box, struct box *bounds) {
     struct tally total;
     TRY(reduce(set, box, BOUNDS, &total));
-    *bounds = total.bounds;
+    *bounds = empty_box;
+    for (unsigned axis = 0; total.sum && axis < set->rule->dims; axis++) {
+        bounds->min[axis] = key_layout_coordinate(set->layout, axis, total.least[axis]);
+        bounds->max[axis] = key_layout_coordinate(set->layout, axis, total.end[axis] - 1);
+    }
     return NDLIFE_OK;
 }
 
@@ -80,24 +108,53 @@ ndlife_status key_set_digest(const struct key_set *set, const struct box *box, u
     return NDLIFE_OK;
 }
 
+struct binning {
+    const struct key_set *set;
+    const struct density_grid *grid;
+    struct key_box box;
+    uint64_t *counts;
+};
+
+/* Unpacks those of up to SCAN_BATCH_KEYS keys that are in the box, and counts them. */
+static size_t unpack_in_box(const struct key_set *set, const struct key_box *box, size_t first, size_t count,
+                            int64_t *cells) {
+    union key_batch inside;
+    count = key_layout_filter(set->layout, box, true, key_at(set->keys, first, set->key_bytes), count, &inside);
+    key_layout_unpack(set->layout, &inside, count, cells);
+    return count;
+}
+
+static void bin_keys(void *user, unsigned worker, size_t first, size_t count) {
+    (void)worker;
+    const struct binning *binning = user;
+    unsigned dims = binning->set->rule->dims;
+    int64_t cells[SCAN_BATCH_KEYS * ENGINE_MAX_DIMS];
+    count = unpack_in_box(binning->set, &binning->box, first, count, cells);
+    for (size_t i = 0; i < count; i++) binning->counts[density_bin(binning->grid, dims, &cells[i * dims])]++;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the scan writes the counts */
+ndlife_status key_set_density(const struct key_set *set, const struct density_grid *grid, uint64_t *counts) {
+    if (!set->count) return NDLIFE_OK;
+    struct binning binning = {set, grid, key_layout_box(set->layout, &grid->box), counts};
+    return key_scan_in_order(set, &(struct watch){.context = set->context}, bin_keys, &binning);
+}
+
 struct key_cursor {
     const struct key_set *set;
-    struct box box;
+    struct key_box box;
     size_t next, end;
 };
 
 static ndlife_status next_cells(void *state, int64_t *cells, size_t capacity, size_t *count) {
-    enum { CACHED_CELLS = 1024 };
     struct key_cursor *cursor = state;
     const struct key_set *set = cursor->set;
     struct watch watch = {.context = set->context};
     for (*count = 0; *count < capacity && cursor->next < cursor->end;) {
         size_t taken = MIN(capacity - *count, cursor->end - cursor->next);
-        taken = MIN(taken, CACHED_CELLS);
-        int64_t *room = &cells[*count * set->rule->dims];
-        key_layout_unpack(set->layout, key_at(set->keys, cursor->next, set->key_bytes), taken, room);
+        taken = MIN(taken, SCAN_BATCH_KEYS);
+        size_t kept = unpack_in_box(set, &cursor->box, cursor->next, taken, &cells[*count * set->rule->dims]);
         cursor->next += taken;
-        size_t kept = keep_in_box(&cursor->box, set->rule->dims, room, taken);
         *count += kept;
         TRY(watch_tick(&watch, taken - kept)); /* the caller bounds the rest */
     }
@@ -109,14 +166,13 @@ static void free_cursor(void *state) {
     memory_free(cursor->set->context, cursor);
 }
 
-/* The number of cells whose last coordinate is at most `limit`. */
-static size_t count_up_to(const struct key_set *set, int64_t limit) {
+/* The number of keys whose last field is below the value. */
+static size_t count_below(const struct key_set *set, uint64_t value) {
+    const struct axis_layout *axis = &set->layout->axes[set->rule->dims - 1];
     size_t low = 0, high = set->count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
-        int64_t cell[ENGINE_MAX_DIMS];
-        key_layout_unpack(set->layout, key_at(set->keys, middle, set->key_bytes), 1, cell);
-        if (cell[set->rule->dims - 1] <= limit)
+        if (key_field_at(set->keys, middle, axis->shift, axis->bits, set->key_bytes) < value)
             low = middle + 1;
         else
             high = middle;
@@ -128,8 +184,12 @@ ndlife_status key_set_read(const struct key_set *set, const struct box *box, ndl
     static const struct cursor_source source = {.next = next_cells, .free = free_cursor};
     struct key_cursor *own = memory_new(set->context, 1, sizeof *own);
     if (!own) return NDLIFE_OUT_OF_MEMORY;
-    int64_t min = box->min[set->rule->dims - 1], max = box->max[set->rule->dims - 1];
-    size_t first = min == INT64_MIN ? 0 : count_up_to(set, min - 1);
-    *own = (struct key_cursor){set, *box, first, count_up_to(set, max)};
+    own->set = set;
+    if (set->count) {
+        unsigned last = set->rule->dims - 1;
+        own->box = key_layout_box(set->layout, box);
+        own->next = count_below(set, own->box.low[last]);
+        own->end = count_below(set, own->box.low[last] + own->box.length[last]);
+    }
     return cursor_new(set->context, set->rule->dims, &source, own, cursor);
 }

@@ -4,11 +4,13 @@
 
 #include "base/watch.h"
 
-/* `scratch` is as long as `keys`. A failure of the watch, which may be null, leaves rubbish in the keys. */
+/* `scratch` is as long as `keys`. A failure of the watch, which may be null, leaves the keys undefined. */
 ndlife_status keys_sort(struct watch *watch, void *keys, void *scratch, size_t count, size_t key_bytes);
-/* Sorts and drops repeats, allocating scratch only if the keys are out of order. It can be cancelled as above. */
+/* Sorts on the context's threads, so a pool task must not call it, and drops repeats. It allocates scratch only if the
+ * keys are out of order, and can be cancelled as above. */
 ndlife_status keys_sort_distinct(ndlife_context *context, void *keys, size_t *count, size_t key_bytes);
-/* Merges sorted `more` into sorted `keys`, which has room for both, and drops repeats. It can be cancelled as above. */
+/* Merges sorted `more` into sorted `keys`, which has capacity for both, and drops repeats. It can be cancelled as
+ * above. */
 ndlife_status keys_merge(struct watch *watch, void *keys, size_t *count, const void *more, size_t more_count,
                          size_t key_bytes);
 

@@ -40,11 +40,11 @@ ndlife_status scan_exclusive(const struct primitives *primitives, struct buffer 
     return scan_in_groups(primitives, values, count, primitives_groups_for(primitives, count, primitives->max_groups));
 }
 
-/* In the CPU shape: the narrowest digit that takes no more passes than the widest one that pays and fits the table. */
+/* In the CPU shape: the narrowest digit that takes no more passes than the widest useful one that fits the table. */
 static unsigned choose_digit_bits(const struct primitives *primitives, const struct segments *segments, unsigned bits) {
     if (primitives->device->gpu_shape) return GPU_DIGIT_BITS;
-    size_t room = primitives->digit_counts.bytes / sizeof(uint32_t) / 2 / segments_chunks(segments);
-    size_t most_digits = MIN(room, MAX(segments->length / segments->count / 2, 64));
+    size_t capacity = primitives->digit_counts.bytes / sizeof(uint32_t) / 2 / segments_chunks(segments);
+    size_t most_digits = MIN(capacity, MAX(segments->length / segments->count / 2, 64));
     unsigned widest = CPU_DIGIT_BITS;
     while ((size_t)1 << widest > most_digits) widest--;
     return DIVIDE_UP(bits, DIVIDE_UP(bits, widest));
@@ -78,8 +78,8 @@ ndlife_status radix_sort(const struct primitives *primitives, const struct segme
     segments = &shared;
     uint32_t bytes = radix_sort_key_bytes(bits), digit_bits = choose_digit_bits(primitives, segments, bits);
     uint64_t passes = DIVIDE_UP(bits, digit_bits),
-             sweeps = primitives->device->gpu_shape || shared.parts > 1 ? 3 * passes : 2 * passes + 1;
-    profile_add_bytes(primitives->device, sweeps * segments->length * bytes);
+             accesses_per_key = primitives->device->gpu_shape || shared.parts > 1 ? 3 * passes : 2 * passes + 1;
+    profile_add_bytes(primitives->device, accesses_per_key * segments->length * bytes);
     uint64_t pass_bytes = (uint64_t)segments->length * MAX(bytes, sizeof(uint64_t));
     bool in_one_launch = segments->parts == 1 && passes * pass_bytes <= primitives->device->pace_bytes;
     if (in_one_launch) {
@@ -128,11 +128,11 @@ static ndlife_status warm_up(const struct primitives *primitives) {
 ndlife_status primitives_create(struct device *device, struct program *program, struct primitives *primitives) {
     size_t word = sizeof(uint32_t), least_per_group = word << GPU_DIGIT_BITS;
     size_t wanted_per_group = device->gpu_shape ? least_per_group : 2 * word << CPU_DIGIT_BITS;
-    size_t room = MIN(device->max_buffer_bytes - word, device_available(device) / TABLE_SHARE_OF_MEMORY);
-    room = MAX(room, least_per_group);
-    size_t groups = MIN((size_t)device->compute_units * GROUPS_PER_UNIT, room / least_per_group);
+    size_t capacity = MIN(device->max_buffer_bytes - word, device_available(device) / TABLE_SHARE_OF_MEMORY);
+    capacity = MAX(capacity, least_per_group);
+    size_t groups = MIN((size_t)device->compute_units * GROUPS_PER_UNIT, capacity / least_per_group);
     *primitives = (struct primitives){.device = device, .program = program, .max_groups = (uint32_t)groups};
-    TRY(buffer_create(device, MIN(groups * wanted_per_group, room) + word, &primitives->digit_counts));
+    TRY(buffer_create(device, MIN(groups * wanted_per_group, capacity) + word, &primitives->digit_counts));
     TRY(buffer_create(device, (groups + 1) * word, &primitives->group_sums));
     TRY(buffer_create(device, (groups + 1) * word, &primitives->kept));
     return warm_up(primitives);

@@ -43,8 +43,8 @@ static inline uint32_t radix_sort_key_bytes(unsigned bits) {
     return bits <= 32 ? 4 : DIVIDE_UP(bits, 64) * 8;
 }
 
-/* Sorts each segment of keys below 2^bits, for bits from 1 to the program's key width. The two buffers may trade
- * places; the result is in `keys`. */
+/* Sorts each segment of keys below 2^bits, for bits from 1 to the program's key width. The two buffers may be
+ * swapped; the result is in `keys`. */
 ndlife_status radix_sort(const struct primitives *primitives, const struct segments *segments, unsigned bits,
                          struct buffer *keys, struct buffer *spare);
 

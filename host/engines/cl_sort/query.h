@@ -1,0 +1,24 @@
+/* The queries and edits of engine.h, for keys that are on the device. They leave `live` as it is, and it must hold a
+ * cell. */
+#ifndef NDLIFE_ENGINES_CL_SORT_QUERY_H
+#define NDLIFE_ENGINES_CL_SORT_QUERY_H
+
+#include "engines/cl_sort/live_array.h"
+#include "engines/keys/key_layout.h"
+
+struct device_keys {
+    const struct live_array *live;
+    struct key_layout *layout;
+    struct buffer *tables; /* the layout's. The first query that needs them fills it, and the caller releases it */
+};
+
+ndlife_status device_keys_count(struct device_keys keys, const struct box *box, uint64_t *count);
+ndlife_status device_keys_bounds(struct device_keys keys, const struct box *box, struct box *bounds);
+ndlife_status device_keys_digest(struct device_keys keys, const struct box *box, uint64_t *digest);
+ndlife_status device_keys_density(struct device_keys keys, const struct density_grid *grid, uint64_t *counts);
+/* A cursor over the whole lattice runs no kernel, so it can rescue the cells from a device whose kernels fail. */
+ndlife_status device_keys_read(struct device_keys keys, const struct box *box, ndlife_cursor **cursor);
+/* Appends the keys that are outside the box to another array. */
+ndlife_status device_keys_outside(struct device_keys keys, const struct box *box, struct live_array *to);
+
+#endif

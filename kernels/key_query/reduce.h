@@ -1,0 +1,99 @@
+/* Reductions over the keys that the request's filter keeps. The host combines the groups' results. */
+#ifndef NDLIFE_KEY_QUERY_REDUCE_H
+#define NDLIFE_KEY_QUERY_REDUCE_H
+
+#include "common/hash.h"
+#include "common/reduce.h"
+#include "key_query/fields.h"
+
+/* As key_layout_coordinate does on the host. */
+INLINE ulong coordinate_of(const global struct key_request *request, const global ulong *tables,
+                           const global uint *keys, uint index, uint axis) {
+    const global struct key_request_axis *own = &request->axes[axis];
+    const global ulong *values = tables + own->values;
+    ulong value = field_of(request, keys, index, axis);
+    const global ulong *bucket = tables + own->buckets + min(value >> own->bucket_shift, own->last_bucket);
+    ulong span = bucket[0];
+    for (ulong left = bucket[1] - span + 1; left > 1; left -= left / 2)
+        span += values[span + left / 2] <= value ? left / 2 : 0;
+    return (value - values[span] + tables[own->coordinates + span] - request->margin) ^ SIGN_BIT;
+}
+
+/* One result: the number of keys. */
+KERNEL void count_keys(PIECE_PARAMETERS, const global uint *restrict keys, PROGRESS_PARAMETERS) {
+    LOCAL struct reduction memory;
+    BEGIN_KERNEL();
+    share own = keys_of_group(request, keys, first, count);
+    uint kept = 0;
+    for (uint i = own.begin + ITEM; i < own.end; i += GROUP_SIZE) kept += is_kept(request, keys, i);
+    reduce_group(kept, SUM, &memory, results + GROUP);
+    END_KERNEL();
+}
+
+/* Two results an axis: the least value of its field, and the complement of the greatest. */
+KERNEL void bound_keys(PIECE_PARAMETERS, const global uint *restrict keys, PROGRESS_PARAMETERS) {
+    LOCAL struct reduction memory;
+    BEGIN_KERNEL();
+    share own = keys_of_group(request, keys, first, count);
+    uint dims = (uint)request->dims;
+    for (uint axis = 0; axis < dims; axis++) {
+        ulong least = ~0UL, greatest = 0;
+        for (uint i = own.begin + ITEM; i < own.end; i += GROUP_SIZE) {
+            ulong value = field_of(request, keys, i, axis);
+            if ((value < least || value > greatest) && is_kept(request, keys, i)) {
+                least = min(least, value);
+                greatest = max(greatest, value);
+            }
+        }
+        reduce_group(least, LEAST, &memory, results + 2 * (GROUP * dims + axis));
+        reduce_group(~greatest, LEAST, &memory, results + 2 * (GROUP * dims + axis) + 1);
+    }
+    END_KERNEL();
+}
+
+/* One result: the sum of the cells' hashes. */
+KERNEL void digest_keys(PIECE_PARAMETERS, const global uint *restrict keys, const global ulong *restrict tables,
+                        PROGRESS_PARAMETERS) {
+    LOCAL struct reduction memory;
+    BEGIN_KERNEL();
+    share own = keys_of_group(request, keys, first, count);
+    ulong sum = 0;
+    for (uint i = own.begin + ITEM; i < own.end; i += GROUP_SIZE) {
+        if (!is_kept(request, keys, i)) continue;
+        ulong hash = 0;
+        for (uint axis = 0; axis < (uint)request->dims; axis++)
+            hash = digest_step(hash, coordinate_of(request, tables, keys, i, axis));
+        sum += hash;
+    }
+    reduce_group(sum, SUM, &memory, results + GROUP);
+    END_KERNEL();
+}
+
+/* Adds the cells to a density grid. A work-item's successive cells often share a bin, and then one atomic addition. */
+KERNEL void bin_keys(PIECE_PARAMETERS, const global uint *restrict keys, const global ulong *restrict tables,
+                     global ulong *bins, PROGRESS_PARAMETERS) {
+    BEGIN_KERNEL();
+    share own = keys_of_group(request, keys, first, count);
+    ulong latest = 0;
+    uint cells = 0;
+    for (uint i = own.begin + ITEM; i < own.end; i += GROUP_SIZE) {
+        if (!is_kept(request, keys, i)) continue;
+        ulong bin = 0;
+        for (uint axis = 0; axis < (uint)request->dims; axis++) {
+            const global struct key_request_axis *grid = &request->axes[axis];
+            if (!grid->grid_side) continue;
+            ulong offset = coordinate_of(request, tables, keys, i, axis) - grid->grid_min;
+            bin += offset / grid->grid_side * grid->grid_stride;
+        }
+        if (bin != latest) {
+            add_to_count(bins + latest, cells);
+            latest = bin;
+            cells = 0;
+        }
+        cells++;
+    }
+    add_to_count(bins + latest, cells);
+    END_KERNEL();
+}
+
+#endif
