@@ -205,7 +205,7 @@ static void labels_are_exact_or_rounded(void **state) {
     struct scale scale = scale_exact(0, -12, 31, 1);
     struct ticks ticks = scale_ticks(&scale, 30, 0);
     assert_int_equal(ticks.count, 5);
-    assert_true(ticks.coordinates[0] == -10 && ticks.coordinates[4] == 30 && ticks.places[0] == 3.5);
+    assert_true(ticks.coordinates[0] == -10 && ticks.coordinates[4] == 30 && ticks.positions[0] == 3.5);
 }
 
 static void every_engine_draws_the_same_bytes(void **state) {

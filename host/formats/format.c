@@ -85,7 +85,7 @@ static ndlife_status detect(struct source *source, const struct format **format)
 }
 
 ndlife_status format_for_input(struct source *source, const char *name, const struct format **format) {
-    bool gzipped; /* the source has seen that for itself */
+    bool gzipped; /* unused: the source detects gzip from the content */
     TRY(refuse_foreign_file(source));
     TRY(name ? find_named(source->context, name, READING, format, &gzipped) : detect(source, format));
     if (is_usable(*format, READING)) return NDLIFE_OK;

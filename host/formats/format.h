@@ -13,7 +13,7 @@ struct pattern {
     const struct rule *parsed_rule; /* for a format with a notation of its own */
     uint64_t generation;
     struct summary summary; /* of the cursor's cells */
-    uint64_t digest;        /* of them too, for a snapshot; 0 if they are too many to hash */
+    uint64_t digest;        /* of the same cells, for a snapshot; 0 if they are too many to hash */
     ndlife_cursor *cursor;
 
     const struct picture *picture; /* for a picture's format, the cells as they were drawn */
@@ -40,7 +40,7 @@ struct format {
     size_t (*encoder_bytes)(size_t pixels);
 
     unsigned only_dims;            /* 0 if it can hold any number */
-    unsigned least_bytes_per_axis; /* of each cell, to refuse early what the disk cannot hold */
+    unsigned least_bytes_per_axis; /* a lower bound for each cell, to detect a full disk before writing */
     bool holds_generation;         /* as text, so below 2^63 */
     bool holds_only_cells;
     bool is_picture;
@@ -54,7 +54,7 @@ ndlife_status format_for_output(ndlife_context *context, const char *path, const
 
 bool path_is_gzipped(const char *path);
 
-/* For a kind of file that no format reads, but that can be named. */
+/* Refuses by name the well-known kinds of file that no format reads. */
 ndlife_status refuse_foreign_file(struct source *source);
 
 extern const struct format txt_format, csv_format, rle_format, drawing_format;

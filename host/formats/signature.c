@@ -16,7 +16,7 @@ static ndlife_status read_dims(struct signature *signature, struct span text, st
     int64_t dims;
     TRY(source_integer(source, text, "dims", &dims));
     if (dims < 1 || dims > NDLIFE_MAX_DIMS) return REFUSE(source, "dims=%" PRId64 " is out of range", dims);
-    if (sink_has_begun(sink) && dims != sink->dims) return refuse_late_fact(source, "dims", text);
+    if (sink_has_begun(sink) && dims != sink->dims) return refuse_changed_field(source, "dims", text);
     signature->dims = (unsigned)dims;
     return NDLIFE_OK;
 }
@@ -25,7 +25,7 @@ ndlife_status signature_read(struct signature *signature, struct span pairs, str
     TRY(source_expect_whole_line(source));
     for (pairs = span_chop(pairs, "\" \t"); !span_is_empty(pairs);) {
         struct span value = span_take_word(&pairs), key = span_take_until(&value, '=');
-        /* A spreadsheet pads the line with separators, but a rule's last comma is its own. */
+        /* A spreadsheet pads the line with separators, but a rule may really end in a comma. */
         if (!span_is_among(key, "rule")) value = span_chop(value, ",;\"");
         if (span_is_among(key, "dims"))
             TRY(read_dims(signature, value, source, sink));
@@ -34,7 +34,7 @@ ndlife_status signature_read(struct signature *signature, struct span pairs, str
         else if (span_is_among(key, "generation"))
             TRY(sink_set_generation(sink, source, value));
         else if (span_is_among(key, "pos") && sink_has_begun(sink))
-            return refuse_late_fact(source, "pos", value);
+            return refuse_changed_field(source, "pos", value);
         else if (span_is_among(key, "pos"))
             TRY(source_position(source, &value, "pos", 2, signature->position));
     }

@@ -4,17 +4,17 @@
 
 #include "formats/format.h"
 
-/* What the sink has no place for. Starts zeroed. */
+/* The fields that struct sink lacks. Starts zeroed. */
 struct signature {
     unsigned dims;
     int64_t position[2]; /* of a drawing's top-left corner */
 };
 
-/* Drops the name and leaves the pairs, unless this is some other comment. */
+/* If the comment is a signature, drops the word "ndlife" and leaves the key=value pairs. */
 bool signature_take(struct span *comment);
 /* Once the cells have begun, the pairs may only repeat what is known, as when lists are joined with cat. */
 ndlife_status signature_read(struct signature *signature, struct span pairs, struct source *source, struct sink *sink);
-/* Leaves the line open. */
+/* Writes no newline, so that the caller can add pairs. */
 void signature_write(struct stream *stream, const char *comment_mark, const struct pattern *pattern);
 
 #endif

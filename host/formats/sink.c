@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-ndlife_status refuse_late_fact(struct source *source, const char *key, struct span value) {
+ndlife_status refuse_changed_field(struct source *source, const char *key, struct span value) {
     return REFUSE(source, "%s=%s differs from that of the cells above", key, excerpt_of(value).text);
 }
 
@@ -11,7 +11,8 @@ ndlife_status refuse_far_cell(struct source *source) {
     return REFUSE(source, "a live cell lies beyond the signed 64-bit range of coordinates");
 }
 
-/* "LifeHistory" and "B36/S23History" add states that only mark cells. A bounded grid's suffix stays, to be refused. */
+/* "LifeHistory" and "B36/S23History" add states that only annotate cells. The suffix of a bounded grid is kept, so that
+ * the rule's parser refuses it. */
 static bool drop_history(char *rule) {
     char *word = strcasestr(rule, "History");
     if (!word || word == rule) return false;
@@ -22,7 +23,7 @@ static bool drop_history(char *rule) {
     return true;
 }
 
-ndlife_status sink_judge_state(const struct sink *sink, struct source *source, int64_t state, bool *is_live) {
+ndlife_status sink_check_state(const struct sink *sink, struct source *source, int64_t state, bool *is_live) {
     enum { BOUNDARY = 6 };
     *is_live = state % 2 == 1;
     if (state >= 0 && state < (sink->has_history ? BOUNDARY : 2)) return NDLIFE_OK;
@@ -34,10 +35,11 @@ ndlife_status sink_judge_state(const struct sink *sink, struct source *source, i
 ndlife_status sink_set_rule(struct sink *sink, struct source *source, struct span text) {
     text = span_trim(text);
     if (sink_has_begun(sink))
-        return span_is_among(text, sink->rule_line ? sink->rule : "B3/S23") ? NDLIFE_OK
-                                                                            : refuse_late_fact(source, "rule", text);
+        return span_is_among(text, sink->rule_line ? sink->rule : "B3/S23")
+                   ? NDLIFE_OK
+                   : refuse_changed_field(source, "rule", text);
     if (span_length(text) >= LONGEST_RULE) return REFUSE(source, "the rule is longer than %d bytes", LONGEST_RULE - 1);
-    /* No rule has other characters, and a message may quote this one. */
+    /* Unprintable characters become ?, since a message may quote the rule. */
     char *out = sink->rule;
     for (const char *at = text.at; at < text.end; at++) *out++ = (char)(*at >= ' ' && *at <= '~' ? *at : '?');
     *out = '\0';
@@ -51,7 +53,7 @@ ndlife_status sink_set_generation(struct sink *sink, struct source *source, stru
     TRY(source_integer(source, text, "the generation", &generation));
     if (generation < 0) return REFUSE(source, "the generation '%s' is negative", excerpt_of(text).text);
     if (sink_has_begun(sink) && (uint64_t)generation != sink->generation)
-        return refuse_late_fact(source, "generation", text);
+        return refuse_changed_field(source, "generation", text);
     sink->generation = (uint64_t)generation;
     return NDLIFE_OK;
 }

@@ -1,4 +1,4 @@
-/* Where a reader delivers a pattern: first what the file says of it, then the cells. */
+/* Where a reader delivers a pattern: first its dimension, rule and generation, then the cells. */
 #ifndef NDLIFE_FORMATS_SINK_H
 #define NDLIFE_FORMATS_SINK_H
 
@@ -32,14 +32,14 @@ struct sink {
     int64_t batch[BATCH_NUMBERS];
 };
 
-/* Take the text from the source's current line. The rule is only kept; the receiver judges it. Once the cells
- * have begun, these may only repeat what is known. */
+/* `text` is from the source's current line. The rule is only stored here; the receiver validates it. After sink_begin,
+ * a value that differs from the earlier one is refused. */
 ndlife_status sink_set_rule(struct sink *sink, struct source *source, struct span text);
 ndlife_status sink_set_generation(struct sink *sink, struct source *source, struct span text);
-/* For formats that number their states. */
-ndlife_status sink_judge_state(const struct sink *sink, struct source *source, int64_t state, bool *is_live);
+/* For formats that number their states: tells whether this one is live, or refuses it. */
+ndlife_status sink_check_state(const struct sink *sink, struct source *source, int64_t state, bool *is_live);
 
-ndlife_status refuse_late_fact(struct source *source, const char *key, struct span value);
+ndlife_status refuse_changed_field(struct source *source, const char *key, struct span value);
 ndlife_status refuse_far_cell(struct source *source);
 
 static inline bool sink_has_begun(const struct sink *sink) {

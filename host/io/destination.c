@@ -114,7 +114,7 @@ ndlife_status destination_end(struct destination *destination) {
     return close(fd) && errno != EINTR ? stream_fail(stream) : NDLIFE_OK;
 }
 
-/* Makes the rename outlast a power cut, where the folder allows it. */
+/* Makes the rename survive a power cut, if the folder can be synced. */
 static void sync_folder_of(const char *path) {
     char folder[PATH_MAX];
     int fd = path_beside(folder, path, ".") ? open(folder, O_RDONLY | O_CLOEXEC) : -1;
@@ -126,7 +126,7 @@ static void sync_folder_of(const char *path) {
 ndlife_status destination_commit(struct destination *destination) {
     if (!destination->temporary.path[0]) return NDLIFE_OK;
     if (rename(destination->temporary.path, destination->target)) return stream_fail(&destination->stream);
-    /* A leader is renamed after the files that it covers, so one sync serves them all. */
+    /* A leader (see temporary.h) is renamed after its followers, so its sync covers them all. */
     bool has_leader = destination->temporary.lock < 0;
     temporary_forget(&destination->temporary);
     if (!has_leader) sync_folder_of(destination->target);

@@ -18,11 +18,11 @@ struct destination {
     struct stream stream;
 };
 
-/* Checks that the path can be written, and is no running checkpoint. It makes no lasting file, and the first call
- * removes those that killed runs have left in the folder. */
+/* Checks that the path can be written, and is not the checkpoint of a running process. It leaves no file behind. The
+ * first call removes the temporary files of killed runs from the folder. */
 ndlife_status destination_open(struct destination *destination, ndlife_context *context, const char *path);
 ndlife_status destination_refuse_locked(struct destination *destination);
-/* The stream is to be used between these two. */
+/* Write to the stream between these two. `least_bytes` is checked against the free disk space. */
 ndlife_status destination_begin(struct destination *destination, uint64_t least_bytes);
 ndlife_status destination_end(struct destination *destination);
 ndlife_status destination_commit(struct destination *destination);

@@ -41,13 +41,13 @@ ndlife_status stream_finish(struct stream *stream) {
 void stream_bytes(struct stream *stream, const void *bytes, size_t size) {
     for (size_t done = 0, part; done < size; done += part) {
         part = MIN(size - done, STREAM_BYTES / 2);
-        stream_keep(stream, mempcpy(stream_room(stream, part), (const char *)bytes + done, part));
+        stream_advance(stream, mempcpy(stream_reserve(stream, part), (const char *)bytes + done, part));
     }
 }
 
 void stream_text(struct stream *stream, const char *text) {
     for (; *text; text++) {
-        *stream_room(stream, 1) = *text;
+        *stream_reserve(stream, 1) = *text;
         stream->used++;
     }
 }

@@ -1,4 +1,4 @@
-/* Buffered writing to a descriptor. The first failure sticks, so a writer need check only once a batch. */
+/* Buffered writing to a descriptor. The first failure stays in `status`, so a writer need check only once a batch. */
 #ifndef NDLIFE_IO_STREAM_H
 #define NDLIFE_IO_STREAM_H
 
@@ -23,7 +23,7 @@ ndlife_status deflater_start(struct stream *stream);
 ndlife_status stream_flush(struct stream *stream);
 /* The last flush. */
 ndlife_status stream_finish(struct stream *stream);
-/* Straight to the descriptor. */
+/* Bypasses the buffer and gzip. */
 void stream_send(struct stream *stream, const void *bytes, size_t size);
 /* Records errno as the stream's failure. */
 ndlife_status stream_fail(struct stream *stream);
@@ -32,13 +32,13 @@ void stream_text(struct stream *stream, const char *text);
 /* For short texts, of under 256 bytes. */
 __attribute__((format(printf, 2, 3))) void stream_print(struct stream *stream, const char *format, ...);
 
-/* Room for `size` bytes. Pass the end of what was written there to stream_keep. */
-static inline char *stream_room(struct stream *stream, size_t size) {
+/* Where to write up to `size` bytes, at most STREAM_BYTES. Then pass their end to stream_advance. */
+static inline char *stream_reserve(struct stream *stream, size_t size) {
     if (stream->used + size > STREAM_BYTES) stream_flush(stream);
     return stream->bytes + stream->used;
 }
 
-static inline void stream_keep(struct stream *stream, const char *end) {
+static inline void stream_advance(struct stream *stream, const char *end) {
     stream->used = (size_t)(end - stream->bytes);
 }
 

@@ -122,7 +122,7 @@ static bool lock_path(char path[PATH_MAX], const char *target) {
     return path_beside(path, target, name.text);
 }
 
-/* It tries for a moment, since the holder may be dying, or only testing for leftovers. */
+/* Retries briefly, since the holder may be exiting, or only testing for leftovers. */
 bool temporary_lock(struct temporary *lock, const char *target) {
     enum { ATTEMPTS = 25, PAUSE_MICROSECONDS = 10000 };
     char path[PATH_MAX];

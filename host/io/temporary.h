@@ -16,8 +16,9 @@ struct temporary {
     unsigned names_tried;
 };
 
-/* Creates a file beside `target`, and gives a descriptor to write it, or -1 with errno set. `leader` may be the path of
- * a locked temporary that will outlast this one. If they share a folder, this one then keeps no descriptor open. */
+/* Creates a file beside `target`, and gives a descriptor to write it, or -1 with errno set. `leader` is null, or the
+ * path of a locked temporary that will outlast this one. If they share a folder, this one is its follower: it relies on
+ * the leader's lock, so that thousands of frames need no descriptor each. */
 int temporary_create(struct temporary *temporary, const char *target, mode_t mode, const char *leader);
 /* Call once the file has been renamed. */
 void temporary_forget(struct temporary *temporary);

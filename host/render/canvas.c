@@ -14,16 +14,16 @@ struct colour colour_between(struct colour from, struct colour to, float part) {
 }
 
 struct colour colour_grey(float darkness) {
-    return colour_between(PAPER, INK, darkness);
+    return colour_between(BACKGROUND, FOREGROUND, darkness);
 }
 
 struct colour colour_ramp(float part) {
     static const struct colour stops[] = {
         {250, 208, 92}, {140, 200, 124}, {48, 166, 164}, {48, 106, 178}, {36, 36, 104}};
     size_t last = COUNT_OF(stops) - 1;
-    float place = MIN(MAX(part, 0), 1) * (float)last;
-    size_t stop = MIN((size_t)place, last - 1);
-    return colour_between(stops[stop], stops[stop + 1], place - (float)stop);
+    float position = MIN(MAX(part, 0), 1) * (float)last;
+    size_t stop = MIN((size_t)position, last - 1);
+    return colour_between(stops[stop], stops[stop + 1], position - (float)stop);
 }
 
 struct colour colour_dimmed(struct colour colour, float brightness) {
@@ -58,11 +58,11 @@ void canvas_line(struct canvas *canvas, struct point from, struct point to, doub
         to = (struct point){to.y, to.x};
     }
     if (fabs(to.x - from.x) < 0.5) return;
-    double slope = (to.y - from.y) / (to.x - from.x), reach = thickness / 2 * hypot(1, slope) + 0.5;
+    double slope = (to.y - from.y) / (to.x - from.x), half_height = thickness / 2 * hypot(1, slope) + 0.5;
     for (int along = (int)lround(fmin(from.x, to.x)); along < lround(fmax(from.x, to.x)); along++) {
         double middle = from.y + slope * (along + 0.5 - from.x);
-        for (int across = (int)floor(middle - reach); across <= middle + reach; across++)
+        for (int across = (int)floor(middle - half_height); across <= middle + half_height; across++)
             canvas_blend(canvas, is_steep ? across : along, is_steep ? along : across, colour,
-                         (float)(reach - fabs(across + 0.5 - middle)));
+                         (float)(half_height - fabs(across + 0.5 - middle)));
     }
 }

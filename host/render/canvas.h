@@ -1,4 +1,4 @@
-/* An RGB image, the colours of all pictures, and the marks that are made with them. Marks are clipped. */
+/* An RGB image, the colours that all pictures use, and drawing primitives, which clip to the image. */
 #ifndef NDLIFE_RENDER_CANVAS_H
 #define NDLIFE_RENDER_CANVAS_H
 
@@ -9,14 +9,13 @@ struct colour {
     uint8_t red, green, blue;
 };
 
-#define PAPER ((struct colour){255, 255, 255})
-#define INK ((struct colour){24, 28, 44})
+#define BACKGROUND ((struct colour){255, 255, 255})
+#define FOREGROUND ((struct colour){24, 28, 44})
 
 struct colour colour_between(struct colour from, struct colour to, float part);
-/* Paper at 0, ink at 1. */
+/* BACKGROUND at 0, FOREGROUND at 1. */
 struct colour colour_grey(float darkness);
-/* Gold at 0, through green and blue, to the indigo of a live cell at 1. It darkens all the way, so it prints in grey.
- */
+/* Gold at 0, through green and blue, to the indigo of a live cell at 1. It darkens steadily, to suit grey printing. */
 struct colour colour_ramp(float part);
 /* Cubes take only this much of the ramp, since its dark end would hide their shading. */
 #define CUBE_RAMP 0.8F

@@ -14,7 +14,7 @@ int caption_height(const struct style *style, double em) {
     return style->has_caption && !style->caption.text[0] ? 0 : (int)(3.8 * em);
 }
 
-/* Type shrinks a little to fit a line, before the line is cut. */
+/* The font shrinks by up to a quarter before a line is cut short. */
 static double em_to_fit(const char *text, double em, double width) {
     return fmax(0.75 * em, fmin(em, floor(width / text_width(text, 1))));
 }
@@ -37,7 +37,7 @@ static struct label with_ranges(const char *rule) {
     return label;
 }
 
-/* A long rule gives way to the numbers. */
+/* A long rule is cut short, so that the numbers fit. */
 static struct label title_of(const struct subject *subject, double em, double width) {
     struct label numbers = {""};
     bool is_narrow = width < 24 * em;
@@ -67,7 +67,7 @@ static void note_window(struct label *note, const struct scene *scene, const str
     }
 }
 
-/* What holds for every frame. */
+/* The second line, which is the same in every frame. */
 static struct label note_of(const struct picture *picture, const struct box *window) {
     const struct scene *scene = &picture->scene;
     struct label note = {""};
@@ -85,12 +85,12 @@ int caption_width(const struct picture *picture, const struct box *window) {
     const struct scene *scene = &picture->scene;
     if (!caption_height(&picture->style, scene->em)) return 0;
     double ems = fmax(USUAL_WIDTH, text_width(note_of(picture, window).text, 1) + COUNT_WIDTH);
-    return (int)fmin(ems * scene->em, scene->room.width);
+    return (int)fmin(ems * scene->em, scene->viewport.width);
 }
 
 static void draw_line(struct picture *picture, const char *text, double ems_down, double size, struct colour colour) {
     const struct scene *scene = &picture->scene;
-    double margin = scene->room.left, width = picture->canvas.width - 2 * margin;
+    double margin = scene->viewport.left, width = picture->canvas.width - 2 * margin;
     double em = em_to_fit(text, size * scene->em, width);
     text_draw(&picture->canvas, text_within(text, em, width + 1).text,
               (struct point){margin, margin + ems_down * scene->em}, FROM_LEFT, em, colour);
@@ -100,9 +100,9 @@ void caption_draw(struct picture *picture, const struct subject *subject) {
     const struct style *style = &picture->style;
     const struct scene *scene = &picture->scene;
     if (!caption_height(style, scene->em)) return;
-    double width = picture->canvas.width - 2.0 * scene->room.left;
+    double width = picture->canvas.width - 2.0 * scene->viewport.left;
     struct label title = style->has_caption ? style->caption : title_of(subject, TITLE_SIZE * scene->em, width);
-    draw_line(picture, title.text, 0.5, TITLE_SIZE, INK);
+    draw_line(picture, title.text, 0.5, TITLE_SIZE, FOREGROUND);
     struct label note = note_of(picture, subject->window), shown = label_of_count(subject->summary->population);
     if (strcmp(shown.text, label_of_decimal(subject->population).text) != 0)
         label_add(&note, " · %s shown", shown.text);

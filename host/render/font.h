@@ -7,7 +7,7 @@ enum { FONT_EM = 48 };
 struct glyph {
     unsigned code;
     float advance;
-    int left, top; /* from the pen, with top above the baseline */
+    int left, top; /* from the glyph's origin, with top above the baseline */
     int width, height;
     const char *coverage; /* bytes from 0 to 255, by rows */
 };

@@ -1,5 +1,6 @@
-/* From a relief to colours. Hue tells height; faces, hollows and distance each dim it; a shadow lies on the floor. */
-#include "render/relief.h"
+/* From a depth buffer to colours. Hue shows height. A face's direction, ambient occlusion and distance each dim it. The
+ * cubes cast a shadow on the floor. */
+#include "render/depth_buffer.h"
 
 #include "base/pool.h"
 
@@ -8,22 +9,22 @@
 enum { PROBES = 6, BAND_ROWS = 256 };
 
 struct lighting {
-    const struct relief *relief;
+    const struct depth_buffer *buffer;
     struct canvas *canvas;
     int left, top;
-    int first_row; /* of the band in hand */
+    int first_row; /* of the band being lit */
     struct face {
         double normal[3]; /* across, down and near */
         double brightness;
     } faces[3];
     /* A coordinate in the box is the dot product of a sample's offset from the origin with one of these. */
     double to_box[3][3];
-    /* So is that of the floor behind a sample, with 1 for the offset's nearness. */
+    /* The same for the point of the floor behind a sample, with 1 as the third part of the offset. */
     double to_floor[2][3];
-    double dimming[3]; /* with distance, for each bin along an axis */
-    double seam;       /* how much the edges of a cube are dimmed */
-    double reach;      /* of the probes, in samples */
-    /* Each sample of a pixel looks for what hems it in at other places, so a pixel sees four times as many. */
+    double dimming[3];   /* with distance, for each bin along an axis */
+    double edge_dimming; /* how much the edges of a cube are dimmed */
+    double probe_radius; /* in samples */
+    /* Offsets at which occlusion is tested. Each sample of a pixel has its own, which smooths the result. */
     struct probe {
         int x, y;
     } probes[SAMPLES * SAMPLES][PROBES];
@@ -33,68 +34,68 @@ static double nearness_of(float sample) {
     return (double)((int)sample >> 2) / DEPTH_STEPS;
 }
 
-/* From 0 in the open to 1 in a pit: how steeply the surface nearby rises above the plane of this face. */
-static double enclosure_at(const struct lighting *lighting, int x, int y, float sample) {
-    const struct relief *relief = lighting->relief;
+/* From 0 for none to 1 for full: how steeply the surface nearby rises above the plane of this face. */
+static double occlusion_at(const struct lighting *lighting, int x, int y, float sample) {
+    const struct depth_buffer *buffer = lighting->buffer;
     const double *normal = lighting->faces[(int)sample & 3].normal;
     double sum = 0;
     const struct probe *probes = lighting->probes[y % SAMPLES * SAMPLES + x % SAMPLES];
     for (const struct probe *probe = probes; probe < probes + PROBES; probe++) {
         int column = x + probe->x, row = y + probe->y;
-        if (column < 0 || row < 0 || column >= relief->width || row >= relief->height) continue;
-        float other = relief->samples[(ptrdiff_t)row * relief->width + column];
+        if (column < 0 || row < 0 || column >= buffer->width || row >= buffer->height) continue;
+        float other = buffer->samples[(ptrdiff_t)row * buffer->width + column];
         if (other <= 0) continue;
         double offset[] = {probe->x, probe->y, nearness_of(other) - nearness_of(sample)};
         double rise = dot(offset, normal) - 1;
         if (rise <= 0) continue;
         float nearby = 1 / sqrtf((float)dot(offset, offset));
-        sum += rise * nearby * MIN(1, 4 * lighting->reach * nearby);
+        sum += rise * nearby * MIN(1, 4 * lighting->probe_radius * nearby);
     }
     return sum / PROBES;
 }
 
 static struct colour cube_colour(const struct lighting *lighting, int x, int y, float sample) {
-    const struct relief *relief = lighting->relief;
-    const struct space *space = relief->space;
+    const struct depth_buffer *buffer = lighting->buffer;
+    const struct cube_view *view = buffer->view;
     unsigned face = (unsigned)sample & 3;
-    double seen[] = {x + 0.5 - relief->origin[0], y + 0.5 - relief->origin[1], nearness_of(sample) - relief->origin[2]};
+    double seen[] = {x + 0.5 - buffer->origin[0], y + 0.5 - buffer->origin[1], nearness_of(sample) - buffer->origin[2]};
     double to_edge = 1, centred[3];
     for (unsigned axis = 0; axis < 3; axis++) {
-        double place = dot(seen, lighting->to_box[axis]) - (axis == face ? copysign(0.5, space->near[face]) : 0);
-        double middle = (int)place + 0.5;
-        to_edge = MIN(to_edge, 0.5 - fabs(place - middle));
-        centred[axis] = middle - space->scales[axis].bins / 2.0;
+        double position = dot(seen, lighting->to_box[axis]) - (axis == face ? copysign(0.5, view->near[face]) : 0);
+        double middle = (int)position + 0.5;
+        to_edge = MIN(to_edge, 0.5 - fabs(position - middle));
+        centred[axis] = middle - view->scales[axis].bins / 2.0;
     }
-    double on_seam = MAX(0, MIN(1, relief->scene->line * SAMPLES * 0.6 + 0.5 - to_edge * relief->side));
-    double brightness = lighting->faces[face].brightness * (1 - lighting->seam * on_seam) *
+    double on_edge = MAX(0, MIN(1, buffer->scene->line * SAMPLES * 0.6 + 0.5 - to_edge * buffer->side));
+    double brightness = lighting->faces[face].brightness * (1 - lighting->edge_dimming * on_edge) *
                         MIN(1, 0.97 - dot(centred, lighting->dimming)) *
-                        (1 - 0.85 * enclosure_at(lighting, x, y, sample));
-    double height = 0.5 + centred[2] / space->scales[2].bins;
+                        (1 - 0.85 * occlusion_at(lighting, x, y, sample));
+    double height = 0.5 + centred[2] / view->scales[2].bins;
     return colour_dimmed(colour_ramp(CUBE_RAMP * (float)(1 - height)), (float)brightness);
 }
 
 static bool is_in_shadow(const struct lighting *lighting, int x, int y) {
-    const struct relief *relief = lighting->relief;
-    const struct space *space = relief->space;
-    double seen[] = {x + 0.5 - relief->origin[0], y + 0.5 - relief->origin[1], 1};
+    const struct depth_buffer *buffer = lighting->buffer;
+    const struct cube_view *view = buffer->view;
+    double seen[] = {x + 0.5 - buffer->origin[0], y + 0.5 - buffer->origin[1], 1};
     double across = dot(seen, lighting->to_floor[0]), along = dot(seen, lighting->to_floor[1]);
-    return across > 0 && along > 0 && across < space->scales[0].bins && along < space->scales[1].bins &&
-           relief->footprint[(size_t)along * (size_t)space->scales[0].bins + (size_t)across];
+    return across > 0 && along > 0 && across < view->scales[0].bins && along < view->scales[1].bins &&
+           buffer->footprint[(size_t)along * (size_t)view->scales[0].bins + (size_t)across];
 }
 
 static void light_row(void *job, size_t task, unsigned worker) {
     (void)worker;
     const struct lighting *lighting = job;
-    const struct relief *relief = lighting->relief;
+    const struct depth_buffer *buffer = lighting->buffer;
     int row = lighting->first_row + (int)task;
-    for (int column = 0; column < relief->space->outline.width; column++) {
+    for (int column = 0; column < buffer->view->outline.width; column++) {
         struct colour *pixel = canvas_at(lighting->canvas, lighting->left + column, lighting->top + row);
         unsigned red = 0, green = 0, blue = 0, count = SAMPLES * SAMPLES;
         for (int i = 0; i < SAMPLES * SAMPLES; i++) {
             int x = BORDER + column * SAMPLES + i % SAMPLES, y = BORDER + row * SAMPLES + i / SAMPLES;
-            float sample = relief->samples[(ptrdiff_t)y * relief->width + x];
+            float sample = buffer->samples[(ptrdiff_t)y * buffer->width + x];
             struct colour colour = sample > 0                     ? cube_colour(lighting, x, y, sample)
-                                   : is_in_shadow(lighting, x, y) ? colour_between(*pixel, INK, 0.13F)
+                                   : is_in_shadow(lighting, x, y) ? colour_between(*pixel, FOREGROUND, 0.13F)
                                                                   : *pixel;
             red += colour.red;
             green += colour.green;
@@ -104,46 +105,47 @@ static void light_row(void *job, size_t task, unsigned worker) {
     }
 }
 
-/* The lamp turns with the camera: it is above the eye, and to the left. */
-static void study_axis(struct lighting *lighting, unsigned axis) {
-    const struct relief *relief = lighting->relief;
-    const struct space *space = relief->space;
-    double seen[] = {space->right[axis], space->down[axis], space->near[axis]};
+/* The light moves with the camera: it is above the viewer, and to the left. */
+static void prepare_axis(struct lighting *lighting, unsigned axis) {
+    const struct depth_buffer *buffer = lighting->buffer;
+    const struct cube_view *view = buffer->view;
+    double seen[] = {view->right[axis], view->down[axis], view->near[axis]};
     struct face *face = &lighting->faces[axis];
     for (unsigned i = 0; i < 3; i++) {
         face->normal[i] = copysign(1, seen[2]) * seen[i];
-        lighting->to_box[axis][i] = seen[i] / relief->side;
+        lighting->to_box[axis][i] = seen[i] / buffer->side;
     }
     face->brightness = fmin(1, 0.6 + 0.48 * fmax(0, dot(face->normal, (double[]){-0.36, -0.66, 0.66})));
-    lighting->dimming[axis] = -0.38 * seen[2] / space_extent(space, space->near);
-    bool shows_floor = relief->scene->em > 0 && fabs(space->near[2]) > 0.01;
+    lighting->dimming[axis] = -0.38 * seen[2] / cube_view_extent(view, view->near);
+    bool shows_floor = buffer->scene->em > 0 && fabs(view->near[2]) > 0.01;
     if (axis == 2 || !shows_floor) return;
-    double slope = seen[2] / space->near[2];
-    lighting->to_floor[axis][0] = (seen[0] - slope * space->right[2]) / relief->side;
-    lighting->to_floor[axis][1] = (seen[1] - slope * space->down[2]) / relief->side;
-    lighting->to_floor[axis][2] = slope * space_wall(space, 2);
+    double slope = seen[2] / view->near[2];
+    lighting->to_floor[axis][0] = (seen[0] - slope * view->right[2]) / buffer->side;
+    lighting->to_floor[axis][1] = (seen[1] - slope * view->down[2]) / buffer->side;
+    lighting->to_floor[axis][2] = slope * cube_view_wall(view, 2);
 }
 
-ndlife_status relief_light(const struct relief *relief, struct canvas *canvas, int left, int top) {
-    const struct space *space = relief->space;
-    ndlife_context *context = relief->scene->context;
-    double least_reach = MAX(relief->width, relief->height) / 70.0;
-    struct lighting lighting = {.relief = relief,
+ndlife_status depth_buffer_light(const struct depth_buffer *buffer, struct canvas *canvas, int left, int top) {
+    const struct cube_view *view = buffer->view;
+    ndlife_context *context = buffer->scene->context;
+    double least_radius = MAX(buffer->width, buffer->height) / 70.0;
+    struct lighting lighting = {.buffer = buffer,
                                 .canvas = canvas,
                                 .left = left,
                                 .top = top,
-                                .seam = 0.3 * fmax(0, fmin(1, (space->side / relief->scene->line - 4) / 12)),
-                                .reach = fmax(least_reach, fmin(0.5 * relief->side, 2 * least_reach))};
-    for (unsigned axis = 0; axis < 3; axis++) study_axis(&lighting, axis);
-    /* A sunflower's spiral covers a disc evenly. */
+                                .edge_dimming = 0.3 * fmax(0, fmin(1, (view->side / buffer->scene->line - 4) / 12)),
+                                .probe_radius = fmax(least_radius, fmin(0.5 * buffer->side, 2 * least_radius))};
+    for (unsigned axis = 0; axis < 3; axis++) prepare_axis(&lighting, axis);
+    /* A golden-angle spiral spreads the probes over a disc. */
     for (int i = 0; i < SAMPLES * SAMPLES * PROBES; i++) {
-        double radius = lighting.reach * (i + 1) / (SAMPLES * SAMPLES * PROBES), angle = i * M_PI * (3 - sqrt(5));
+        double radius = lighting.probe_radius * (i + 1) / (SAMPLES * SAMPLES * PROBES),
+               angle = i * M_PI * (3 - sqrt(5));
         lighting.probes[i / PROBES][i % PROBES] =
             (struct probe){(int)lround(radius * cos(angle)), (int)lround(radius * sin(angle))};
     }
-    for (; lighting.first_row < space->outline.height; lighting.first_row += BAND_ROWS) {
+    for (; lighting.first_row < view->outline.height; lighting.first_row += BAND_ROWS) {
         TRY(context_check_cancel(context));
-        pool_run(context, (size_t)MIN(BAND_ROWS, space->outline.height - lighting.first_row), light_row, &lighting);
+        pool_run(context, (size_t)MIN(BAND_ROWS, view->outline.height - lighting.first_row), light_row, &lighting);
     }
     return NDLIFE_OK;
 }

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "render/caption.h"
-#include "render/relief.h"
+#include "render/depth_buffer.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,7 +12,7 @@ enum { DEFAULT_SIDE = 960, DEFAULT_LARGEST_CELL = 56, LEAST_LABELLED_SIDE = 200,
 
 void picture_start(struct picture *picture, ndlife_context *context, unsigned dims) {
     *picture = (struct picture){.style = {.azimuth = 35, .elevation = 25, .frames_a_second = 10},
-                                .survey = (struct summary){.bounds = empty_box},
+                                .all_frames = (struct summary){.bounds = empty_box},
                                 .scene = {.context = context, .dims = dims}};
 }
 
@@ -46,16 +46,16 @@ ndlife_status picture_check(const struct picture *picture, const struct style *s
 /* ---- Planning ---- */
 
 /* The window's ends where it has them, else those of the cells. */
-static void aim_camera(struct scene *scene, const struct box *window, const struct summary *survey) {
-    scene->population = survey->population;
+static void set_extent(struct scene *scene, const struct box *window, const struct summary *all_frames) {
+    scene->population = all_frames->population;
     for (unsigned axis = 0; axis < scene->dims; axis++) {
         int64_t min = window->min[axis], max = window->max[axis];
-        scene->is_framed[axis] = min > INT64_MIN && max < INT64_MAX;
+        scene->is_windowed[axis] = min > INT64_MIN && max < INT64_MAX;
         int64_t anchor = min > INT64_MIN ? min : max < INT64_MAX ? max : 0;
-        if (min == INT64_MIN) min = survey->population ? survey->bounds.min[axis] : anchor;
-        if (max == INT64_MAX) max = survey->population ? survey->bounds.max[axis] : anchor;
-        scene->camera.min[axis] = min;
-        scene->camera.max[axis] = MAX(min, max);
+        if (min == INT64_MIN) min = all_frames->population ? all_frames->bounds.min[axis] : anchor;
+        if (max == INT64_MAX) max = all_frames->population ? all_frames->bounds.max[axis] : anchor;
+        scene->extent.min[axis] = min;
+        scene->extent.max[axis] = MAX(min, max);
     }
 }
 
@@ -65,7 +65,7 @@ static void add_axis(struct scene *scene, unsigned axis) {
     scene->axes[scene->axis_count++] = axis;
 }
 
-/* An axis that the window pins to one value drops out, unless the view cannot do without it. */
+/* An axis on which the window has only one value is left out, unless the view needs it. */
 static void order_axes(struct scene *scene, const struct style *style, const struct box *window) {
     scene->axis_count = 0;
     for (unsigned i = 0; i < style->axis_count; i++) add_axis(scene, style->axes[i]);
@@ -74,7 +74,7 @@ static void order_axes(struct scene *scene, const struct style *style, const str
     for (unsigned axis = 0; scene->axis_count < least_axes(style->view); axis++) add_axis(scene, axis);
 }
 
-static void make_room(struct scene *scene, const struct style *style) {
+static void set_viewport(struct scene *scene, const struct style *style) {
     int width = style->width ? (int)style->width : DEFAULT_SIDE, height = style->width ? (int)style->height : width;
     bool is_bare = style->is_bare || MIN(width, height) < LEAST_LABELLED_SIDE;
     double em = fmax(10, round(fmin(sqrt((double)width * height), 1.6 * MIN(width, height)) / 64));
@@ -82,12 +82,12 @@ static void make_room(struct scene *scene, const struct style *style) {
     scene->line = (int)fmax(1, round(em / 16));
     scene->largest_cell = style->width ? MAX(width, height) : DEFAULT_LARGEST_CELL;
     int margin = (int)(PAGE_MARGIN * scene->em), above = margin + caption_height(style, scene->em);
-    scene->room = (struct area){margin, above, width - 2 * margin, height - above - margin};
+    scene->viewport = (struct area){margin, above, width - 2 * margin, height - above - margin};
 }
 
-static bool is_all_framed(const struct scene *scene) {
+static bool is_all_windowed(const struct scene *scene) {
     for (unsigned axis = 0; axis < scene->dims; axis++)
-        if (!scene->is_framed[axis]) return false;
+        if (!scene->is_windowed[axis]) return false;
     return true;
 }
 
@@ -95,16 +95,17 @@ static enum view plan_view(struct picture *picture) {
     const struct style *style = &picture->style;
     struct scene *scene = &picture->scene;
     unsigned count = style->axis_count ? style->axis_count : scene->axis_count;
-    bool is_auto = style->view == VIEW_AUTO, is_void = !scene->population && !is_all_framed(scene);
-    if (is_auto && count > 3 && !is_void && sheet_plan(&picture->sheet, scene, LEAST_SLICED_CELL)) return VIEW_SLICES;
-    if (style->view == VIEW_SLICES && sheet_plan(&picture->sheet, scene, 1)) return VIEW_SLICES;
+    bool is_auto = style->view == VIEW_AUTO, is_blank = !scene->population && !is_all_windowed(scene);
+    if (is_auto && count > 3 && !is_blank && slice_view_plan(&picture->slices, scene, LEAST_SLICED_CELL))
+        return VIEW_SLICES;
+    if (style->view == VIEW_SLICES && slice_view_plan(&picture->slices, scene, 1)) return VIEW_SLICES;
     if (style->view == VIEW_CUBES || (is_auto && count == 3)) {
         scene->shown = 3;
-        space_plan(&picture->space, scene);
+        cube_view_plan(&picture->cubes, scene);
         return VIEW_CUBES;
     }
     scene->shown = MIN(count, 2);
-    plane_plan(&picture->plane, scene);
+    flat_view_plan(&picture->flat, scene);
     return VIEW_FLAT;
 }
 
@@ -113,45 +114,45 @@ static void plan(struct picture *picture, const struct box *window) {
     struct scene *scene = &picture->scene;
     *scene = (struct scene){
         .context = scene->context, .dims = scene->dims, .azimuth = style->azimuth, .elevation = style->elevation};
-    aim_camera(scene, window, &picture->survey);
+    set_extent(scene, window, &picture->all_frames);
     order_axes(scene, style, window);
-    make_room(scene, style);
+    set_viewport(scene, style);
     picture->view = plan_view(picture);
 
-    /* With no size given, the picture shrinks to its drawing, but leaves the caption its room. */
-    struct area room = scene->room;
-    int width = style->width ? room.width : MAX(scene->width, caption_width(picture, window));
-    int height = style->width ? room.height : scene->height;
-    picture->left = room.left + (width - scene->width) / 2;
-    picture->top = room.top + (height - scene->height) / 2;
-    picture->canvas.width = width + 2 * room.left;
-    picture->canvas.height = room.top + height + room.left;
+    /* With no size given, the picture shrinks to its drawing, but stays wide enough for the caption. */
+    struct area viewport = scene->viewport;
+    int width = style->width ? viewport.width : MAX(scene->width, caption_width(picture, window));
+    int height = style->width ? viewport.height : scene->height;
+    picture->left = viewport.left + (width - scene->width) / 2;
+    picture->top = viewport.top + (height - scene->height) / 2;
+    picture->canvas.width = width + 2 * viewport.left;
+    picture->canvas.height = viewport.top + height + viewport.left;
 }
 
 static struct picture_cost planned_cost(const struct picture *picture) {
     struct picture_cost cost = {(size_t)picture->canvas.width * (size_t)picture->canvas.height, 0};
-    if (picture->view == VIEW_CUBES) cost.drawing_bytes = relief_least_bytes(&picture->space);
+    if (picture->view == VIEW_CUBES) cost.drawing_bytes = depth_buffer_least_bytes(&picture->cubes);
     if (picture->view == VIEW_FLAT)
         cost.drawing_bytes =
-            (size_t)picture->plane.scales[0].bins * (size_t)picture->plane.scales[1].bins * sizeof(uint64_t);
+            (size_t)picture->flat.scales[0].bins * (size_t)picture->flat.scales[1].bins * sizeof(uint64_t);
     return cost;
 }
 
 struct picture_cost picture_least_cost(const struct picture *picture, const struct box *window) {
     struct picture trial = *picture;
-    trial.survey = (struct summary){.bounds = empty_box};
+    trial.all_frames = (struct summary){.bounds = empty_box};
     plan(&trial, window);
     /* A window on every axis fixes the layout, unless cells are binned: the bins' size depends on the population. */
-    if (is_all_framed(&trial.scene) && !trial.scene.is_binned) return planned_cost(&trial);
+    if (is_all_windowed(&trial.scene) && !trial.scene.is_binned) return planned_cost(&trial);
     return (struct picture_cost){.pixels = (size_t)picture->style.width * picture->style.height};
 }
 
-/* ---- Rehearsing and drawing ---- */
+/* ---- Pre-passes and drawing ---- */
 
 bool picture_next_rehearsal(struct picture *picture, const struct box *window) {
     if (picture->stage < MEASURING) plan(picture, window);
     const struct scene *scene = &picture->scene;
-    bool window_is_enough = is_all_framed(scene) && !scene->is_binned && !scene->is_shaded;
+    bool window_is_enough = is_all_windowed(scene) && !scene->is_binned && !scene->is_shaded;
     if (picture->stage == UNREHEARSED && !window_is_enough)
         picture->stage = SURVEYING;
     else
@@ -159,16 +160,16 @@ bool picture_next_rehearsal(struct picture *picture, const struct box *window) {
     return picture->stage != PLANNED;
 }
 
-static void survey(struct picture *picture, const struct summary *frame) {
-    uint64_t largest = MAX(picture->survey.population, frame->population);
-    picture->survey.population += frame->population;
-    box_unite(&picture->survey.bounds, picture->scene.dims, &frame->bounds);
-    picture->survey.population = largest;
+static void include_frame(struct picture *picture, const struct summary *frame) {
+    uint64_t largest = MAX(picture->all_frames.population, frame->population);
+    picture->all_frames.population += frame->population;
+    box_unite(&picture->all_frames.bounds, picture->scene.dims, &frame->bounds);
+    picture->all_frames.population = largest;
 }
 
 ndlife_status picture_rehearse(struct picture *picture, const struct subject *subject) {
-    if (picture->stage == MEASURING) return plane_measure(&picture->plane, &picture->scene, subject->cursor);
-    if (picture->stage == SURVEYING) survey(picture, subject->summary);
+    if (picture->stage == MEASURING) return flat_view_measure(&picture->flat, &picture->scene, subject->cursor);
+    if (picture->stage == SURVEYING) include_frame(picture, subject->summary);
     return NDLIFE_OK;
 }
 
@@ -181,7 +182,7 @@ static ndlife_status prepare_canvas(struct picture *picture) {
     if (!canvas->pixels)
         canvas->pixels = memory_new(context, (size_t)canvas->width * (size_t)canvas->height, sizeof *canvas->pixels);
     if (!canvas->pixels) return NDLIFE_OUT_OF_MEMORY;
-    canvas_fill(canvas, (struct area){0, 0, canvas->width, canvas->height}, PAPER);
+    canvas_fill(canvas, (struct area){0, 0, canvas->width, canvas->height}, BACKGROUND);
     return NDLIFE_OK;
 }
 
@@ -189,15 +190,17 @@ ndlife_status picture_draw(struct picture *picture, const struct subject *subjec
     const struct scene *scene = &picture->scene;
     struct canvas *canvas = &picture->canvas;
     if (picture->stage < MEASURING) {
-        survey(picture, subject->summary);
+        include_frame(picture, subject->summary);
         plan(picture, subject->window);
     }
     picture->stage = PLANNED;
     TRY(prepare_canvas(picture));
     caption_draw(picture, subject);
     switch (picture->view) {
-    case VIEW_CUBES: return space_draw(&picture->space, scene, subject->cursor, canvas, picture->left, picture->top);
-    case VIEW_SLICES: return sheet_draw(&picture->sheet, scene, subject->cursor, canvas, picture->left, picture->top);
-    default: return plane_draw(&picture->plane, scene, subject->cursor, canvas, picture->left, picture->top);
+    case VIEW_CUBES:
+        return cube_view_draw(&picture->cubes, scene, subject->cursor, canvas, picture->left, picture->top);
+    case VIEW_SLICES:
+        return slice_view_draw(&picture->slices, scene, subject->cursor, canvas, picture->left, picture->top);
+    default: return flat_view_draw(&picture->flat, scene, subject->cursor, canvas, picture->left, picture->top);
     }
 }

@@ -1,10 +1,10 @@
-/* From cursors to pixels: picks a view, holds its camera steady over the frames, and captions them. */
+/* From cursors to pixels: picks a view, keeps the same layout for all frames, and captions them. */
 #ifndef NDLIFE_RENDER_PICTURE_H
 #define NDLIFE_RENDER_PICTURE_H
 
-#include "render/plane.h"
-#include "render/sheet.h"
-#include "render/space.h"
+#include "render/cube_view.h"
+#include "render/flat_view.h"
+#include "render/slice_view.h"
 
 enum view { VIEW_AUTO, VIEW_FLAT, VIEW_CUBES, VIEW_SLICES };
 
@@ -19,7 +19,7 @@ struct style {
     double frames_a_second;
 };
 
-/* One frame's cells, and what is said of them. */
+/* One frame's cells, and the facts for its caption. */
 struct subject {
     const struct box *window;
     const struct summary *summary; /* of the cells in the window */
@@ -30,15 +30,15 @@ struct subject {
 
 struct picture {
     struct style style;
-    struct summary survey; /* the bounds of all rehearsed frames, and their largest population */
+    struct summary all_frames; /* the bounds of all frames seen so far, and their largest population */
     enum { UNREHEARSED, SURVEYING, MEASURING, PLANNED } stage;
 
     struct scene scene;
     enum view view;
     union {
-        struct plane plane;
-        struct space space;
-        struct sheet sheet;
+        struct flat_view flat;
+        struct cube_view cubes;
+        struct slice_view slices;
     };
     int left, top; /* of the view */
     struct canvas canvas;
@@ -56,11 +56,11 @@ struct picture_cost {
 };
 struct picture_cost picture_least_cost(const struct picture *picture, const struct box *window);
 
-/* Ends a rehearsal, if one was begun, and begins another if the camera needs it. The first finds the bounds, and the
- * second the range of the shading. */
+/* An animation needs up to two pre-passes over its frames: one finds the bounds, and one the range of the shading. This
+ * ends the current pre-pass, if any, and returns whether another has begun. */
 bool picture_next_rehearsal(struct picture *picture, const struct box *window);
 ndlife_status picture_rehearse(struct picture *picture, const struct subject *subject);
-/* Paints the canvas. Without a rehearsal, the first frame sets the camera. */
+/* Paints the canvas. Without a pre-pass, the first frame decides the layout. */
 ndlife_status picture_draw(struct picture *picture, const struct subject *subject);
 
 #endif

@@ -1,31 +1,32 @@
 #include "render/scale.h"
 
 #include "base/context.h"
-#include "render/lettering.h"
+#include "render/text.h"
 
 #include <math.h>
 
 enum { TOO_MANY_BINS = 1 << 24 };
 
 struct scale scale_exact(unsigned axis, int64_t min, int64_t max, int margin) {
-    struct scale scale = {.axis = axis, .first = min, .reach = (uint64_t)max - (uint64_t)min};
+    struct scale scale = {.axis = axis, .first = min, .max_offset = (uint64_t)max - (uint64_t)min};
     scale_set(&scale, 1, margin);
     return scale;
 }
 
 uint64_t scale_step_for(const struct scale *scale, double bins) {
-    return scale->reach / (uint64_t)fmax(bins, 2) + 1;
+    return scale->max_offset / (uint64_t)fmax(bins, 2) + 1;
 }
 
 void scale_set(struct scale *scale, uint64_t step, int margin) {
     scale->step = step;
     scale->margin = margin;
-    scale->bins = (int)MIN(scale->reach / step, TOO_MANY_BINS) + 1 + 2 * margin;
+    scale->bins = (int)MIN(scale->max_offset / step, TOO_MANY_BINS) + 1 + 2 * margin;
 }
 
 static void add_tick(struct ticks *ticks, const struct scale *scale, __int128 coordinate) {
     ticks->coordinates[ticks->count] = (int64_t)coordinate;
-    ticks->places[ticks->count++] = ((double)(coordinate - scale->first) + 0.5) / (double)scale->step + scale->margin;
+    ticks->positions[ticks->count++] =
+        ((double)(coordinate - scale->first) + 0.5) / (double)scale->step + scale->margin;
     ticks->widest = fmax(ticks->widest, text_width(label_of_coordinate((int64_t)coordinate).text, 1));
 }
 

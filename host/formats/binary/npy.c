@@ -21,7 +21,7 @@ struct array {
     uint64_t done;                 /* values before the present batch */
     int64_t cell[NDLIFE_MAX_DIMS]; /* being assembled, or the position of the next value of a grid */
     bool has_other_than_bits;
-    int64_t *early_columns; /* in Fortran order a cell is whole only when its last coordinate comes */
+    int64_t *early_columns; /* in Fortran order, a cell is complete only once the last column arrives */
     size_t early_capacity;
     uint64_t stored[BATCH_VALUES], converted[BATCH_VALUES];
 };
@@ -141,7 +141,7 @@ static ndlife_status take_rows(struct array *array, const int64_t *values, size_
     return cells_to_strips(array->sink->dims, values, count / array->sink->dims, pass_strips, array->sink);
 }
 
-/* Grows with the values that have come, not with what the header claims. */
+/* Stores the columns before the last. Sizes in the header are never trusted for allocation. */
 static ndlife_status keep_early(struct array *array, const int64_t *values, size_t count) {
     size_t needed = (size_t)array->done + count;
     if (needed > array->early_capacity) {
@@ -237,10 +237,10 @@ struct array_writer {
 static ndlife_status write_cells(void *user, const int64_t *cells, size_t count) {
     const struct array_writer *array = user;
     size_t numbers = count * array->dims;
-    char *out = stream_room(array->stream, numbers * sizeof *cells);
+    char *out = stream_reserve(array->stream, numbers * sizeof *cells);
     for (size_t i = 0; i < numbers; i++)
         memcpy(out + i * sizeof *cells, &(uint64_t){htole64((uint64_t)cells[i])}, sizeof *cells);
-    stream_keep(array->stream, out + numbers * sizeof *cells);
+    stream_advance(array->stream, out + numbers * sizeof *cells);
     return array->stream->status;
 }
 

@@ -105,7 +105,7 @@ void npy_header_write(struct stream *stream, uint64_t rows, unsigned columns, bo
              columns, say_coordinates ? " " COORDINATES_NOTE : "");
     const char version_and_length[] = {1, 0, LENGTH, 0};
     stream_text(stream, NPY_MAGIC);
-    char *out = stream_room(stream, sizeof version_and_length);
-    stream_keep(stream, mempcpy(out, version_and_length, sizeof version_and_length));
+    char *out = stream_reserve(stream, sizeof version_and_length);
+    stream_advance(stream, mempcpy(out, version_and_length, sizeof version_and_length));
     stream_print(stream, "%-*s\n", LENGTH - 1, text);
 }

@@ -11,13 +11,13 @@ struct npy_header {
     char kind; /* b, i, u or f: boolean, signed, unsigned or floating */
     unsigned item_bytes;
     bool is_big_endian, is_fortran_order;
-    bool says_coordinates; /* in a comment, as ndlife does where the values alone would not tell */
+    bool says_coordinates; /* ndlife adds this comment when the values are all 0 or 1, and could be a grid */
     unsigned axes;
     uint64_t shape[NDLIFE_MAX_DIMS], items;
 };
 
 ndlife_status npy_header_read(struct npy_header *header, struct source *source);
-/* For little-endian int64, a row after a row. */
+/* For little-endian int64 in row-major order. */
 void npy_header_write(struct stream *stream, uint64_t rows, unsigned columns, bool say_coordinates);
 
 #endif

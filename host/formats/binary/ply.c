@@ -37,10 +37,10 @@ static char *put_number(char *out, int64_t coordinate, bool is_double) {
 static ndlife_status write_vertices(void *user, const int64_t *cells, size_t count) {
     const struct vertex_writer writer = *(struct vertex_writer *)user;
     for (size_t i = 0; i < count; i++, cells += writer.dims) {
-        char *out = stream_room(writer.stream, writer.properties * sizeof(double));
+        char *out = stream_reserve(writer.stream, writer.properties * sizeof(double));
         for (unsigned axis = 0; axis < writer.properties; axis++)
             out = put_number(out, axis < writer.dims ? cells[axis] : 0, writer.is_double);
-        stream_keep(writer.stream, out);
+        stream_advance(writer.stream, out);
     }
     return writer.stream->status;
 }

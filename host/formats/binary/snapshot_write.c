@@ -22,7 +22,7 @@ struct writer {
 /* At most STREAM_BYTES. */
 static void put_bytes(struct writer *writer, const void *bytes, size_t size) {
     writer->check = crc32(writer->check, bytes, (uInt)size);
-    stream_keep(writer->stream, mempcpy(stream_room(writer->stream, size), bytes, size));
+    stream_advance(writer->stream, mempcpy(stream_reserve(writer->stream, size), bytes, size));
 }
 
 static void put_number(struct writer *writer, uint64_t number, size_t size) {

@@ -40,8 +40,8 @@ static size_t encoder_bytes(size_t pixels) {
     return sizeof(struct animation) + pixels + cgif_bytes(pixels);
 }
 
-/* cgif 0.3 crashes if malloc fails. So between its calls we hold, untouched, what its next call and then cgif_close
- * could need, and free that just before the call. */
+/* cgif 0.3 crashes if malloc fails. So between its calls we reserve as much memory as its next call and cgif_close
+ * could need, and free it just before the call. */
 static bool reserve_memory(struct animation *animation) {
     animation->reserve = malloc((1 + CODING_BYTES_A_PIXEL) * animation->pixels + DICTIONARY_BYTES + MALLOC_SLACK_BYTES);
     return animation->reserve;
@@ -81,7 +81,7 @@ static ndlife_status begin_animation(struct stream *stream, const struct pattern
     return animation->gif ? NDLIFE_OK : encoder_failed(stream);
 }
 
-/* The last frame lingers, so that the eye can tell where the loop begins. */
+/* The last frame is shown for longer, to mark where the loop restarts. */
 static ndlife_status write_gif(struct stream *stream, const struct pattern *pattern) {
     if (!*pattern->animation) TRY(begin_animation(stream, pattern));
     struct animation *animation = *pattern->animation;

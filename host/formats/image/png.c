@@ -12,12 +12,12 @@ static void skip_flush(png_structp png) {
     (void)png;
 }
 
-static void give_up(png_structp png, const char *reason) {
+static void on_error(png_structp png, const char *reason) {
     (void)reason;
     png_longjmp(png, 1);
 }
 
-static void keep_quiet(png_structp png, const char *warning) {
+static void on_warning(png_structp png, const char *warning) {
     (void)png;
     (void)warning;
 }
@@ -36,7 +36,7 @@ static bool encode(png_structp png, png_infop info, struct stream *stream, const
 }
 
 static ndlife_status write_png(struct stream *stream, const struct pattern *pattern) {
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, give_up, keep_quiet);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     bool is_encoded = info && encode(png, info, stream, &pattern->picture->canvas);
     png_destroy_write_struct(&png, &info);

@@ -4,13 +4,13 @@
 static int axis_called(struct span heading) {
     heading = span_take_until(&heading, '(');
     heading = span_trim(span_take_until(&heading, '['));
-    if (span_is_empty(heading) || !is_among((char)(*heading.at | ' '), AXIS_LETTERS)) return COLUMN_UNEXPLAINED;
+    if (span_is_empty(heading) || !is_among((char)(*heading.at | ' '), AXIS_LETTERS)) return COLUMN_UNKNOWN;
     for (unsigned axis = 0; axis < NDLIFE_MAX_DIMS; axis++)
         if (span_is_among(heading, axis_name(axis).text)) return (int)axis;
-    return COLUMN_UNEXPLAINED;
+    return COLUMN_UNKNOWN;
 }
 
-void columns_offer_header(struct columns *columns, const struct row *row, uint64_t line, bool in_comment) {
+void columns_consider_header(struct columns *columns, const struct row *row, uint64_t line, bool in_comment) {
     if (!row->width || row->width > MOST_FIELDS) return;
     struct columns header = {.header_line = line, .width = row->width};
     for (size_t column = 0; column < row->width; column++) {
@@ -50,10 +50,10 @@ static ndlife_status check_names(const struct columns *columns, struct source *s
     return NDLIFE_OK;
 }
 
-ndlife_status columns_settle(struct columns *columns, struct source *source, const struct row *first) {
+ndlife_status columns_resolve(struct columns *columns, struct source *source, const struct row *first) {
     bool has_header = !first || columns->is_sure || columns->width == first->width;
     if (has_header && columns->by_name) {
-        for (size_t column = columns->width; column < MOST_FIELDS; column++) columns->axis[column] = COLUMN_UNEXPLAINED;
+        for (size_t column = columns->width; column < MOST_FIELDS; column++) columns->axis[column] = COLUMN_UNKNOWN;
         return check_names(columns, source);
     }
     if (!first || first->width > NDLIFE_MAX_DIMS) return REFUSE(source, "the row has too many fields for a cell");
@@ -77,8 +77,8 @@ static ndlife_status read_coordinate(struct source *source, const struct row *ro
     return kind == INTEGER ? NDLIFE_OK : REFUSE(source, "'%s' %s", excerpt_of(field).text, number_fault(kind));
 }
 
-/* A column that has shown itself to hold labels may have a number among them. */
-static ndlife_status pass_extra(struct columns *columns, struct source *source, const struct row *row, size_t column) {
+/* A number in an unnamed column is refused, unless an earlier row had a label there. */
+static ndlife_status skip_extra(struct columns *columns, struct source *source, const struct row *row, size_t column) {
     if (row_has_number_at(row, column))
         return REFUSE(source,
                       "column %zu holds a number, but the header does not name it as an axis (x, y, z, w, x4...)",
@@ -104,7 +104,7 @@ ndlife_status columns_read(struct columns *columns, struct source *source, const
     for (size_t column = 0; column < MAX(row->width, columns->width); column++) {
         int axis = columns->axis[column];
         if (axis >= 0) TRY(read_coordinate(source, row, column, &cell[axis]));
-        if (axis == COLUMN_UNEXPLAINED) TRY(pass_extra(columns, source, row, column));
+        if (axis == COLUMN_UNKNOWN) TRY(skip_extra(columns, source, row, column));
         if (axis < 0) warn_if_dead(columns, source, row_field(row, column));
     }
     return NDLIFE_OK;

@@ -6,24 +6,25 @@
 #include "io/source.h"
 #include "util/axis.h"
 
-enum { COLUMN_UNEXPLAINED = -1, COLUMN_IGNORED = -2 };
+enum { COLUMN_UNKNOWN = -1, COLUMN_IGNORED = -2 };
 
 struct columns {
     uint64_t header_line; /* 0 without a header */
     bool by_name;         /* the header names axes; otherwise they come in order */
     bool is_sure;         /* the header cannot be a title */
-    bool has_warned;      /* of a row that says it is dead */
+    bool has_warned;      /* about a row labelled "dead" or "false" */
     size_t width;
     unsigned dims;
     int axis[MOST_FIELDS]; /* or one of the two values above */
 };
 
-/* Considers a line above the data as the header. Starts from zeroed columns. */
-void columns_offer_header(struct columns *columns, const struct row *row, uint64_t line, bool in_comment);
+/* Takes this line above the data as the header, unless an earlier one is more likely. `columns` starts zeroed. */
+void columns_consider_header(struct columns *columns, const struct row *row, uint64_t line, bool in_comment);
+/* Whether this row is the first of the data. */
 bool columns_begin_at(const struct columns *columns, const struct row *row);
-/* Fixes the columns by the first row of data, or by a sure header alone if that is null. */
-ndlife_status columns_settle(struct columns *columns, struct source *source, const struct row *first);
-/* Each column is the axis of its own number. */
+/* Decides the columns from the first row of data or, if that is null, from a definite header alone. */
+ndlife_status columns_resolve(struct columns *columns, struct source *source, const struct row *first);
+/* Whether column i holds axis i, for every column. */
 bool columns_are_plain(const struct columns *columns);
 ndlife_status columns_read(struct columns *columns, struct source *source, const struct row *row, int64_t *cell);
 

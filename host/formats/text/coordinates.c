@@ -20,25 +20,25 @@ struct list_reader {
     char separator; /* 0 until the data begins */
     bool is_plain;
     struct columns columns;
-    uint64_t first_data_line, rows, bits_seen; /* in any coordinate */
+    uint64_t first_data_line, rows, bits_seen; /* the OR of the coordinates, until it exceeds 1 */
     uint64_t last_title_line;
     size_t numbers_ending_title;
-    /* By width, the last line above the data that could be a faulty row of it. */
+    /* For each number of fields, the last line above the data that could be a damaged row with that many. */
     uint64_t damaged_line[MOST_FIELDS + 1];
 };
 
 static ndlife_status read_comment(struct list_reader *list, struct span comment) {
     if (signature_take(&comment)) return signature_read(&list->stated, comment, list->source, list->sink);
-    if (list->dialect.obey) TRY(list->dialect.obey(list->source, list->sink, comment));
+    if (list->dialect.read_comment) TRY(list->dialect.read_comment(list->source, list->sink, comment));
     if (!list->separator) {
         struct row row;
         row_split(&row, comment, 0);
-        columns_offer_header(&list->columns, &row, list->source->line, true);
+        columns_consider_header(&list->columns, &row, list->source->line, true);
     }
     return source_skip_line(list->source);
 }
 
-static void pass_title(struct list_reader *list, const struct row *row) {
+static void skip_title(struct list_reader *list, const struct row *row) {
     uint64_t line = list->last_title_line = list->source->line;
     size_t end = MIN(row->width, (size_t)MOST_FIELDS), start = end;
     while (start && row_has_number_at(row, start - 1)) start--;
@@ -46,10 +46,10 @@ static void pass_title(struct list_reader *list, const struct row *row) {
     if (row_looks_like_data(row))
         list->damaged_line[MIN(row->width, (size_t)MOST_FIELDS)] = line;
     else
-        columns_offer_header(&list->columns, row, line, false);
+        columns_consider_header(&list->columns, row, line, false);
 }
 
-/* What stands above a sure header is no data. */
+/* Lines above a definite header are never data. */
 static uint64_t sure_header_line(const struct list_reader *list) {
     return list->columns.is_sure ? list->columns.header_line : 0;
 }
@@ -67,7 +67,7 @@ static bool looks_like_bitmap_row(const struct row *row) {
 
 static ndlife_status begin_data(struct list_reader *list, const struct row *first) {
     struct source *source = list->source;
-    TRY(columns_settle(&list->columns, source, first));
+    TRY(columns_resolve(&list->columns, source, first));
     TRY(check_titles_of_width(list, list->columns.width));
     if (looks_like_bitmap_row(first))
         source_warn(source, source->line, "read as a 1D coordinate; a drawing needs . and # in place of 0 and 1");
@@ -115,7 +115,7 @@ static ndlife_status read_row(struct list_reader *list, struct span text) {
     if (!row.width) return NDLIFE_OK;
     if (!list->separator) {
         if (!columns_begin_at(&list->columns, &row)) {
-            pass_title(list, &row);
+            skip_title(list, &row);
             return NDLIFE_OK;
         }
         TRY(begin_data(list, &row));
@@ -135,7 +135,7 @@ static ndlife_status read_any_line(struct list_reader *list, struct span line) {
     return NDLIFE_OK;
 }
 
-/* Narrower or shorter tables of 0 and 1 are as often small patterns. */
+/* A smaller table of 0 and 1 is just as likely to be a list of cells. */
 static void warn_if_grid(const struct list_reader *list) {
     enum { LEAST_SIDE = 3 };
     if (list->bits_seen > 1 || list->stated.dims || list->columns.by_name) return;
@@ -146,7 +146,7 @@ static void warn_if_grid(const struct list_reader *list) {
 
 static ndlife_status finish_without_cells(struct list_reader *list) {
     for (size_t width = 1; width <= MOST_FIELDS; width++) TRY(check_titles_of_width(list, width));
-    if (list->columns.is_sure) TRY(columns_settle(&list->columns, list->source, NULL));
+    if (list->columns.is_sure) TRY(columns_resolve(&list->columns, list->source, NULL));
     list->sink->dims = list->stated.dims ? list->stated.dims : list->columns.is_sure ? list->columns.dims : 0;
     if (list->sink->dims && list->last_title_line <= sure_header_line(list)) return sink_begin(list->sink);
     return REFUSE(list->source, "no cells: expected a drawing of . and #, RLE, or a row of integers for each cell");
@@ -180,13 +180,13 @@ struct list_writer {
 static ndlife_status write_cells(void *user, const int64_t *cells, size_t count) {
     const struct list_writer list = *(struct list_writer *)user;
     for (size_t i = 0; i < count; i++) {
-        char *out = stream_room(list.stream, (size_t)list.dims * (LONGEST_INTEGER + 1));
+        char *out = stream_reserve(list.stream, (size_t)list.dims * (LONGEST_INTEGER + 1));
         for (unsigned axis = 0; axis < list.dims; axis++) {
             out = put_signed(out, *cells++);
             *out++ = list.separator;
         }
         out[-1] = '\n';
-        stream_keep(list.stream, out);
+        stream_advance(list.stream, out);
     }
     return list.stream->status;
 }

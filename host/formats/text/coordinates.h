@@ -1,15 +1,15 @@
-/* Coordinate lists, for the formats that are one under another heading. */
+/* Reading and writing coordinate lists, for the formats that add their own header to one. */
 #ifndef NDLIFE_FORMATS_TEXT_COORDINATES_H
 #define NDLIFE_FORMATS_TEXT_COORDINATES_H
 
 #include "formats/format.h"
 
-/* All zeros for any list. */
+/* What a format requires of its list. All zeros accepts any list. */
 struct list_dialect {
     unsigned dims;
     char separator;
-    /* Is shown each comment, without its #. */
-    ndlife_status (*obey)(struct source *source, struct sink *sink, struct span comment);
+    /* Called with each comment, without its #. */
+    ndlife_status (*read_comment)(struct source *source, struct sink *sink, struct span comment);
 };
 
 ndlife_status list_read(struct source *source, struct sink *sink, struct list_dialect dialect);

@@ -11,13 +11,13 @@
 
 /* ---- Reading ---- */
 
-/* "# glider" or "#N glider". A row with a slip in it, such as "#..x#", is no comment. */
+/* "# glider" or "#N glider". A row with a typing error, such as "#..x#", is not a comment. */
 static bool is_hash_comment(struct span line) {
     struct span first = span_take_word(&line);
     return span_starts(first, "#") && !span_has_any(first, ".") && !span_has_only(line, ROW_CHARACTERS);
 }
 
-/* Mostly letters, and not those that people draw with, so that a row with a slip in it is no title. */
+/* A title is mostly letters, other than those that people draw with. A row with a typing error is not one. */
 static bool is_title(struct span line) {
     size_t letters = 0, marks = 0;
     for (const char *at = line.at; at < line.end; at++) {
@@ -40,7 +40,7 @@ static bool detect_drawing(struct span head) {
         if (*line.at == '!') {
             has_row = true;
         } else if (span_has_only(line, ROW_CHARACTERS)) {
-            /* Rows of one mark could be rules under a title, or empty comments. */
+            /* A row of one repeated mark could be a line under a title, or an empty comment. */
             if (span_has_any(line, ".") && span_has_any(line, LIVE_MARKS) && !span_starts(line, "# ")) return true;
             has_row = true;
             has_sure_row |= *line.at != '#';
@@ -60,7 +60,8 @@ struct drawing {
     int64_t x, y;
     bool has_rows, has_title;
 
-    /* The indentation that all rows share is known only at the end, or when it falls to 0. Until then cells wait. */
+    /* The indentation that all rows share is known only at the end, or once it is 0. Until then cells go to `waiting`.
+     */
     int64_t indent;
     struct strip_log waiting;
 
@@ -127,7 +128,7 @@ static void end_row(struct drawing *drawing) {
     drawing->row_has_dot = drawing->row_has_gap = false;
 }
 
-static bool takes_no_row(const struct drawing *drawing, struct span line) {
+static bool is_comment_or_title(const struct drawing *drawing, struct span line) {
     return span_starts(span_trim(line), "!") || is_code_fence(line) ||
            (!drawing->has_rows && (is_hash_comment(line) || is_title(line)));
 }
@@ -144,7 +145,7 @@ static ndlife_status read_comment(struct drawing *drawing, struct span line) {
 static ndlife_status read_rows(struct drawing *drawing) {
     struct source *source = drawing->source;
     for (struct span piece; source_next(source, &piece);) {
-        if (source->starts_line && takes_no_row(drawing, piece)) {
+        if (source->starts_line && is_comment_or_title(drawing, piece)) {
             TRY(read_comment(drawing, piece));
             continue;
         }
@@ -174,32 +175,32 @@ static ndlife_status read_drawing(struct source *source, struct sink *sink) {
 #define MOST_POSITIONS ((wide)1 << 32)
 enum { LONGEST_GOLLY_ROW = 20000 };
 
-struct pen {
+struct drawing_writer {
     struct stream *stream;
     const int64_t *corner;
     int64_t x, y; /* from the corner */
 };
 
-static void draw(struct stream *stream, char mark, int64_t count) {
+static void write_repeated(struct stream *stream, char mark, int64_t count) {
     for (int64_t part; count && !stream->status; count -= part) {
         part = MIN(count, STREAM_BYTES / 16);
-        char *out = stream_room(stream, (size_t)part);
-        stream_keep(stream, (char *)memset(out, mark, (size_t)part) + part);
+        char *out = stream_reserve(stream, (size_t)part);
+        stream_advance(stream, (char *)memset(out, mark, (size_t)part) + part);
     }
 }
 
 /* A dead row gets a dot, since editors and other readers drop empty lines. */
-static ndlife_status draw_cells(void *user, const int64_t *cells, size_t count) {
-    struct pen *pen = user;
+static ndlife_status write_cells(void *user, const int64_t *cells, size_t count) {
+    struct drawing_writer *writer = user;
     for (size_t i = 0; i < count; i++) {
-        int64_t x = cells[2 * i] - pen->corner[0], y = cells[2 * i + 1] - pen->corner[1];
-        for (; pen->y < y && !pen->stream->status; pen->y++, pen->x = 0)
-            stream_text(pen->stream, pen->x ? "\n" : ".\n");
-        draw(pen->stream, '.', x - pen->x);
-        stream_text(pen->stream, "O");
-        pen->x = x + 1;
+        int64_t x = cells[2 * i] - writer->corner[0], y = cells[2 * i + 1] - writer->corner[1];
+        for (; writer->y < y && !writer->stream->status; writer->y++, writer->x = 0)
+            stream_text(writer->stream, writer->x ? "\n" : ".\n");
+        write_repeated(writer->stream, '.', x - writer->x);
+        stream_text(writer->stream, "O");
+        writer->x = x + 1;
     }
-    return pen->stream->status;
+    return writer->stream->status;
 }
 
 static ndlife_status check_size(struct stream *stream, const struct box *bounds) {
@@ -219,7 +220,7 @@ static ndlife_status write_drawing(struct stream *stream, const struct pattern *
     signature_write(stream, "!", pattern);
     if (pattern->summary.population)
         stream_print(stream, " pos=%" PRId64 ",%" PRId64 "\n", bounds->min[0], bounds->min[1]);
-    TRY(cursor_drain(pattern->cursor, draw_cells, &(struct pen){stream, bounds->min, 0, 0}));
+    TRY(cursor_drain(pattern->cursor, write_cells, &(struct drawing_writer){stream, bounds->min, 0, 0}));
     stream_text(stream, "\n");
     return stream->status;
 }

@@ -1,4 +1,4 @@
-/* Life 1.05, which places small drawings, and Life 1.06, which lists cells. */
+/* Life 1.05, which has small drawings at stated offsets, and Life 1.06, which lists cells. */
 #include "formats/signature.h"
 #include "formats/text/coordinates.h"
 #include "formats/text/golly.h"
@@ -40,7 +40,7 @@ static bool detect_life106(struct span head) {
 /* ---- Reading ---- */
 
 /* "#N" with words after it is a name, as in RLE. */
-static ndlife_status obey_rule(struct source *source, struct sink *sink, struct span comment) {
+static ndlife_status read_rule_comment(struct source *source, struct sink *sink, struct span comment) {
     if (span_is_empty(comment) || is_among(*comment.at, " \t")) return NDLIFE_OK;
     struct span letter = span_take_word(&comment);
     if (span_is_among(letter, "R")) return sink_set_rule(sink, source, comment);
@@ -94,7 +94,7 @@ static ndlife_status read_piece(struct block_reader *block, struct span piece) {
     if (is_block_line(piece))
         TRY(open_block(block, piece));
     else if (span_take(&piece, "#"))
-        TRY(obey_rule(source, block->sink, piece));
+        TRY(read_rule_comment(source, block->sink, piece));
     else
         return read_marks(block, piece);
     return source_skip_line(source);
@@ -111,7 +111,8 @@ static ndlife_status read_life105(struct source *source, struct sink *sink) {
 
 static ndlife_status read_life106(struct source *source, struct sink *sink) {
     TRY(skip_to_opening(source, is_version_line));
-    return list_read(source, sink, (struct list_dialect){.dims = 2, .separator = ' ', .obey = obey_rule});
+    return list_read(source, sink,
+                     (struct list_dialect){.dims = 2, .separator = ' ', .read_comment = read_rule_comment});
 }
 
 /* ---- Writing ---- */

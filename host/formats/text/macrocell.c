@@ -68,7 +68,7 @@ static ndlife_status set_quarter(struct tree *tree, struct node *node, unsigned 
     struct node cell = {0}, *child = &cell;
     if (node->level == 1) {
         bool is_live;
-        TRY(sink_judge_state(tree->sink, tree->source, number, &is_live));
+        TRY(sink_check_state(tree->sink, tree->source, number, &is_live));
         cell.bits = is_live;
     } else if (number < 0 || (uint64_t)number >= tree->count) {
         return REFUSE(tree->source, "node %" PRId64 " is not defined above this line", number);
@@ -119,7 +119,7 @@ static ndlife_status read_line(struct tree *tree, struct span line) {
     return is_among(*line.at, ".*$") ? read_leaf(tree, line) : read_branch(tree, line);
 }
 
-/* Any node could be the root, so a lost tail shows only in what it would have used. */
+/* The last node is the root, so the only sign of a truncated file is that some earlier nodes are unused. */
 static void warn_of_unused_nodes(const struct tree *tree) {
     for (size_t i = 1; i + 1 < tree->count && !tree->has_frames; i++) {
         if (tree->nodes[i].is_used) continue;

@@ -25,7 +25,7 @@ static bool is_comment(struct span line) {
     return span_starts(span_trim(line), "#") || is_code_fence(line);
 }
 
-/* Has something that a drawing or a row of numbers has not. */
+/* Whether the line has RLE's tags in a way that a drawing or a row of numbers cannot. */
 static bool looks_like_body(struct span line) {
     bool has_end = span_has_any(line, "!");
     line = span_trim(span_take_until(&line, '!'));
@@ -158,11 +158,11 @@ static ndlife_status read_rle3(struct source *source, struct sink *sink) {
 /* ---- Writing ---- */
 
 static ndlife_status write_rle(struct stream *stream, const struct pattern *pattern) {
-    struct run_frame frame = runs_frame(pattern);
+    struct run_bounds bounds = runs_bounds(pattern);
     warn_if_beyond_golly(stream, pattern);
-    stream_print(stream, "#CXRLE Pos=%" PRId64 ",%" PRId64 " Gen=%" PRIu64 "\n", frame.corner[0], frame.corner[1],
+    stream_print(stream, "#CXRLE Pos=%" PRId64 ",%" PRId64 " Gen=%" PRIu64 "\n", bounds.corner[0], bounds.corner[1],
                  pattern->generation);
-    stream_print(stream, "x = %" PRId64 ", y = %" PRId64 ", rule = ", frame.size[0], frame.size[1]);
+    stream_print(stream, "x = %" PRId64 ", y = %" PRId64 ", rule = ", bounds.size[0], bounds.size[1]);
     stream_text(stream, pattern->rule);
     stream_text(stream, "\n");
     return runs_write(stream, pattern);
@@ -189,7 +189,7 @@ static void warn_if_beyond_3d_lua(struct stream *stream, const struct pattern *p
     }
 }
 
-/* In 3D.lua's notation, if that can spell it. */
+/* In 3D.lua's notation, if that can express the rule. */
 static ndlife_status write_3d_rule(struct stream *stream, const struct pattern *pattern) {
     const struct rule *rule = pattern->parsed_rule;
     bool can_spell = rule->range == 1 && rule->neighbourhood != DISC;
@@ -204,12 +204,12 @@ static ndlife_status write_3d_rule(struct stream *stream, const struct pattern *
 }
 
 static ndlife_status write_rle3(struct stream *stream, const struct pattern *pattern) {
-    struct run_frame frame = runs_frame(pattern);
+    struct run_bounds bounds = runs_bounds(pattern);
     warn_if_beyond_3d_lua(stream, pattern);
     stream_print(stream, "3D version=1 size=%" PRId64 " pos=%" PRId64 ",%" PRId64 ",%" PRId64 " gen=%" PRIu64 "\n",
-                 cube_side(pattern), frame.corner[0], frame.corner[1], frame.corner[2], pattern->generation);
-    stream_print(stream, "x=%" PRId64 " y=%" PRId64 " z=%" PRId64 " rule=", frame.size[0], frame.size[1],
-                 frame.size[2]);
+                 cube_side(pattern), bounds.corner[0], bounds.corner[1], bounds.corner[2], pattern->generation);
+    stream_print(stream, "x=%" PRId64 " y=%" PRId64 " z=%" PRId64 " rule=", bounds.size[0], bounds.size[1],
+                 bounds.size[2]);
     TRY(write_3d_rule(stream, pattern));
     stream_text(stream, "\n");
     return runs_write(stream, pattern);

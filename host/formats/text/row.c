@@ -16,7 +16,7 @@ bool row_is_comment(struct span line, struct span *text) {
     return !opens_with_error_value(*text) && span_take(text, "#");
 }
 
-/* A closing comment follows a blank. The label "cell #1" has none. */
+/* A trailing comment starts at a # after a blank, except in a label such as "cell #1". */
 static struct span without_comment(struct span line) {
     bool quoted = false;
     for (const char *at = line.at; at < line.end; at++) {

@@ -15,11 +15,12 @@ struct row {
 
 /* A `#` line, unless it opens with a spreadsheet's error value. `text` is what follows the `#`. */
 bool row_is_comment(struct span line, struct span *text);
-/* The line from the first bracket of a list that it leaves open, as "cells = [(1, 2)," does; else all of it. */
+/* If the line opens a list and does not close it, as "cells = [(1, 2)," does, the part from that bracket on. Otherwise
+ * the whole line. */
 struct span row_from_open_list(struct span line);
-/* Takes "[(1, 2)" from "[(1, 2), (3, 4)]", and all of a line that is no such list. */
+/* Takes the first cell of a bracketed list: "[(1, 2)" from "[(1, 2), (3, 4)]". Takes any other line whole. */
 struct span row_take(struct span *line);
-/* Drops brackets, quotes and a closing comment. A separator of 0 is found from the line; ' ' is any run of blanks. */
+/* Drops brackets, quotes and a trailing comment. A separator of 0 is detected; ' ' matches any run of blanks. */
 void row_split(struct row *row, struct span line, char separator);
 
 /* Empty beyond the row's width. */

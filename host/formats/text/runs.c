@@ -26,11 +26,11 @@ static ndlife_status step_along(struct run_reader *runs, unsigned axis, int64_t 
     return NDLIFE_OK;
 }
 
-/* A lone x or y is a live cell in old files, but before a capital it is half the name of a high state. */
+/* A lone x or y is a live cell in old files, but before a capital it is the prefix of a two-letter state. */
 static ndlife_status read_rare_item(struct run_reader *runs, char tag, int64_t count, bool follows_prefix) {
     bool is_capital = tag >= 'A' && tag <= 'X', is_live;
     if (is_capital && !follows_prefix && (tag == 'A' || runs->sink->has_history)) {
-        TRY(sink_judge_state(runs->sink, runs->source, tag - 'A' + 1, &is_live));
+        TRY(sink_check_state(runs->sink, runs->source, tag - 'A' + 1, &is_live));
         return is_live ? put_run(runs, count) : step_along(runs, 0, count);
     }
     if (is_capital || (tag >= 'p' && tag <= 'w'))
@@ -130,7 +130,7 @@ enum { LINE_WIDTH = 70 };
 struct run_writer {
     struct stream *stream;
     unsigned dims, column;
-    struct run_frame frame;
+    struct run_bounds bounds;
     wide at[3];   /* just past the latest cell */
     uint64_t run; /* live cells not yet written */
     /* By liveness and count, the items that can lie inside a strip. */
@@ -167,11 +167,11 @@ static inline char *wrap_line(char *out, unsigned *column, unsigned width) {
 
 static void write_item(struct run_writer *runs, uint64_t count, char tag) {
     unsigned width = 1 + (count > 1 ? count_digits(count) : 0);
-    char *out = wrap_line(stream_room(runs->stream, width + 1), &runs->column, width);
-    stream_keep(runs->stream, put_item(out, count, tag));
+    char *out = wrap_line(stream_reserve(runs->stream, width + 1), &runs->column, width);
+    stream_advance(runs->stream, put_item(out, count, tag));
 }
 
-/* A gap can be wider than a count may be. */
+/* A gap can exceed INT64_MAX, the largest count, and then takes several items. */
 static void write_run(struct run_writer *runs, uint64_t count, char tag) {
     for (uint64_t part; count; count -= part) {
         part = MIN(count, (uint64_t)INT64_MAX);
@@ -186,13 +186,13 @@ static void move_to(struct run_writer *runs, const int64_t *cell) {
         write_run(runs, (uint64_t)(cell[axis] - runs->at[axis]), step_tags[axis]);
         runs->run = 0;
         runs->at[axis] = cell[axis];
-        for (unsigned lower = 0; lower < axis; lower++) runs->at[lower] = runs->frame.corner[lower];
+        for (unsigned lower = 0; lower < axis; lower++) runs->at[lower] = runs->bounds.corner[lower];
     }
 }
 
 /* Writes the runs between the set bits of `edges`, of which the first is dead. Returns the last edge. */
 static unsigned write_between_edges(struct run_writer *runs, uint64_t edges) {
-    char *out = stream_room(runs->stream, 64 * sizeof(struct short_item));
+    char *out = stream_reserve(runs->stream, 64 * sizeof(struct short_item));
     unsigned column = runs->column, start = (unsigned)__builtin_ctzll(edges), is_live = 0;
     for (edges &= edges - 1; edges; edges &= edges - 1, is_live ^= 1) {
         unsigned end = (unsigned)__builtin_ctzll(edges);
@@ -204,7 +204,7 @@ static unsigned write_between_edges(struct run_writer *runs, uint64_t edges) {
         start = end;
     }
     runs->column = column;
-    stream_keep(runs->stream, out);
+    stream_advance(runs->stream, out);
     return start;
 }
 
@@ -230,19 +230,19 @@ static ndlife_status write_strips(void *user, const struct strips *strips) {
     return runs->stream->status;
 }
 
-struct run_frame runs_frame(const struct pattern *pattern) {
-    struct run_frame frame = {0};
-    const struct box *bounds = &pattern->summary.bounds;
+struct run_bounds runs_bounds(const struct pattern *pattern) {
+    struct run_bounds bounds = {0};
+    const struct box *box = &pattern->summary.bounds;
     for (unsigned axis = 0; axis < pattern->dims && pattern->summary.population; axis++) {
-        frame.corner[axis] = bounds->min[axis];
-        frame.size[axis] = (int64_t)MIN((wide)bounds->max[axis] - bounds->min[axis] + 1, (wide)INT64_MAX);
+        bounds.corner[axis] = box->min[axis];
+        bounds.size[axis] = (int64_t)MIN((wide)box->max[axis] - box->min[axis] + 1, (wide)INT64_MAX);
     }
-    return frame;
+    return bounds;
 }
 
 ndlife_status runs_write(struct stream *stream, const struct pattern *pattern) {
-    struct run_writer runs = {.stream = stream, .dims = pattern->dims, .frame = runs_frame(pattern)};
-    for (size_t axis = 0; axis < COUNT_OF(runs.at); axis++) runs.at[axis] = runs.frame.corner[axis];
+    struct run_writer runs = {.stream = stream, .dims = pattern->dims, .bounds = runs_bounds(pattern)};
+    for (size_t axis = 0; axis < COUNT_OF(runs.at); axis++) runs.at[axis] = runs.bounds.corner[axis];
     spell_short_items(&runs);
     TRY(cursor_drain_strips(pattern->cursor, write_strips, &runs));
     write_run(&runs, runs.run, 'o');

@@ -1,4 +1,4 @@
-/* The body of RLE and RLE3: counts and tags, from a corner. */
+/* The body of RLE and RLE3: items such as "3o", each an optional count and a tag. */
 #ifndef NDLIFE_FORMATS_TEXT_RUNS_H
 #define NDLIFE_FORMATS_TEXT_RUNS_H
 
@@ -16,16 +16,16 @@ struct run_reader {
     bool ended;
 };
 
-/* The first piece begins the sink. */
+/* Reads a line or part of one. The first call also calls sink_begin. */
 ndlife_status runs_read(struct run_reader *runs, struct span piece);
-/* Judges a body that lacks its !. `stated_depth` is the header's size on the last axis, or 0. */
+/* Call if the file ends without its final !. `stated_depth` is the header's size on the last axis, or 0. */
 ndlife_status runs_finish(const struct run_reader *runs, int64_t stated_depth);
 
-/* What a header states: the origin and no size for an empty pattern. Sizes saturate at INT64_MAX. */
-struct run_frame {
+/* The position and size for the header: all zeros for an empty pattern. Sizes saturate at INT64_MAX. */
+struct run_bounds {
     int64_t corner[3], size[3];
 };
-struct run_frame runs_frame(const struct pattern *pattern);
+struct run_bounds runs_bounds(const struct pattern *pattern);
 ndlife_status runs_write(struct stream *stream, const struct pattern *pattern);
 
 #endif

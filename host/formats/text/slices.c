@@ -7,8 +7,8 @@
 
 #define MOST_POSITIONS 0x1p24
 
-/* It visits every position of the bounds, in output order. */
-struct typist {
+/* `at` visits every position within the bounds, in output order. */
+struct slice_writer {
     struct stream *stream;
     unsigned dims;
     const struct box *bounds;
@@ -16,33 +16,33 @@ struct typist {
     bool has_ended;
 };
 
-static void type_heading(const struct typist *typist) {
-    for (unsigned axis = 2; axis < typist->dims; axis++)
-        stream_print(typist->stream, "%s=%" PRId64 "%s", axis_name(axis).text, typist->at[axis],
-                     axis + 1 < typist->dims ? ", " : "\n");
+static void write_heading(const struct slice_writer *writer) {
+    for (unsigned axis = 2; axis < writer->dims; axis++)
+        stream_print(writer->stream, "%s=%" PRId64 "%s", axis_name(axis).text, writer->at[axis],
+                     axis + 1 < writer->dims ? ", " : "\n");
 }
 
-static void type_mark(struct typist *typist, const char *mark) {
-    const struct box *bounds = typist->bounds;
+static void write_mark(struct slice_writer *writer, const char *mark) {
+    const struct box *bounds = writer->bounds;
     unsigned axis = 0;
-    for (; axis < typist->dims && typist->at[axis] == bounds->max[axis]; axis++) typist->at[axis] = bounds->min[axis];
-    stream_text(typist->stream, mark);
-    if (axis) stream_text(typist->stream, "\n");
-    typist->has_ended = axis == typist->dims;
-    if (typist->has_ended) return;
-    typist->at[axis]++;
+    for (; axis < writer->dims && writer->at[axis] == bounds->max[axis]; axis++) writer->at[axis] = bounds->min[axis];
+    stream_text(writer->stream, mark);
+    if (axis) stream_text(writer->stream, "\n");
+    writer->has_ended = axis == writer->dims;
+    if (writer->has_ended) return;
+    writer->at[axis]++;
     if (axis < 2) return;
-    stream_text(typist->stream, "\n");
-    type_heading(typist);
+    stream_text(writer->stream, "\n");
+    write_heading(writer);
 }
 
-static ndlife_status type_cells(void *user, const int64_t *cells, size_t count) {
-    struct typist *typist = user;
-    for (size_t i = 0; i < count && !typist->stream->status; i++) {
-        while (memcmp(typist->at, cells + i * typist->dims, typist->dims * sizeof *cells) != 0) type_mark(typist, ".");
-        type_mark(typist, "#");
+static ndlife_status write_cells(void *user, const int64_t *cells, size_t count) {
+    struct slice_writer *writer = user;
+    for (size_t i = 0; i < count && !writer->stream->status; i++) {
+        while (memcmp(writer->at, cells + i * writer->dims, writer->dims * sizeof *cells) != 0) write_mark(writer, ".");
+        write_mark(writer, "#");
     }
-    return typist->stream->status;
+    return writer->stream->status;
 }
 
 static ndlife_status write_slices(struct stream *stream, const struct pattern *pattern) {
@@ -50,18 +50,18 @@ static ndlife_status write_slices(struct stream *stream, const struct pattern *p
         stream_text(stream, "no live cells\n");
         return stream->status;
     }
-    struct typist typist = {.stream = stream, .dims = pattern->dims, .bounds = &pattern->summary.bounds};
+    struct slice_writer writer = {.stream = stream, .dims = pattern->dims, .bounds = &pattern->summary.bounds};
     double positions = 1;
     for (unsigned axis = 0; axis < pattern->dims && positions <= MOST_POSITIONS; axis++)
-        positions *= (double)((wide)typist.bounds->max[axis] - typist.bounds->min[axis] + 1);
+        positions *= (double)((wide)writer.bounds->max[axis] - writer.bounds->min[axis] + 1);
     if (positions > MOST_POSITIONS)
         return FAIL(stream->context, NDLIFE_BAD_INPUT,
                     "%s: the slices would have over 2^24 positions; cut them down with a window, or draw a .png",
                     stream->name);
-    memcpy(typist.at, typist.bounds->min, sizeof typist.at);
-    type_heading(&typist);
-    TRY(cursor_drain(pattern->cursor, type_cells, &typist));
-    while (!typist.has_ended) type_mark(&typist, ".");
+    memcpy(writer.at, writer.bounds->min, sizeof writer.at);
+    write_heading(&writer);
+    TRY(cursor_drain(pattern->cursor, write_cells, &writer));
+    while (!writer.has_ended) write_mark(&writer, ".");
     return stream->status;
 }
 

@@ -1,11 +1,11 @@
 /* Three axes as shaded cubes in a box, seen without perspective and with the third axis upwards. */
-#ifndef NDLIFE_RENDER_SPACE_H
-#define NDLIFE_RENDER_SPACE_H
+#ifndef NDLIFE_RENDER_CUBE_VIEW_H
+#define NDLIFE_RENDER_CUBE_VIEW_H
 
 #include "render/scene.h"
 
-/* Places in the box are counted in bins from its lowest corner. */
-struct space {
+/* Positions in the box are counted in bins from its lowest corner. */
+struct cube_view {
     struct scale scales[3];
     double right[3], down[3], near[3]; /* unit vectors: across the picture, down it, and towards the eye */
     double side;                       /* of a bin, in pixels */
@@ -20,17 +20,17 @@ struct space {
     } rulers[3];
 };
 
-void space_plan(struct space *space, struct scene *scene);
-ndlife_status space_draw(const struct space *space, const struct scene *scene, ndlife_cursor *cursor,
-                         struct canvas *canvas, int left, int top);
+void cube_view_plan(struct cube_view *view, struct scene *scene);
+ndlife_status cube_view_draw(const struct cube_view *view, const struct scene *scene, ndlife_cursor *cursor,
+                             struct canvas *canvas, int left, int top);
 
 static inline double dot(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-/* The length in bins of the box's shadow on a unit vector. */
-double space_extent(const struct space *space, const double direction[3]);
-/* Where the box's far wall crosses an axis. */
-double space_wall(const struct space *space, unsigned axis);
+/* The length in bins of the box's projection on a unit vector. */
+double cube_view_extent(const struct cube_view *view, const double direction[3]);
+/* The position on this axis of the wall that is farther from the viewer. */
+double cube_view_wall(const struct cube_view *view, unsigned axis);
 
 #endif

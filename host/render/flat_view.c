@@ -1,4 +1,4 @@
-#include "render/plane.h"
+#include "render/flat_view.h"
 
 #include "base/memory.h"
 
@@ -6,67 +6,67 @@
 
 /* In ems. */
 #define TICK 0.35
-#define NAME_ROOM 1.7
+#define NAME_SPACE 1.7
 #define BELOW_PANEL 3.2
-#define LEGEND_ROOM 3.3
-#define STRIP_HEIGHT 3
+#define LEGEND_SPACE 3.3
+#define BAR_HEIGHT 3
 
 /* ---- Planning ---- */
 
-static void fit_panel(struct plane *plane, struct scene *scene, const int room[2]) {
-    struct scale *scales = plane->scales;
-    int side = MIN(scene->largest_cell, room[1]);
+static void fit_panel(struct flat_view *view, struct scene *scene, const int viewport[2]) {
+    struct scale *scales = view->scales;
+    int side = MIN(scene->largest_cell, viewport[1]);
     for (unsigned i = 0; i < 2 && i < scene->shown; i++) {
         scales[i] = scene_scale(scene, i);
-        side = MIN(side, room[i] / scales[i].bins);
+        side = MIN(side, viewport[i] / scales[i].bins);
     }
     if (!side) {
-        side = scene_mark(scene);
+        side = scene_marker_side(scene);
         uint64_t step = 1;
         int bins[2];
         for (unsigned i = 0; i < 2; i++) {
-            bins[i] = room[i] / side;
+            bins[i] = viewport[i] / side;
             if (scene->em > 0) bins[i] -= 2 * (1 + bins[i] / MARGIN_PART);
             if (i < scene->shown) step = MAX(step, scale_step_for(&scales[i], bins[i]));
         }
         scene_bin(scene, scales, step, MIN(bins[0], bins[1]));
         scene_note_bins(scene, scales);
     }
-    int thinnest = scene->em > 0 ? (int)(STRIP_HEIGHT * scene->em) : MIN(room[0], room[1]) / 16;
+    int thinnest = scene->em > 0 ? (int)(BAR_HEIGHT * scene->em) : MIN(viewport[0], viewport[1]) / 16;
     if (scene->shown == 1) scales[1] = (struct scale){.axis = scales[0].axis, .bins = 1};
     for (unsigned i = 0; i < 2; i++) {
         bool stretches = i >= scene->shown || scales[i].step < scales[!i].step;
-        plane->sides[i] = stretches ? MAX(side, thinnest / scales[i].bins) : side;
+        view->sides[i] = stretches ? MAX(side, thinnest / scales[i].bins) : side;
     }
-    plane->panel.width = scales[0].bins * plane->sides[0];
-    plane->panel.height = scales[1].bins * plane->sides[1];
+    view->panel.width = scales[0].bins * view->sides[0];
+    view->panel.height = scales[1].bins * view->sides[1];
 }
 
 static bool sums_cells(const struct scene *scene) {
     bool sums = scene->is_binned;
     for (unsigned i = scene->shown; i < scene->axis_count; i++)
-        sums |= scene->camera.min[scene->axes[i]] < scene->camera.max[scene->axes[i]];
+        sums |= scene->extent.min[scene->axes[i]] < scene->extent.max[scene->axes[i]];
     return sums;
 }
 
-/* The room for labels and the scale depend on each other, so margins grow until both agree. */
-void plane_plan(struct plane *plane, struct scene *scene) {
+/* The labels and the scale depend on each other, so the margins grow until the labels fit. */
+void flat_view_plan(struct flat_view *view, struct scene *scene) {
     const struct scene unplanned = *scene;
     double em = scene->em;
     for (int left = 0, right = 0, below = 0;;) {
         *scene = unplanned;
-        *plane = (struct plane){.panel.left = left};
-        fit_panel(plane, scene, (int[]){scene->room.width - left - right, scene->room.height - below});
+        *view = (struct flat_view){.panel.left = left};
+        fit_panel(view, scene, (int[]){scene->viewport.width - left - right, scene->viewport.height - below});
         scene->is_shaded = sums_cells(scene);
-        scene->width = left + plane->panel.width + right;
-        scene->height = plane->panel.height + below;
+        scene->width = left + view->panel.width + right;
+        scene->height = view->panel.height + below;
         if (em <= 0) return;
-        plane->ticks[0] = scale_ticks(&plane->scales[0], plane->panel.width / em, 0);
-        if (scene->shown == 2) plane->ticks[1] = scale_ticks(&plane->scales[1], 0, plane->panel.height / em);
-        double overhang = plane->ticks[0].widest / 2, most = scene->room.width / 3.0;
-        double beside = scene->shown == 2 ? NAME_ROOM + plane->ticks[1].widest + 2 * TICK : overhang;
+        view->ticks[0] = scale_ticks(&view->scales[0], view->panel.width / em, 0);
+        if (scene->shown == 2) view->ticks[1] = scale_ticks(&view->scales[1], 0, view->panel.height / em);
+        double overhang = view->ticks[0].widest / 2, most = scene->viewport.width / 3.0;
+        double beside = scene->shown == 2 ? NAME_SPACE + view->ticks[1].widest + 2 * TICK : overhang;
         int needs_left = (int)fmin(beside * em, most), needs_right = (int)fmin((overhang - 0.5) * em, most);
-        int needs_below = (int)((BELOW_PANEL + scene->is_shaded * LEGEND_ROOM) * em);
+        int needs_below = (int)((BELOW_PANEL + scene->is_shaded * LEGEND_SPACE) * em);
         if (needs_left <= left && needs_right <= right && needs_below <= below) return;
         left = MAX(left, needs_left);
         right = MAX(right, needs_right);
@@ -76,40 +76,40 @@ void plane_plan(struct plane *plane, struct scene *scene) {
 
 /* ---- Counting ---- */
 
-struct tally {
-    const struct plane *plane;
+struct histogram {
+    const struct flat_view *view;
     const struct scene *scene;
     uint64_t *counts, peak;
 };
 
 static ndlife_status count_cells(void *user, const int64_t *cells, size_t count) {
-    const struct tally *tally = user;
-    const struct scale across = tally->plane->scales[0], down = tally->plane->scales[1];
-    unsigned dims = tally->scene->dims;
-    bool is_strip = tally->scene->shown == 1;
+    const struct histogram *histogram = user;
+    const struct scale across = histogram->view->scales[0], down = histogram->view->scales[1];
+    unsigned dims = histogram->scene->dims;
+    bool has_one_axis = histogram->scene->shown == 1;
     for (const int64_t *cell = cells; cell < cells + count * dims; cell += dims) {
-        int x = scale_bin(&across, cell), y = is_strip ? 0 : scale_bin(&down, cell);
-        if (x >= 0 && y >= 0) tally->counts[y * across.bins + x]++;
+        int x = scale_bin(&across, cell), y = has_one_axis ? 0 : scale_bin(&down, cell);
+        if (x >= 0 && y >= 0) histogram->counts[y * across.bins + x]++;
     }
     return NDLIFE_OK;
 }
 
 /* Free the counts, whatever this returns. */
-static ndlife_status take_tally(struct tally *tally, ndlife_cursor *cursor) {
-    ndlife_context *context = tally->scene->context;
-    size_t bins = (size_t)tally->plane->scales[0].bins * (size_t)tally->plane->scales[1].bins;
-    tally->counts = memory_new(context, bins, sizeof *tally->counts);
-    if (!tally->counts) return NDLIFE_OUT_OF_MEMORY;
-    TRY(cursor_drain(cursor, count_cells, tally));
-    for (size_t bin = 0; bin < bins; bin++) tally->peak = MAX(tally->peak, tally->counts[bin]);
+static ndlife_status fill_histogram(struct histogram *histogram, ndlife_cursor *cursor) {
+    ndlife_context *context = histogram->scene->context;
+    size_t bins = (size_t)histogram->view->scales[0].bins * (size_t)histogram->view->scales[1].bins;
+    histogram->counts = memory_new(context, bins, sizeof *histogram->counts);
+    if (!histogram->counts) return NDLIFE_OUT_OF_MEMORY;
+    TRY(cursor_drain(cursor, count_cells, histogram));
+    for (size_t bin = 0; bin < bins; bin++) histogram->peak = MAX(histogram->peak, histogram->counts[bin]);
     return NDLIFE_OK;
 }
 
-ndlife_status plane_measure(const struct plane *plane, struct scene *scene, ndlife_cursor *cursor) {
-    struct tally tally = {plane, scene, NULL, scene->peak};
-    ndlife_status status = take_tally(&tally, cursor);
-    memory_free(scene->context, tally.counts);
-    scene->peak = tally.peak;
+ndlife_status flat_view_measure(const struct flat_view *view, struct scene *scene, ndlife_cursor *cursor) {
+    struct histogram histogram = {view, scene, NULL, scene->peak};
+    ndlife_status status = fill_histogram(&histogram, cursor);
+    memory_free(scene->context, histogram.counts);
+    scene->peak = histogram.peak;
     return status;
 }
 
@@ -132,32 +132,33 @@ void draw_cell(const struct scene *scene, struct canvas *canvas, struct area cel
     canvas_fill(canvas, (struct area){cell.left, cell.top, cell.width - line, cell.height - line}, colour);
 }
 
-/* By the square root, which keeps sparse regions apart beside a dense core. */
+/* The square root keeps low densities distinguishable beside high ones. */
 static struct colour shade_of(double count, uint64_t peak) {
     return colour_ramp((float)sqrt(count / (double)peak));
 }
 
-static void draw_axes(const struct plane *plane, const struct scene *scene, struct canvas *canvas, struct area panel) {
+static void draw_axes(const struct flat_view *view, const struct scene *scene, struct canvas *canvas,
+                      struct area panel) {
     double em = scene->em, bottom = panel.top + panel.height;
     int line = scene->line, tick = (int)(TICK * em) + line;
     canvas_outline(canvas, panel, line, FRAME_GREY);
-    for (int i = 0; i < plane->ticks[0].count; i++) {
-        int x = panel.left + (int)(plane->ticks[0].places[i] * plane->sides[0] - line / 2.0);
+    for (int i = 0; i < view->ticks[0].count; i++) {
+        int x = panel.left + (int)(view->ticks[0].positions[i] * view->sides[0] - line / 2.0);
         canvas_fill(canvas, (struct area){x, (int)bottom, line, tick}, FRAME_GREY);
-        text_draw(canvas, label_of_coordinate(plane->ticks[0].coordinates[i]).text,
+        text_draw(canvas, label_of_coordinate(view->ticks[0].coordinates[i]).text,
                   (struct point){x + line / 2.0, bottom + 1.2 * em}, CENTRED, em, LABEL_GREY);
     }
     text_draw(canvas, axis_name(scene->axes[0]).text, (struct point){panel.left + panel.width / 2.0, bottom + 2.5 * em},
-              CENTRED, 1.1 * em, INK);
+              CENTRED, 1.1 * em, FOREGROUND);
     if (scene->shown == 1) return;
-    for (int i = 0; i < plane->ticks[1].count; i++) {
-        int y = panel.top + (int)(plane->ticks[1].places[i] * plane->sides[1] - line / 2.0);
+    for (int i = 0; i < view->ticks[1].count; i++) {
+        int y = panel.top + (int)(view->ticks[1].positions[i] * view->sides[1] - line / 2.0);
         canvas_fill(canvas, (struct area){panel.left - tick, y, tick, line}, FRAME_GREY);
-        text_draw(canvas, label_of_coordinate(plane->ticks[1].coordinates[i]).text,
+        text_draw(canvas, label_of_coordinate(view->ticks[1].coordinates[i]).text,
                   (struct point){panel.left - 2 * TICK * em, y + line / 2.0}, FROM_RIGHT, em, LABEL_GREY);
     }
-    struct point name = {panel.left - plane->panel.left + 0.5 * em, panel.top + panel.height / 2.0};
-    text_draw(canvas, axis_name(scene->axes[1]).text, name, CENTRED, 1.1 * em, INK);
+    struct point name = {panel.left - view->panel.left + 0.5 * em, panel.top + panel.height / 2.0};
+    text_draw(canvas, axis_name(scene->axes[1]).text, name, CENTRED, 1.1 * em, FOREGROUND);
 }
 
 static void draw_legend(const struct scene *scene, struct canvas *canvas, struct area panel, uint64_t peak) {
@@ -181,28 +182,28 @@ static void draw_legend(const struct scene *scene, struct canvas *canvas, struct
     }
 }
 
-static void draw_tally(const struct tally *tally, struct canvas *canvas, struct area panel) {
-    const struct plane *plane = tally->plane;
-    const struct scene *scene = tally->scene;
-    const int *sides = plane->sides;
-    const uint64_t *count = tally->counts;
+static void draw_histogram(const struct histogram *histogram, struct canvas *canvas, struct area panel) {
+    const struct flat_view *view = histogram->view;
+    const struct scene *scene = histogram->scene;
+    const int *sides = view->sides;
+    const uint64_t *count = histogram->counts;
     if (!scene->is_binned && sides[0] == sides[1]) draw_lattice(scene, canvas, panel, sides[0]);
     for (int y = panel.top; y < panel.top + panel.height; y += sides[1])
         for (int x = panel.left; x < panel.left + panel.width; x += sides[0], count++)
             if (*count)
                 draw_cell(scene, canvas, (struct area){x, y, sides[0], sides[1]},
-                          shade_of((double)*count, tally->peak));
+                          shade_of((double)*count, histogram->peak));
     if (scene->em <= 0) return;
-    draw_axes(plane, scene, canvas, panel);
-    if (scene->is_shaded && tally->peak) draw_legend(scene, canvas, panel, tally->peak);
+    draw_axes(view, scene, canvas, panel);
+    if (scene->is_shaded && histogram->peak) draw_legend(scene, canvas, panel, histogram->peak);
 }
 
-ndlife_status plane_draw(const struct plane *plane, const struct scene *scene, ndlife_cursor *cursor,
-                         struct canvas *canvas, int left, int top) {
-    struct tally tally = {plane, scene, NULL, scene->peak};
-    ndlife_status status = take_tally(&tally, cursor);
-    struct area panel = {left + plane->panel.left, top, plane->panel.width, plane->panel.height};
-    if (!status) draw_tally(&tally, canvas, panel);
-    memory_free(scene->context, tally.counts);
+ndlife_status flat_view_draw(const struct flat_view *view, const struct scene *scene, ndlife_cursor *cursor,
+                             struct canvas *canvas, int left, int top) {
+    struct histogram histogram = {view, scene, NULL, scene->peak};
+    ndlife_status status = fill_histogram(&histogram, cursor);
+    struct area panel = {left + view->panel.left, top, view->panel.width, view->panel.height};
+    if (!status) draw_histogram(&histogram, canvas, panel);
+    memory_free(scene->context, histogram.counts);
     return status;
 }

@@ -1,4 +1,4 @@
-#include "render/lettering.h"
+#include "render/text.h"
 
 #include "base/context.h"
 #include "render/font.h"
@@ -41,10 +41,10 @@ static double coverage_of(const struct glyph *glyph, struct point centre, double
     return sum / (255 * side * side);
 }
 
-/* Above the baked size, the blur of enlarging is steepened back into an edge. */
-static void draw_glyph(struct canvas *canvas, const struct glyph *glyph, struct point pen, double zoom,
+/* When a glyph is enlarged, its contrast is raised to keep the edges sharp. */
+static void draw_glyph(struct canvas *canvas, const struct glyph *glyph, struct point origin, double zoom,
                        struct colour colour) {
-    double left = pen.x + glyph->left * zoom, top = pen.y - glyph->top * zoom;
+    double left = origin.x + glyph->left * zoom, top = origin.y - glyph->top * zoom;
     for (int y = (int)floor(top); y < top + glyph->height * zoom; y++) {
         for (int x = (int)floor(left); x < left + glyph->width * zoom; x++) {
             struct point centre = {(x + 0.5 - left) / zoom, (y + 0.5 - top) / zoom};
@@ -56,10 +56,10 @@ static void draw_glyph(struct canvas *canvas, const struct glyph *glyph, struct 
 
 void text_draw(struct canvas *canvas, const char *text, struct point at, double anchor, double em,
                struct colour colour) {
-    struct point pen = {round(at.x - anchor * text_width(text, em)), round(at.y + DIGIT_HEIGHT * em / 2)};
+    struct point origin = {round(at.x - anchor * text_width(text, em)), round(at.y + DIGIT_HEIGHT * em / 2)};
     while (*text) {
         const struct glyph *glyph = take_glyph(&text);
-        draw_glyph(canvas, glyph, pen, em / FONT_EM, colour);
-        pen.x += glyph->advance * em / FONT_EM;
+        draw_glyph(canvas, glyph, origin, em / FONT_EM, colour);
+        origin.x += glyph->advance * em / FONT_EM;
     }
 }
