@@ -1,9 +1,12 @@
 /* NumPy arrays and gzip, whole and damaged. */
 #include "base/context.h"
+#include "io/page_cache.h"
 #include "support/patterns.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 #include <zlib.h>
 
 struct array {
@@ -59,11 +62,34 @@ static void arrays_are_read(void **state) {
 }
 
 static void columns_may_outgrow_a_batch(void **state) {
-    enum { ROWS = 5000 };
+    enum { ROWS = 20000 };
     char values[3 * ROWS];
     for (size_t i = 0; i < sizeof values; i++) values[i] = (char)(10 * (i / ROWS) + (i % ROWS == ROWS - 7));
-    write_array((struct array){"'|i1'", "True", "5000, 3", values, sizeof values, NULL});
+    write_array((struct array){"'|i1'", "True", "20000, 3", values, sizeof values, NULL});
     assert_loads_as(*state, "0 10 20;1 11 21");
+    for (size_t i = 0; i < sizeof values; i++) values[i] = (char)(10 * (i % 3) + (i / 3 == ROWS - 7));
+    write_array((struct array){"'|i1'", "False", "20000, 3", values, sizeof values, NULL});
+    assert_loads_as(*state, "0 10 20;1 11 21");
+}
+
+static void grid_rows_may_outgrow_a_strip_and_a_batch(void **state) {
+    enum { WIDTH = 10001 };
+    char values[2 * WIDTH] = {[63] = 1, [64] = 1, [WIDTH - 1] = 1, [WIDTH] = 1, [16383] = 1, [16384] = 1};
+    write_array((struct array){"'|b1'", "False", "2, 10001", values, sizeof values, NULL});
+    assert_loads_as(*state, "63 0;64 0;10000 0;0 1;6382 1;6383 1");
+}
+
+static void only_a_huge_uncached_file_is_dropped_from_the_cache(void **state) {
+    (void)state;
+    enum { SIZE = 1 << 30 };
+    int fd = open("in", O_RDWR | O_CREAT, 0600);
+    assert_int_equal(ftruncate(fd, 1 << 20), 0);
+    assert_int_equal(page_cache_for_reading(fd).policy, NO_ADVICE);
+    assert_int_equal(ftruncate(fd, SIZE), 0);
+    assert_int_equal(page_cache_for_reading(fd).policy, DROP_BEHIND);
+    assert_int_equal(pwrite(fd, "x", 1, SIZE / 2), 1);
+    assert_int_equal(page_cache_for_reading(fd).policy, NO_ADVICE);
+    close(fd);
 }
 
 static void faulty_arrays_are_refused(void **state) {
@@ -177,6 +203,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(arrays_are_read),
         scratch_test(columns_may_outgrow_a_batch),
+        scratch_test(grid_rows_may_outgrow_a_strip_and_a_batch),
+        scratch_test(only_a_huge_uncached_file_is_dropped_from_the_cache),
         scratch_test(faulty_arrays_are_refused),
         scratch_test(the_caller_settles_an_array_of_bits),
         scratch_test(gzip_is_unpacked),

@@ -319,6 +319,49 @@ static void lines_may_outgrow_the_buffer(void **state) {
     assert_refused(*state, "in", "in:300001: ");
 }
 
+static void utf16_pairs_may_straddle_the_buffer(void **state) {
+    enum { PAIRS = 40000 };
+    static const char opening[] = "\xff\xfe#\0 \0 \0 \0", pair[] = "\x3d\xd8\x00\xde",
+                      closing[] = "\n\0"
+                                  "7\0";
+    static char bytes[sizeof opening + PAIRS * sizeof pair + sizeof closing];
+    char *end = mempcpy(bytes, opening, sizeof opening - 1);
+    for (unsigned i = 0; i < PAIRS; i++) end = mempcpy(end, pair, sizeof pair - 1);
+    end = mempcpy(end, closing, sizeof closing - 1);
+    write_bytes("in", bytes, (size_t)(end - bytes));
+    assert_loads_as(*state, "7");
+}
+
+static void rows_may_outgrow_a_strip(void **state) {
+    for (unsigned gap = 56; gap < 68; gap++) {
+        char cells[64];
+        snprintf(cells, sizeof cells, "0 0;%u 0;%u 0;%u 0;1 1", gap + 1, gap + 2, gap + 3);
+        write_repeated("o", "b", gap, "3o$bo!");
+        assert_loads_as(*state, cells);
+        write_repeated("  O", ".", gap, "OOO\n  .O\n");
+        assert_loads_as(*state, cells);
+        write_repeated("#Life 1.05\n#P 0 0\n*", ".", gap, "***\n.*\n");
+        assert_loads_as(*state, cells);
+    }
+}
+
+static void only_live_cells_need_fit_int64(void **state) {
+    static const struct example within[] =
+        {
+            {"#CXRLE Pos=9223372036854775805,0\nobo9b!", "9223372036854775805 0;9223372036854775807 0"},
+            {"!ndlife pos=9223372036854775806,0\n.O..\n", "9223372036854775807 0"},
+            {"#Life 1.05\n#P 0 9223372036854775807\n.*\n..\n", "1 9223372036854775807"},
+        },
+                                beyond[] = {
+                                    {"#CXRLE Pos=9223372036854775805,0\nob2o!", "beyond the signed 64-bit"},
+                                    {"#CXRLE Pos=9223372036854775700,0\n109o!", "beyond the signed 64-bit"},
+                                    {"!ndlife pos=9223372036854775806,0\n.OO.\n", "beyond the signed 64-bit"},
+                                    {"#Life 1.05\n#P 0 9223372036854775807\n.*\n.*\n", "beyond the signed 64-bit"},
+                                };
+    assert_all_load(*state, within, COUNT_OF(within));
+    assert_all_refused(*state, beyond, COUNT_OF(beyond));
+}
+
 static void the_caller_overrides_the_file(void **state) {
     ndlife_context *context = *state;
     ndlife_world *world;
@@ -356,6 +399,9 @@ int main(void) {
         scratch_test(doubtful_readings_are_warned_of),
         scratch_test(utf16_is_decoded),
         scratch_test(lines_may_outgrow_the_buffer),
+        scratch_test(utf16_pairs_may_straddle_the_buffer),
+        scratch_test(rows_may_outgrow_a_strip),
+        scratch_test(only_live_cells_need_fit_int64),
         scratch_test(the_caller_overrides_the_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -50,6 +50,19 @@ static void each_format_has_its_exact_text(void **state) {
     ndlife_world_free(world);
 }
 
+static void runs_join_across_strips_and_lines_wrap(void **state) {
+#define TEN "2ob2ob2ob2ob2ob2ob2ob2ob2ob2ob"
+    static const char text[] = "#CXRLE Pos=-70,3 Gen=0\nx = 394, y = 4, rule = B3/S23\n"
+                               "200o62bo2b129o$o62bo$" TEN "2ob2ob2ob2ob2ob2ob\n"
+                               "2ob10o$64o!\n";
+#undef TEN
+    write_text("in", text);
+    ndlife_world *world = load(*state, "in");
+    assert_ok(*state, save(*state, world, "a.rle"));
+    assert_string_equal(text_of("a.rle"), text);
+    ndlife_world_free(world);
+}
+
 static void losses_are_warned_of(void **state) {
     char warning[LONGEST_WARNING] = "";
     ndlife_set_warning(*state, note_warning, warning);
@@ -215,6 +228,7 @@ static void what_the_disk_cannot_hold_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(each_format_has_its_exact_text),
+        scratch_test(runs_join_across_strips_and_lines_wrap),
         scratch_test(losses_are_warned_of),
         scratch_test(soups_read_back),
         scratch_test(small_random_worlds_read_back),
