@@ -156,7 +156,7 @@ static ndlife_status save(ndlife_checkpoint *checkpoint, ndlife_world *world) {
     struct destination *destination = &checkpoint->destination;
     destination->stream.status = NDLIFE_OK;
     destination->stream.used = 0;
-    if (checkpoint->is_gzipped) TRY(deflater_start(&destination->stream));
+    if (checkpoint->is_gzipped) TRY(stream_start_gzip(&destination->stream));
     ndlife_status status = write_world(checkpoint, world);
     if (!status) status = destination_end(destination);
     if (!status) status = destination_commit(destination);

@@ -18,7 +18,7 @@ static ndlife_status open_destination(ndlife_output *output, const char *path) {
     struct destination *destination = &output->destination;
     TRY(output->frames.is_numbered ? frames_open_next(&output->frames, destination)
                                    : destination_open(destination, output->context, path));
-    return output->is_gzipped ? deflater_start(&destination->stream) : NDLIFE_OK;
+    return output->is_gzipped ? stream_start_gzip(&destination->stream) : NDLIFE_OK;
 }
 
 ndlife_status ndlife_output_open(ndlife_context *context, const char *path, const char *format_name, unsigned dims,
@@ -131,18 +131,18 @@ static ndlife_status write_window(ndlife_output *output, const struct pattern *p
     return status;
 }
 
-enum purpose { REHEARSAL, FRAME, LAST_FRAME };
+enum purpose { PREPASS, FRAME, LAST_FRAME };
 
 static ndlife_status draw_pattern(ndlife_output *output, const struct box *window, const struct pattern *pattern,
                                   const char *population, enum purpose purpose) {
-    struct subject subject = {window,        &pattern->summary, pattern->cursor,
-                              pattern->rule, population,        pattern->generation};
+    struct frame_content content = {window,        &pattern->summary, pattern->cursor,
+                                    pattern->rule, population,        pattern->generation};
     if (pattern->summary.population > MOST_DRAWN_NUMBERS / pattern->dims)
         return FAIL(output->context, NDLIFE_BAD_INPUT,
                     "%s: too many cells to draw (the limit in %uD is %s); cut them down with a window",
                     output->destination.name, pattern->dims, label_of_count(MOST_DRAWN_NUMBERS / pattern->dims).text);
-    if (purpose == REHEARSAL) return picture_rehearse(&output->picture, &subject);
-    return picture_draw(&output->picture, &subject);
+    if (purpose == PREPASS) return picture_prepass(&output->picture, &content);
+    return picture_draw(&output->picture, &content);
 }
 
 static void free_picture(ndlife_output *output) {
@@ -181,31 +181,31 @@ static ndlife_status take_world(ndlife_output *output, ndlife_world *world, cons
     TRY(ndlife_world_read(world, min, max, &pattern.cursor));
     ndlife_status status =
         output->format->is_picture ? draw_pattern(output, &box, &pattern, population, purpose) : NDLIFE_OK;
-    if (!status && purpose != REHEARSAL) status = write_window(output, &pattern, world, &box);
+    if (!status && purpose != PREPASS) status = write_window(output, &pattern, world, &box);
     ndlife_cursor_free(pattern.cursor);
     if (status == NDLIFE_OUT_OF_MEMORY && !strstr(output->context->message, name))
         context_set_message(output->context, "%s: %s", name, output->context->message);
     if (status)
         abandon(output);
-    else if (purpose != REHEARSAL)
+    else if (purpose != PREPASS)
         output->state = pattern.is_last ? WRITTEN : BEGUN;
     if (pattern.is_last) free_picture(output);
     return status;
 }
 
-static bool is_rehearsed(const ndlife_output *output) {
+static bool has_prepasses(const ndlife_output *output) {
     return output->format->is_picture && ndlife_output_takes_frames(output);
 }
 
 bool ndlife_output_next_rehearsal(ndlife_output *output, const int64_t *min, const int64_t *max) {
     struct box window = box_between(output->dims, min, max);
-    return is_rehearsed(output) && picture_next_rehearsal(&output->picture, &window);
+    return has_prepasses(output) && picture_next_prepass(&output->picture, &window);
 }
 
 ndlife_status ndlife_output_rehearse(ndlife_output *output, ndlife_world *world, const int64_t *min,
                                      const int64_t *max) {
-    bool is_rehearsing = output->picture.stage == SURVEYING || output->picture.stage == MEASURING;
-    return is_rehearsing ? take_world(output, world, min, max, REHEARSAL) : NDLIFE_OK;
+    bool is_in_prepass = output->picture.pass == BOUNDS_PASS || output->picture.pass == SHADING_PASS;
+    return is_in_prepass ? take_world(output, world, min, max, PREPASS) : NDLIFE_OK;
 }
 
 ndlife_status ndlife_output_add_frame(ndlife_output *output, ndlife_world *world, const int64_t *min,

@@ -7,7 +7,7 @@
 enum { LEAST_SIDE = 16, MOST_SIDE = 8192, MOST_CAPTION_BYTES = 400 };
 
 static ndlife_status restyle(ndlife_output *output, const struct style *style) {
-    if (output->state != OPEN || output->picture.stage != UNREHEARSED)
+    if (output->state != OPEN || output->picture.pass != NOT_STARTED)
         return FAIL(output->context, NDLIFE_BAD_INPUT, "%s: a picture's look is set before it is rehearsed or drawn",
                     output->destination.name);
     TRY(picture_check(&output->picture, style));

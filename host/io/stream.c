@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-ndlife_status deflater_start(struct stream *stream) {
+ndlife_status stream_start_gzip(struct stream *stream) {
     deflater_free(stream->deflater);
     return deflater_new(stream->context, stream->name, &stream->deflater);
 }

@@ -19,7 +19,7 @@ struct stream {
 };
 
 /* Makes what follows a new gzip file. */
-ndlife_status deflater_start(struct stream *stream);
+ndlife_status stream_start_gzip(struct stream *stream);
 ndlife_status stream_flush(struct stream *stream);
 /* The last flush. */
 ndlife_status stream_finish(struct stream *stream);

@@ -38,14 +38,14 @@ static struct label with_ranges(const char *rule) {
 }
 
 /* A long rule is cut short, so that the numbers fit. */
-static struct label title_of(const struct subject *subject, double em, double width) {
+static struct label title_of(const struct frame_content *content, double em, double width) {
     struct label numbers = {""};
     bool is_narrow = width < 24 * em;
-    label_add(&numbers, " · %s %s · %s %s", is_narrow ? "gen" : "generation", label_of_count(subject->generation).text,
-              is_narrow ? "pop" : "population", label_of_decimal(subject->population).text);
+    label_add(&numbers, " · %s %s · %s %s", is_narrow ? "gen" : "generation", label_of_count(content->generation).text,
+              is_narrow ? "pop" : "population", label_of_decimal(content->population).text);
     em *= 0.75;
     struct label title =
-        text_within(with_ranges(subject->rule).text, em, fmax(width - text_width(numbers.text, em), 5 * em));
+        text_within(with_ranges(content->rule).text, em, fmax(width - text_width(numbers.text, em), 5 * em));
     label_add(&title, "%s", numbers.text);
     return title;
 }
@@ -96,16 +96,16 @@ static void draw_line(struct picture *picture, const char *text, double ems_down
               (struct point){margin, margin + ems_down * scene->em}, FROM_LEFT, em, colour);
 }
 
-void caption_draw(struct picture *picture, const struct subject *subject) {
+void caption_draw(struct picture *picture, const struct frame_content *content) {
     const struct style *style = &picture->style;
     const struct scene *scene = &picture->scene;
     if (!caption_height(style, scene->em)) return;
     double width = picture->canvas.width - 2.0 * scene->viewport.left;
-    struct label title = style->has_caption ? style->caption : title_of(subject, TITLE_SIZE * scene->em, width);
+    struct label title = style->has_caption ? style->caption : title_of(content, TITLE_SIZE * scene->em, width);
     draw_line(picture, title.text, 0.5, TITLE_SIZE, FOREGROUND);
-    struct label note = note_of(picture, subject->window), shown = label_of_count(subject->summary->population);
-    if (strcmp(shown.text, label_of_decimal(subject->population).text) != 0)
+    struct label note = note_of(picture, content->window), shown = label_of_count(content->summary->population);
+    if (strcmp(shown.text, label_of_decimal(content->population).text) != 0)
         label_add(&note, " · %s shown", shown.text);
-    if (!strcmp(subject->population, "0")) label_add(&note, " · extinct");
+    if (!strcmp(content->population, "0")) label_add(&note, " · extinct");
     draw_line(picture, note.text, 2.1, 1, LABEL_GREY);
 }

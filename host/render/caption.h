@@ -7,6 +7,6 @@
 /* In pixels; 0 when there is no caption. */
 int caption_height(const struct style *style, double em);
 int caption_width(const struct picture *picture, const struct box *window);
-void caption_draw(struct picture *picture, const struct subject *subject);
+void caption_draw(struct picture *picture, const struct frame_content *content);
 
 #endif

@@ -149,15 +149,15 @@ struct picture_cost picture_least_cost(const struct picture *picture, const stru
 
 /* ---- Pre-passes and drawing ---- */
 
-bool picture_next_rehearsal(struct picture *picture, const struct box *window) {
-    if (picture->stage < MEASURING) plan(picture, window);
+bool picture_next_prepass(struct picture *picture, const struct box *window) {
+    if (picture->pass < SHADING_PASS) plan(picture, window);
     const struct scene *scene = &picture->scene;
     bool window_is_enough = is_all_windowed(scene) && !scene->is_binned && !scene->is_shaded;
-    if (picture->stage == UNREHEARSED && !window_is_enough)
-        picture->stage = SURVEYING;
+    if (picture->pass == NOT_STARTED && !window_is_enough)
+        picture->pass = BOUNDS_PASS;
     else
-        picture->stage = picture->stage == SURVEYING && scene->is_shaded ? MEASURING : PLANNED;
-    return picture->stage != PLANNED;
+        picture->pass = picture->pass == BOUNDS_PASS && scene->is_shaded ? SHADING_PASS : PLANNED;
+    return picture->pass != PLANNED;
 }
 
 static void include_frame(struct picture *picture, const struct summary *frame) {
@@ -167,9 +167,9 @@ static void include_frame(struct picture *picture, const struct summary *frame) 
     picture->all_frames.population = largest;
 }
 
-ndlife_status picture_rehearse(struct picture *picture, const struct subject *subject) {
-    if (picture->stage == MEASURING) return flat_view_measure(&picture->flat, &picture->scene, subject->cursor);
-    if (picture->stage == SURVEYING) include_frame(picture, subject->summary);
+ndlife_status picture_prepass(struct picture *picture, const struct frame_content *content) {
+    if (picture->pass == SHADING_PASS) return flat_view_measure(&picture->flat, &picture->scene, content->cursor);
+    if (picture->pass == BOUNDS_PASS) include_frame(picture, content->summary);
     return NDLIFE_OK;
 }
 
@@ -186,21 +186,21 @@ static ndlife_status prepare_canvas(struct picture *picture) {
     return NDLIFE_OK;
 }
 
-ndlife_status picture_draw(struct picture *picture, const struct subject *subject) {
+ndlife_status picture_draw(struct picture *picture, const struct frame_content *content) {
     const struct scene *scene = &picture->scene;
     struct canvas *canvas = &picture->canvas;
-    if (picture->stage < MEASURING) {
-        include_frame(picture, subject->summary);
-        plan(picture, subject->window);
+    if (picture->pass < SHADING_PASS) {
+        include_frame(picture, content->summary);
+        plan(picture, content->window);
     }
-    picture->stage = PLANNED;
+    picture->pass = PLANNED;
     TRY(prepare_canvas(picture));
-    caption_draw(picture, subject);
+    caption_draw(picture, content);
     switch (picture->view) {
     case VIEW_CUBES:
-        return cube_view_draw(&picture->cubes, scene, subject->cursor, canvas, picture->left, picture->top);
+        return cube_view_draw(&picture->cubes, scene, content->cursor, canvas, picture->left, picture->top);
     case VIEW_SLICES:
-        return slice_view_draw(&picture->slices, scene, subject->cursor, canvas, picture->left, picture->top);
-    default: return flat_view_draw(&picture->flat, scene, subject->cursor, canvas, picture->left, picture->top);
+        return slice_view_draw(&picture->slices, scene, content->cursor, canvas, picture->left, picture->top);
+    default: return flat_view_draw(&picture->flat, scene, content->cursor, canvas, picture->left, picture->top);
     }
 }

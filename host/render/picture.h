@@ -20,7 +20,7 @@ struct style {
 };
 
 /* One frame's cells, and the facts for its caption. */
-struct subject {
+struct frame_content {
     const struct box *window;
     const struct summary *summary; /* of the cells in the window */
     ndlife_cursor *cursor;
@@ -31,7 +31,7 @@ struct subject {
 struct picture {
     struct style style;
     struct summary all_frames; /* the bounds of all frames seen so far, and their largest population */
-    enum { UNREHEARSED, SURVEYING, MEASURING, PLANNED } stage;
+    enum { NOT_STARTED, BOUNDS_PASS, SHADING_PASS, PLANNED } pass;
 
     struct scene scene;
     enum view view;
@@ -58,9 +58,9 @@ struct picture_cost picture_least_cost(const struct picture *picture, const stru
 
 /* An animation needs up to two pre-passes over its frames: one finds the bounds, and one the range of the shading. This
  * ends the current pre-pass, if any, and returns whether another has begun. */
-bool picture_next_rehearsal(struct picture *picture, const struct box *window);
-ndlife_status picture_rehearse(struct picture *picture, const struct subject *subject);
+bool picture_next_prepass(struct picture *picture, const struct box *window);
+ndlife_status picture_prepass(struct picture *picture, const struct frame_content *content);
 /* Paints the canvas. Without a pre-pass, the first frame decides the layout. */
-ndlife_status picture_draw(struct picture *picture, const struct subject *subject);
+ndlife_status picture_draw(struct picture *picture, const struct frame_content *content);
 
 #endif
