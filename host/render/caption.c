@@ -68,10 +68,9 @@ static void note_window(struct label *note, const struct scene *scene, const str
 }
 
 /* The second line, which is the same in every frame. */
-static struct label note_of(const struct picture *picture, const struct box *window) {
-    const struct scene *scene = &picture->scene;
+static struct label note_of(const struct scene *scene, const struct box *window) {
     struct label note = {""};
-    label_add(&note, "%uD%s", scene->dims, picture->view == VIEW_SLICES ? " in slices" : "");
+    label_add(&note, "%uD%s", scene->dims, scene->view == VIEW_SLICES ? " in slices" : "");
     unsigned hidden = scene->axis_count - scene->shown;
     for (unsigned i = 0; hidden <= 4 && i < hidden; i++)
         label_add(&note, "%s %s", i ? "," : ", projected along", axis_name(scene->axes[scene->shown + i]).text);
@@ -81,31 +80,29 @@ static struct label note_of(const struct picture *picture, const struct box *win
     return note;
 }
 
-int caption_width(const struct picture *picture, const struct box *window) {
-    const struct scene *scene = &picture->scene;
-    if (!caption_height(&picture->style, scene->em)) return 0;
-    double ems = fmax(USUAL_WIDTH, text_width(note_of(picture, window).text, 1) + COUNT_WIDTH);
+int caption_width(const struct style *style, const struct scene *scene, const struct box *window) {
+    if (!caption_height(style, scene->em)) return 0;
+    double ems = fmax(USUAL_WIDTH, text_width(note_of(scene, window).text, 1) + COUNT_WIDTH);
     return (int)fmin(ems * scene->em, scene->viewport.width);
 }
 
-static void draw_line(struct picture *picture, const char *text, double ems_down, double size, struct colour colour) {
-    const struct scene *scene = &picture->scene;
-    double margin = scene->viewport.left, width = picture->canvas.width - 2 * margin;
+static void draw_line(struct canvas *canvas, const struct scene *scene, const char *text, double ems_down, double size,
+                      struct colour colour) {
+    double margin = scene->viewport.left, width = canvas->width - 2 * margin;
     double em = em_to_fit(text, size * scene->em, width);
-    text_draw(&picture->canvas, text_within(text, em, width + 1).text,
-              (struct point){margin, margin + ems_down * scene->em}, FROM_LEFT, em, colour);
+    text_draw(canvas, text_within(text, em, width + 1).text, (struct point){margin, margin + ems_down * scene->em},
+              FROM_LEFT, em, colour);
 }
 
-void caption_draw(struct picture *picture, const struct frame_content *content) {
-    const struct style *style = &picture->style;
-    const struct scene *scene = &picture->scene;
+void caption_draw(struct canvas *canvas, const struct style *style, const struct scene *scene,
+                  const struct frame_content *content) {
     if (!caption_height(style, scene->em)) return;
-    double width = picture->canvas.width - 2.0 * scene->viewport.left;
+    double width = canvas->width - 2.0 * scene->viewport.left;
     struct label title = style->has_caption ? style->caption : title_of(content, TITLE_SIZE * scene->em, width);
-    draw_line(picture, title.text, 0.5, TITLE_SIZE, FOREGROUND);
-    struct label note = note_of(picture, content->window), shown = label_of_count(content->summary->population);
+    draw_line(canvas, scene, title.text, 0.5, TITLE_SIZE, FOREGROUND);
+    struct label note = note_of(scene, content->window), shown = label_of_count(content->summary->population);
     if (strcmp(shown.text, label_of_decimal(content->population).text) != 0)
         label_add(&note, " · %s shown", shown.text);
     if (!strcmp(content->population, "0")) label_add(&note, " · extinct");
-    draw_line(picture, note.text, 2.1, 1, LABEL_GREY);
+    draw_line(canvas, scene, note.text, 2.1, 1, LABEL_GREY);
 }

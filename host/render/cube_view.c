@@ -1,8 +1,6 @@
 /* The camera, the box and its labels. The cubes themselves are in depth_buffer.c and lighting.c. */
 #include "render/cube_view.h"
 
-#include "render/depth_buffer.h"
-
 #include <math.h>
 
 #define TICK 0.4 /* ems */
@@ -189,18 +187,10 @@ static void draw_ruler(const struct cube_view *view, const struct scene *scene, 
     }
 }
 
-ndlife_status cube_view_draw(const struct cube_view *view, const struct scene *scene, ndlife_cursor *cursor,
-                             struct canvas *canvas, int left, int top) {
-    left += view->outline.left;
-    top += view->outline.top;
-    struct point origin = {left + view->origin.x, top + view->origin.y};
-    if (scene->em > 0) {
-        draw_walls(view, scene, canvas, origin);
-        for (unsigned axis = 0; axis < 3; axis++) draw_ruler(view, scene, canvas, origin, axis);
-    }
-    struct depth_buffer buffer;
-    ndlife_status status = depth_buffer_build(&buffer, view, scene, cursor);
-    if (!status) status = depth_buffer_light(&buffer, canvas, left, top);
-    depth_buffer_free(&buffer);
-    return status;
+void cube_view_draw_box(const struct cube_view *view, const struct scene *scene, struct canvas *canvas, int left,
+                        int top) {
+    if (scene->em <= 0) return;
+    struct point origin = {left + view->outline.left + view->origin.x, top + view->outline.top + view->origin.y};
+    draw_walls(view, scene, canvas, origin);
+    for (unsigned axis = 0; axis < 3; axis++) draw_ruler(view, scene, canvas, origin, axis);
 }

@@ -21,8 +21,9 @@ struct cube_view {
 };
 
 void cube_view_plan(struct cube_view *view, struct scene *scene);
-ndlife_status cube_view_draw(const struct cube_view *view, const struct scene *scene, ndlife_cursor *cursor,
-                             struct canvas *canvas, int left, int top);
+/* The walls and labels, without the cubes. */
+void cube_view_draw_box(const struct cube_view *view, const struct scene *scene, struct canvas *canvas, int left,
+                        int top);
 
 static inline double dot(const double a[3], const double b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];

@@ -31,7 +31,5 @@ size_t depth_buffer_least_bytes(const struct cube_view *view);
 ndlife_status depth_buffer_build(struct depth_buffer *buffer, const struct cube_view *view, const struct scene *scene,
                                  ndlife_cursor *cursor);
 void depth_buffer_free(struct depth_buffer *buffer);
-/* Paints the cubes and their shadow. `left` and `top` give the corner of the box's outline. */
-ndlife_status depth_buffer_light(const struct depth_buffer *buffer, struct canvas *canvas, int left, int top);
 
 #endif

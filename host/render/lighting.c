@@ -1,8 +1,9 @@
 /* From a depth buffer to colours. Hue shows height. A face's direction, ambient occlusion and distance each dim it. The
  * cubes cast a shadow on the floor. */
-#include "render/depth_buffer.h"
+#include "render/lighting.h"
 
 #include "base/pool.h"
+#include "render/depth_buffer.h"
 
 #include <math.h>
 
@@ -125,7 +126,7 @@ static void prepare_axis(struct lighting *lighting, unsigned axis) {
     lighting->to_floor[axis][2] = slope * cube_view_wall(view, 2);
 }
 
-ndlife_status depth_buffer_light(const struct depth_buffer *buffer, struct canvas *canvas, int left, int top) {
+static ndlife_status light_buffer(const struct depth_buffer *buffer, struct canvas *canvas, int left, int top) {
     const struct cube_view *view = buffer->view;
     ndlife_context *context = buffer->scene->context;
     double least_radius = MAX(buffer->width, buffer->height) / 70.0;
@@ -148,4 +149,13 @@ ndlife_status depth_buffer_light(const struct depth_buffer *buffer, struct canva
         pool_run(context, (size_t)MIN(BAND_ROWS, view->outline.height - lighting.first_row), light_row, &lighting);
     }
     return NDLIFE_OK;
+}
+
+ndlife_status draw_lit_cubes(const struct cube_view *view, const struct scene *scene, ndlife_cursor *cursor,
+                             struct canvas *canvas, int left, int top) {
+    struct depth_buffer buffer;
+    ndlife_status status = depth_buffer_build(&buffer, view, scene, cursor);
+    if (!status) status = light_buffer(&buffer, canvas, left + view->outline.left, top + view->outline.top);
+    depth_buffer_free(&buffer);
+    return status;
 }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "render/caption.h"
 #include "render/depth_buffer.h"
+#include "render/lighting.h"
 
 #include <math.h>
 #include <string.h>
@@ -117,11 +118,11 @@ static void plan(struct picture *picture, const struct box *window) {
     set_extent(scene, window, &picture->all_frames);
     order_axes(scene, style, window);
     set_viewport(scene, style);
-    picture->view = plan_view(picture);
+    picture->scene.view = plan_view(picture);
 
     /* With no size given, the picture shrinks to its drawing, but stays wide enough for the caption. */
     struct area viewport = scene->viewport;
-    int width = style->width ? viewport.width : MAX(scene->width, caption_width(picture, window));
+    int width = style->width ? viewport.width : MAX(scene->width, caption_width(style, scene, window));
     int height = style->width ? viewport.height : scene->height;
     picture->left = viewport.left + (width - scene->width) / 2;
     picture->top = viewport.top + (height - scene->height) / 2;
@@ -131,8 +132,8 @@ static void plan(struct picture *picture, const struct box *window) {
 
 static struct picture_cost planned_cost(const struct picture *picture) {
     struct picture_cost cost = {(size_t)picture->canvas.width * (size_t)picture->canvas.height, 0};
-    if (picture->view == VIEW_CUBES) cost.drawing_bytes = depth_buffer_least_bytes(&picture->cubes);
-    if (picture->view == VIEW_FLAT)
+    if (picture->scene.view == VIEW_CUBES) cost.drawing_bytes = depth_buffer_least_bytes(&picture->cubes);
+    if (picture->scene.view == VIEW_FLAT)
         cost.drawing_bytes =
             (size_t)picture->flat.scales[0].bins * (size_t)picture->flat.scales[1].bins * sizeof(uint64_t);
     return cost;
@@ -176,7 +177,7 @@ ndlife_status picture_prepass(struct picture *picture, const struct frame_conten
 static ndlife_status prepare_canvas(struct picture *picture) {
     struct canvas *canvas = &picture->canvas;
     ndlife_context *context = picture->scene.context;
-    if (!canvas->pixels && picture->style.view == VIEW_SLICES && picture->view != VIEW_SLICES)
+    if (!canvas->pixels && picture->style.view == VIEW_SLICES && picture->scene.view != VIEW_SLICES)
         context_warn(context,
                      "the slices do not fit the picture, so it shows their sum; try a window or a larger size");
     if (!canvas->pixels)
@@ -195,10 +196,11 @@ ndlife_status picture_draw(struct picture *picture, const struct frame_content *
     }
     picture->pass = PLANNED;
     TRY(prepare_canvas(picture));
-    caption_draw(picture, content);
-    switch (picture->view) {
+    caption_draw(canvas, &picture->style, scene, content);
+    switch (picture->scene.view) {
     case VIEW_CUBES:
-        return cube_view_draw(&picture->cubes, scene, content->cursor, canvas, picture->left, picture->top);
+        cube_view_draw_box(&picture->cubes, scene, canvas, picture->left, picture->top);
+        return draw_lit_cubes(&picture->cubes, scene, content->cursor, canvas, picture->left, picture->top);
     case VIEW_SLICES:
         return slice_view_draw(&picture->slices, scene, content->cursor, canvas, picture->left, picture->top);
     default: return flat_view_draw(&picture->flat, scene, content->cursor, canvas, picture->left, picture->top);

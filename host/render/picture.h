@@ -6,35 +6,12 @@
 #include "render/flat_view.h"
 #include "render/slice_view.h"
 
-enum view { VIEW_AUTO, VIEW_FLAT, VIEW_CUBES, VIEW_SLICES };
-
-/* What the user chose. */
-struct style {
-    unsigned width, height; /* 0 to fit the drawing */
-    enum view view;
-    unsigned axes[3], axis_count;
-    double azimuth, elevation;
-    bool is_bare, has_caption;
-    struct label caption;
-    double frames_a_second;
-};
-
-/* One frame's cells, and the facts for its caption. */
-struct frame_content {
-    const struct box *window;
-    const struct summary *summary; /* of the cells in the window */
-    ndlife_cursor *cursor;
-    const char *rule, *population; /* of the whole world */
-    uint64_t generation;
-};
-
 struct picture {
     struct style style;
     struct summary all_frames; /* the bounds of all frames seen so far, and their largest population */
     enum { NOT_STARTED, BOUNDS_PASS, SHADING_PASS, PLANNED } pass;
 
     struct scene scene;
-    enum view view;
     union {
         struct flat_view flat;
         struct cube_view cubes;

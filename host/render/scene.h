@@ -4,7 +4,7 @@
 
 #include "base/cursor.h"
 #include "render/scale.h"
-#include "render/text.h"
+#include "render/style.h"
 #include "util/axis.h"
 
 struct scene {
@@ -22,7 +22,8 @@ struct scene {
     int largest_cell; /* in pixels */
     struct area viewport;
 
-    /* A view's plan sets these. */
+    /* Planning the view sets these. */
+    enum view view;
     unsigned shown;    /* how many of `axes` are shown; cells are summed along the rest */
     int width, height; /* within the viewport */
     bool is_binned;    /* several coordinates of a shown axis share a bin */
@@ -30,6 +31,15 @@ struct scene {
     struct label note;
 
     uint64_t peak; /* the largest count of a bin in any frame; 0 to scale each frame by itself */
+};
+
+/* One frame's cells, and the facts for its caption. */
+struct frame_content {
+    const struct box *window;
+    const struct summary *summary; /* of the cells in the window */
+    ndlife_cursor *cursor;
+    const char *rule, *population; /* of the whole world */
+    uint64_t generation;
 };
 
 /* A margin is one bin, plus one for every MARGIN_PART bins of the axis. */

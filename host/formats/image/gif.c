@@ -70,7 +70,7 @@ static ndlife_status begin_animation(struct stream *stream, const struct pattern
     animation->pixels = pixels;
     if (!reserve_memory(animation)) return encoder_failed(stream);
     animation->stream = stream;
-    palette_start(&animation->palette, pattern->picture->view == VIEW_CUBES);
+    palette_start(&animation->palette, pattern->picture->scene.view == VIEW_CUBES);
     animation->gif = cgif_newgif(&(CGIF_Config){.pGlobalPalette = &animation->palette.colours[0].red,
                                                 .numGlobalPaletteEntries = (uint16_t)animation->palette.count,
                                                 .attrFlags = pattern->is_last ? 0 : CGIF_ATTR_IS_ANIMATED,

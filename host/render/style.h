@@ -1,0 +1,21 @@
+/* How the user wants a picture to look. */
+#ifndef NDLIFE_RENDER_STYLE_H
+#define NDLIFE_RENDER_STYLE_H
+
+#include "render/text.h"
+
+#include <stdbool.h>
+
+enum view { VIEW_AUTO, VIEW_FLAT, VIEW_CUBES, VIEW_SLICES };
+
+struct style {
+    unsigned width, height; /* 0 to fit the drawing */
+    enum view view;
+    unsigned axes[3], axis_count;
+    double azimuth, elevation;
+    bool is_bare, has_caption;
+    struct label caption;
+    double frames_a_second;
+};
+
+#endif
