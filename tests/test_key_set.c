@@ -1,6 +1,6 @@
 #include "base/memory.h"
 #include "engines/keys/key.h"
-#include "engines/keys/key_layout.h"
+#include "engines/keys/key_set.h"
 #include "engines/keys/key_sort.h"
 #include "support/twin.h"
 

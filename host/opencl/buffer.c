@@ -1,6 +1,7 @@
 /* Device buffers, under the memory budget. */
 #include "base/memory.h"
 #include "opencl/driver.h"
+#include "opencl/profile.h"
 
 /* OpenCL refuses an empty buffer. */
 static size_t allocated_bytes(const struct buffer *buffer) {

@@ -3,7 +3,8 @@
 #define NDLIFE_OPENCL_DRIVER_H
 
 #include "common/progress.h"
-#include "opencl/profile.h"
+#include "opencl/device.h"
+#include "opencl/stage.h"
 
 #ifdef __APPLE__
 #include <OpenCL/opencl.h>

@@ -1,4 +1,5 @@
 /* Timing commands by their events, and measuring the bandwidth to compare them with. */
+#include "opencl/profile.h"
 #include "common/hash.h"
 #include "opencl/driver.h"
 #include "util/clock.h"

@@ -4,23 +4,7 @@
 #define NDLIFE_OPENCL_PROFILE_H
 
 #include "opencl/device.h"
-
-enum profile_stage {
-    STAGE_SET_UP,
-    STAGE_UPLOAD,
-    STAGE_PLAN,
-    STAGE_EMIT,
-    STAGE_SORT,
-    STAGE_RUN_LENGTH,
-    STAGE_COMPACT,
-    STAGE_TILE_STEP,
-    STAGE_DIRECTORY,
-    STAGE_POPULATION,
-    STAGE_EDIT,
-    STAGE_QUERY,
-    STAGE_DOWNLOAD,
-    STAGE_UNREPORTED,
-};
+#include "opencl/stage.h"
 
 void profile_enter(struct device *device, enum profile_stage stage);
 /* Adds to the present stage's traffic in global memory. */

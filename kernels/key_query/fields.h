@@ -5,17 +5,17 @@
 #include "key_query/request.h"
 #include "primitives/group.h"
 
-/* A launch covers `count` elements from `first` on, which are keys or a soup's segments. Each group takes an equal
- * share, and has its own entries in `results`. */
+/* A launch covers `count` elements from `first` on, which are keys or a soup's segments. Each of its `groups` takes
+ * an equal share, and has its own entries in `results`. */
 #define PIECE_PARAMETERS                                                                                               \
-    const global struct key_request *restrict request, ulong first, uint count, global ulong *restrict results
+    const global struct key_request *restrict request, ulong first, uint count, uint groups,                           \
+        global ulong *restrict results
 
 typedef struct {
     uint begin, end;
 } share;
 
-INLINE share share_of_group(uint first, uint count) {
-    uint groups = (uint)get_num_groups(0);
+INLINE share share_of_group(uint first, uint count, uint groups) {
     return (share){first + part_start(count, GROUP, groups), first + part_start(count, GROUP + 1, groups)};
 }
 
@@ -30,8 +30,9 @@ INLINE ulong field_of(const global struct key_request *request, const global uin
 }
 
 /* The group's keys, or none if they all lie to one side of the box. Keys ascend on the last axis. */
-INLINE share keys_of_group(const global struct key_request *request, const global uint *keys, ulong first, uint count) {
-    share own = share_of_group((uint)first, count);
+INLINE share keys_of_group(const global struct key_request *request, const global uint *keys, ulong first, uint count,
+                           uint groups) {
+    share own = share_of_group((uint)first, count, groups);
     uint last = (uint)request->dims - 1;
     ulong low = request->axes[last].low, end = low + request->axes[last].length;
     if (request->filter == KEEP_INSIDE && own.begin < own.end &&

@@ -23,7 +23,7 @@ INLINE ulong coordinate_of(const global struct key_request *request, const globa
 KERNEL void count_keys(PIECE_PARAMETERS, const global uint *restrict keys, PROGRESS_PARAMETERS) {
     LOCAL struct reduction memory;
     BEGIN_KERNEL();
-    share own = keys_of_group(request, keys, first, count);
+    share own = keys_of_group(request, keys, first, count, groups);
     uint kept = 0;
     for (uint i = own.begin + ITEM; i < own.end; i += GROUP_SIZE) kept += is_kept(request, keys, i);
     reduce_group(kept, SUM, &memory, results + GROUP);
@@ -34,7 +34,7 @@ KERNEL void count_keys(PIECE_PARAMETERS, const global uint *restrict keys, PROGR
 KERNEL void bound_keys(PIECE_PARAMETERS, const global uint *restrict keys, PROGRESS_PARAMETERS) {
     LOCAL struct reduction memory;
     BEGIN_KERNEL();
-    share own = keys_of_group(request, keys, first, count);
+    share own = keys_of_group(request, keys, first, count, groups);
     uint dims = (uint)request->dims;
     for (uint axis = 0; axis < dims; axis++) {
         ulong least = ~0UL, greatest = 0;
@@ -56,7 +56,7 @@ KERNEL void digest_keys(PIECE_PARAMETERS, const global uint *restrict keys, cons
                         PROGRESS_PARAMETERS) {
     LOCAL struct reduction memory;
     BEGIN_KERNEL();
-    share own = keys_of_group(request, keys, first, count);
+    share own = keys_of_group(request, keys, first, count, groups);
     ulong sum = 0;
     for (uint i = own.begin + ITEM; i < own.end; i += GROUP_SIZE) {
         if (!is_kept(request, keys, i)) continue;
@@ -73,7 +73,7 @@ KERNEL void digest_keys(PIECE_PARAMETERS, const global uint *restrict keys, cons
 KERNEL void bin_keys(PIECE_PARAMETERS, const global uint *restrict keys, const global ulong *restrict tables,
                      global ulong *bins, PROGRESS_PARAMETERS) {
     BEGIN_KERNEL();
-    share own = keys_of_group(request, keys, first, count);
+    share own = keys_of_group(request, keys, first, count, groups);
     ulong latest = 0;
     uint cells = 0;
     for (uint i = own.begin + ITEM; i < own.end; i += GROUP_SIZE) {

@@ -24,7 +24,7 @@ INLINE bool is_wanted(share output, uint skipped, uint wanted) {
 KERNEL void write_keys(PIECE_PARAMETERS, const global uint *restrict keys, OUTPUT_PARAMETERS, PROGRESS_PARAMETERS) {
     local uint rows[SCAN_WORDS];
     BEGIN_KERNEL();
-    share own = share_of_group((uint)first, count), output = output_of_group(results, rows);
+    share own = share_of_group((uint)first, count, groups), output = output_of_group(results, rows);
     uint end = is_wanted(output, skipped, wanted) ? own.end : own.begin;
     ulong words = request->key_bytes / 4;
     for (uint tile = own.begin; tile < end; tile += GROUP_SIZE) {

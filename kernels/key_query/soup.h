@@ -44,7 +44,7 @@ INLINE segment draw_segment(const global struct key_request *soup, ulong index) 
 KERNEL void count_soup(PIECE_PARAMETERS, PROGRESS_PARAMETERS) {
     LOCAL struct reduction memory;
     BEGIN_KERNEL();
-    share own = share_of_group(0, count);
+    share own = share_of_group(0, count, groups);
     uint cells = 0;
     for (uint i = own.begin + ITEM; i < own.end; i += GROUP_SIZE)
         cells += POPCOUNT(draw_segment(request, first + i).live);
@@ -55,7 +55,7 @@ KERNEL void count_soup(PIECE_PARAMETERS, PROGRESS_PARAMETERS) {
 KERNEL void write_soup(PIECE_PARAMETERS, OUTPUT_PARAMETERS, PROGRESS_PARAMETERS) {
     local uint rows[SCAN_WORDS];
     BEGIN_KERNEL();
-    share own = share_of_group(0, count), output = output_of_group(results, rows);
+    share own = share_of_group(0, count, groups), output = output_of_group(results, rows);
     uint end = is_wanted(output, skipped, wanted) ? own.end : own.begin;
     for (uint tile = own.begin; tile < end; tile += GROUP_SIZE) {
         segment drawn = {0, 0};

@@ -12,7 +12,7 @@ enum {
     GPU_KEYS_PER_ITEM = 32,      /* fewer, and a group's reduction would dominate */
     CPU_KEYS_PER_ITEM = 1 << 16, /* fewer, and waking a thread would */
     MOST_PIECE_KEYS = 1 << 30,
-    MOST_ARGUMENTS = 9,
+    MOST_ARGUMENTS = 10,
 };
 
 _Static_assert((int)KEY_REQUEST_AXES == (int)ENGINE_MAX_DIMS, "a request holds every axis");
@@ -96,8 +96,8 @@ bool scan_next_piece(struct device_scan *scan) {
 static ndlife_status launch(const struct device_scan *scan, const char *kernel, const struct argument *more,
                             size_t more_count) {
     struct argument arguments[MOST_ARGUMENTS] = {ARG_BUFFER(scan->request), ARG_U64(scan->first), ARG_U32(scan->count),
-                                                 ARG_BUFFER(scan->results)};
-    size_t count = 4;
+                                                 ARG_U32(scan->groups), ARG_BUFFER(scan->results)};
+    size_t count = 5;
     if (scan->live) {
         arguments[count++] = ARG_BUFFER(scan->live->pages[scan->page].keys);
         profile_add_bytes(scan->device, scan->count * scan->live->key_bytes);

@@ -8,7 +8,7 @@
 #define NDLIFE_ENGINES_CPU_HASH_WINDOW_H
 
 #include "common/hash.h"
-#include "engines/cpu_hash/counter.h"
+#include "engines/cpu_hash/counter_state.h"
 #include "engines/keys/key.h"
 #include "engines/keys/key_sort.h"
 

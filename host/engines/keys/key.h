@@ -3,7 +3,9 @@
 #ifndef NDLIFE_ENGINES_KEYS_KEY_H
 #define NDLIFE_ENGINES_KEYS_KEY_H
 
-#include "engines/keys/key_set.h"
+#include "engines/engine.h"
+
+enum { KEY_MAX_WORDS = ENGINE_MAX_DIMS };
 
 /* Calls an ALWAYS_INLINE function whose last parameter is the width, compiling it anew for each common one. */
 #define BY_KEY_WIDTH(bytes, function, ...)                                                                             \

@@ -2,7 +2,7 @@
 #ifndef NDLIFE_ENGINES_KEYS_KEY_LAYOUT_H
 #define NDLIFE_ENGINES_KEYS_KEY_LAYOUT_H
 
-#include "engines/keys/key_set.h"
+#include "engines/engine.h"
 
 /* A coordinate counted from INT64_MIN, so that it orders and subtracts as an unsigned number. */
 static inline uint64_t biased(int64_t coordinate) {

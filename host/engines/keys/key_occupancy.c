@@ -34,8 +34,9 @@ static ndlife_status reserve(struct collector *collector, size_t more) {
     if (before + more <= collector->capacity) return NDLIFE_OK;
     TRY(context_check_cancel(context));
     TRY(drop_repeats(collector));
-    /* Where sorting finds hardly a repeat, the array grows faster, so that most coordinates are sorted only once. */
-    bool is_worth_sorting = before - occupancy->count > before / 64;
+    /* A long array in which sorting finds hardly a repeat grows faster, so that most coordinates are sorted only once.
+     */
+    bool is_worth_sorting = before < MOST_RECENT || before - occupancy->count > before / 64;
     size_t least = 2 * (occupancy->count + more), affordable = memory_available(context) / 4 / sizeof(uint64_t);
     size_t capacity = is_worth_sorting ? least : MAX(least, MIN(8 * least, affordable));
     capacity = MIN(capacity, occupancy->count + collector->unseen);

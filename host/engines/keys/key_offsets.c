@@ -1,7 +1,7 @@
 /* A neighbourhood as the keys to add to a cell's. */
 #include "base/memory.h"
 #include "engines/keys/key.h"
-#include "engines/keys/key_layout.h"
+#include "engines/keys/key_set.h"
 
 static struct key step_along(const struct key_layout *layout, unsigned axis, int64_t distance) {
     size_t bytes = layout->key_bytes;

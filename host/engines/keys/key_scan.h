@@ -3,7 +3,7 @@
 #define NDLIFE_ENGINES_KEYS_KEY_SCAN_H
 
 #include "base/watch.h"
-#include "engines/keys/key_layout.h"
+#include "engines/keys/key_set.h"
 
 enum { SCAN_BATCH_KEYS = 256 };
 

@@ -8,9 +8,7 @@
 #define NDLIFE_ENGINES_KEYS_KEY_SET_H
 
 #include "base/strip_log.h"
-#include "engines/engine.h"
-
-enum { KEY_MAX_WORDS = ENGINE_MAX_DIMS };
+#include "engines/keys/key_layout.h"
 
 struct key_set {
     ndlife_context *context;

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "kernel_sources.h"
 #include "opencl/driver.h"
+#include "opencl/profile.h"
 
 #include <stdlib.h>
 #include <string.h>
