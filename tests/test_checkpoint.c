@@ -31,6 +31,14 @@ static void a_repeated_command_counts_from_the_start(void **state) {
     assert_int_equal(count_files(), STANDING_FILES + 2);
 }
 
+/* The first release wrote the file, at generation 20. */
+static void a_version_1_checkpoint_resumes(void **state) {
+    (void)state;
+    shell_run("cp " SOURCE_DIR "/tests/data/version-1-checkpoint.ndl c.ndl && " SOUP "-g 90 -o whole.txt", 0);
+    assert_complains(JOB "-g 10", 2, "at generation 20, past the 10");
+    shell_run(JOB "-g 50 && " JOB "-g 90 -o a.txt && cmp a.txt whole.txt", 0);
+}
+
 static void the_wrong_file_is_refused_and_kept(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -164,6 +172,7 @@ static void saving_passes_a_full_budget_and_a_pending_cancel(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cli_test(a_repeated_command_counts_from_the_start),
+        cli_test(a_version_1_checkpoint_resumes),
         cli_test(the_wrong_file_is_refused_and_kept),
         cli_test(a_signal_saves_and_says_how_to_resume),
         cli_test(a_killed_run_leaves_its_periodic_save),

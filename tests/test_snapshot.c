@@ -1,6 +1,6 @@
 /* The .ndl format: what goes in comes out, it is small, and no damage goes unnoticed. */
 #include "base/context.h"
-#include "support/scratch.h"
+#include "support/shell.h"
 #include "support/twin.h"
 
 #include <stdio.h>
@@ -9,6 +9,7 @@
 #include <zlib.h>
 
 #define VERSION_1 SOURCE_DIR "/tests/data/version-1.ndl"
+#define VERSION_2(kind) SOURCE_DIR "/tests/data/version-2" kind ".ndl"
 #define FOLDED SOURCE_DIR "/tests/data/version-1-folded.ndl"
 
 static size_t save(ndlife_context *context, ndlife_world *world, const char *path) {
@@ -63,19 +64,24 @@ static void a_dense_soup_takes_under_a_byte_a_cell(void **state) {
     }
 }
 
-/* The file is never to be made anew: every release must open this one. */
-static void version_1_opens(void **state) {
+static void assert_holds_far_cells(void **state, const char *path) {
     static const int64_t cells[] = {5, -3, INT64_MIN, INT64_MIN, 0, 0, INT64_MAX, 0,  0, 0, 1, 0,
                                     1, 1,  0,         300,       1, 0, -2,        -9, 1, 7, 7, INT64_MAX};
     struct oracle oracle = {.dims = 3, .rule = "B5/S45"};
     oracle_add(&oracle, cells, COUNT_OF(cells) / 3);
     ndlife_world *world;
-    assert_ok(*state, ndlife_world_load(*state, VERSION_1, NULL, 0, NULL, &world));
+    assert_ok(*state, ndlife_world_load(*state, path, NULL, 0, NULL, &world));
     assert_string_equal(ndlife_world_rule(world), oracle.rule);
     assert_int_equal(ndlife_world_generation(world), 5000000000);
     assert_world_matches(*state, world, &oracle);
     ndlife_world_free(world);
     oracle_free(&oracle);
+}
+
+/* The files in tests/data are never to be made anew: every release must open them. */
+static void both_versions_open(void **state) {
+    assert_holds_far_cells(state, VERSION_1);
+    assert_holds_far_cells(state, VERSION_2(""));
 }
 
 struct bytes {
@@ -89,7 +95,7 @@ static struct bytes bytes_of(const char *path) {
     assert_non_null(file);
     bytes.size = fread(bytes.at, 1, sizeof bytes.at - 1, file);
     assert_false(fclose(file));
-    assert_in_range(bytes.size, 100, 400);
+    assert_in_range(bytes.size, 60, 400);
     return bytes;
 }
 
@@ -119,6 +125,8 @@ static void damage_in_every_way(void **state, const char *path) {
 static void every_truncation_and_bit_flip_is_reported(void **state) {
     damage_in_every_way(state, VERSION_1);
     damage_in_every_way(state, FOLDED);
+    damage_in_every_way(state, VERSION_2(""));
+    damage_in_every_way(state, VERSION_2("-folded"));
 }
 
 static void append(struct bytes *bytes, const void *more, size_t size, uLong *check) {
@@ -152,7 +160,7 @@ static void right_checksums_do_not_excuse_nonsense(void **state) {
         uint8_t value;
         const char *code, *cause;
     } cases[] = {
-        {8, 2, "\1\1\1", "newer ndlife"},
+        {8, 3, "\1\1\1", "newer ndlife"},
         {12, 0, "\1\1\1", "dimension"},
         {12, 65, "\1\1\1", "dimension"},
         {12, 13, "\1\1\1", "malformed"},
@@ -252,11 +260,110 @@ static void the_farthest_class_loads_and_goes_no_further(void **state) {
     ndlife_world_free(world);
 }
 
+#define SAME_CELLS(path, command) "ndlife convert " path " a.txt && ndlife " command " -o b.txt && cmp a.txt b.txt"
+
+static void each_coding_of_version_2_opens(void **state) {
+    (void)state;
+    shell_run(SAME_CELLS(VERSION_2("-bits"), "info --soup 200x4"), 0);
+    shell_run(SAME_CELLS(VERSION_2("-compressed"), "run data/gosper-gun.rle -g 3000"), 0);
+    shell_run(SAME_CELLS(VERSION_2("-folded"), "run data/glider.txt -d 5 -g 2"), 0);
+}
+
+/* Each world takes several chunks: of bits, of gaps, and of short rows. */
+static void the_bytes_depend_only_on_the_cells(void **state) {
+    (void)state;
+    shell_run("set -e; for soup in '1500x1500 --density 0.2' '3000x3000 --density 0.01' '9x180x180 --density 0.3'; do "
+              "digest=$(ndlife info --soup $soup -e cpu-tile --threads 1 -o a.ndl --print digest); "
+              "for how in '-e cpu-tile --threads 3' '-e cpu-hash --threads 2 --memory 64M'; do "
+              "ndlife info --soup $soup $how -o b.ndl; cmp a.ndl b.ndl; done; "
+              "test $digest = $(gzip -1 < a.ndl | ndlife info - --threads 2 --print digest); done",
+              0);
+}
+
+/* The first two limits are the sizes in version 1. */
+static void sparse_and_regular_worlds_are_small(void **state) {
+    (void)state;
+    shell_run("ndlife info --soup 3000x3000 --density 0.01 -o a.ndl && test $(wc -c < a.ndl) -le 107533", 0);
+    shell_run("ndlife info data/glider.txt -o a.ndl && test $(wc -c < a.ndl) -le 94", 0);
+    shell_run("ndlife info --soup 1500x1500 --density 1 -o a.ndl && test $(wc -c < a.ndl) -le 4000", 0);
+}
+
+struct frame {
+    const char *bytes;
+    uint8_t size;
+};
+
+/* The header and the chunks under the right checksums. The first empty frame is the end mark. */
+static void assert_frames_refused(ndlife_context *context, const struct frame *frame, const char *cause) {
+    struct bytes bytes = {0};
+    uLong check = 0;
+    append(&bytes, CODE("\x89NDL\r\n\x1a\n\2\0\0\0"), &check);
+    do {
+        append(&bytes, (uint8_t[4]){frame->size}, 4, &check);
+        if (frame->size) append(&bytes, frame->bytes, frame->size, &check);
+        append_check(&bytes, check);
+    } while (frame++->size);
+    assert_refused(context, &bytes, bytes.size, cause);
+}
+
+static void a_version_2_header_is_judged(void **state) {
+    static const struct {
+        struct frame header;
+        const char *cause;
+    } cases[] = {
+        {{CODE("\2\0\0\x80\2\0\0\0\0\0B4/S4/256")}, "newer ndlife: its cells have 256 states"},
+        {{CODE("\2\0\0\2\1\0\0\0\0\x40\x40"
+               "B3/S23:T64,64")},
+         "newer ndlife: its grid is a torus"},
+        {{CODE("\2\0\0\2\2\0\0\0\0\x40\0B3/S23:P64,0")}, "newer ndlife: its grid has walls"},
+        {{CODE("\2\2\0\2\0\0\0\0\0B3/S23")}, "newer ndlife: it holds a HashLife tree"},
+        {{CODE("\2\3\0\2\0\0\0\0\0B3/S23")}, "form is impossible"},
+        {{CODE("\2\0\0\1\0\0\0\0\0B3/S23")}, "states is impossible"},
+        {{CODE("\2\0\1\2\0\0\0\0\0B3/S23")}, "folded axes"},
+        {{CODE("\0\0\0\2\0\0\0\0\0B3/S23")}, "dimension"},
+        {{CODE("\2\0\0\2\0\0\0\0\0")}, "rule has an impossible length"},
+        {{CODE("\2\0\0")}, "header is malformed"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_frames_refused(*state, (struct frame[2]){cases[i].header}, cases[i].cause);
+}
+
+#define ONE_CELL "\0\0\2\0\0\0\0\0"
+
+/* The header promises two cells in 2D. */
+static void a_version_2_chunk_is_distrusted(void **state) {
+    static const struct {
+        struct frame chunks[2];
+        const char *cause;
+    } cases[] = {
+        {{{CODE(ONE_CELL)}}, "do not number"},
+        {{{CODE(ONE_CELL)}, {CODE(ONE_CELL)}}, "out of order"},
+        {{{CODE("\1\0\3\0\0\0\0\0\1\0\7")}}, "do not number"},
+        {{{CODE("\2\0\2\0\0\0\0\0")}}, "impossible coding"},
+        {{{CODE(ONE_CELL "\0")}}, "does not unpack"},
+        {{{CODE("\0\0\2\2\0\0\0\0")}}, "does not unpack"},
+        {{{CODE("\0\0\xff\xff\xff\xff\x7f\1\0\0\0")}}, "does not unpack"},
+        {{{CODE("\0\0\1\0\0\0\0")}}, "malformed"},
+        {{{CODE("\1\0\3\0\0\0\1\0\1\0\3")}}, "malformed"}, // a run longer than its column
+        {{{CODE("\1\0\3\0\0\0\0\0\1\0\0")}}, "malformed"}, // no cell
+        {{{CODE("\1\0\3\0\0\x80\0\x08\0\x80\x80\x80\x80\x80\x80\x80\x20\1\0\3")}}, "malformed"}, // x = 2^63
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct frame frames[4] = {{CODE("\2\0\0\2\0\0\2\0\0B3/S23")}, cases[i].chunks[0], cases[i].chunks[1]};
+        assert_frames_refused(*state, frames, cases[i].cause);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(worlds_read_back),
         scratch_test(a_dense_soup_takes_under_a_byte_a_cell),
-        scratch_test(version_1_opens),
+        scratch_test(both_versions_open),
+        cli_test(each_coding_of_version_2_opens),
+        cli_test(the_bytes_depend_only_on_the_cells),
+        cli_test(sparse_and_regular_worlds_are_small),
+        scratch_test(a_version_2_header_is_judged),
+        scratch_test(a_version_2_chunk_is_distrusted),
         scratch_test(every_truncation_and_bit_flip_is_reported),
         scratch_test(right_checksums_do_not_excuse_nonsense),
         scratch_test(folded_version_1_opens_on_any_engine),

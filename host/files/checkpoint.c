@@ -136,8 +136,6 @@ static ndlife_status write_cells(ndlife_checkpoint *checkpoint, ndlife_world *wo
                               .rule = ndlife_world_rule(world),
                               .generation = ndlife_world_generation(world)};
     TRY(ndlife_world_population(world, &pattern.summary.population));
-    uint64_t least_bytes = pattern.summary.population / CHAR_BIT;
-    TRY(destination_begin(&checkpoint->destination, least_bytes / (checkpoint->is_gzipped ? GZIP_BEST_RATIO : 1)));
     TRY(ndlife_world_read(world, NULL, NULL, &pattern.cursor));
     ndlife_status status = snapshot_write(&checkpoint->destination.stream, &pattern, checkpoint->start);
     ndlife_cursor_free(pattern.cursor);
@@ -147,8 +145,8 @@ static ndlife_status write_cells(ndlife_checkpoint *checkpoint, ndlife_world *wo
 static ndlife_status write_world(ndlife_checkpoint *checkpoint, ndlife_world *world) {
     struct compact_form form;
     TRY(world_compact_form(world, &whole_lattice, &form));
-    if (!form.symmetric_axes) return write_cells(checkpoint, world);
     TRY(destination_begin(&checkpoint->destination, 0));
+    if (!form.symmetric_axes) return write_cells(checkpoint, world);
     return snapshot_write_folded(&checkpoint->destination.stream, world, &form, &checkpoint->start);
 }
 

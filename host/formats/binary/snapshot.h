@@ -1,4 +1,4 @@
-/* The .ndl snapshot, as docs/snapshots.md lays it out. */
+/* The .ndl snapshot, as docs/snapshots.md lays it out. Version 2 is written, and versions 1 and 2 are read. */
 #ifndef NDLIFE_FORMATS_BINARY_SNAPSHOT_H
 #define NDLIFE_FORMATS_BINARY_SNAPSHOT_H
 
@@ -6,13 +6,11 @@
 
 #define SNAPSHOT_MAGIC "\x89NDL\r\n\x1a\n"
 
-enum {
-    SNAPSHOT_MAGIC_BYTES = 8,
-    SNAPSHOT_VERSION = 1,
-    SNAPSHOT_BLOCK_BYTES = 1 << 15,  /* at most, of coded cells */
-    SNAPSHOT_PACKED_BYTES = 1 << 16, /* at most, of a block once deflated */
-    SNAPSHOT_WINDOW_BITS = -15,      /* zlib's name for raw deflate */
-};
+enum { SNAPSHOT_MAGIC_BYTES = 8, SNAPSHOT_VERSION = 2, SNAPSHOT_MOST_STATES = 256 };
+
+/* The values of two fields of the header. */
+enum snapshot_form { SNAPSHOT_LISTED, SNAPSHOT_FOLDED, SNAPSHOT_TREE };
+enum snapshot_grid { SNAPSHOT_UNBOUNDED, SNAPSHOT_TORUS, SNAPSHOT_WALLED };
 
 /* With the rule and the dimension, this identifies the world that a run began with. */
 struct snapshot_start {
@@ -20,8 +18,9 @@ struct snapshot_start {
 };
 
 struct snapshot_header {
-    unsigned dims, folded_axes;
-    uint64_t generation, population; /* that counts patches if axes are folded */
+    unsigned version, dims, folded_axes;
+    uint64_t generation;
+    uint64_t records; /* cells, or patches if axes are folded */
     struct snapshot_start start;
     char rule[LONGEST_RULE];
 };
@@ -30,7 +29,7 @@ struct snapshot_header {
 ndlife_status snapshot_read_header(struct source *source, struct snapshot_header *header);
 ndlife_status snapshot_read(struct source *source, struct sink *sink);
 
-/* Refuses a rule that the header has no room for. */
+/* Refuses a rule that is too long for the header. */
 ndlife_status snapshot_check_rule(struct stream *stream, const char *rule);
 /* Of the pattern's summary it needs only the population. It takes nothing from the memory budget. */
 ndlife_status snapshot_write(struct stream *stream, const struct pattern *pattern, struct snapshot_start start);

@@ -1,116 +1,140 @@
+/* Writes version 2. The caller's thread cuts the cells into chunks, and the pool packs several at a time. Where a chunk
+ * ends depends only on the cells, so the file is the same for any engine and any number of threads. */
+#include "base/pool.h"
 #include "base/varint.h"
 #include "formats/binary/snapshot.h"
+#include "formats/binary/snapshot_chunk.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
-enum { LONGEST_CELL = (NDLIFE_MAX_DIMS + 1) * LONGEST_VARINT, MOST_SYMBOLS_LEVEL = 9 };
-
 struct writer {
     struct stream *stream;
-    unsigned dims;
     uLong check;
-    z_stream zlib;
-
-    bool has_previous;
-    uint64_t previous[NDLIFE_MAX_DIMS];
-    size_t used;
-    uint8_t block[SNAPSHOT_BLOCK_BYTES], packed[SNAPSHOT_PACKED_BYTES];
+    unsigned dims; /* 0 if the chunks hold plain numbers */
+    struct chunk_packer *chunks[MOST_CHUNKS_AT_ONCE];
+    size_t filling; /* the chunk that is being filled; those before it wait to be packed */
 };
 
-/* At most STREAM_BYTES. */
 static void put_bytes(struct writer *writer, const void *bytes, size_t size) {
     writer->check = crc32(writer->check, bytes, (uInt)size);
-    stream_advance(writer->stream, mempcpy(stream_reserve(writer->stream, size), bytes, size));
+    stream_bytes(writer->stream, bytes, size);
 }
 
-static void put_number(struct writer *writer, uint64_t number, size_t size) {
-    uint8_t bytes[sizeof number];
-    for (size_t i = 0; i < size; i++) bytes[i] = (uint8_t)(number >> 8 * i);
-    put_bytes(writer, bytes, size);
+static void put_uint32(struct writer *writer, size_t number) {
+    uint64_t bytes = little_endian(number);
+    put_bytes(writer, &bytes, sizeof(uint32_t));
 }
 
 /* A CRC that took itself in would forget all that came before. */
 static void put_check(struct writer *writer) {
     uLong check = writer->check;
-    put_number(writer, check, sizeof(uint32_t));
+    put_uint32(writer, check);
     writer->check = check;
 }
 
 static void put_header(struct writer *writer, const struct pattern *pattern, unsigned folded_axes,
                        struct snapshot_start start) {
-    const uint64_t narrow[] = {SNAPSHOT_VERSION, pattern->dims, folded_axes, strlen(pattern->rule)};
-    const uint64_t broad[] = {pattern->generation, pattern->summary.population, start.generation, start.digest};
+    enum { STATES = 2 };
+    const uint64_t fields[] = {pattern->dims,
+                               folded_axes ? SNAPSHOT_FOLDED : SNAPSHOT_LISTED,
+                               folded_axes,
+                               STATES,
+                               SNAPSHOT_UNBOUNDED,
+                               pattern->generation,
+                               pattern->summary.population,
+                               start.generation,
+                               start.digest};
+    uint8_t bytes[COUNT_OF(fields) * LONGEST_VARINT], *end = bytes;
+    for (size_t i = 0; i < COUNT_OF(fields); i++) end = varint_put(end, fields[i]);
     put_bytes(writer, SNAPSHOT_MAGIC, SNAPSHOT_MAGIC_BYTES);
-    for (size_t i = 0; i < COUNT_OF(narrow); i++) put_number(writer, narrow[i], sizeof(uint32_t));
-    for (size_t i = 0; i < COUNT_OF(broad); i++) put_number(writer, broad[i], sizeof(uint64_t));
+    put_uint32(writer, SNAPSHOT_VERSION);
+    put_uint32(writer, (size_t)(end - bytes) + strlen(pattern->rule));
+    put_bytes(writer, bytes, (size_t)(end - bytes));
     put_bytes(writer, pattern->rule, strlen(pattern->rule));
     put_check(writer);
 }
 
-static ndlife_status put_packed(struct writer *writer, size_t size) {
-    put_number(writer, size, sizeof(uint32_t));
-    put_bytes(writer, writer->packed, size);
-    put_check(writer);
+static void pack_task(void *job, size_t task, unsigned worker) {
+    (void)worker;
+    const struct writer *writer = job;
+    chunk_pack(writer->chunks[task], writer->dims);
+}
+
+/* Packs and writes the first `count` chunks, and empties them. */
+static ndlife_status put_chunks(struct writer *writer, size_t count) {
+    TRY(context_check_cancel(writer->stream->context));
+    pool_run(writer->stream->context, count, pack_task, writer);
+    for (size_t i = 0; i < count; i++) {
+        struct chunk_packer *chunk = writer->chunks[i];
+        put_uint32(writer, chunk->packed_bytes);
+        stream_bytes(writer->stream, chunk->packed, chunk->packed_bytes);
+        writer->check = crc32_combine(writer->check, chunk->crc, (z_off_t)chunk->packed_bytes);
+        put_check(writer);
+        chunk->used = 0;
+    }
+    writer->filling = 0;
     return writer->stream->status;
 }
 
-static ndlife_status put_block(struct writer *writer) {
-    z_stream *zlib = &writer->zlib;
-    deflateReset(zlib);
-    zlib->next_in = writer->block;
-    zlib->avail_in = (uInt)writer->used;
-    zlib->next_out = writer->packed;
-    zlib->avail_out = sizeof writer->packed;
-    writer->used = 0;
-    if (deflate(zlib, Z_FINISH) == Z_STREAM_END) return put_packed(writer, zlib->total_out);
-    return FAIL(writer->stream->context, NDLIFE_IO_FAILURE, "%s: zlib could not pack a block", writer->stream->name);
-}
-
-/* The first `axes` axes, which may have moved either way. */
-static uint8_t *put_moves(uint8_t *out, const uint64_t *previous, const uint64_t *cell, unsigned axes) {
-    while (axes--) {
-        uint64_t move = cell[axes] - previous[axes];
-        out = varint_put(out, zigzag_encode(move));
-    }
-    return out;
-}
-
-static uint8_t *put_cell(uint8_t *out, const uint64_t *previous, const uint64_t *cell, unsigned dims) {
-    unsigned axis = dims - 1;
-    while (axis && cell[axis] == previous[axis]) axis--;
-    uint64_t gap = cell[axis] - previous[axis] - 1;
-    if (!axis && gap <= UINT64_MAX - dims) return varint_put(out, dims + gap);
-    return put_moves(varint_put(varint_put(out, axis), gap), previous, cell, axis);
-}
-
-static ndlife_status put_cells(void *user, const int64_t *cells, size_t count) {
-    struct writer *writer = user;
-    const unsigned dims = writer->dims;
-    const uint64_t *previous = writer->previous, *cell = (const uint64_t *)cells;
-    uint8_t *out = writer->block + writer->used;
-    for (size_t i = 0; i < count; i++, previous = cell, cell += dims) {
-        if (out > writer->block + SNAPSHOT_BLOCK_BYTES - LONGEST_CELL) {
-            writer->used = (size_t)(out - writer->block);
-            TRY(put_block(writer));
-            out = writer->block;
-        }
-        out = i || writer->has_previous ? put_cell(out, previous, cell, dims) : put_moves(out, previous, cell, dims);
-    }
-    writer->used = (size_t)(out - writer->block);
-    writer->has_previous |= count > 0;
-    memmove(writer->previous, previous, dims * sizeof *previous);
+/* If there is no memory for another chunk, it makes do with those it has. */
+static ndlife_status next_chunk(struct writer *writer) {
+    size_t next = writer->filling + 1;
+    if (next == chunks_at_once(writer->stream->context)) return put_chunks(writer, next);
+    if (!writer->chunks[next]) writer->chunks[next] = chunk_packer_new();
+    if (!writer->chunks[next]) return put_chunks(writer, next);
+    writer->filling = next;
     return NDLIFE_OK;
+}
+
+/* Adds a word at `x`, in the strip's row. */
+ALWAYS_INLINE ndlife_status add_word(unsigned dims, struct writer *writer, int64_t x, const int64_t *strip,
+                                     uint64_t mask) {
+    if (writer->chunks[writer->filling]->used + dims + 1 > CHUNK_NUMBERS) TRY(next_chunk(writer));
+    struct chunk_packer *chunk = writer->chunks[writer->filling];
+    int64_t *word = chunk->numbers + chunk->used;
+    chunk->used += dims + 1;
+    word[0] = x;
+    for (unsigned axis = 1; axis < dims; axis++) word[axis] = strip[axis];
+    word[dims] = (int64_t)mask;
+    return NDLIFE_OK;
+}
+
+/* The mask of the latest word if that is at `x` in the strip's row, or else null. */
+ALWAYS_INLINE int64_t *latest_mask_at(unsigned dims, const struct writer *writer, int64_t x, const int64_t *strip) {
+    struct chunk_packer *chunk = writer->chunks[writer->filling];
+    if (!chunk->used) return NULL;
+    int64_t *word = chunk->numbers + chunk->used - (dims + 1);
+    bool is_there = word[0] == x;
+    for (unsigned axis = 1; axis < dims; axis++) is_there &= word[axis] == strip[axis];
+    return is_there ? word + dims : NULL;
+}
+
+/* A strip falls into one word or two. */
+ALWAYS_INLINE ndlife_status put_strips_in(unsigned dims, struct writer *writer, const struct strips *strips) {
+    FOR_EACH_STRIP (strip, strips) {
+        unsigned shift = (uint64_t)strip[0] % 64;
+        uint64_t mask = strip_mask(strip, dims), low = mask << shift, high = mask >> 1 >> (63 - shift);
+        int64_t x = strip[0] - shift, *latest = latest_mask_at(dims, writer, x, strip);
+        if (latest)
+            *latest |= (int64_t)low;
+        else
+            TRY(add_word(dims, writer, x, strip, low));
+        if (high) TRY(add_word(dims, writer, x + 64, strip, high));
+    }
+    return NDLIFE_OK;
+}
+
+static ndlife_status put_strips(void *user, const struct strips *strips) {
+    return BY_DIMS(put_strips_in, strips->dims, user, strips);
 }
 
 static ndlife_status put_folded_number(void *user, uint64_t number) {
     struct writer *writer = user;
-    if (writer->used > SNAPSHOT_BLOCK_BYTES - LONGEST_VARINT) {
-        TRY(context_check_cancel(writer->stream->context));
-        TRY(put_block(writer));
-    }
-    writer->used = (size_t)(varint_put(writer->block + writer->used, number) - writer->block);
+    if (writer->chunks[writer->filling]->used == CHUNK_NUMBERS) TRY(next_chunk(writer));
+    struct chunk_packer *chunk = writer->chunks[writer->filling];
+    chunk->numbers[chunk->used++] = (int64_t)number;
     return NDLIFE_OK;
 }
 
@@ -126,9 +150,11 @@ static ndlife_status put_all(struct writer *writer, const struct contents *conte
     const struct pattern *pattern = contents->pattern;
     put_header(writer, pattern, contents->folded_axes, contents->start);
     TRY(contents->folded ? world_save_compact(contents->folded, put_folded_number, writer)
-                         : cursor_drain(pattern->cursor, put_cells, writer));
-    if (writer->used) TRY(put_block(writer));
-    return put_packed(writer, 0);
+                         : cursor_drain_strips(pattern->cursor, put_strips, writer));
+    if (writer->chunks[writer->filling]->used) TRY(put_chunks(writer, writer->filling + 1));
+    put_uint32(writer, 0); // the end mark
+    put_check(writer);
+    return writer->stream->status;
 }
 
 ndlife_status snapshot_check_rule(struct stream *stream, const char *rule) {
@@ -139,18 +165,12 @@ ndlife_status snapshot_check_rule(struct stream *stream, const char *rule) {
 
 static ndlife_status write_contents(struct stream *stream, const struct contents *contents) {
     TRY(snapshot_check_rule(stream, contents->pattern->rule));
-    struct writer *writer = calloc(1, sizeof *writer);
-    /* Gaps between cells seldom repeat in long strings, so looking for those would only cost time. */
-    if (!writer || deflateInit2(&writer->zlib, Z_BEST_SPEED, Z_DEFLATED, SNAPSHOT_WINDOW_BITS, MOST_SYMBOLS_LEVEL,
-                                Z_HUFFMAN_ONLY) != Z_OK) {
-        free(writer);
+    struct writer writer = {
+        .stream = stream, .dims = contents->folded ? 0 : contents->pattern->dims, .chunks = {chunk_packer_new()}};
+    if (!writer.chunks[0])
         return FAIL(stream->context, NDLIFE_OUT_OF_MEMORY, "out of memory while writing %s", stream->name);
-    }
-    writer->stream = stream;
-    writer->dims = contents->pattern->dims;
-    ndlife_status status = put_all(writer, contents);
-    deflateEnd(&writer->zlib);
-    free(writer);
+    ndlife_status status = put_all(&writer, contents);
+    for (size_t i = 0; i < COUNT_OF(writer.chunks); i++) free(writer.chunks[i]);
     return status;
 }
 

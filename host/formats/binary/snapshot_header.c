@@ -1,0 +1,115 @@
+/* Reads the header of either version. Nothing in it is used before its checksum has been compared. */
+#include "base/varint.h"
+#include "formats/binary/snapshot_input.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <zlib.h>
+
+/* Of version 2: the rule, and fewer than 100 varints. */
+enum { LONGEST_HEADER = LONGEST_RULE + 100 * LONGEST_VARINT };
+
+static ndlife_status take_version(struct snapshot_input *input, struct snapshot_header *header) {
+    char magic[SNAPSHOT_MAGIC_BYTES];
+    size_t got = 0;
+    TRY(source_read(input->source, magic, sizeof magic, &got));
+    if (got < sizeof magic || memcmp(magic, SNAPSHOT_MAGIC, sizeof magic) != 0)
+        return REFUSE_AT(input->source, 0, "not an ndlife snapshot, or one whose first bytes are damaged");
+    input->check = (uint32_t)crc32(0, (const Bytef *)magic, sizeof magic);
+    uint64_t version;
+    TRY(input_take_number(input, &version, sizeof(uint32_t)));
+    header->version = (unsigned)version;
+    if (version >= 1 && version <= SNAPSHOT_VERSION) return NDLIFE_OK;
+    return REFUSE_AT(input->source, 0, "the snapshot is damaged or needs a newer ndlife: its version is %" PRIu64,
+                     version);
+}
+
+static ndlife_status check_rule_length(const struct snapshot_input *input, uint64_t bytes) {
+    return bytes && bytes < LONGEST_RULE ? NDLIFE_OK : input_refuse(input, "its rule has an impossible length");
+}
+
+/* Ends the text that is in header->rule. */
+static ndlife_status accept_rule(const struct snapshot_input *input, struct snapshot_header *header, size_t bytes) {
+    header->rule[bytes] = '\0';
+    for (size_t i = 0; i < bytes; i++)
+        if (header->rule[i] < '!' || header->rule[i] > '~') return input_refuse(input, "its rule is not plain text");
+    return NDLIFE_OK;
+}
+
+static ndlife_status accept_axes(const struct snapshot_input *input, struct snapshot_header *header, uint64_t dims,
+                                 uint64_t folded_axes, bool is_folded) {
+    if (!dims || dims > NDLIFE_MAX_DIMS) return input_refuse(input, "its dimension is impossible");
+    header->dims = (unsigned)dims;
+    header->folded_axes = (unsigned)folded_axes;
+    if (is_folded ? folded_axes && folded_axes < dims && dims - folded_axes <= COMPACT_MOST_OWN_AXES : !folded_axes)
+        return NDLIFE_OK;
+    return input_refuse(input, "its number of folded axes is impossible");
+}
+
+static ndlife_status take_v1(struct snapshot_input *input, struct snapshot_header *header) {
+    uint64_t dims, folded_axes, rule_bytes, *const short_fields[] = {&dims, &folded_axes, &rule_bytes};
+    uint64_t *const long_fields[] = {&header->generation, &header->records, &header->start.generation,
+                                     &header->start.digest};
+    for (size_t i = 0; i < COUNT_OF(short_fields); i++)
+        TRY(input_take_number(input, short_fields[i], sizeof(uint32_t)));
+    for (size_t i = 0; i < COUNT_OF(long_fields); i++) TRY(input_take_number(input, long_fields[i], sizeof(uint64_t)));
+    TRY(check_rule_length(input, rule_bytes));
+    TRY(input_take_bytes(input, header->rule, rule_bytes));
+    TRY(input_take_check(input));
+    TRY(accept_rule(input, header, rule_bytes));
+    return accept_axes(input, header, dims, folded_axes, folded_axes > 0);
+}
+
+/* The format has these features so that later releases need no new version of it. */
+static ndlife_status check_support(const struct snapshot_input *input, const char *rule, uint64_t form, uint64_t states,
+                                   uint64_t grid) {
+    if (form > SNAPSHOT_TREE) return input_refuse(input, "its form is impossible");
+    if (states < 2 || states > SNAPSHOT_MOST_STATES) return input_refuse(input, "its number of states is impossible");
+    if (grid > SNAPSHOT_WALLED) return input_refuse(input, "its kind of grid is impossible");
+    struct source *source = input->source;
+    if (states > 2)
+        return REFUSE_AT(source, 0, "the snapshot needs a newer ndlife: its cells have %" PRIu64 " states (rule %.80s)",
+                         states, rule);
+    if (grid != SNAPSHOT_UNBOUNDED)
+        return REFUSE_AT(source, 0, "the snapshot needs a newer ndlife: its grid %s (rule %.80s)",
+                         grid == SNAPSHOT_TORUS ? "is a torus" : "has walls", rule);
+    if (form == SNAPSHOT_TREE)
+        return REFUSE_AT(source, 0, "the snapshot needs a newer ndlife: it holds a HashLife tree");
+    return NDLIFE_OK;
+}
+
+static ndlife_status take_v2(struct snapshot_input *input, struct snapshot_header *header) {
+    uint8_t bytes[LONGEST_HEADER];
+    uint64_t size;
+    TRY(input_take_number(input, &size, sizeof(uint32_t)));
+    if (size > sizeof bytes) return input_refuse(input, "its header has an impossible length");
+    TRY(input_take_bytes(input, bytes, size));
+    TRY(input_take_check(input));
+
+    uint64_t dims, form, folded_axes, states, grid, side;
+    uint64_t *const fields[] = {&dims,
+                                &form,
+                                &folded_axes,
+                                &states,
+                                &grid,
+                                &header->generation,
+                                &header->records,
+                                &header->start.generation,
+                                &header->start.digest};
+    const uint8_t *at = bytes, *end = bytes + size;
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (!varint_take(&at, end, fields[i])) return input_refuse(input, "its header is malformed");
+    TRY(accept_axes(input, header, dims, folded_axes, form == SNAPSHOT_FOLDED));
+    for (unsigned axis = 0; grid != SNAPSHOT_UNBOUNDED && axis < dims; axis++)
+        if (!varint_take(&at, end, &side)) return input_refuse(input, "its header is malformed");
+    size_t rule_bytes = (size_t)(end - at);
+    TRY(check_rule_length(input, rule_bytes));
+    memcpy(header->rule, at, rule_bytes);
+    TRY(accept_rule(input, header, rule_bytes));
+    return check_support(input, header->rule, form, states, grid);
+}
+
+ndlife_status snapshot_take_header(struct snapshot_input *input, struct snapshot_header *header) {
+    TRY(take_version(input, header));
+    return header->version == 1 ? take_v1(input, header) : take_v2(input, header);
+}

@@ -1,0 +1,140 @@
+/* The chunks of version 2. The caller's thread reads several, the pool checks and unpacks them, and the caller's thread
+ * delivers them in order. Nothing is decoded before its checksum has been compared. */
+#include "base/pool.h"
+#include "formats/binary/snapshot_chunk.h"
+#include "formats/binary/snapshot_input.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+struct slot {
+    struct chunk_unpacker *chunk;       /* allocated on first use */
+    uint32_t check_before, check_after; /* as the file states them, either side of the packed bytes */
+    const char *flaw;
+};
+
+struct reader {
+    struct snapshot_input *input;
+    unsigned dims; /* 0 if the chunks hold plain numbers */
+    struct slot slots[MOST_CHUNKS_AT_ONCE];
+    size_t filled, delivered; /* slots */
+    bool has_ended;
+
+    const struct chunk_unpacker *chunk; /* the latest to be delivered; null after the last */
+    size_t numbers_taken;               /* from it */
+};
+
+/* Takes a chunk or the end mark. The chunk's stored check becomes the running one, which lets every chunk be checked on
+ * its own; if one is wrong, its own task finds that. */
+static ndlife_status take_packed(struct reader *reader, struct slot *slot) {
+    struct snapshot_input *input = reader->input;
+    uint64_t size, check;
+    TRY(input_take_number(input, &size, sizeof(uint32_t)));
+    reader->has_ended = !size;
+    if (reader->has_ended) return input_take_check(input);
+    if (size > sizeof slot->chunk->packed) return input_refuse(input, "a chunk has an impossible length");
+    slot->check_before = input->check;
+    slot->chunk->packed_bytes = size;
+    TRY(input_take_unchecked(input, slot->chunk->packed, size));
+    TRY(input_take_number(input, &check, sizeof(uint32_t)));
+    input->check = slot->check_after = (uint32_t)check;
+    reader->filled++;
+    return NDLIFE_OK;
+}
+
+static void unpack_task(void *job, size_t task, unsigned worker) {
+    (void)worker;
+    struct reader *reader = job;
+    struct slot *slot = &reader->slots[task];
+    bool is_intact =
+        crc32(slot->check_before, slot->chunk->packed, (uInt)slot->chunk->packed_bytes) == slot->check_after;
+    slot->flaw = is_intact ? chunk_unpack(slot->chunk, reader->dims) : WRONG_CHECKSUM;
+}
+
+/* If there is no memory for another chunk, it makes do with those it has. */
+static ndlife_status fill_slots(struct reader *reader) {
+    ndlife_context *context = reader->input->source->context;
+    TRY(context_check_cancel(context));
+    for (reader->filled = reader->delivered = 0; !reader->has_ended && reader->filled < chunks_at_once(context);) {
+        struct slot *slot = &reader->slots[reader->filled];
+        if (!slot->chunk) slot->chunk = chunk_unpacker_new();
+        if (!slot->chunk && !reader->filled) return FAIL(context, NDLIFE_OUT_OF_MEMORY, "out of memory");
+        if (!slot->chunk) break;
+        TRY(take_packed(reader, slot));
+    }
+    pool_run(context, reader->filled, unpack_task, reader);
+    return NDLIFE_OK;
+}
+
+static ndlife_status next_chunk(struct reader *reader) {
+    reader->chunk = NULL;
+    reader->numbers_taken = 0;
+    if (reader->delivered == reader->filled) TRY(fill_slots(reader));
+    if (!reader->filled) return NDLIFE_OK;
+    const struct slot *slot = &reader->slots[reader->delivered++];
+    if (slot->flaw) return input_refuse(reader->input, slot->flaw);
+    reader->chunk = slot->chunk;
+    return NDLIFE_OK;
+}
+
+static bool comes_before(unsigned dims, const int64_t *cell, const int64_t *other) {
+    unsigned axis = dims - 1;
+    while (axis && cell[axis] == other[axis]) axis--;
+    return cell[axis] < other[axis];
+}
+
+/* In batches of the usual size, since the receiver looks at its memory and for cancellation once a batch. */
+static ndlife_status put_strips(struct sink *sink, unsigned dims, const struct chunk_unpacker *chunk) {
+    size_t count = chunk->used / (dims + 1), batch = BATCH_NUMBERS / (dims + 1);
+    for (size_t done = 0; done < count; done += batch)
+        TRY(sink_put_strips(sink,
+                            &(struct strips){dims, MIN(batch, count - done), chunk->numbers + done * (dims + 1)}));
+    return NDLIFE_OK;
+}
+
+/* The coding keeps a chunk's cells in order. With the chunks in order too, no cell comes twice. */
+static ndlife_status take_listed(struct reader *reader, uint64_t population, struct sink *sink) {
+    unsigned dims = reader->dims;
+    int64_t last_cell[NDLIFE_MAX_DIMS];
+    for (uint64_t cells = 0;;) {
+        TRY(next_chunk(reader));
+        const struct chunk_unpacker *chunk = reader->chunk;
+        if (!chunk) return cells == population ? NDLIFE_OK : input_refuse(reader->input, WRONG_CELL_COUNT);
+        if (chunk->population > population - cells) return input_refuse(reader->input, WRONG_CELL_COUNT);
+        if (cells && !comes_before(dims, last_cell, chunk->numbers))
+            return input_refuse(reader->input, "its chunks are out of order");
+        cells += chunk->population;
+        const int64_t *last_strip = chunk->numbers + chunk->used - (dims + 1);
+        memcpy(last_cell, last_strip, dims * sizeof *last_cell);
+        last_cell[0] = strip_last_x(last_strip, dims);
+        TRY(put_strips(sink, dims, chunk));
+    }
+}
+
+/* Leaves no chunk if there are no more numbers. */
+static ndlife_status find_number(struct reader *reader) {
+    return reader->chunk && reader->numbers_taken < reader->chunk->used ? NDLIFE_OK : next_chunk(reader);
+}
+
+static ndlife_status take_folded_number(void *user, uint64_t *number) {
+    struct reader *reader = user;
+    TRY(find_number(reader));
+    if (!reader->chunk) return input_refuse(reader->input, WRONG_PATCH_COUNT);
+    *number = (uint64_t)reader->chunk->numbers[reader->numbers_taken++];
+    return NDLIFE_OK;
+}
+
+static ndlife_status take_folded(struct reader *reader, const struct snapshot_header *header, struct sink *sink) {
+    TRY(input_load_folded(reader->input, header, sink, take_folded_number, reader));
+    TRY(find_number(reader));
+    return reader->chunk ? input_refuse(reader->input, WRONG_PATCH_COUNT) : NDLIFE_OK;
+}
+
+ndlife_status snapshot_read_v2(struct snapshot_input *input, const struct snapshot_header *header, struct sink *sink) {
+    struct reader reader = {.input = input, .dims = header->folded_axes ? 0 : header->dims};
+    ndlife_status status =
+        header->folded_axes ? take_folded(&reader, header, sink) : take_listed(&reader, header->records, sink);
+    for (size_t i = 0; i < COUNT_OF(reader.slots); i++) free(reader.slots[i].chunk);
+    return status;
+}
