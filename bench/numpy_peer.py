@@ -38,6 +38,22 @@ def digest(cells: Cells) -> str:
     return f"{int(hashes.sum(dtype=np.uint64)):016x}"
 
 
+def draws(seed: int, copies: int, each: int) -> NDArray[np.uint64]:
+    """ndlife's random numbers, with a row for each copy."""
+    steps = np.arange(1, copies * each + 1, dtype=np.uint64)
+    return mix(np.uint64(seed) + steps * GOLDEN).reshape(copies, each)
+
+
+def swarm(pattern: Cells, seed: int, copies: int, spread: int) -> Cells:
+    """The cells of `ndlife run FILE --copies K --spread W --orient random`."""
+    dims = pattern.shape[1]
+    numbers = draws(seed, copies, 2 * dims)
+    offsets, turns = (numbers[:, :dims] % np.uint64(spread)).astype(np.int64), numbers[:, dims:]
+    old_axes = np.argsort(turns, axis=1)
+    signs = np.where(np.sort(turns, axis=1) & np.uint64(1), -1, 1)
+    return np.unique((pattern[:, old_axes] * signs + offsets).reshape(-1, dims), axis=0)
+
+
 def parse_rule(rule: str) -> list[list[int]]:
     parts = [part[1:] for part in rule.split("/")]
     return [[int(n) for n in (part.split(",") if "," in rule else part) if n] for part in parts]

@@ -16,7 +16,7 @@ from numpy_peer import Cells
 @dataclass(frozen=True)
 class Workload:
     name: str
-    size: str
+    size: str  # of a soup; or a file in data/, for a swarm of it
     density: float
     seed: int
     copies: int
@@ -26,6 +26,17 @@ class Workload:
     peer: str
     population: int
     digest: str
+
+    @property
+    def pattern(self) -> Path | None:
+        return None if self.size[0].isdigit() else Path(__file__).resolve().parents[1] / "data" / self.size
+
+    def start_options(self) -> list[object]:
+        """What makes ndlife start from this workload."""
+        start: list[object] = (
+            [self.pattern, "--orient", "random"] if self.pattern else ["--soup", self.size, "--density", self.density]
+        )
+        return [*start, "--seed", self.seed, "--copies", self.copies, "--spread", self.spread]
 
     def check(self, runner: str, population: int, digest: str) -> None:
         if (population, digest) != (self.population, self.digest):
@@ -53,13 +64,26 @@ def soup_cells(work: Workload) -> Cells:
     """The soup that `ndlife run --soup` makes."""
     size = [int(side) for side in work.size.split("x")]
     corner_draws = len(size) if work.spread else 0
-    steps = np.arange(1, work.copies * (corner_draws + math.prod(size)) + 1, dtype=np.uint64)
-    draws = numpy_peer.mix(np.uint64(work.seed) + steps * numpy_peer.GOLDEN).reshape(work.copies, -1)
+    draws = numpy_peer.draws(work.seed, work.copies, corner_draws + math.prod(size))
     copy, index = np.nonzero((draws[:, corner_draws:] >> np.uint64(11)) * 2.0**-53 < work.density)
     cells: Cells = np.stack(np.unravel_index(index, size, order="F"), 1)
     if work.spread:
         cells = np.unique(cells + (draws[copy, :corner_draws] % np.uint64(work.spread)).astype(np.int64), axis=0)
     return cells
+
+
+def read_pattern(path: Path) -> Cells:
+    """A drawing, or a list of cells."""
+    lines = [line for line in path.read_text().splitlines() if not line.startswith("# ")]
+    if set(lines[0]) <= set(".#"):
+        return np.array([(x, y) for y, line in enumerate(lines) for x, mark in enumerate(line) if mark == "#"])
+    return np.loadtxt(lines, np.int64)
+
+
+def start_cells(work: Workload) -> Cells:
+    if work.pattern:
+        return numpy_peer.swarm(read_pattern(work.pattern), work.seed, work.copies, work.spread)
+    return soup_cells(work)
 
 
 def as_rle(cells: Cells, rule: str) -> str:
@@ -82,7 +106,7 @@ def time_quicklife(work: Workload, repeats: int) -> float:
 
     with TemporaryDirectory() as folder:
         path = Path(folder, "soup.rle")
-        path.write_text(as_rle(soup_cells(work), work.rule))
+        path.write_text(as_rle(start_cells(work), work.rule))
         return min(once(path) for _ in range(repeats))
 
 
@@ -92,8 +116,8 @@ def time_numpy(work: Workload, repeats: int) -> float:
         work.check("NumPy", len(final), numpy_peer.digest(final))
         return seconds
 
-    soup = soup_cells(work)
-    return min(once(soup) for _ in range(repeats))
+    cells = start_cells(work)
+    return min(once(cells) for _ in range(repeats))
 
 
 PEERS = {"quicklife": ("QuickLife", time_quicklife), "numpy": ("NumPy", time_numpy)}

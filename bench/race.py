@@ -21,7 +21,7 @@ from peers import PEERS, Workload, output_of, read_workloads
 
 TILE_ENGINES = ["auto", "cpu-tile", "cl-tile"]
 CELL_ENGINES = ["cpu-hash", "cl-sort"]
-CELL_WORKLOADS = ["scatter2", "dust3", "puzzle6"]  # on the others, a cell engine would take minutes
+CELL_WORKLOADS = ["scatter2", "dust3", "puzzle6", "swarm2", "swarm3", "swarm4"]  # the others would take minutes
 SORT = "sort"
 SORT_KEYS = 1 << 22
 LEAST_SORT_RATIO = 3
@@ -69,10 +69,8 @@ class Race:
         print(f"Best of {self.repeats} (QuickLife and NumPy: of {self.peer_repeats}), with the ratio to the peer.")
 
     def time_engine(self, work: Workload, engine: str) -> float:
-        soup = ["--soup", work.size, "--density", work.density, "--seed", work.seed]
-        if work.spread:
-            soup += ["--copies", work.copies, "--spread", work.spread]
-        run = json.loads(self.ndlife("run", *soup, "-r", work.rule, "-g", work.generations, "-e", engine, "--json"))
+        start = work.start_options()
+        run = json.loads(self.ndlife("run", *start, "-r", work.rule, "-g", work.generations, "-e", engine, "--json"))
         work.check(engine, run["population"], run["digest"])
         return float(run["seconds"])
 

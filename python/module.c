@@ -109,6 +109,25 @@ METHOD(add_soup) {
                    CALL(self, ndlife_world_prepare(self->world, 0)));
 }
 
+METHOD(add_swarm) {
+    const int64_t *cells;
+    Py_ssize_t bytes;
+    int is_turned;
+    unsigned long long seed, copies, spread;
+    return none_if(PARSE("y#pKKK", &cells, &bytes, &is_turned, &seed, &copies, &spread) &&
+                   CALL(self, ndlife_world_add_swarm(self->world, cells, (size_t)(bytes / cell_bytes(self)),
+                                                     is_turned ? NDLIFE_ORIENT_RANDOM : NDLIFE_ORIENT_AS_GIVEN, seed,
+                                                     copies, spread, NULL, NULL)) &&
+                   CALL(self, ndlife_world_prepare(self->world, 0)));
+}
+
+METHOD(set_generation) {
+    unsigned long long generation;
+    if (!PARSE("K", &generation) || !handle_is_usable(self)) return NULL;
+    ndlife_world_set_generation(self->world, generation);
+    return none_if(true);
+}
+
 METHOD(clear) {
     struct box box;
     return none_if(PARSE("z#", &box.min, &box.bytes) &&
@@ -250,6 +269,8 @@ static PyMethodDef methods[] = {
     ROW(load),
     ROW(add),
     ROW(add_soup),
+    ROW(add_swarm),
+    ROW(set_generation),
     ROW(clear),
     ROW(step),
     ROW(dims),

@@ -34,6 +34,15 @@ static void a_workload_meets_its_known_digest(void **state) {
                 "\"status\": \"ok\", \"runs\": 2, ", "\"speedup_over_cpu_hash\": 1, ", "\"agree\": true}\n");
 }
 
+static void swarms_meet_their_known_digests(void **state) {
+    (void)state;
+    assert_says("ndlife bench --workloads dense2,gliders3 -e cpu-tile --repeats 1 --time-limit 999", 0,
+                "c916844573373cd1 from 1 engine, as known", "a8a3858a5c25ee0e from 1 engine, as known");
+    assert_says("ndlife bench " GLIDER " --copies 7 --spread 99999 --orient random -g 4 -e cpu", 0,
+                "35 cells became 35; digest ", "from 2 engines");
+    assert_says("ndlife bench " GLIDER " --copies 999999999999999 --spread 9 -g 4 -e cpu", 2, "2^44 cells");
+}
+
 static void the_work_is_the_sum_of_the_populations(void **state) {
     (void)state;
     assert_says("ndlife bench - -g 1001 -e cpu <" GLIDER COLUMN("cell_generations"), 0, "5005 5005 ");
@@ -147,6 +156,7 @@ int main(void) {
     if (setenv("PATH", BUILD_DIR ":/usr/bin:/bin", 1)) return EXIT_FAILURE;
     const struct CMUnitTest tests[] = {
         scratch_test(a_workload_meets_its_known_digest),
+        scratch_test(swarms_meet_their_known_digests),
         scratch_test(the_work_is_the_sum_of_the_populations),
         scratch_test(csv_quotes_what_it_must),
         scratch_test(engines_that_cannot_finish_are_shown),

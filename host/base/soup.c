@@ -1,12 +1,10 @@
 #include "base/soup.h"
 
-#include "base/memory.h"
-#include "base/pool.h"
+#include "base/strip_maker.h"
+#include "base/swarm.h"
 #include "common/hash.h"
 
 #include <math.h>
-
-#define MAX_DRAWS (UINT64_C(1) << 44)
 
 ndlife_status soup_check(ndlife_context *context, const struct soup *soup) {
     if (!(soup->density >= 0 && soup->density <= 1))
@@ -18,17 +16,18 @@ ndlife_status soup_check(ndlife_context *context, const struct soup *soup) {
     uint64_t volume = 1;
     for (unsigned axis = 0; axis < soup->axes; axis++) {
         if (!soup->size[axis]) return FAIL(context, NDLIFE_BAD_INPUT, "each side of a soup must be at least 1");
-        too_many |= __builtin_mul_overflow(volume, soup->size[axis], &volume) || volume > MAX_DRAWS;
+        too_many |= __builtin_mul_overflow(volume, soup->size[axis], &volume) || volume > SOUP_MOST_POSITIONS;
         if (!too_many && soup->spread && soup->spread - 1 > INT64_MAX - (soup->size[axis] - 1))
             return FAIL(context, NDLIFE_BAD_INPUT, "the soup's spread would put cells past the range of int64");
     }
-    if (!too_many && soup->copies <= MAX_DRAWS / (volume + soup_corner_draws(soup))) return NDLIFE_OK;
+    if (!too_many && soup->copies <= SOUP_MOST_POSITIONS / (volume + soup_corner_draws(soup))) return NDLIFE_OK;
     return FAIL(context, NDLIFE_BAD_INPUT,
                 "the soup needs more than 2^44 random draws; for a sparse start, scatter "
                 "small blocks with --copies and --spread");
 }
 
 uint64_t soup_volume(const struct soup *soup) {
+    if (soup_is_swarm(soup)) return soup->pattern.count;
     uint64_t volume = 1;
     for (unsigned axis = 0; axis < soup->axes; axis++) volume *= soup->size[axis];
     return volume;
@@ -47,13 +46,22 @@ static int64_t highest_on(const struct soup *soup, unsigned axis) {
     return (int64_t)(soup->size[axis] - 1 + (axis < soup_corner_draws(soup) ? soup->spread - 1 : 0));
 }
 
-struct box soup_bounds(const struct soup *soup) {
+static struct box blocks_bounds(const struct soup *soup) {
     struct box bounds = {{0}, {0}};
     for (unsigned axis = 0; axis < soup->dims; axis++) bounds.max[axis] = highest_on(soup, axis);
+    return bounds;
+}
+
+struct box soup_bounds(const struct soup *soup) {
+    struct box bounds = soup_is_swarm(soup) ? swarm_bounds(soup) : blocks_bounds(soup);
     return box_narrow(&bounds, soup->dims, &soup->box) ? bounds : empty_box;
 }
 
 uint64_t soup_locate(const struct soup *soup, uint64_t position, int64_t *cell) {
+    if (soup_is_swarm(soup)) {
+        swarm_locate(soup, position, cell);
+        return 0;
+    }
     uint64_t volume = soup_volume(soup), inside = position % volume, rest = inside;
     uint64_t corner_draws = soup_corner_draws(soup), first_draw = position / volume * (corner_draws + volume);
     for (unsigned axis = 0; axis < soup->axes; rest /= soup->size[axis++]) {
@@ -65,6 +73,7 @@ uint64_t soup_locate(const struct soup *soup, uint64_t position, int64_t *cell) 
 }
 
 double soup_blocks(const struct soup *soup, const int64_t *sides) {
+    if (soup_is_swarm(soup)) return swarm_blocks(soup, sides);
     struct box bounds = soup_bounds(soup);
     double overlapped = 1, reachable = 1, share_in_box = 1; /* `overlapped` counts the blocks that one copy touches */
     for (unsigned axis = 0; axis < soup->dims; axis++) {
@@ -74,8 +83,7 @@ double soup_blocks(const struct soup *soup, const int64_t *sides) {
         share_in_box *= MAX((double)bounds.max[axis] - (double)bounds.min[axis] + 1, 0) / extent;
     }
     double filled = overlapped * (1 - pow(1 - soup->density, (double)soup_volume(soup) / overlapped));
-    /* Each copy fills any one block with a chance of filled / reachable. */
-    return share_in_box * reachable * -expm1((double)soup->copies * log1p(-MIN(filled / reachable, 1)));
+    return share_in_box * soup_union_size(soup->copies, filled, reachable);
 }
 
 double soup_population(const struct soup *soup) {
@@ -84,44 +92,18 @@ double soup_population(const struct soup *soup) {
     return soup_blocks(soup, single_cells);
 }
 
-enum { PIECE_NUMBERS = 8 << 10, MAX_PIECES = 64 };
-
-/* Rows are cut into segments of up to 64 positions, each of which gives at most one strip. A task makes a piece of so
- * many segments. */
-struct making {
-    const struct soup *soup;
-    uint64_t threshold, segments_a_row, segments, first_segment;
-    size_t piece_segments;
-    int64_t *numbers; /* a fixed range for the strips of each piece */
-    size_t counts[MAX_PIECES];
-};
-
-/* Which of `length` positions from this cell on lie in the box. */
-static uint64_t positions_in_box(const struct soup *soup, const int64_t *cell, unsigned length) {
-    for (unsigned axis = 1; axis < soup->dims; axis++)
-        if (cell[axis] < soup->box.min[axis] || cell[axis] > soup->box.max[axis]) return 0;
-    int64_t first = MAX(cell[0], soup->box.min[0]), last = MIN(cell[0] + (length - 1), soup->box.max[0]);
-    return first > last ? 0 : UINT64_MAX >> (63 - (last - first)) << (first - cell[0]);
-}
-
-static int64_t *piece_at(const struct making *making, size_t piece) {
-    return making->numbers + piece * making->piece_segments * (making->soup->dims + 1);
-}
-
-static void make_piece(void *job, size_t piece, unsigned worker) {
-    (void)worker;
-    struct making *making = job;
-    const struct soup *soup = making->soup;
-    int64_t *strip = piece_at(making, piece);
+/* A segment is up to 64 positions of a row, so it gives at most one strip. */
+static size_t make_segments(const void *job, uint64_t first, uint64_t end, int64_t *strip) {
+    const struct soup *soup = job;
+    uint64_t threshold = soup_threshold(soup), segments_a_row = DIVIDE_UP(soup->size[0], 64);
     size_t count = 0;
-    uint64_t first = making->first_segment + piece * making->piece_segments;
-    for (uint64_t segment = first; segment < MIN(making->segments, first + making->piece_segments); segment++) {
-        uint64_t x = segment % making->segments_a_row * 64;
-        uint64_t draw = soup_locate(soup, segment / making->segments_a_row * soup->size[0] + x, strip);
+    for (uint64_t segment = first; segment < end; segment++) {
+        uint64_t x = segment % segments_a_row * 64;
+        uint64_t draw = soup_locate(soup, segment / segments_a_row * soup->size[0] + x, strip);
         unsigned length = (unsigned)MIN(soup->size[0] - x, 64);
-        uint64_t wanted = positions_in_box(soup, strip, length), live = 0;
+        uint64_t wanted = soup_row_in_box(soup, strip, strip[0] + (length - 1)), live = 0;
         for (unsigned bit = 0; wanted && bit < length; bit++)
-            live |= (uint64_t)(mix64(draw_state(soup->seed, draw + bit)) >> DRAW_SHIFT < making->threshold) << bit;
+            live |= (uint64_t)(mix64(draw_state(soup->seed, draw + bit)) >> DRAW_SHIFT < threshold) << bit;
         live &= wanted;
         if (!live) continue;
         strip[0] += __builtin_ctzll(live);
@@ -129,32 +111,16 @@ static void make_piece(void *job, size_t piece, unsigned worker) {
         strip += soup->dims + 1;
         count++;
     }
-    making->counts[piece] = count;
-}
-
-static ndlife_status make_pieces(ndlife_context *context, struct making *making, size_t most_pieces, strips_fn *take,
-                                 void *user) {
-    while (making->first_segment < making->segments) {
-        TRY(context_check_cancel(context));
-        size_t pieces = MIN(most_pieces, DIVIDE_UP(making->segments - making->first_segment, making->piece_segments));
-        pool_run(context, pieces, make_piece, making);
-        for (size_t piece = 0; piece < pieces; piece++)
-            if (making->counts[piece])
-                TRY(take(user, &(struct strips){making->soup->dims, making->counts[piece], piece_at(making, piece)}));
-        making->first_segment += pieces * making->piece_segments;
-    }
-    return NDLIFE_OK;
+    return count;
 }
 
 ndlife_status soup_visit(ndlife_context *context, const struct soup *soup, strips_fn *take, void *user) {
-    struct making making = {
-        .soup = soup, .threshold = soup_threshold(soup), .segments_a_row = DIVIDE_UP(soup->size[0], 64)};
-    making.segments = soup_volume(soup) / soup->size[0] * making.segments_a_row * soup->copies;
-    making.piece_segments = MIN(PIECE_NUMBERS / (soup->dims + 1), making.segments);
-    size_t pieces = MIN(MIN(2 * context->threads, MAX_PIECES), DIVIDE_UP(making.segments, making.piece_segments));
-    making.numbers = memory_new(context, pieces * making.piece_segments * (soup->dims + 1), sizeof *making.numbers);
-    if (!making.numbers) return NDLIFE_OUT_OF_MEMORY;
-    ndlife_status status = make_pieces(context, &making, pieces, take, user);
-    memory_free(context, making.numbers);
-    return status;
+    if (soup_is_swarm(soup)) return swarm_visit(context, soup, take, user);
+    uint64_t rows = soup_volume(soup) / soup->size[0] * soup->copies;
+    struct strip_maker maker = {.dims = soup->dims,
+                                .segments = rows * DIVIDE_UP(soup->size[0], 64),
+                                .most_strips = 1,
+                                .make = make_segments,
+                                .job = soup};
+    return strip_maker_run(context, &maker, take, user);
 }

@@ -176,6 +176,15 @@ NDLIFE_API ndlife_status ndlife_world_add(ndlife_world *world, const int64_t *ce
 NDLIFE_API ndlife_status ndlife_world_add_soup(ndlife_world *world, const uint64_t *size, unsigned axes, double density,
                                                uint64_t seed, uint64_t copies, uint64_t spread, const int64_t *min,
                                                const int64_t *max);
+typedef enum {
+    NDLIFE_ORIENT_AS_GIVEN,
+    NDLIFE_ORIENT_RANDOM, /* any of the 2^N N! rotations and reflections about the origin */
+} ndlife_orientation;
+/* As ndlife_world_add_soup, for a swarm: `copies` copies of the `count` cells, each oriented and then moved by 0 to
+ * spread - 1 along every axis. The spread must be at least 1. The world keeps its own copy of the cells. */
+NDLIFE_API ndlife_status ndlife_world_add_swarm(ndlife_world *world, const int64_t *cells, size_t count,
+                                                ndlife_orientation orientation, uint64_t seed, uint64_t copies,
+                                                uint64_t spread, const int64_t *min, const int64_t *max);
 /* Kills the cells in the box. */
 NDLIFE_API ndlife_status ndlife_world_clear(ndlife_world *world, const int64_t *min, const int64_t *max);
 

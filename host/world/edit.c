@@ -1,4 +1,5 @@
 /* Adding and clearing cells. Each edit can be repeated without harm, so it is tried again if the world has to move. */
+#include "base/swarm.h"
 #include "world/guard.h"
 #include "world/migration.h"
 #include "world/placement.h"
@@ -69,6 +70,13 @@ static ndlife_status soup_task(ndlife_world *world, void *soup) {
     return engine_add_soup(world->engine, soup);
 }
 
+static ndlife_status add_checked_soup(ndlife_world *world, struct soup *soup) {
+    TRY(world_begin_change(world));
+    if (world->engine) return world_run_with_fallback(world, 0, soup_task, soup);
+    widen_bounds(world, soup);
+    return pending_add_soup(&world->pending, soup);
+}
+
 ndlife_status ndlife_world_add_soup(ndlife_world *world, const uint64_t *size, unsigned axes, double density,
                                     uint64_t seed, uint64_t copies, uint64_t spread, const int64_t *min,
                                     const int64_t *max) {
@@ -82,10 +90,24 @@ ndlife_status ndlife_world_add_soup(ndlife_world *world, const uint64_t *size, u
                         .box = box_between(dims, min, max)};
     for (unsigned axis = 0; axis < dims; axis++) soup.size[axis] = axis < axes ? size[axis] : 1;
     TRY(soup_check(world->context, &soup));
-    TRY(world_begin_change(world));
-    if (world->engine) return world_run_with_fallback(world, 0, soup_task, &soup);
-    widen_bounds(world, &soup);
-    return pending_add_soup(&world->pending, &soup);
+    return add_checked_soup(world, &soup);
+}
+
+ndlife_status ndlife_world_add_swarm(ndlife_world *world, const int64_t *cells, size_t count,
+                                     ndlife_orientation orientation, uint64_t seed, uint64_t copies, uint64_t spread,
+                                     const int64_t *min, const int64_t *max) {
+    if (orientation != NDLIFE_ORIENT_AS_GIVEN && orientation != NDLIFE_ORIENT_RANDOM)
+        return FAIL(world->context, NDLIFE_BAD_INPUT, "%d is not an ndlife_orientation", (int)orientation);
+    unsigned dims = world->rule.dims;
+    struct soup swarm = {.dims = dims,
+                         .seed = seed,
+                         .copies = copies,
+                         .spread = spread,
+                         .box = box_between(dims, min, max),
+                         .pattern = {cells, count, empty_box, orientation == NDLIFE_ORIENT_RANDOM}};
+    box_extend(&swarm.pattern.bounds, dims, cells, count);
+    TRY(swarm_check(world->context, &swarm));
+    return count ? add_checked_soup(world, &swarm) : world_check_no_cursor(world);
 }
 
 static ndlife_status clear_task(ndlife_world *world, void *box) {

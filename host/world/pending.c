@@ -3,11 +3,20 @@
 #include "base/block_counter.h"
 #include "base/memory.h"
 
+#include <string.h>
+
 ndlife_status pending_add_soup(struct pending *pending, const struct soup *soup) {
     struct soup *soups = memory_resize(pending->log.context, pending->soups, pending->soup_count + 1, sizeof *soups);
     if (!soups) return NDLIFE_OUT_OF_MEMORY;
-    soups[pending->soup_count++] = *soup;
     pending->soups = soups;
+    struct soup kept = *soup;
+    if (soup_is_swarm(soup)) {
+        size_t cell_bytes = soup->dims * sizeof(int64_t);
+        int64_t *cells = memory_new(pending->log.context, soup->pattern.count, cell_bytes);
+        if (!cells) return NDLIFE_OUT_OF_MEMORY;
+        kept.pattern.cells = memcpy(cells, soup->pattern.cells, soup->pattern.count * cell_bytes);
+    }
+    soups[pending->soup_count++] = kept;
     return NDLIFE_OK;
 }
 
@@ -33,6 +42,8 @@ ndlife_status pending_deliver(const struct pending *pending, struct engine *engi
 
 void pending_empty(struct pending *pending) {
     strip_log_empty(&pending->log);
+    for (size_t i = 0; i < pending->soup_count; i++)
+        memory_free(pending->log.context, (void *)pending->soups[i].pattern.cells);
     memory_free(pending->log.context, pending->soups);
     pending->soups = NULL;
     pending->soup_count = 0;

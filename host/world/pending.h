@@ -9,7 +9,7 @@
 /* Starts as {.log = {.context = context, .dims = dims}}. */
 struct pending {
     struct strip_log log;
-    struct soup *soups;
+    struct soup *soups; /* with their own copies of any pattern's cells */
     size_t soup_count;
 };
 

@@ -10,7 +10,7 @@ import threading
 from array import array as typed_array
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -55,6 +55,19 @@ class Identity:
 
 def unpack_cell(data: bytes) -> tuple[int, ...]:
     return tuple(np.frombuffer(data, np.int64).tolist())
+
+
+def padded_dims(axes: int, asked: int | None, implied_by_rule: int = 0) -> int:
+    dims = optional_count("dims", asked) or max(axes, implied_by_rule) or DIMS_OF_NOTHING
+    if dims < axes:
+        raise ValueError(f"the cells have {axes} axes, more than the {dims} dimensions asked for")
+    return dims
+
+
+def padded(cells: NDArray[Any], dims: int) -> bytes:
+    rows = np.zeros((len(cells), dims), np.int64)
+    rows[:, : cells.shape[1]] = cells
+    return rows.tobytes()
 
 
 def refusal(message: str, hint: str | None) -> ValueError:
@@ -151,6 +164,40 @@ class World:
         world._handle.add_soup(sides, density, count("seed", seed), count("copies", copies), count("spread", spread))
         return world
 
+    @classmethod
+    def swarm(
+        cls,
+        pattern: World | Cells,
+        copies: int,
+        spread: int,
+        seed: int = 1,
+        *,
+        orient: Literal["random"] | None = None,
+        rule: str | None = None,
+        dims: int | None = None,
+        engine: str = "auto",
+        **options: Unpack[Options],
+    ) -> Self:
+        """The program's --copies: copies of a pattern, each moved at random by 0 to spread - 1 along every axis.
+
+        With orient="random" each is first turned about the origin. A pattern that is a World gives its generation,
+        and its rule unless another is named.
+        """
+        if orient not in (None, "random"):
+            raise ValueError(f"orient must be 'random' or None, not {orient!r}")
+        draws = count("seed", seed), count("copies", copies, 1), count("spread", spread, 1)
+        source = pattern if isinstance(pattern, World) else World(pattern, rule, dims)
+        with source._lock:
+            cells, generation = source.cells(), source.generation
+        world = cls.__new__(cls)._open(engine, options)
+        if rule is None or source is not pattern:
+            world._handle.create(padded_dims(source.dims, dims), source.rule)
+        else:
+            world._create(source.dims, rule, dims)
+        world._handle.set_generation(generation)
+        world._handle.add_swarm(padded(cells, world.dims), orient is not None, *draws)
+        return world
+
     def _open(self, engine: str, options: Options) -> Self:
         self._handle = new_handle(engine, options)
         self._settings = engine, options
@@ -158,11 +205,7 @@ class World:
         return self
 
     def _create(self, axes: int, rule: str | None, dims: int | None) -> None:
-        own_dims = max(axes, self._handle.rule_dims(rule))
-        dims = optional_count("dims", dims) or own_dims or DIMS_OF_NOTHING
-        if dims < axes:
-            raise ValueError(f"the cells have {axes} axes, more than the {dims} dimensions asked for")
-        self._handle.create(dims, rule)
+        self._handle.create(padded_dims(axes, dims, self._handle.rule_dims(rule)), rule)
         self._check_rule(rule)
 
     def _load(self, path: Path, format: str | None, rule: str | None, dims: int | None) -> None:
@@ -198,10 +241,7 @@ class World:
 
     def _add(self, cells: NDArray[Any]) -> None:
         for first in range(0, len(cells), BATCH):
-            rows = cells[first : first + BATCH]
-            padded = np.zeros((len(rows), self.dims), np.int64)
-            padded[:, : rows.shape[1]] = rows
-            self._handle.add(padded.tobytes())
+            self._handle.add(padded(cells[first : first + BATCH], self.dims))
 
     def clear(self, box: Box | None = None) -> Self:
         """Kills the cells in the box, or all."""

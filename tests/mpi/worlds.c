@@ -51,6 +51,7 @@ void other_rules_and_dimensions(void **state) {
     assert_agrees(5, "run --soup 40x40 -r R5,C0,M1,S34..58,B34..45,NM -g 30");
     assert_agrees(3, "run data/glider.txt --dims 4 -g 8");
     assert_agrees(2, "run --soup 9x9x9 --copies 7 --spread 4000000000000000000 --density 0.2 -g 9");
+    assert_agrees(3, "run data/bays-glider.txt --copies 300 --spread 90 --orient random --seed 4 -g 9");
 }
 
 void the_edges_of_int64(void **state) {

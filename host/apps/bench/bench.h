@@ -3,6 +3,7 @@
 #define NDLIFE_APPS_BENCH_BENCH_H
 
 #include "apps/bench/platform.h"
+#include "apps/cli/options/start.h"
 #include "apps/cli/reports/profile.h"
 #include "util/label.h"
 
@@ -12,9 +13,13 @@ enum { MOST_WORKLOADS = 32, MOST_ENGINES = 8, MOST_CANDIDATES = MOST_ENGINES * M
 
 struct workload {
     char name[PATH_MAX];
-    ndlife_world *start; /* the user's own; null for a soup */
-    struct soup_size size;
+    enum { SOUP, SWARM, OWN_WORLD } kind;
+    ndlife_world *start;   /* the user's own; a swarm's is never made */
+    struct soup_size size; /* of a swarm, only the axes */
     double density;
+    const int64_t *pattern;
+    size_t pattern_cells;
+    ndlife_orientation orientation;
     uint64_t seed, copies, spread;
     const char *rule;
     uint64_t generations;
@@ -60,6 +65,7 @@ struct bench {
     struct workload workloads[MOST_WORKLOADS];
     struct candidate candidates[MOST_CANDIDATES];
     struct result *results;
+    struct pattern_cells own_pattern;
     double time_limit; /* for one run's stepping */
     double budget;     /* for the whole bench; infinite if there is none */
 };
@@ -79,6 +85,8 @@ static inline unsigned workload_dims(const struct workload *workload) {
 
 /* workloads.c and candidates.c. The user's own start is loaded into the context. */
 ndlife_status plan_workloads(struct bench *bench, ndlife_context *context);
+/* Adds a soup or a swarm to the world. */
+ndlife_status describe_start(const struct workload *workload, ndlife_world *world);
 ndlife_status plan_candidates(struct bench *bench);
 /* Unless -e lists the engines, fold runs only the workloads that the library would choose it for. Call this once the
  * workloads are planned, with a context whose engine is "cpu". */

@@ -63,7 +63,7 @@ static ndlife_status find_devices(struct bench *bench) {
 
 /* The box that holds the start. False if the start is empty, or its bounds cannot be found. */
 static bool find_start_bounds(const struct workload *workload, int64_t *min, int64_t *max) {
-    if (workload->start) return !ndlife_world_bounds(workload->start, min, max) && min[0] <= max[0];
+    if (workload->kind == OWN_WORLD) return !ndlife_world_bounds(workload->start, min, max) && min[0] <= max[0];
     for (unsigned axis = 0; axis < workload->size.axes; axis++) {
         min[axis] = 0;
         max[axis] = (int64_t)(workload->size.sides[axis] - 1 + (workload->spread ? workload->spread - 1 : 0));
@@ -75,7 +75,7 @@ static bool find_start_bounds(const struct workload *workload, int64_t *min, int
 static bool library_would_fold(ndlife_context *context, const struct workload *workload) {
     int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
     ndlife_world *probe = NULL;
-    bool folds = find_start_bounds(workload, min, max) &&
+    bool folds = workload->kind != SWARM && find_start_bounds(workload, min, max) &&
                  !ndlife_world_new(context, workload_dims(workload), NULL, &probe) &&
                  !ndlife_world_add(probe, min, 1) && !ndlife_world_add(probe, max, 1) &&
                  !ndlife_world_prepare(probe, workload->generations) && !strcmp(ndlife_world_engine(probe), "fold");

@@ -55,9 +55,7 @@ static ndlife_status copy_cells(struct trial *trial) {
 static ndlife_status load(struct trial *trial) {
     const struct workload *workload = trial->workload;
     TRY(ndlife_world_new(trial->candidate->context, workload_dims(workload), workload->rule, &trial->world));
-    if (workload->start) return copy_cells(trial);
-    return ndlife_world_add_soup(trial->world, workload->size.sides, workload->size.axes, workload->density,
-                                 workload->seed, workload->copies, workload->spread, NULL, NULL);
+    return workload->kind == OWN_WORLD ? copy_cells(trial) : describe_start(workload, trial->world);
 }
 
 /* Sums the population before each generation, interpolating linearly between samples. */

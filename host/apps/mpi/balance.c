@@ -134,7 +134,8 @@ static ndlife_status plan_soup(struct slab *slab, const struct soup *soup) {
     struct sample *samples = memory_new(context, count, sizeof *samples);
     if (!samples) return NDLIFE_OUT_OF_MEMORY;
     uint64_t positions = soup_volume(soup) * soup->copies;
-    double strips = (double)positions * fmin(soup->density, 1 / fmin((double)soup->size[0], 32));
+    double strips = (double)positions;
+    if (!soup_is_swarm(soup)) strips *= fmin(soup->density, 1 / fmin((double)soup->size[0], 32));
     for (size_t i = 0; i < count; i++) {
         samples[i].weight = fmax(strips, 1) / (double)count;
         soup_locate(soup, mix64(i) % positions, samples[i].cell);
@@ -146,16 +147,42 @@ static ndlife_status plan_soup(struct slab *slab, const struct soup *soup) {
     return status;
 }
 
+static ndlife_status add_part(ndlife_world *world, const struct soup *soup, const struct box *box) {
+    const struct swarm_pattern *pattern = &soup->pattern;
+    if (soup_is_swarm(soup))
+        return ndlife_world_add_swarm(world, pattern->cells, pattern->count,
+                                      pattern->is_turned ? NDLIFE_ORIENT_RANDOM : NDLIFE_ORIENT_AS_GIVEN, soup->seed,
+                                      soup->copies, soup->spread, box->min, box->max);
+    return ndlife_world_add_soup(world, soup->size, soup->axes, soup->density, soup->seed, soup->copies, soup->spread,
+                                 box->min, box->max);
+}
+
 /* An unfinished soup is thrown away, so this is the only work on a slab that a signal may interrupt. */
 static ndlife_status make_own_part(struct slab *slab, const struct soup *soup) {
     struct session *session = slab->session;
     struct box box = layout_slab(slab->layout, session->comm.rank, 0);
     if (!box_narrow(&box, slab->layout->dims, &soup->box)) return NDLIFE_OK;
     ndlife_set_cancel(session->context, session->front->cancelled, session->front->cancel_user);
-    ndlife_status status = ndlife_world_add_soup(slab->world, soup->size, soup->axes, soup->density, soup->seed,
-                                                 soup->copies, soup->spread, box.min, box.max);
+    ndlife_status status = add_part(slab->world, soup, &box);
     if (!status) status = ndlife_world_prepare(slab->world, 0); /* which makes the cells */
     ndlife_set_cancel(session->context, NULL, NULL);
+    return status;
+}
+
+/* The pattern's cells did not come with the command, so its pointer is good only on rank 0. */
+static ndlife_status make_own_part_of_swarm(struct slab *slab, struct soup swarm) {
+    struct session *session = slab->session;
+    size_t numbers = swarm.pattern.count * swarm.dims;
+    int64_t *cells = memory_new(session->context, numbers, sizeof *cells);
+    ndlife_status status = session_agree(session, cells ? NDLIFE_OK : NDLIFE_OUT_OF_MEMORY);
+    if (!status && cells) {
+        if (!session->comm.rank) memcpy(cells, swarm.pattern.cells, numbers * sizeof *cells);
+        for (size_t sent = 0; sent < numbers; sent += MESSAGE_NUMBERS)
+            comm_broadcast(0, cells + sent, MIN(numbers - sent, MESSAGE_NUMBERS) * sizeof *cells);
+        swarm.pattern.cells = cells;
+        status = session_agree(session, make_own_part(slab, &swarm));
+    }
+    memory_free(session->context, cells);
     return status;
 }
 
@@ -164,5 +191,6 @@ ndlife_status slab_add_soup(struct slab *slab, const struct soup *soup) {
         TRY(announce_plan(slab, slab->session->comm.rank ? NDLIFE_OK : plan_soup(slab, soup)));
         adopt_plan(slab);
     }
+    if (soup_is_swarm(soup)) return make_own_part_of_swarm(slab, *soup);
     return session_agree(slab->session, make_own_part(slab, soup));
 }

@@ -66,6 +66,7 @@ static ndlife_status expect_tiles(const struct engine *engine, struct tile_store
 }
 
 static ndlife_status add_soup(struct engine *engine, const struct soup *soup) {
+    if (soup_is_swarm(soup)) return soup_visit(engine->context, soup, engine_add, engine);
     int64_t sides[TILE_MAX_AXES];
     tile_sides(soup->dims, sides);
     double drawn_tiles = (double)soup_volume(soup) * (double)soup->copies / (64 * TILE_WORDS);

@@ -78,7 +78,7 @@ const struct command identify_command = {
     .purpose =
         "Find the period and speed of a pattern, or when it dies, within LIMIT generations (" DEFAULT_LIMIT_TEXT ").",
     .examples = "  ndlife identify data/bays-glider.txt\n",
-    .option_groups = STEP_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | ENGINE_OPTIONS,
+    .option_groups = STEP_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | COPY_OPTIONS | ENGINE_OPTIONS,
     .most_operands = 1,
     .fields = "kind, period, shift, speed, first_generation, last_generation, dims, rule",
     .run = identify,

@@ -240,10 +240,11 @@ const struct command run_command = {
                 "  ndlife run data/gosper-gun.rle -g 120 -o gun.gif\n"
                 "  ndlife run data/r-pentomino.rle -g 1200 --trace population.svg\n"
                 "  ndlife run data/bays-glider.txt -g 400 -o -\n"
+                "  ndlife run data/bays-glider.txt --copies 1000 --spread 5000 --orient random -g 8\n"
                 "  ndlife run --soup 64x64x64 --density 0.1 -g 20 -e opencl --json\n"
                 "  ndlife run --soup 256x256 -g 2000 --checkpoint soup.ndl --resume\n",
-    .option_groups = STEP_OPTIONS | RECORD_OPTIONS | CHECKPOINT_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | PATH_OPTIONS |
-                     OUTPUT_OPTIONS | PICTURE_OPTIONS | ENGINE_OPTIONS | PROFILE_OPTIONS,
+    .option_groups = STEP_OPTIONS | RECORD_OPTIONS | CHECKPOINT_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | COPY_OPTIONS |
+                     PATH_OPTIONS | OUTPUT_OPTIONS | PICTURE_OPTIONS | ENGINE_OPTIONS | PROFILE_OPTIONS,
     .most_operands = 1,
     .fields = OUTCOME_FIELDS ", profile",
     .run = run_generations,
@@ -254,7 +255,8 @@ const struct command info_command = {
     .operands = " (FILE | - | --soup SIZE)",
     .purpose = "Describe a pattern as it stands.",
     .examples = "  ndlife info data/gosper-gun.rle --print population\n",
-    .option_groups = INPUT_OPTIONS | SOUP_OPTIONS | PATH_OPTIONS | OUTPUT_OPTIONS | PICTURE_OPTIONS | ENGINE_OPTIONS,
+    .option_groups =
+        INPUT_OPTIONS | SOUP_OPTIONS | COPY_OPTIONS | PATH_OPTIONS | OUTPUT_OPTIONS | PICTURE_OPTIONS | ENGINE_OPTIONS,
     .most_operands = 1,
     .fields = OUTCOME_FIELDS,
     .run = run_world,
@@ -265,7 +267,7 @@ const struct command convert_command = {
     .operands = " IN OUT",
     .purpose = "Write a pattern in the format of OUT's extension.",
     .examples = "  ndlife convert data/gosper-gun.rle left-half.csv --window x=0:17\n",
-    .option_groups = INPUT_OPTIONS | PATH_OPTIONS | OUTPUT_OPTIONS | PICTURE_OPTIONS | ENGINE_OPTIONS,
+    .option_groups = INPUT_OPTIONS | COPY_OPTIONS | PATH_OPTIONS | OUTPUT_OPTIONS | PICTURE_OPTIONS | ENGINE_OPTIONS,
     .most_operands = 2,
     .fields = OUTCOME_FIELDS,
     .run = convert,

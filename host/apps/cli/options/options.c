@@ -17,6 +17,7 @@ enum value_kind {
     PROBABILITY,
     SECONDS,
     SOUP_SIZE,
+    ORIENTATION,
     WINDOW,
     OUTPUT,
     TRACE,
@@ -49,9 +50,11 @@ static const struct option_row rows[] = {
 
     {SOUP_OPTIONS, 0, "soup", "SIZE", SOUP_SIZE, INTO(soup), "start from random cells in a block such as 64x64x64"},
     {SOUP_OPTIONS, 0, "density", "P", PROBABILITY, INTO(density), "the chance that a cell lives (0.5)"},
-    {SOUP_OPTIONS, 0, "seed", "S", COUNT, INTO(seed), "the same seed gives the same soup (1)"},
-    {SOUP_OPTIONS, 0, "copies", "K", COUNT, INTO(copies), "make K such blocks (1)", 1},
-    {SOUP_OPTIONS, 0, "spread", "W", COUNT, INTO(spread), "with random corners from 0 to W - 1 on each axis"},
+
+    {COPY_OPTIONS, 0, "seed", "S", COUNT, INTO(seed), "the same seed gives the same soup or copies (1)"},
+    {COPY_OPTIONS, 0, "copies", "K", COUNT, INTO(copies), "make K copies of the file, or K blocks of soup (1)", 1},
+    {COPY_OPTIONS, 0, "spread", "W", COUNT, INTO(spread), "move each at random, by 0 to W - 1 on each axis"},
+    {COPY_OPTIONS, 0, "orient", "random", ORIENTATION, INTO(orientation), "first turn each copy of the file at random"},
 
     {PATH_OPTIONS, 'o', "output", "PATH", OUTPUT, INTO(outputs), "write the result; repeatable; - is standard output"},
     {OUTPUT_OPTIONS, 0, "format", "NAME", TEXT, INTO(format), "txt csv rle rle3 cells lif npy ndl ply slices png gif"},
@@ -145,6 +148,7 @@ static ndlife_status store(struct options *options, const struct option_row *row
     case TRACE: return add_trace(field, text);
     case WINDOW: expected = parse_window(text, field); break;
     case SOUP_SIZE: expected = parse_soup_size(text, field); break;
+    case ORIENTATION: expected = parse_orientation(text, field); break;
     case PIXELS: expected = parse_picture_size(text, field); break;
     case AXES: expected = parse_axes(text, field); break;
     case ANGLE: expected = parse_angle(text, field); break;

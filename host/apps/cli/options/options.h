@@ -20,6 +20,7 @@ enum option_group {
     RECORD_OPTIONS = 1 << 9,
     PATH_OPTIONS = 1 << 10, /* -o alone, since bench takes no other output option */
     PICTURE_OPTIONS = 1 << 11,
+    COPY_OPTIONS = 1 << 12, /* for a soup or a file */
 };
 
 enum { MOST_OUTPUTS = 64 };
@@ -46,6 +47,7 @@ struct options {
     struct soup_size soup; /* no axes unless given */
     double density;
     struct optional_count seed, copies, spread;
+    ndlife_orientation orientation;
 
     struct path_list outputs;
     const char *format;

@@ -1,8 +1,21 @@
-/* The world that a command starts from: a file, standard input or a soup. */
+/* The world that a command starts from: a file or standard input, copies of one, or a soup. */
 #ifndef NDLIFE_APPS_CLI_OPTIONS_START_H
 #define NDLIFE_APPS_CLI_OPTIONS_START_H
 
 #include "apps/cli/options/options.h"
+
+/* The cells that a swarm copies. */
+struct pattern_cells {
+    int64_t *cells; /* from malloc */
+    size_t count;
+};
+
+/* Whether the start is copies of a file. */
+bool start_is_swarm(const struct options *options);
+/* For such a start: an empty world with the file's rule and generation, and the file's cells. Free both after a failure
+ * too. */
+ndlife_status start_swarm_parts(ndlife_context *context, const struct options *options, ndlife_world **empty,
+                                struct pattern_cells *pattern);
 
 /* Free the world after a failure too. */
 ndlife_status start_world(ndlife_context *context, const struct options *options, ndlife_world **world);

@@ -85,6 +85,11 @@ const char *parse_soup_size(const char *text, struct soup_size *size) {
     return *text ? expected : NULL;
 }
 
+const char *parse_orientation(const char *text, ndlife_orientation *orientation) {
+    *orientation = NDLIFE_ORIENT_RANDOM;
+    return strcmp(text, "random") != 0 ? "only 'random'" : NULL;
+}
+
 const char *parse_picture_size(const char *text, struct soup_size *size) {
     return parse_soup_size(text, size) || size->axes > 2 ? "pixels such as 800x600, or 800 for a square" : NULL;
 }

@@ -32,6 +32,7 @@ const char *parse_bytes(const char *text, uint64_t *bytes);
 const char *parse_probability(const char *text, double *probability);
 const char *parse_seconds(const char *text, double *seconds);
 const char *parse_soup_size(const char *text, struct soup_size *size);
+const char *parse_orientation(const char *text, ndlife_orientation *orientation);
 const char *parse_picture_size(const char *text, struct soup_size *size);
 const char *parse_axes(const char *text, struct axis_list *list);
 const char *parse_angle(const char *text, struct angle *angle);

@@ -1,6 +1,7 @@
 #include "apps/cli/records/checkpoint.h"
 
 #include "apps/cli/options/paths.h"
+#include "apps/cli/options/start.h"
 #include "apps/cli/terminal/console.h"
 #include "apps/cli/terminal/shell_word.h"
 
@@ -19,6 +20,8 @@ ndlife_status checkpoint_check(struct checkpoint *checkpoint) {
             return REFUSE("%s cannot be both the checkpoint and an output; the checkpoint holds the final world too",
                           path);
     checkpoint->is_input = options->operand_count && is_same_file(path, options->operands[0], STDIN_FILENO);
+    if (checkpoint->is_input && start_is_swarm(options))
+        return REFUSE("%s cannot be both the pattern to copy and the checkpoint", path);
     if (checkpoint->is_input && options->resume && options->generations.given)
         return REFUSE("%s is both input and checkpoint, so a repeated -g would go further each time; use --until",
                       path);
