@@ -28,8 +28,23 @@ ALWAYS_INLINE struct tiles view_in(unsigned dims, struct tile_store *store) {
     return tiles;
 }
 
+/* Shuffled cells miss the cache at every word. A tight loop over many such writes lets the misses overlap. */
+struct write_queue {
+    size_t count;
+    struct queued_write {
+        u64 *word, bits;
+    } writes[256];
+};
+
+static void apply_writes(struct write_queue *queue) {
+    for (size_t i = 0, count = queue->count; i < count; i++) *queue->writes[i].word |= queue->writes[i].bits;
+    queue->count = 0;
+}
+
 ALWAYS_INLINE ndlife_status load_in(unsigned dims, struct tile_store *store, const struct strips *strips) {
     struct tiles tiles = view_in(dims, store);
+    struct write_queue queue;
+    queue.count = 0;
     u32 tile = 0;
     FOR_EACH_STRIP (strip, strips) {
         for (u64 rest = strip_mask(strip, dims); rest;) {
@@ -37,13 +52,17 @@ ALWAYS_INLINE ndlife_status load_in(unsigned dims, struct tile_store *store, con
             if (!tile || !is_same_tile(dims, row.coordinates, coordinates_of(&tiles, tile)))
                 tile = find_tile(&tiles, key_at(&tiles, row.coordinates));
             if (!tile) {
+                apply_writes(&queue); /* before the tiles can move */
                 TRY(make_tile(store, row.coordinates, &tile));
                 tiles = view_in(dims, store);
             }
             tiles.filled[2 * tile + tiles.params.parity] = true;
-            cells_of(&tiles, tile, dims, tiles.params.parity)[row.index] |= row.bits;
+            u64 *words = cells_of(&tiles, tile, dims, tiles.params.parity);
+            queue.writes[queue.count++] = (struct queued_write){words + row.index, row.bits};
+            if (queue.count == COUNT_OF(queue.writes)) apply_writes(&queue);
         }
     }
+    apply_writes(&queue);
     return NDLIFE_OK;
 }
 
