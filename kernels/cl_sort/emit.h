@@ -77,11 +77,11 @@ KERNEL void measure_ranges(const global key *restrict live, uint live_count, con
     END_KERNEL();
 }
 
-/* emit_votes writes each range's records from its cursor on, in any order, and advances the cursor. */
+/* emit_records writes each range's records from its cursor on, in any order, and advances the cursor. */
 #if GPU_SHAPE
 /* Writes the page's records for each range. The items find the slices of a block of offsets, one each, and then copy
  * them together. A range's `parts` groups take a block each or, when blocks are few, a share of one. */
-KERNEL void emit_votes(const global key *restrict live, uint live_count, const global key *restrict offsets,
+KERNEL void emit_records(const global key *restrict live, uint live_count, const global key *restrict offsets,
                        uint offset_count, const global key_range *restrict ranges, uint parts, global uint *cursors,
                        global void *restrict records, uint bytes, PROGRESS_PARAMETERS) {
     local uint rows[SCAN_WORDS], slice_ends[GROUP_SIZE], to_live_index[GROUP_SIZE], claimed;
@@ -111,7 +111,7 @@ KERNEL void emit_votes(const global key *restrict live, uint live_count, const g
 }
 #else
 /* Writes the page's records for each range, a slice at a time. */
-KERNEL void emit_votes(const global key *restrict live, uint live_count, const global key *restrict offsets,
+KERNEL void emit_records(const global key *restrict live, uint live_count, const global key *restrict offsets,
                        uint offset_count, const global key_range *restrict ranges, uint parts, global uint *cursors,
                        global void *restrict records, uint bytes, PROGRESS_PARAMETERS) {
     (void)parts;

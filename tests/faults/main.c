@@ -97,7 +97,7 @@ static struct CMUnitTest silent_test_of(const char *name, struct silent_row *row
 }
 
 #define SORT_KERNELS                                                                                                   \
-    "sample_emitted", "measure_ranges", "emit_votes", "radix_sort_alone", "radix_count", "radix_scatter",              \
+    "sample_emitted", "measure_ranges", "emit_records", "radix_sort_alone", "radix_count", "radix_scatter",              \
         "select_living", "scan_sum", "scan_write", "compaction_gather"
 #define TILE_KERNELS                                                                                                   \
     "tile_wake", "tile_link", "tile_collect", "tile_rehash", "tile_enlist", "tile_count", "tile_step", "tile_rouse",   \

@@ -41,7 +41,7 @@ ndlife_status launch_emit(const struct pipeline *pipeline, const struct page *pa
     uint32_t parts = batch->parts;
     if (pipeline->device->gpu_shape)
         parts = MAX(parts, primitives_groups_for(&pipeline->primitives, pipeline->offset_count, UINT32_MAX));
-    return LAUNCH(pipeline->program, "emit_votes", (size_t)batch->count * parts, ARG_BUFFER(page->keys),
+    return LAUNCH(pipeline->program, "emit_records", (size_t)batch->count * parts, ARG_BUFFER(page->keys),
                   ARG_U32(page->count), ARG_BUFFER(pipeline->offsets), ARG_U32(pipeline->offset_count),
                   ARG_BUFFER(pipeline->ranges.buffer), ARG_U32(parts), ARG_BUFFER(pipeline->cursors),
                   ARG_BUFFER(pipeline->records), ARG_U32(radix_sort_key_bytes(record_bits)));
