@@ -3,6 +3,7 @@
 #include "support/shell.h"
 #include "support/twin.h"
 #include "world/compact.h"
+#include "world/query.h"
 
 #include <stdio.h>
 #include <stdlib.h>

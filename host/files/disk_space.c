@@ -1,6 +1,7 @@
 #include "files/disk_space.h"
 
 #include "io/gzip.h"
+#include "world/query.h"
 
 #include <limits.h>
 

@@ -2,6 +2,7 @@
 #include "formats/format.h"
 #include "rule/text.h"
 #include "world/compact.h"
+#include "world/edit.h"
 #include "world/world.h"
 
 #include <stdlib.h>

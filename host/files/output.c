@@ -6,6 +6,7 @@
 #include "formats/binary/snapshot.h"
 #include "io/gzip.h"
 #include "world/placement.h"
+#include "world/query.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

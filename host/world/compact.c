@@ -1,5 +1,6 @@
 #include "world/compact.h"
 
+#include "world/edit.h"
 #include "world/placement.h"
 
 #include <string.h>

@@ -1,5 +1,7 @@
 #include "world/edge.h"
 
+#include "world/query.h"
+
 #include <string.h>
 
 static uint64_t distance_to_min(int64_t coordinate) {

@@ -1,19 +1,10 @@
 /* Adding and clearing cells. Each edit can be repeated without harm, so it is tried again if the world has to move. */
+#include "world/edit.h"
 #include "base/swarm.h"
+
 #include "world/guard.h"
 #include "world/migration.h"
 #include "world/placement.h"
-
-ndlife_status world_check_no_cursor(ndlife_world *world) {
-    if (!world->open_cursors) return NDLIFE_OK;
-    return FAIL(world->context, NDLIFE_BAD_INPUT, "a world cannot change while a cursor reads it");
-}
-
-ndlife_status world_begin_change(ndlife_world *world) {
-    TRY(world_check_no_cursor(world));
-    world->known.has_population = world->known.has_bounds = world->known.has_digest = false;
-    return NDLIFE_OK;
-}
 
 static ndlife_status begin_edit(ndlife_world *world) {
     world->engine_is_prepared = false;

@@ -55,8 +55,9 @@ static ndlife_status count_blocks(ndlife_world *world) {
 /* A device that is not open yet is taken for a GPU, since `auto` would use no other. */
 static ndlife_status describe_job(ndlife_world *world, uint64_t horizon, struct job *job) {
     const ndlife_context *context = world->context;
-    uint64_t population = 0;
-    if (world->engine) TRY(world_population_saturated(world, &population));
+    if (world->engine) TRY(world_prepare_engine(world, 0));
+    if (world->engine) TRY(world_update_population(world));
+    uint64_t population = world->engine ? big_saturated(&world->known.population) : 0;
     *job = (struct job){.rule = &world->rule,
                         .population = (double)population + pending_population(&world->pending),
                         .bounds = &world->bounds,

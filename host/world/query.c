@@ -1,5 +1,7 @@
 /* Queries and reads, none of which changes a world's cells. Each asks the engine for only what it needs, and the
  * answers about the whole world are kept until it changes. */
+#include "world/query.h"
+
 #include "world/placement.h"
 
 #include <string.h>
@@ -12,8 +14,7 @@ ndlife_status world_count(ndlife_world *world, const struct box *box, struct big
     TRY(world_ensure_engine(world, 0));
     struct engine *engine = world->engine;
     if (!covers_all(world, box)) return engine->type->count(engine, box, count);
-    if (!world->known.has_population) TRY(engine->type->count(engine, &whole_lattice, &world->known.population));
-    world->known.has_population = true;
+    TRY(world_update_population(world));
     *count = world->known.population;
     return NDLIFE_OK;
 }

@@ -3,6 +3,7 @@
 #include "world/edge.h"
 #include "world/migration.h"
 #include "world/placement.h"
+#include "world/query.h"
 
 #include <inttypes.h>
 

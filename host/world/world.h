@@ -1,5 +1,4 @@
-/* A world: a rule, a generation, and cells that are pending until an engine is chosen to hold them. This header is what
- * the layers above may use beyond ndlife.h. */
+/* A world: a rule, a generation, and cells that are pending until an engine is chosen to hold them. */
 #ifndef NDLIFE_WORLD_WORLD_H
 #define NDLIFE_WORLD_WORLD_H
 
@@ -46,20 +45,7 @@ struct ndlife_world {
 ndlife_status world_check_no_cursor(ndlife_world *world);
 /* Call before changing the cells. It checks that too. */
 ndlife_status world_begin_change(ndlife_world *world);
-/* As ndlife_world_add_strips, for strips that keep the rules of base/strips.h. Takes an ndlife_world. */
-strips_fn world_add_strips;
-
-/* These are about the cells in a box. A folded world answers the first three quickly at any size. */
-ndlife_status world_count(ndlife_world *world, const struct box *box, struct big *count);
-ndlife_status world_bounds(ndlife_world *world, const struct box *box, struct box *bounds);
-/* The population stops at UINT64_MAX. */
-ndlife_status world_summarise(ndlife_world *world, const struct box *box, struct summary *summary);
-/* NDLIFE_OUT_OF_RANGE if there are too many cells to hash. */
-ndlife_status world_digest(ndlife_world *world, const struct box *box, uint64_t *digest);
-/* In no set order. */
-ndlife_status world_visit(ndlife_world *world, const struct box *box, strips_fn *take, void *user);
-
-/* Stops at UINT64_MAX. */
-ndlife_status world_population_saturated(ndlife_world *world, uint64_t *population);
+/* Brings known.population up to date. The world must have a prepared engine. */
+ndlife_status world_update_population(ndlife_world *world);
 
 #endif

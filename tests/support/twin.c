@@ -1,6 +1,6 @@
 #include "support/twin.h"
 
-#include "world/world.h"
+#include "world/query.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #include "apps/mpi/slab.h"
 
 #include "base/memory.h"
-#include "world/world.h"
+#include "world/query.h"
 
 #include <stdio.h>
 #include <string.h>
