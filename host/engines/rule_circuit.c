@@ -1,6 +1,16 @@
 #include "engines/rule_circuit.h"
 
 #include "base/memory.h"
+#include "common/adders.h"
+
+const char *rule_circuit_refusal(const struct rule *rule) {
+    if (rule->dims < 2) return "it runs only 2 to 12 dimensions";
+    return rule->neighbourhood != MOORE || rule->range != 1 ? "it runs only the Moore neighbourhood of range 1" : NULL;
+}
+
+uint32_t rule_circuit_most_planes(uint32_t planes) {
+    return planes <= 3 ? 3 : planes <= 6 ? 6 : MAX_PLANES;
+}
 
 /* A total includes the cell itself, and one more value stands for all that are larger than the rule names. */
 static uint64_t largest_total(const struct rule *rule) {

@@ -30,6 +30,12 @@ enum { MAX_PLANES = 20 }; /* enough to count 3^12 cells */
         if (plane < (count))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* The planes that a sum over so many axes needs: those of 3^axes, or the `most` that the rule tells apart. */
+INLINE u32 planes_for_axes(u32 axes, u32 most) {
+    u32 needed = axes * 1585 / 1000 + 1;
+    return needed < most ? needed : most;
+}
+
 /* Adds three numbers a plane at a time, lowest first. */
 struct adder {
     word carry, ripple;

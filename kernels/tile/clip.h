@@ -1,16 +1,9 @@
-/* How cells map to the bits of tiles, and which bits lie in a box.
- *
- * A bit's index in its tile has a field for each axis, x lowest, which holds the cell's offset from the tile's origin.
- * Nothing here indexes a private array at run time, which a GPU would have to keep in memory. */
+/* How cells map to the bits of tiles, and which bits lie in a box. Nothing here indexes a private array at run time,
+ * which a GPU would have to keep in memory. */
 #ifndef NDLIFE_TILE_CLIP_H
 #define NDLIFE_TILE_CLIP_H
 
 #include "tile/request.h"
-
-/* An axis and its field. */
-struct field {
-    u32 axis, shift, bits;
-};
 
 INLINE struct field first_field(const struct tile_params *params) {
     struct field field = {0, 0, side_bits_of(params, 0)};
@@ -26,10 +19,6 @@ INLINE struct field next_field(const struct tile_params *params, struct field fi
 #define FOR_EACH_FIELD(name, params)                                                                                   \
     for (struct field name = first_field(params); name.axis < (params)->dims; name = next_field(params, name))
 /* NOLINTEND(bugprone-macro-parentheses) */
-
-INLINE u32 offset_in(struct field field, u32 bit) {
-    return bit >> field.shift & ((1U << field.bits) - 1);
-}
 
 /* The cells along the axis. */
 INLINE u32 tile_side(u32 dims, struct field field) {
@@ -87,26 +76,13 @@ INLINE struct clip clip_tile(const struct tiles *tiles, GLOBAL const struct tile
     return clip;
 }
 
-/* The bits of a tile's word whose offset on one axis is within the clip. */
-INLINE u64 field_mask(struct field field, struct clip clip, u32 index) {
-    u32 inner_bits = field.shift >= 6 ? 0 : field.shift + field.bits > 6 ? 6 - field.shift : field.bits;
-    u32 first = offset_in(field, 64 * index), last = first + (1U << inner_bits) - 1;
-    u32 low = offset_in(field, clip.low), high = offset_in(field, clip.high);
-    if (high < first || low > last) return 0;
-    if (low <= first && high >= last) return ~0UL;
-    u32 begin = (low > first ? low - first : 0) << field.shift;
-    u32 end = ((high < last ? high : last) - first + 1) << field.shift;
-    u64 mask = ~0UL >> (64 - (end - begin)) << begin;
-    for (u32 period = 1U << (field.shift + inner_bits); period < 64; period *= 2) mask |= mask << period;
-    return mask;
-}
-
 /* The bits of a tile's word that are cells within a clip, which must not be empty. */
 INLINE u64 clip_mask(const struct tile_params *params, struct clip clip, u32 index) {
     if (!clip.is_partial) return params->dims == 2 ? CORE_BITS : ~0UL;
     if (index < clip.low / 64 || index > clip.high / 64) return 0;
     u64 mask = ~0UL;
-    FOR_EACH_FIELD (field, params) mask &= field_mask(field, clip, index);
+    FOR_EACH_FIELD (field, params)
+        mask &= field_mask(field, offset_in(field, clip.low), offset_in(field, clip.high), index);
     return mask;
 }
 

@@ -28,20 +28,6 @@ INLINE void count_cells(const struct tiles *tiles, struct group group, const str
     reduce_group(filled, SUM, memory, access->results + 2 * (u64)group.index + 1);
 }
 
-/* The least or the greatest offset on an axis among some bits of a tile's word. It decides a bit of the offset at a
- * time, from the top. */
-INLINE u32 extreme_offset(struct field field, u32 index, u64 bits, bool greatest) {
-    u32 found = 64 * index;
-    u64 upper = 0xffffffff00000000UL; /* the bits whose index has bit k set */
-    for (u32 k = 6; k-- > field.shift; upper ^= upper >> (1U << k >> 1)) {
-        if (k >= field.shift + field.bits) continue;
-        bool is_upper = greatest ? (bits & upper) != 0 : !(bits & ~upper);
-        bits &= is_upper ? upper : ~upper;
-        found |= (u32)is_upper << k;
-    }
-    return offset_in(field, found);
-}
-
 /* Two results an axis: the least coordinate, and the complement of the greatest, both counted from INT64_MIN. */
 INLINE void bound_cells(const struct tiles *tiles, struct group group, const struct access *access,
                         LOCAL struct reduction *memory) {

@@ -2,30 +2,29 @@
 #ifndef NDLIFE_TILE_REQUEST_H
 #define NDLIFE_TILE_REQUEST_H
 
+#include "common/fields.h"
 #include "tile/tiles.h"
-
-enum { TILE_MAX_AXES = 12 };
 
 /* A tile on its way into or out of the store. The staging buffer is an array of these. */
 struct packed_tile {
     u64 tile;               /* its number in the store; 0 if it has no cells to add */
     u8 has_cells[GPU_TEAM]; /* a flag for each member of the team that made it */
-    i64 coordinates[TILE_MAX_AXES];
+    i64 coordinates[MAX_AXES];
     u64 words[TILE_WORDS];
 };
 
 /* Only 64-bit fields, so that host and device lay it out alike. */
 struct tile_request {
     u64 is_boxed; /* else the request covers the whole lattice */
-    i64 min[TILE_MAX_AXES], max[TILE_MAX_AXES];
+    i64 min[MAX_AXES], max[MAX_AXES];
 
     /* Of a density grid's bins, or of one copy of a soup: the sides, and the index's step along each axis. */
-    u64 sides[TILE_MAX_AXES], strides[TILE_MAX_AXES];
+    u64 sides[MAX_AXES], strides[MAX_AXES];
 
     /* The rest describes a soup. Each copy has a block of slots, one for each tile that it may overlap. */
     u64 seed, spread, threshold;
     u64 corner_draws, draws_per_copy;
-    u64 slots_across[TILE_MAX_AXES], slots_per_copy;
+    u64 slots_across[MAX_AXES], slots_per_copy;
     /* The random generator's state is linear in the position. These are its offsets for each word of a tile, and each
      * bit of a word. */
     u64 word_states[TILE_WORDS], bit_states[64];

@@ -45,12 +45,6 @@ struct axis_pass {
     struct rule_masks rule;
 };
 
-/* The planes that a sum over so many axes needs: those of 3^axes, or as many as the rule tells apart. */
-INLINE u32 planes_after(const struct tile_params *params, u32 axes) {
-    u32 needed = axes * 1585 / 1000 + 1;
-    return needed < params->planes ? needed : params->planes;
-}
-
 INLINE struct axis_pass axis_pass_of(const struct tile_params *params, struct rule_masks rule) {
     u32 next = (params->pass + 1) % params->dims, sums[2] = {TILE_WORDS, (1 + params->planes) * TILE_WORDS};
     struct axis_pass pass = {axis_of(params, params->pass),
@@ -60,8 +54,8 @@ INLINE struct axis_pass axis_pass_of(const struct tile_params *params, struct ru
                              : params->parity  ? sums[1]
                                                : sums[0],
                              params->parity ? sums[0] : sums[1],
-                             planes_after(params, params->pass),
-                             planes_after(params, params->pass + 1),
+                             planes_for_axes(params->pass, params->planes),
+                             planes_for_axes(params->pass + 1, params->planes),
                              rule};
     return pass;
 }

@@ -7,8 +7,8 @@
 #ifndef NDLIFE_TILE_TILES_H
 #define NDLIFE_TILE_TILES_H
 
-#include "common/portable.h"
 #include "common/progress.h"
+#include "common/share.h"
 
 enum {
     TILE_WORDS = 64, /* from 3D up */
@@ -133,29 +133,8 @@ INLINE i64 direction_step(u32 dims, u32 direction, u32 axis) {
     return (i64)(up >> direction & 1) - (i64)(down >> direction & 1);
 }
 
-/* One group of a launch. Kernels learn their amount of work on the device, so any number of groups covers it. */
-struct group {
-    u32 index, count;
-};
-
-/* A group's part of the numbers below `total`, taken `width` at a time: interleaved on a GPU, one run on a CPU. */
-struct share {
-    u32 first, end, stride;
-};
-
-INLINE struct share share_of(struct group group, u32 total, u32 width) {
-#if GPU_SHAPE
-    struct share share = {group.index * width, total, group.count * width};
-#else
-    struct share share = {(u32)((u64)total * group.index / group.count),
-                          (u32)((u64)total * (group.index + 1) / group.count), width};
-#endif
-    return share;
-}
-
-/* NOLINTBEGIN(bugprone-macro-parentheses): they declare the name */
-/* For a share of width ITEMS, and for one of width TEAMS. Neither loop may contain a barrier. */
-#define FOR_EACH_ITEM(name, share) for (u32 name = (share).first + ITEM; name < (share).end; name += (share).stride)
+/* For a share of width TEAMS. The loop may not contain a barrier. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares the name */
 #define FOR_EACH_TEAM(name, share)                                                                                     \
     for (u32 name = (share).first + ITEM / TEAM; name < (share).end; name += (share).stride)
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -145,7 +145,7 @@ static uint64_t request_soup(struct tile_store *store, const struct soup *soup, 
 ndlife_status tile_add_soup(struct tile_store *store, const struct soup *soup) {
     struct box bounds = soup_bounds(soup);
     if (box_is_empty(&bounds, soup->dims)) return NDLIFE_OK;
-    int64_t sides[TILE_MAX_AXES];
+    int64_t sides[MAX_AXES];
     tile_sides(soup->dims, sides);
     TRY(tile_flush(store));
     uint64_t slots = request_soup(store, soup, &bounds);

@@ -1,5 +1,6 @@
 /* cpu-tile and cl-tile: one engine with two back ends. cl-tile loads files on the host, and moves its tiles to the
  * device when it first has work for kernels. They then stay there. */
+#include "engines/rule_circuit.h"
 #include "engines/tile/cpu/backend.h"
 #include "engines/tile/opencl/backend.h"
 #include "engines/tile/opencl/launch.h"
@@ -18,7 +19,7 @@ static struct tile_store *store_of(struct engine *engine) {
 static double tiles_after_spreading(const struct job *job, double tiles) {
     enum { DENSE = 16 }; /* from this many cells per tile on, the tiles are assumed to be adjacent */
     if (job->population >= DENSE * tiles) return tiles;
-    int64_t sides[TILE_MAX_AXES];
+    int64_t sides[MAX_AXES];
     tile_sides(job->rule->dims, sides);
     double in_bounds = 1;
     for (unsigned axis = 0; axis < job->rule->dims; axis++) {
@@ -67,7 +68,7 @@ static ndlife_status expect_tiles(const struct engine *engine, struct tile_store
 
 static ndlife_status add_soup(struct engine *engine, const struct soup *soup) {
     if (soup_is_swarm(soup)) return soup_visit(engine->context, soup, engine_add, engine);
-    int64_t sides[TILE_MAX_AXES];
+    int64_t sides[MAX_AXES];
     tile_sides(soup->dims, sides);
     double drawn_tiles = (double)soup_volume(soup) * (double)soup->copies / (64 * TILE_WORDS);
     TRY(expect_tiles(engine, store_of(engine), MAX(soup_blocks(soup, sides), drawn_tiles)));
@@ -157,7 +158,7 @@ static ndlife_status visit(struct engine *engine, const struct box *box, strips_
 }
 
 #define TILE_ENGINE                                                                                                    \
-    .most_dims = TILE_MAX_AXES, .refusal = tile_refusal, .block_sides = tile_sides,                                    \
+    .most_dims = MAX_AXES, .refusal = rule_circuit_refusal, .block_sides = tile_sides,                                 \
     .state_bytes = sizeof(struct tile_engine), .create = create, .destroy = destroy, .add = add, .clear = clear,       \
     .prepare = prepare, .step = step, .count = count, .bounds = bounds, .digest = digest, .read = read_box,            \
     .add_soup = add_soup, .density = density, .visit = visit, .copy = copy

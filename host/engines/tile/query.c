@@ -1,5 +1,4 @@
 /* Reductions where the tiles are. Only each group's results come back. */
-#include "common/reduce.h"
 #include "engines/tile/store.h"
 
 #include <string.h>
@@ -17,48 +16,42 @@ static void begin_ranges(struct tile_store *store, const struct box *box) {
     store->range.count = 0;
 }
 
-/* Runs a kernel whose groups leave `count` results each, and combines those into `totals`. */
+static ndlife_status read_results(void *user, size_t first, size_t count, uint64_t *results) {
+    struct tile_store *store = user;
+    return store->backend->read_results(store, first, count, results);
+}
+
 static ndlife_status reduce(struct tile_store *store, const struct box *box, enum tile_kernel kernel,
-                            enum operation operation, size_t count, u64 *totals) {
-    enum { READ_AT_ONCE = 6 * MAX_RESULT_GROUPS };
-    for (size_t i = 0; i < count; i++) totals[i] = operation == SUM ? 0 : UINT64_MAX;
+                            struct reduction_totals *totals) {
     for (begin_ranges(store, box); next_range(store);) {
         if (store->range.first) TRY(context_check_cancel(store->context));
         u32 groups;
         TRY(store->backend->launch(store, kernel, store->range.count, &groups));
-        for (size_t first = 0, all = groups * count; first < all; first += READ_AT_ONCE) {
-            u64 results[READ_AT_ONCE];
-            size_t read = MIN(all - first, READ_AT_ONCE);
-            TRY(store->backend->read_results(store, first, read, results));
-            for (size_t i = 0; i < read; i++)
-                totals[(first + i) % count] = combine(operation, totals[(first + i) % count], results[i]);
-        }
+        TRY(reduction_add_groups(totals, groups, read_results, store));
     }
     return NDLIFE_OK;
 }
 
 ndlife_status tile_count(struct tile_store *store, const struct box *box, uint64_t *cells, uint64_t *filled_tiles) {
-    u64 totals[2];
-    TRY(reduce(store, box, COUNT, SUM, COUNT_OF(totals), totals));
-    *cells = totals[0];
-    *filled_tiles = totals[1];
+    struct reduction_totals totals = reduction_of_sums(2);
+    TRY(reduce(store, box, COUNT, &totals));
+    *cells = totals.values[0];
+    *filled_tiles = totals.values[1];
     return NDLIFE_OK;
 }
 
 ndlife_status tile_bounds(struct tile_store *store, const struct box *box, struct box *bounds) {
-    u64 totals[2 * TILE_MAX_AXES] = {0};
-    size_t dims = store->params.dims;
-    TRY(reduce(store, box, BOUNDS, LEAST, 2 * dims, totals));
-    *bounds = empty_box;
-    for (size_t axis = 0; axis < dims; axis++) {
-        bounds->min[axis] = (int64_t)(totals[2 * axis] ^ SIGN_BIT);
-        bounds->max[axis] = (int64_t)(~totals[2 * axis + 1] ^ SIGN_BIT);
-    }
+    struct reduction_totals totals = reduction_of_bounds(store->params.dims);
+    TRY(reduce(store, box, BOUNDS, &totals));
+    *bounds = reduction_bounds(&totals);
     return NDLIFE_OK;
 }
 
 ndlife_status tile_digest(struct tile_store *store, const struct box *box, uint64_t *digest) {
-    return reduce(store, box, DIGEST, SUM, 1, digest);
+    struct reduction_totals totals = reduction_of_sums(1);
+    TRY(reduce(store, box, DIGEST, &totals));
+    *digest = *totals.values;
+    return NDLIFE_OK;
 }
 
 /* The counts are kept in the staging buffer. */

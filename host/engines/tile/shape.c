@@ -1,15 +1,9 @@
 #include "engines/tile/shape.h"
 
-#include "common/adders.h"
 #include "engines/rule_circuit.h"
 
 /* Lets a vector that straddles the end of the last plane be loaded. */
 enum { RECORD_PADDING_WORDS = 16 };
-
-const char *tile_refusal(const struct rule *rule) {
-    if (rule->dims < 2) return "it runs only 2 to 12 dimensions";
-    return rule->neighbourhood != MOORE || rule->range != 1 ? "it runs only the Moore neighbourhood of range 1" : NULL;
-}
 
 void tile_sides(unsigned dims, int64_t *sides) {
     struct tile_params params = with_dims((struct tile_params){0}, dims);
@@ -30,5 +24,5 @@ size_t tile_bytes(const struct tile_params *params) {
 
 u32 tile_step_planes(const struct tile_params *params) {
     if (params->dims <= 3) return params->dims == 2 ? 4 : params->planes;
-    return params->planes <= 3 ? 3 : params->planes <= 6 ? 6 : MAX_PLANES;
+    return rule_circuit_most_planes(params->planes);
 }

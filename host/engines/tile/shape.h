@@ -5,9 +5,8 @@
 #include "engines/engine.h"
 #include "tile/clip.h"
 
-_Static_assert((int)TILE_MAX_AXES == (int)ENGINE_MAX_DIMS, "a packed tile has a coordinate for every axis");
+_Static_assert((int)MAX_AXES == (int)ENGINE_MAX_DIMS, "a packed tile has a coordinate for every axis");
 
-const char *tile_refusal(const struct rule *rule);
 void tile_sides(unsigned dims, int64_t *sides);
 /* Fills in what follows from the rule. */
 struct tile_params tile_params_of(const struct rule *rule);
@@ -20,9 +19,9 @@ u32 tile_step_planes(const struct tile_params *params);
 /* Log2 of each side, a hex digit an axis with x lowest. From 4D the sides are as even as they can be with no axis
  * straddling a 64-bit word. */
 static inline u64 tile_side_bits(u32 dims) {
-    static const u64 digits[TILE_MAX_AXES + 1] = {[2] = 0x66,   0x345,         0x3333,        0x22233,
-                                                  0x222222,     0x1122222,     0x11112222,    0x111111222,
-                                                  0x1111111122, 0x11111111112, 0x111111111111};
+    static const u64 digits[MAX_AXES + 1] = {[2] = 0x66,   0x345,         0x3333,        0x22233,
+                                             0x222222,     0x1122222,     0x11112222,    0x111111222,
+                                             0x1111111122, 0x11111111112, 0x111111111111};
     return digits[dims];
 }
 
@@ -37,7 +36,7 @@ INLINE struct tile_params with_dims(struct tile_params params, u32 dims) {
 
 /* The part of a strip that lies in one tile. */
 struct tile_row {
-    i64 coordinates[TILE_MAX_AXES];
+    i64 coordinates[MAX_AXES];
     u32 index; /* of the tile's word */
     u64 bits;
 };

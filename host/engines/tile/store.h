@@ -3,6 +3,7 @@
 #ifndef NDLIFE_ENGINES_TILE_STORE_H
 #define NDLIFE_ENGINES_TILE_STORE_H
 
+#include "engines/reduction.h"
 #include "engines/tile/shape.h"
 
 /* In the order of the kernels' arguments. Only the access kernels take the last. */
@@ -44,9 +45,6 @@ enum tile_kernel {
     PACK,
     TILE_KERNELS
 };
-
-/* The most groups in the launch of a reduction. */
-enum { MAX_RESULT_GROUPS = 1024 };
 
 struct tile_store;
 

@@ -72,7 +72,7 @@ ALWAYS_INLINE ndlife_status write_rows_in(unsigned dims, struct row_writer *writ
     for (u32 index = 0; index < cell_words(dims); index++)
         for (u64 rest = words[index]; rest;) {
             u32 bit = LOWEST_BIT(rest) & -width;
-            int64_t position[TILE_MAX_AXES];
+            int64_t position[MAX_AXES];
             FOR_EACH_FIELD (field, &params)
                 position[field.axis] =
                     (int64_t)(tile_origin(dims, field, coordinates[field.axis]) + offset_in(field, 64 * index + bit));
