@@ -55,8 +55,10 @@ include(cmake/pictures.cmake)
 # Its 32-byte vectors pass only between inlined functions, so their calling convention does not matter.
 set_source_files_properties(host/engines/fold/counts.c PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64") # chosen among at run time
-  set_source_files_properties(host/engines/tile/cpu/kernels_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
-  set_source_files_properties(host/engines/tile/cpu/kernels_avx512.c PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512dq")
+  set_source_files_properties(host/engines/tile/cpu/kernels_avx2.c host/engines/brick/cpu/kernels_avx2.c
+    PROPERTIES COMPILE_OPTIONS -mavx2)
+  set_source_files_properties(host/engines/tile/cpu/kernels_avx512.c host/engines/brick/cpu/kernels_avx512.c
+    PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512dq")
 endif()
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS host/apps/cli/*.c host/apps/bench/*.c)

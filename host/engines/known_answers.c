@@ -6,8 +6,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* Each case costs a kernel build, so there is one for each key width and one for each kind of tile. The dimensions
- * ascend within each kind of engine. tests/test_selftest.c derives the answers from the oracle. */
+/* Each case costs a kernel build, so there is one for each key width and one for each kind of tile or brick. The
+ * dimensions ascend within each kind of engine. tests/test_selftest.c derives the answers from the oracle. */
 const struct known_answer known_answers[KNOWN_ANSWERS] = {
     {"32-bit keys", {"cl-sort", "cpu-hash"}, false, 2, "B3/S23", 1, 160, 12000, 6, 6870, 0x1f55559dff8709c2, 0},
     {"64-bit keys", {"cl-sort", "cpu-hash"}, true, 3, "B3/S23", 300, 4, 14, 3, 17858, 0xfbd83a0b6f0662d4, 0},
@@ -15,6 +15,9 @@ const struct known_answer known_answers[KNOWN_ANSWERS] = {
     {"2D tiles", {"cl-tile", "cpu-tile"}, false, 2, "B3/S23", 4, 60, 1500, 43, 2374, 0xe0f302d6a4958d58, 0},
     {"3D tiles", {"cl-tile", "cpu-tile"}, false, 3, "B3/S456", 4, 8, 100, 12, 8798, 0xb169cf426a7c6805, 0},
     {"4D tiles", {"cl-tile", "cpu-tile"}, false, 4, "B3/S23", 4, 4, 16, 4, 2213, 0x1f880c94ddbb2829, 0},
+    {"2D bricks", {"cl-brick", "cpu-brick"}, false, 2, "B3/S23", 1, 500, 90000, 4, 66872, 0xc3430b413c49a6bb, 0},
+    {"3D bricks", {"cl-brick", "cpu-brick"}, true, 3, "B3/S456", 300, 4, 14, 3, 17910, 0x4355a3fa0019a570, 0},
+    {"6D bricks", {"cl-brick", "cpu-brick"}, true, 6, "B4/S2", 300, 2, 4, 1, 23201, 0x6aee628c7cb08d1f, 0},
     {"folded axes", {"fold"}, false, 5, "B3/S23", 2, 6, 14, 3, 5128, 0xf96fd83d45e34b32, 3},
 };
 

@@ -16,7 +16,7 @@ struct known_answer {
     unsigned flat_axes; /* the last ones, on which the start is 0 */
 };
 
-enum { KNOWN_ANSWERS = 7 };
+enum { KNOWN_ANSWERS = 10 };
 extern const struct known_answer known_answers[KNOWN_ANSWERS];
 
 bool known_answer_suits(const struct known_answer *known, const struct engine_type *type);

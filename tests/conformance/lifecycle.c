@@ -76,7 +76,7 @@ static void run_large_soup(ndlife_context *context) {
 
 void small_buffers(void **state) {
     ndlife_context *context = fresh_context(state);
-    context->limits.buffer_bytes = 64 << 10; /* less than the live cells take */
+    context->limits.buffer_bytes = 64 << 10; /* less than the live cells take, unless as bricks */
     run_large_soup(context);
     ndlife_context_free(context);
 }

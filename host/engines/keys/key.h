@@ -5,7 +5,8 @@
 
 #include "engines/engine.h"
 
-enum { KEY_MAX_WORDS = ENGINE_MAX_DIMS };
+/* A word an axis for a cell. The record of a brick, which is sorted as a key, takes two more. */
+enum { KEY_MAX_WORDS = ENGINE_MAX_DIMS + 2 };
 
 /* Calls an ALWAYS_INLINE function whose last parameter is the width, compiling it anew for each common one. */
 #define BY_KEY_WIDTH(bytes, function, ...)                                                                             \

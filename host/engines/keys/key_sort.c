@@ -63,33 +63,38 @@ ALWAYS_INLINE ndlife_status sort_by_digit(struct watch *watch, const void *from,
     return NDLIFE_OK;
 }
 
-/* Least significant digit first. Each digit starts at a bit in which the keys differ. */
-ALWAYS_INLINE ndlife_status radix_sort(struct watch *watch, void *keys, void *scratch, size_t count, size_t bytes) {
+/* Least significant digit first, from `first_bit` up. Each digit starts at a bit in which the keys differ. */
+ALWAYS_INLINE ndlife_status radix_sort(struct watch *watch, void *keys, void *scratch, size_t count, unsigned first_bit,
+                                       size_t bytes) {
     struct key varying;
     TRY(find_varying_bits(watch, keys, count, &varying, bytes));
     void *from = keys, *to = scratch;
-    for (unsigned shift = 0; shift < 8 * bytes;) {
+    ndlife_status status = NDLIFE_OK;
+    for (unsigned shift = first_bit; shift < 8 * bytes;) {
         if (!key_field(varying, shift, 1, bytes)) {
             shift++;
             continue;
         }
-        TRY(sort_by_digit(watch, from, to, count, shift, bytes));
+        status = sort_by_digit(watch, from, to, count, shift, bytes);
+        if (status) break;
         void *sorted = to;
         to = from;
         from = sorted;
         shift += DIGIT_BITS;
     }
-    for (size_t i = 0; from != keys && i < count; i = piece_end(i, count)) {
-        TRY(watch_tick(watch, piece_end(i, count) - i));
-        memcpy(key_at(keys, i, bytes), key_at(from, i, bytes), (piece_end(i, count) - i) * bytes);
-    }
+    if (from != keys) memcpy(keys, from, count * bytes);
+    return status;
+}
+
+static ndlife_status sort_from_bit(struct watch *watch, void *keys, void *scratch, size_t count, unsigned first_bit,
+                                   size_t key_bytes) {
+    if (count > FEW_KEYS) return BY_KEY_WIDTH(key_bytes, radix_sort, watch, keys, scratch, count, first_bit);
+    BY_KEY_WIDTH(key_bytes, insertion_sort, keys, count);
     return NDLIFE_OK;
 }
 
 ndlife_status keys_sort(struct watch *watch, void *keys, void *scratch, size_t count, size_t key_bytes) {
-    if (count > FEW_KEYS) return BY_KEY_WIDTH(key_bytes, radix_sort, watch, keys, scratch, count);
-    BY_KEY_WIDTH(key_bytes, insertion_sort, keys, count);
-    return NDLIFE_OK;
+    return sort_from_bit(watch, keys, scratch, count, 0, key_bytes);
 }
 
 ALWAYS_INLINE ndlife_status check_order(struct watch *watch, const void *keys, size_t count, bool *is_sorted,
@@ -123,7 +128,8 @@ struct partition {
     ndlife_context *context;
     void *keys, *scratch;
     size_t key_bytes, buckets;
-    unsigned shift; /* a key's bucket is its field from this bit up, less `lowest` */
+    unsigned first_bit; /* that a bucket is sorted by */
+    unsigned shift;     /* a key's bucket is its field from this bit up, less `lowest` */
     uint64_t lowest;
     size_t starts[MOST_BUCKETS + 1];
     size_t worker_scratch; /* keys of scratch for each worker; 0 if each bucket has its own */
@@ -196,12 +202,18 @@ static void sort_bucket(void *job, size_t bucket, unsigned worker) {
         key_at(partition->scratch, partition->worker_scratch ? worker * partition->worker_scratch : first, bytes);
     /* Many buckets may each be less work than a watch's interval, so each checks for cancellation at once. */
     struct watch watch = {partition->context, &partition->status, worker, partition->buckets > 1 ? WATCH_INTERVAL : 0};
-    watch_report(&watch, keys_sort(&watch, key_at(partition->keys, first, bytes), scratch, count, bytes));
+    watch_report(&watch, sort_from_bit(&watch, key_at(partition->keys, first, bytes), scratch, count,
+                                       partition->first_bit, bytes));
 }
 
-static ndlife_status sort_in_parallel(struct watch *watch, void *keys, size_t count, size_t key_bytes) {
+static ndlife_status sort_in_parallel(struct watch *watch, void *keys, size_t count, unsigned first_bit,
+                                      size_t key_bytes) {
     ndlife_context *context = watch->context;
-    struct partition partition = {.context = context, .keys = keys, .key_bytes = key_bytes, .buckets = 1};
+    bool is_sorted;
+    TRY(BY_KEY_WIDTH(key_bytes, check_order, watch, keys, count, &is_sorted));
+    if (is_sorted) return NDLIFE_OK;
+    struct partition partition = {
+        .context = context, .keys = keys, .key_bytes = key_bytes, .buckets = 1, .first_bit = first_bit};
     if (count * key_bytes > CACHED_BYTES)
         TRY(BY_KEY_WIDTH(key_bytes, partition_keys, watch, &partition, count));
     else
@@ -219,10 +231,12 @@ static ndlife_status sort_in_parallel(struct watch *watch, void *keys, size_t co
 
 ndlife_status keys_sort_distinct(ndlife_context *context, void *keys, size_t *count, size_t key_bytes) {
     struct watch watch = {.context = context};
-    bool is_sorted;
-    TRY(BY_KEY_WIDTH(key_bytes, check_order, &watch, keys, *count, &is_sorted));
-    if (!is_sorted) TRY(sort_in_parallel(&watch, keys, *count, key_bytes));
+    TRY(sort_in_parallel(&watch, keys, *count, 0, key_bytes));
     return BY_KEY_WIDTH(key_bytes, drop_repeats, &watch, keys, count);
+}
+
+ndlife_status records_sort(ndlife_context *context, void *records, size_t count, size_t record_bytes) {
+    return sort_in_parallel(&(struct watch){.context = context}, records, count, 64, record_bytes);
 }
 
 ALWAYS_INLINE ndlife_status merge_from_the_end(struct watch *watch, void *keys, size_t *total, const void *more,

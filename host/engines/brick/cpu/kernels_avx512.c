@@ -1,0 +1,2 @@
+#define NATIVE_KERNELS brick_kernels_avx512
+#include "engines/brick/cpu/kernels.h"

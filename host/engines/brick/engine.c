@@ -1,0 +1,133 @@
+/* cpu-brick and cl-brick: one engine with two back ends. */
+#include "engines/brick/loader.h"
+#include "engines/rule_circuit.h"
+
+#include <math.h>
+
+struct brick_engine {
+    struct brick_store store;
+    struct brick_loader loader;
+};
+
+static struct brick_store *store_of(struct engine *engine) {
+    struct brick_engine *self = engine->state;
+    return &self->store;
+}
+
+static struct brick_loader *loader_of(struct engine *engine) {
+    struct brick_engine *self = engine->state;
+    return &self->loader;
+}
+
+static struct cost estimate_native(const struct job *job, double bricks) {
+    const double seconds_a_record = 6e-9, seconds_a_new_brick = 6e-8;
+    unsigned dims = job->rule->dims;
+    /* Each pass has more records than the one before, unless the bricks already fill their bounds. */
+    double records = 0, in_pass = bricks, in_bounds = 1, crowding = 1;
+    for (unsigned axis = 0; axis < dims; axis++) {
+        double side = 1 << brick_field(dims, axis).bits;
+        in_bounds *= 1 + ((double)job->bounds->max[axis] - (double)job->bounds->min[axis] + 2) / side;
+    }
+    for (unsigned axis = dims; axis--; records += MIN(in_pass, in_bounds)) {
+        double side = 1 << brick_field(dims, axis).bits;
+        in_pass *= 1 + 2 / (side + crowding * sqrt(job->population / MAX(bricks, 1) - 1 + 1e-9));
+    }
+    struct brick_layout layout = brick_layout_for(dims, job->bounds);
+    double words = (double)layout.key_words;
+    return (struct cost){.setup_seconds = bricks * seconds_a_new_brick * words,
+                         .generation_seconds = records * seconds_a_record * words,
+                         .bytes = bricks * (double)record_bytes(layout.key_words)};
+}
+
+static struct cost estimate_opencl(const struct job *job, double bricks) {
+    return cost_on_device(job, estimate_native(job, bricks));
+}
+
+static ndlife_status create(struct engine *engine) {
+    *loader_of(engine) =
+        (struct brick_loader){.context = engine->context, .dims = engine->rule->dims, .bounds = empty_box};
+    return brick_store_init(store_of(engine), engine->context, engine->rule,
+                            engine->type->kind == ENGINE_OPENCL ? &brick_opencl_backend : &brick_cpu_backend);
+}
+
+static void destroy(struct engine *engine) {
+    loader_empty(loader_of(engine));
+    brick_store_free(store_of(engine));
+}
+
+static ndlife_status add(struct engine *engine, const struct strips *strips) {
+    return loader_add(loader_of(engine), strips);
+}
+
+static ndlife_status add_soup(struct engine *engine, const struct soup *soup) {
+    struct box bounds = soup_bounds(soup);
+    if (box_is_empty(&bounds, soup->dims)) return NDLIFE_OK;
+    int64_t sides[MAX_AXES];
+    brick_sides(soup->dims, sides);
+    TRY(loader_expect(loader_of(engine), &bounds, soup_blocks(soup, sides)));
+    return soup_visit(engine->context, soup, loader_add, loader_of(engine));
+}
+
+static ndlife_status clear(struct engine *engine, const struct box *box) {
+    TRY(loader_flush(loader_of(engine), store_of(engine)));
+    return brick_clear(store_of(engine), box);
+}
+
+static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
+    TRY(loader_flush(loader_of(engine), store_of(engine)));
+    return horizon ? brick_prepare_step(store_of(engine)) : NDLIFE_OK;
+}
+
+static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t *done) {
+    struct brick_store *store = store_of(engine);
+    for (*done = 0; *done < generations && store->params.count; ++*done) {
+        ndlife_status status = context_check_cancel(engine->context);
+        if (!status) status = brick_advance(store);
+        if (!status) continue;
+        brick_release_work(store);
+        return status;
+    }
+    *done = generations;
+    return NDLIFE_OK;
+}
+
+static ndlife_status count(struct engine *engine, const struct box *box, struct big *cells) {
+    *cells = (struct big){0};
+    engine->blocks = store_of(engine)->params.count;
+    return brick_count(store_of(engine), box, cells->limbs);
+}
+
+static ndlife_status bounds(struct engine *engine, const struct box *box, struct box *found) {
+    return brick_bounds(store_of(engine), box, found);
+}
+
+static ndlife_status digest(struct engine *engine, const struct box *box, uint64_t *sum) {
+    return brick_digest(store_of(engine), box, sum);
+}
+
+static ndlife_status density(struct engine *engine, const struct density_grid *grid, uint64_t *counts) {
+    return brick_density(store_of(engine), grid, counts);
+}
+
+static ndlife_status read_box(struct engine *engine, const struct box *box, ndlife_cursor **cursor) {
+    return brick_read(store_of(engine), box, cursor);
+}
+
+static ndlife_status visit(struct engine *engine, const struct box *box, strips_fn *take, void *user) {
+    return brick_visit(store_of(engine), box, take, user);
+}
+
+static ndlife_status copy(struct engine *engine, struct engine *empty) {
+    return brick_copy(store_of(engine), store_of(empty));
+}
+
+#define BRICK_ENGINE                                                                                                   \
+    .most_dims = MAX_AXES, .refusal = rule_circuit_refusal, .block_sides = brick_sides,                                \
+    .state_bytes = sizeof(struct brick_engine), .create = create, .destroy = destroy, .add = add, .clear = clear,      \
+    .prepare = prepare, .step = step, .count = count, .bounds = bounds, .digest = digest, .read = read_box,            \
+    .add_soup = add_soup, .density = density, .visit = visit, .copy = copy
+
+const struct engine_type cpu_brick_engine = {
+    .name = "cpu-brick", .kind = ENGINE_NATIVE, .estimate = estimate_native, BRICK_ENGINE};
+const struct engine_type cl_brick_engine = {
+    .name = "cl-brick", .kind = ENGINE_OPENCL, .estimate = estimate_opencl, BRICK_ENGINE};

@@ -1,0 +1,264 @@
+/* One generation of a range of keys, by one group.
+ *
+ * The Moore sum is separable, so the pipeline runs once an axis, last axis first, on bricks of partial sums. It emits
+ * each brick's key and those of the neighbours that its faces touch, sorts them by a merge, and adds up each run of
+ * equal keys. After the last pass it applies the rule, and compacts the bricks that have cells into the range's slot.
+ */
+#ifndef NDLIFE_BRICK_STEP_H
+#define NDLIFE_BRICK_STEP_H
+
+#include "brick/merge.h"
+#include "brick/ranges.h"
+#include "common/rule_circuits.h"
+
+/* Constants at each call, so that each kind gets code of its own. */
+struct brick_kind {
+    u32 key_words;
+    u32 most_planes;
+};
+
+struct brick_memory {
+    struct round round;
+    struct reduction reduction;
+    u32 ends[STREAMS][2]; /* of each stream's part of the live array */
+};
+
+/* How the bits of a brick move along an axis. */
+struct brick_axis {
+    u32 stride, span; /* from one layer to the next, and from the first to the last */
+    u64 first, last;  /* the cells of those two layers */
+};
+
+INLINE struct brick_axis brick_axis_of(u32 dims, u32 axis) {
+    struct field field = brick_field(dims, axis);
+    u32 stride = field.bits ? 1U << field.shift : 0, span = ((1U << field.bits) - 1) * stride;
+    u64 first = field_mask(field, 0, 0, 0);
+    struct brick_axis found = {stride, span, first, first << span};
+    return found;
+}
+
+/* The face through which a brick adds to a stream. */
+INLINE u64 face_of(struct brick_axis axis, u32 stream) {
+    return stream == FROM_BELOW ? axis.last : stream == OWN ? ~0UL : axis.first;
+}
+
+/* A CPU writes whether or not it keeps the record, and so needs no branch. */
+#define WRITES(keeps) (!GPU_SHAPE || (keeps))
+
+INLINE struct side side_of(const struct bricks *bricks, struct group group, u32 number, u32 key_words) {
+    struct side side = {bricks->scratch + (2UL * group.index + number) * side_words(&bricks->params),
+                        scratch_pitch(&bricks->params),
+                        key_words,
+                        bricks->params.planes,
+                        {0, 0, 0}};
+    return side;
+}
+
+/* Finds the live records that the range depends on, and returns their number. The later passes look one brick to
+ * either side on each lower axis, so the first must cover that much more. */
+INLINE u64 find_ends(const struct bricks *bricks, u32 range, u32 words, LOCAL struct brick_memory *memory) {
+    const struct brick_params *params = &bricks->params;
+    for (u32 i = ITEM; i < 2 * STREAMS; i += ITEMS) {
+        u32 splitter = range + i % 2, end = splitter ? params->count : 0;
+        if (splitter && splitter <= params->count / params->sample_stride)
+            end =
+                count_keys_below(bricks, 1, bricks->request->offsets[params->dims - 1][i / 2],
+                                 bricks->splitters + (u64)splitter * words, bricks->request->halo[i % 2], false, words);
+        memory->ends[i / 2][i % 2] = end;
+    }
+    BARRIER();
+    u64 loaded = 0;
+    for (u32 stream = 0; stream < STREAMS; stream++) loaded += memory->ends[stream][1] - memory->ends[stream][0];
+    return loaded;
+}
+
+/* The emit stage of the first pass, for one stream. Its records follow those of the streams that are already there. */
+INLINE void emit_live(const struct bricks *bricks, struct side *out, u32 stream, bool is_void,
+                      LOCAL struct brick_memory *memory) {
+    u32 last_axis = bricks->params.dims - 1, words = out->key_words, length = 0;
+    u32 first_index = FIRST_RECORD + out->lengths[OWN] + out->lengths[FROM_BELOW];
+    u64 face = face_of(brick_axis_of(bricks->params.dims, last_axis), stream);
+    GLOBAL const u64 *offset = bricks->request->offsets[last_axis][stream];
+    u64 short_offset = *offset;
+    u32 begin = memory->ends[stream][0], end = is_void ? begin : memory->ends[stream][1];
+    FOR_EACH_CHUNK (first, begin, end) {
+        GLOBAL const u64 *record = record_at(bricks->live, first + ITEM, words);
+        u64 cells = first + ITEM < end ? *record : 0;
+        u32 keeps = (stream == OWN && !GPU_SHAPE) || (cells & face) != 0, kept;
+        u32 position = length + group_prefix_sum(keeps, &memory->round.scan, &kept);
+        length += kept;
+        if (!WRITES(keeps)) continue;
+        GLOBAL u64 *key = out->start + key_offset(out, stream, position);
+        if (words == 1)
+            *key = record[1] + short_offset;
+        else
+            put_moved_key(key, record + 1, offset, words);
+        plane_of(out, 0)[first_index + position] = cells;
+        if (stream != OWN) indices_of(out, stream)[position] = first_index + position;
+    }
+    out->lengths[stream] = length;
+}
+
+/* One plane of the records of some consecutive runs, a run to a lane. */
+INLINE word gather_plane(GLOBAL const u64 *plane, LOCAL const u32 *records) {
+#if GPU_SHAPE
+    return *records ? plane[*records] : 0;
+#else
+#define RECORD_AT(lane) plane[records[lane]]
+    return WORD_OF(LANE_LIST(RECORD_AT));
+#endif
+}
+
+struct pass {
+    u32 axis;
+    u32 terms, planes; /* of the sums that are read, and made */
+    struct brick_axis along;
+};
+
+INLINE word apply_rule(const struct bricks *bricks, const word *total, u32 most_planes, word alive) {
+    u32 planes = bricks->params.planes;
+    if (most_planes > 6 || bricks->params.dims > 3)
+        return apply_toggles(bricks->rule, total, planes, most_planes, alive);
+    return apply_masks(rule_masks_of(bricks->rule[0], bricks->rule[1], false), total, most_planes == 3 ? 7 : 27, alive);
+}
+
+/* Adds up each run of the round. The last pass leaves the next generation's cells in the round. The others write the
+ * sums as records of `out`, and leave in the round where those are not zero. */
+INLINE void add_runs(const struct bricks *bricks, const struct side *in, const struct side *out, struct pass pass,
+                     u32 runs, u32 most_planes, LOCAL struct round *round) {
+    struct brick_axis along = pass.along;
+    for (u32 run = ITEM * LANES; run < runs; run += ITEMS * LANES) {
+        word alive = gather_plane(plane_of(in, 0), round->records[OWN] + run), sum[MAX_PLANES], any = splat(0);
+        struct adder adder = {splat(0), splat(0)};
+        FOR_PLANES (plane, most_planes) {
+            sum[plane] = splat(0);
+            if (plane >= pass.terms) continue;
+            GLOBAL const u64 *terms = plane_of(in, pass.terms == 1 ? 0 : 1 + plane);
+            word own = pass.terms == 1 ? alive : gather_plane(terms, round->records[OWN] + run);
+            word below = gather_plane(terms, round->records[FROM_BELOW] + run) >> splat(along.span);
+            word above = gather_plane(terms, round->records[FROM_ABOVE] + run) << splat(along.span);
+            sum[plane] = add_plane(&adder, plane, choose(splat(along.first), below, own << splat(along.stride)),
+                                   choose(splat(along.last), above, own >> splat(along.stride)), own);
+        }
+        finish_sum(adder, sum, pass.terms, pass.planes, most_planes);
+        if (pass.axis) {
+            u32 index = FIRST_RECORD + out->lengths[OWN] + run;
+            store_word(plane_of(out, 0) + index, alive);
+            FOR_PLANES (plane, most_planes) {
+                if (plane >= pass.planes) continue;
+                store_word(plane_of(out, 1 + plane) + index, sum[plane]);
+                any |= sum[plane];
+            }
+        }
+        *(LOCAL unaligned_word *)(round->cells + run) = pass.axis ? any : apply_rule(bricks, sum, most_planes, alive);
+    }
+}
+
+/* The emit stage of the next pass, for the runs of a round. */
+INLINE void emit_runs(const struct bricks *bricks, const struct side *in, struct side *out, u32 axis, u32 runs,
+                      LOCAL struct round *round) {
+    struct brick_axis along = brick_axis_of(bricks->params.dims, axis);
+    u64 step = bricks->request->offsets[axis][FROM_BELOW][0];
+    FOR_EACH_CHUNK (first, 0, runs) {
+        u32 run = first + ITEM, kept;
+        u64 any = run < runs ? round->cells[run] : 0, key = run < runs ? round->keys[run] : 0;
+        bool reaches_up = any & along.last, reaches_down = any & along.first;
+        u32 before = group_prefix_sum((u32)reaches_up | (u32)reaches_down << 16, &round->scan, &kept);
+        u32 positions[STREAMS] = {out->lengths[FROM_BELOW] + (before & 0xffff), out->lengths[OWN] + run,
+                                  out->lengths[FROM_ABOVE] + (before >> 16)};
+        UNROLL
+        for (u32 stream = 0; stream < STREAMS; stream++) {
+            if (!WRITES(stream == OWN ? run < runs : stream == FROM_BELOW ? reaches_up : reaches_down)) continue;
+            GLOBAL u64 *to = out->start + key_offset(out, stream, positions[stream]);
+            if (in->key_words == 1)
+                *to = stream == FROM_BELOW ? key + step : stream == OWN ? key : key - step;
+            else
+                put_moved_key(to, in->start + key, bricks->request->offsets[axis][stream], in->key_words);
+            if (stream != OWN) indices_of(out, stream)[positions[stream]] = FIRST_RECORD + positions[OWN];
+        }
+        out->lengths[FROM_BELOW] += GPU_SHAPE ? kept & 0xffff : reaches_up;
+        out->lengths[FROM_ABOVE] += GPU_SHAPE ? kept >> 16 : reaches_down;
+    }
+    out->lengths[OWN] += runs;
+}
+
+/* Appends the runs that have cells and lie in the range to its slot. The rest were there only to be added in. */
+INLINE void compact_runs(const struct bricks *bricks, const struct side *in, u32 range, u32 runs, struct tally *tally,
+                         LOCAL struct round *round) {
+    u32 words = in->key_words;
+    GLOBAL const u64 *low = bricks->splitters + (u64)range * words, *high = low + words;
+    GLOBAL u64 *slot = slot_at(bricks, range - bricks->params.first);
+    u64 short_low = *low, short_length = *high - *low;
+    FOR_EACH_CHUNK (first, 0, runs) {
+        u32 run = first + ITEM, kept;
+        u64 cells = run < runs ? round->cells[run] : 0, key = run < runs ? round->keys[run] : 0;
+        bool is_inside = words == 1 ? key - short_low < short_length
+                                    : cells && !is_key_less(in->start + key, low, words) &&
+                                          is_key_less(in->start + key, high, words);
+        cells = is_inside ? cells : 0;
+        GLOBAL u64 *record = slot + (tally->records + group_prefix_sum(cells != 0, &round->scan, &kept)) * (1 + words);
+        tally->records += kept;
+        tally->population += POPCOUNT(cells);
+        if (!WRITES(cells)) continue;
+        *record = cells;
+        for (u32 i = 0; i < words; i++) record[1 + i] = words == 1 ? key : in->start[key + i];
+    }
+}
+
+/* Runs a pass, as far as the capacity allows. */
+INLINE void run_pass(const struct bricks *bricks, const struct side *in, struct side *out, u32 axis, u32 range,
+                     struct brick_kind kind, struct tally *tally, LOCAL struct round *round) {
+    u32 summed_axes = bricks->params.dims - 1 - axis, positions[STREAMS] = {0, 0, 0};
+    struct pass pass = {axis, planes_for_axes(summed_axes, bricks->params.planes),
+                        planes_for_axes(summed_axes + 1, bricks->params.planes),
+                        brick_axis_of(bricks->params.dims, axis)};
+    u64 made = 0;
+    for (u32 runs = 1; runs;) {
+        runs = merge_round(in, positions, round);
+        made += runs;
+        if (made > bricks->params.capacity) { /* the streams together bound what is needed */
+            made = (u64)in->lengths[FROM_BELOW] + in->lengths[OWN] + in->lengths[FROM_ABOVE];
+            runs = 0;
+        }
+        add_runs(bricks, in, out, pass, runs, kind.most_planes, round);
+        emit_runs(bricks, in, out, axis ? axis - 1 : 0, axis ? runs : 0, round);
+        compact_runs(bricks, in, range, axis ? 0 : runs, tally, round);
+    }
+    tally->most_needed = combine(GREATEST, tally->most_needed, made);
+}
+
+INLINE void step_range(const struct bricks *bricks, struct group group, u32 range, struct brick_kind kind,
+                       LOCAL struct brick_memory *memory) {
+    const struct brick_params *params = &bricks->params;
+    u64 loaded = find_ends(bricks, range, kind.key_words, memory);
+    struct tally tally = {0, 0, loaded, loaded};
+    /* After an overflow the host starts again, so the later batches have nothing to do. */
+    bool is_void = loaded > params->capacity || totals_so_far(bricks).most_needed > params->capacity;
+    struct side in = side_of(bricks, group, 0, kind.key_words);
+    emit_live(bricks, &in, OWN, is_void, memory);
+    emit_live(bricks, &in, FROM_BELOW, is_void, memory);
+    emit_live(bricks, &in, FROM_ABOVE, is_void, memory);
+    u32 axis = params->dims;
+    do {
+        GLOBAL_BARRIER();
+        struct side out = side_of(bricks, group, (params->dims - --axis) % 2, kind.key_words);
+        for (u32 plane = 0; !GPU_SHAPE && plane <= params->planes; plane++) *plane_of(&in, plane) = 0;
+        run_pass(bricks, &in, &out, axis, range, kind, &tally, &memory->round);
+        in = out;
+    } while (axis);
+    tally.population = group_combine(tally.population, SUM, &memory->reduction);
+    if (ITEM == 0) bricks->tallies[range - params->first] = tally;
+}
+
+/* In the GPU shape a group has one range. */
+INLINE void step_ranges(const struct bricks *bricks, struct group group, struct brick_kind kind,
+                        LOCAL struct brick_memory *memory) {
+    const struct brick_params *params = &bricks->params;
+    u32 first = group.index * params->ranges_a_group;
+    u32 end = first + params->ranges_a_group < params->length ? first + params->ranges_a_group : params->length;
+    u32 slot = first;
+    do step_range(bricks, group, params->first + slot, kind, memory);
+    while (!GPU_SHAPE && ++slot < end);
+}
+
+#endif
