@@ -1,4 +1,4 @@
-/* The .ndl snapshot, as docs/snapshots.md lays it out. Version 2 is written, and versions 1 and 2 are read. */
+/* The .ndl snapshot, as docs/formats.md lays it out. Version 2 is written, and versions 1 and 2 are read. */
 #ifndef NDLIFE_FORMATS_BINARY_SNAPSHOT_H
 #define NDLIFE_FORMATS_BINARY_SNAPSHOT_H
 
