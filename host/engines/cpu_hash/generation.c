@@ -1,4 +1,4 @@
-/* The key space is cut into ranges of about equal work. They run in batchs, and each batch's cells are appended to the
+/* The key space is cut into ranges of about equal work. They run in batches, and each batch's cells are appended to the
  * next live array before the next batch starts, so scratch does not grow with the world. */
 #include "engines/cpu_hash/generation.h"
 #include "common/hash.h"
@@ -103,7 +103,7 @@ void workspace_free(struct workspace *workspace) {
 
 /* A batch's tasks get a quarter of the memory that the cells leave, so that the scratch of many threads
  * cannot exhaust it. */
-static void plan_batchs(struct workspace *work, size_t task_bytes) {
+static void plan_batches(struct workspace *work, size_t task_bytes) {
     enum { OUTPUT_BYTES = 256 << 10 };
     const struct key_set *set = work->set;
     size_t cap = work->context->memory_cap, spare = cap - MIN(cap, 2 * set->count * set->key_bytes);
@@ -177,17 +177,17 @@ static ndlife_status plan_ranges(struct workspace *work) {
     const struct key_set *set = work->set;
     TRY(choose_method(work));
     if (work->method == BY_INTERVALS) {
-        plan_batchs(work, INTERVAL_TASK_BYTES);
+        plan_batches(work, INTERVAL_TASK_BYTES);
         return cut_ranges(work, rule_rows(set->rule));
     }
     TRY(stencil_tabulate(&work->stencil, set));
     if (work->method == BY_RUNS) {
-        plan_batchs(work, run_counter_bytes(&work->by_runs, set));
+        plan_batches(work, run_counter_bytes(&work->by_runs, set));
         work->ranges = work->by_runs.bands;
         return NDLIFE_OK;
     }
     TRY(stencil_cut(&work->stencil, set));
-    plan_batchs(work, counter_bytes(set, &work->stencil));
+    plan_batches(work, counter_bytes(set, &work->stencil));
     return cut_ranges(work, work->stencil.segments);
 }
 
