@@ -73,7 +73,10 @@ struct bricks {
 #endif
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* A stream's records begin here, and those before it are zero. Vectors may run this far past its end. */
+/* A CPU writes whether or not it keeps the record, and so needs no branch. */
+#define WRITES(keeps) (!GPU_SHAPE || (keeps))
+
+/* A stream's records begin here, and index 0 stands for none. Vectors may run this far past its end. */
 enum { FIRST_RECORD = 8 };
 
 /* The room for one array of a group's scratch. */

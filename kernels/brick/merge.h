@@ -15,7 +15,7 @@ struct side {
     u32 lengths[STREAMS];
 };
 
-INLINE u64 key_offset(const struct side *side, u32 stream, u32 position) {
+INLINE u64 key_offset(const struct side *side, u32 stream, u64 position) {
     return (stream * side->pitch + position) * side->key_words;
 }
 
@@ -28,16 +28,25 @@ INLINE GLOBAL u32 *indices_of(const struct side *side, u32 stream) {
     return (GLOBAL u32 *)plane_of(side, 1 + side->planes) + (stream == FROM_BELOW ? 0 : side->pitch);
 }
 
-INLINE u32 record_index(const struct side *side, u32 stream, u32 position) {
-    return stream == OWN ? FIRST_RECORD + position : indices_of(side, stream)[position];
+INLINE u32 record_index(const struct side *side, u32 stream, u64 position) {
+    return stream == OWN ? FIRST_RECORD + (u32)position : indices_of(side, stream)[position];
 }
 
 /* A handle stands for a key: it is the key itself if that has one word, and otherwise its offset in the side. */
 #define NO_KEY (~0UL)
 
-INLINE u64 handle_at(const struct side *side, u32 stream, u32 position) {
-    if (position >= side->lengths[stream]) return NO_KEY;
+INLINE u64 handle_at(const struct side *side, u32 stream, u64 position) {
+    bool has_end_mark = !GPU_SHAPE && side->key_words == 1;
+    if (!has_end_mark && position >= side->lengths[stream]) return NO_KEY;
     return side->key_words == 1 ? side->start[key_offset(side, stream, position)] : key_offset(side, stream, position);
+}
+
+/* A CPU avoids branches by a mark after each stream, and a record of zeros for a stream that lacks a run's key. */
+INLINE void begin_merge(const struct side *side) {
+    if (GPU_SHAPE) return;
+    for (u32 stream = 0; stream < STREAMS; stream++)
+        side->start[key_offset(side, stream, side->lengths[stream])] = NO_KEY;
+    for (u32 plane = 0; plane <= side->planes; plane++) *plane_of(side, plane) = 0;
 }
 
 INLINE bool comes_before(const struct side *side, u64 a, u64 b) {
@@ -49,7 +58,8 @@ INLINE u64 first_of(const struct side *side, u64 a, u64 b) {
     return comes_before(side, b, a) ? b : a;
 }
 
-enum { ROUND_RUNS = GPU_SHAPE ? STREAMS * ITEMS : 256 };
+/* The most runs in a round. In the last pass a record gives up to three bricks, so it takes fewer at a time. */
+enum { LAST_ROUND = GPU_SHAPE ? ITEMS : 64, ROUND_RUNS = STREAMS * LAST_ROUND };
 
 /* The runs of one round. */
 struct round {
@@ -126,26 +136,30 @@ INLINE u32 merge_round(const struct side *side, u32 *positions, LOCAL struct rou
     return (runs & 1023) + (runs >> 10 & 1023) + (runs >> 20);
 }
 #else
-/* Without branches on the keys, which would be mispredicted half of the time. */
+/* Without branches on the keys, which would be mispredicted half of the time. Compilers make some all the same, unless
+ * the comparisons are independent of one another and the least key is put together by masks. */
 INLINE u32 merge_round(const struct side *side, u32 *positions, struct round *round) {
-    u32 runs = 0;
+    u64 at[STREAMS] = {positions[0], positions[1], positions[2]}, runs = 0;
     for (; runs < ROUND_RUNS; runs++) {
-        u64 keys[STREAMS];
+        u64 keys[STREAMS], least = 0;
         UNROLL
-        for (u32 stream = 0; stream < STREAMS; stream++) keys[stream] = handle_at(side, stream, positions[stream]);
-        u64 least = first_of(side, keys[OWN], first_of(side, keys[FROM_BELOW], keys[FROM_ABOVE]));
-        if (least == NO_KEY) break;
-        round->keys[runs] = least;
+        for (u32 stream = 0; stream < STREAMS; stream++) keys[stream] = handle_at(side, stream, at[stream]);
+        if ((keys[0] & keys[1] & keys[2]) == NO_KEY) break;
         UNROLL
         for (u32 stream = 0; stream < STREAMS; stream++) {
-            u32 has_key = !comes_before(side, least, keys[stream]);
-            round->records[stream][runs] = record_index(side, stream, positions[stream]) & -has_key;
-            positions[stream] += has_key;
+            u64 has_key = (u64)(comes_before(side, keys[(stream + 1) % STREAMS], keys[stream]) |
+                                comes_before(side, keys[(stream + 2) % STREAMS], keys[stream])) -
+                          1;
+            least = side->key_words == 1 ? least | (keys[stream] & has_key) : has_key ? keys[stream] : least;
+            round->records[stream][runs] = record_index(side, stream, at[stream]) & (u32)has_key;
+            at[stream] -= has_key;
         }
+        round->keys[runs] = least;
     }
+    for (u32 stream = 0; stream < STREAMS; stream++) positions[stream] = (u32)at[stream];
     for (u32 stream = 0; stream < STREAMS; stream++)
         for (u32 lane = 0; lane < LANES; lane++) round->records[stream][runs + lane] = 0;
-    return runs;
+    return (u32)runs;
 }
 #endif
 

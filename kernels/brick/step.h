@@ -2,14 +2,12 @@
  *
  * The Moore sum is separable, so the pipeline runs once an axis, last axis first, on bricks of partial sums. It emits
  * each brick's key and those of the neighbours that its faces touch, sorts them by a merge, and adds up each run of
- * equal keys. After the last pass it applies the rule, and compacts the bricks that have cells into the range's slot.
- */
+ * equal keys. The last pass applies the rule, and compacts the bricks that have cells into the range's slot. */
 #ifndef NDLIFE_BRICK_STEP_H
 #define NDLIFE_BRICK_STEP_H
 
-#include "brick/merge.h"
+#include "brick/last_pass.h"
 #include "brick/ranges.h"
-#include "common/rule_circuits.h"
 
 /* Constants at each call, so that each kind gets code of its own. */
 struct brick_kind {
@@ -23,27 +21,10 @@ struct brick_memory {
     u32 ends[STREAMS][2]; /* of each stream's part of the live array */
 };
 
-/* How the bits of a brick move along an axis. */
-struct brick_axis {
-    u32 stride, span; /* from one layer to the next, and from the first to the last */
-    u64 first, last;  /* the cells of those two layers */
-};
-
-INLINE struct brick_axis brick_axis_of(u32 dims, u32 axis) {
-    struct field field = brick_field(dims, axis);
-    u32 stride = field.bits ? 1U << field.shift : 0, span = ((1U << field.bits) - 1) * stride;
-    u64 first = field_mask(field, 0, 0, 0);
-    struct brick_axis found = {stride, span, first, first << span};
-    return found;
-}
-
 /* The face through which a brick adds to a stream. */
 INLINE u64 face_of(struct brick_axis axis, u32 stream) {
     return stream == FROM_BELOW ? axis.last : stream == OWN ? ~0UL : axis.first;
 }
-
-/* A CPU writes whether or not it keeps the record, and so needs no branch. */
-#define WRITES(keeps) (!GPU_SHAPE || (keeps))
 
 INLINE struct side side_of(const struct bricks *bricks, struct group group, u32 number, u32 key_words) {
     struct side side = {bricks->scratch + (2UL * group.index + number) * side_words(&bricks->params),
@@ -99,58 +80,22 @@ INLINE void emit_live(const struct bricks *bricks, struct side *out, u32 stream,
     out->lengths[stream] = length;
 }
 
-/* One plane of the records of some consecutive runs, a run to a lane. */
-INLINE word gather_plane(GLOBAL const u64 *plane, LOCAL const u32 *records) {
-#if GPU_SHAPE
-    return *records ? plane[*records] : 0;
-#else
-#define RECORD_AT(lane) plane[records[lane]]
-    return WORD_OF(LANE_LIST(RECORD_AT));
-#endif
-}
-
-struct pass {
-    u32 axis;
-    u32 terms, planes; /* of the sums that are read, and made */
-    struct brick_axis along;
-};
-
-INLINE word apply_rule(const struct bricks *bricks, const word *total, u32 most_planes, word alive) {
-    u32 planes = bricks->params.planes;
-    if (most_planes > 6 || bricks->params.dims > 3)
-        return apply_toggles(bricks->rule, total, planes, most_planes, alive);
-    return apply_masks(rule_masks_of(bricks->rule[0], bricks->rule[1], false), total, most_planes == 3 ? 7 : 27, alive);
-}
-
-/* Adds up each run of the round. The last pass leaves the next generation's cells in the round. The others write the
- * sums as records of `out`, and leave in the round where those are not zero. */
-INLINE void add_runs(const struct bricks *bricks, const struct side *in, const struct side *out, struct pass pass,
-                     u32 runs, u32 most_planes, LOCAL struct round *round) {
-    struct brick_axis along = pass.along;
+/* Writes the sum of each run of the round as a record of `out`, and leaves in the round where it is not zero. */
+INLINE void store_sums(const struct side *in, const struct side *out, struct pass pass, u32 runs,
+                       LOCAL struct round *round) {
     for (u32 run = ITEM * LANES; run < runs; run += ITEMS * LANES) {
-        word alive = gather_plane(plane_of(in, 0), round->records[OWN] + run), sum[MAX_PLANES], any = splat(0);
-        struct adder adder = {splat(0), splat(0)};
-        FOR_PLANES (plane, most_planes) {
-            sum[plane] = splat(0);
-            if (plane >= pass.terms) continue;
-            GLOBAL const u64 *terms = plane_of(in, pass.terms == 1 ? 0 : 1 + plane);
-            word own = pass.terms == 1 ? alive : gather_plane(terms, round->records[OWN] + run);
-            word below = gather_plane(terms, round->records[FROM_BELOW] + run) >> splat(along.span);
-            word above = gather_plane(terms, round->records[FROM_ABOVE] + run) << splat(along.span);
-            sum[plane] = add_plane(&adder, plane, choose(splat(along.first), below, own << splat(along.stride)),
-                                   choose(splat(along.last), above, own >> splat(along.stride)), own);
+        u32 index = FIRST_RECORD + out->lengths[OWN] + run;
+        word sum[MAX_PLANES], any = splat(0);
+        word alive =
+            add_runs(in, pass, listed_records(round->records[FROM_BELOW] + run),
+                     listed_records(round->records[OWN] + run), listed_records(round->records[FROM_ABOVE] + run), sum);
+        store_word(plane_of(out, 0) + index, alive);
+        FOR_PLANES (plane, pass.most_planes) {
+            if (plane >= pass.planes) continue;
+            store_word(plane_of(out, 1 + plane) + index, sum[plane]);
+            any |= sum[plane];
         }
-        finish_sum(adder, sum, pass.terms, pass.planes, most_planes);
-        if (pass.axis) {
-            u32 index = FIRST_RECORD + out->lengths[OWN] + run;
-            store_word(plane_of(out, 0) + index, alive);
-            FOR_PLANES (plane, most_planes) {
-                if (plane >= pass.planes) continue;
-                store_word(plane_of(out, 1 + plane) + index, sum[plane]);
-                any |= sum[plane];
-            }
-        }
-        *(LOCAL unaligned_word *)(round->cells + run) = pass.axis ? any : apply_rule(bricks, sum, most_planes, alive);
+        *(LOCAL unaligned_word *)(round->cells + run) = any;
     }
 }
 
@@ -182,37 +127,23 @@ INLINE void emit_runs(const struct bricks *bricks, const struct side *in, struct
     out->lengths[OWN] += runs;
 }
 
-/* Appends the runs that have cells and lie in the range to its slot. The rest were there only to be added in. */
-INLINE void compact_runs(const struct bricks *bricks, const struct side *in, u32 range, u32 runs, struct tally *tally,
-                         LOCAL struct round *round) {
+/* The last pass needs only the bricks' own keys. */
+INLINE void emit_own_keys(const struct side *in, struct side *out, u32 runs, LOCAL const struct round *round) {
     u32 words = in->key_words;
-    GLOBAL const u64 *low = bricks->splitters + (u64)range * words, *high = low + words;
-    GLOBAL u64 *slot = slot_at(bricks, range - bricks->params.first);
-    u64 short_low = *low, short_length = *high - *low;
-    FOR_EACH_CHUNK (first, 0, runs) {
-        u32 run = first + ITEM, kept;
-        u64 cells = run < runs ? round->cells[run] : 0, key = run < runs ? round->keys[run] : 0;
-        bool is_inside = words == 1 ? key - short_low < short_length
-                                    : cells && !is_key_less(in->start + key, low, words) &&
-                                          is_key_less(in->start + key, high, words);
-        cells = is_inside ? cells : 0;
-        GLOBAL u64 *record = slot + (tally->records + group_prefix_sum(cells != 0, &round->scan, &kept)) * (1 + words);
-        tally->records += kept;
-        tally->population += POPCOUNT(cells);
-        if (!WRITES(cells)) continue;
-        *record = cells;
-        for (u32 i = 0; i < words; i++) record[1 + i] = words == 1 ? key : in->start[key + i];
-    }
+    GLOBAL u64 *keys = out->start + key_offset(out, OWN, out->lengths[OWN]);
+    for (u32 run = ITEM; run < runs; run += ITEMS)
+        for (u32 i = 0; i < words; i++)
+            keys[run * words + i] = words == 1 ? round->keys[run] : in->start[round->keys[run] + i];
+    out->lengths[OWN] += runs;
 }
 
-/* Runs a pass, as far as the capacity allows. */
-INLINE void run_pass(const struct bricks *bricks, const struct side *in, struct side *out, u32 axis, u32 range,
-                     struct brick_kind kind, struct tally *tally, LOCAL struct round *round) {
-    u32 summed_axes = bricks->params.dims - 1 - axis, positions[STREAMS] = {0, 0, 0};
-    struct pass pass = {axis, planes_for_axes(summed_axes, bricks->params.planes),
-                        planes_for_axes(summed_axes + 1, bricks->params.planes),
-                        brick_axis_of(bricks->params.dims, axis)};
+/* Runs a pass other than the last, as far as the capacity allows. */
+INLINE void run_pass(const struct bricks *bricks, const struct side *in, struct side *out, u32 axis, u32 most_planes,
+                     struct tally *tally, LOCAL struct round *round) {
+    struct pass pass = pass_along(&bricks->params, axis, most_planes);
+    u32 positions[STREAMS] = {0, 0, 0};
     u64 made = 0;
+    begin_merge(in);
     for (u32 runs = 1; runs;) {
         runs = merge_round(in, positions, round);
         made += runs;
@@ -220,9 +151,9 @@ INLINE void run_pass(const struct bricks *bricks, const struct side *in, struct 
             made = (u64)in->lengths[FROM_BELOW] + in->lengths[OWN] + in->lengths[FROM_ABOVE];
             runs = 0;
         }
-        add_runs(bricks, in, out, pass, runs, kind.most_planes, round);
-        emit_runs(bricks, in, out, axis ? axis - 1 : 0, axis ? runs : 0, round);
-        compact_runs(bricks, in, range, axis ? 0 : runs, tally, round);
+        store_sums(in, out, pass, runs, round);
+        emit_runs(bricks, in, out, axis - 1, axis > 1 ? runs : 0, round);
+        emit_own_keys(in, out, axis > 1 ? 0 : runs, round);
     }
     tally->most_needed = combine(GREATEST, tally->most_needed, made);
 }
@@ -238,14 +169,15 @@ INLINE void step_range(const struct bricks *bricks, struct group group, u32 rang
     emit_live(bricks, &in, OWN, is_void, memory);
     emit_live(bricks, &in, FROM_BELOW, is_void, memory);
     emit_live(bricks, &in, FROM_ABOVE, is_void, memory);
-    u32 axis = params->dims;
+    u32 axis = params->dims - 1;
+    GLOBAL_BARRIER();
     do {
-        GLOBAL_BARRIER();
-        struct side out = side_of(bricks, group, (params->dims - --axis) % 2, kind.key_words);
-        for (u32 plane = 0; !GPU_SHAPE && plane <= params->planes; plane++) *plane_of(&in, plane) = 0;
-        run_pass(bricks, &in, &out, axis, range, kind, &tally, &memory->round);
+        struct side out = side_of(bricks, group, (params->dims - axis) % 2, kind.key_words);
+        run_pass(bricks, &in, &out, axis, kind.most_planes, &tally, &memory->round);
         in = out;
-    } while (axis);
+        GLOBAL_BARRIER();
+    } while (--axis);
+    run_last_pass(bricks, &in, range, kind.most_planes, &tally, &memory->round);
     tally.population = group_combine(tally.population, SUM, &memory->reduction);
     if (ITEM == 0) bricks->tallies[range - params->first] = tally;
 }

@@ -62,7 +62,7 @@ struct brick_grain {
 
 /* A range's scratch fits the second-level cache, and more groups than threads even out a busy core. */
 static inline struct brick_grain brick_cpu_grain(unsigned threads) {
-    return (struct brick_grain){.range_records = 1024, .ranges_a_group = 8, .most_groups = 4 * threads, .items = 1};
+    return (struct brick_grain){.range_records = 2048, .ranges_a_group = 4, .most_groups = 4 * threads, .items = 1};
 }
 
 struct brick_store {
