@@ -14,78 +14,80 @@ static struct rule life(unsigned dims, enum neighbourhood neighbourhood) {
 
 struct scene {
     const struct rule *rule;
-    double population, tiles, generations, age, memory;
+    double population, bricks, tiles, generations, memory;
     int64_t side; /* of the box that holds the cells */
     bool has_gpu;
+    double rest;
 };
 
 static const char *choice_for(struct scene scene) {
     struct box bounds = {{0}, {0}};
     for (unsigned axis = 0; axis < scene.rule->dims; axis++) bounds.max[axis] = scene.side - 1;
-    struct job job = {scene.rule, scene.population, &bounds, scene.generations, scene.age, false, scene.has_gpu};
+    struct job job = {scene.rule, scene.population, &bounds, scene.generations, 1 - scene.rest, false, scene.has_gpu};
     struct engine_option options[ENGINE_TYPES];
     size_t count = 0;
     for (size_t i = 0; i < ENGINE_TYPES; i++)
         if (engine_supports(engine_types[i], scene.rule) && (scene.has_gpu || engine_types[i]->kind == ENGINE_NATIVE))
-            options[count++] = (struct engine_option){engine_types[i], scene.tiles, false};
+            options[count++] = (struct engine_option){
+                engine_types[i], strstr(engine_types[i]->name, "tile") ? scene.tiles : scene.bricks, false};
     return choose_engine(&job, options, count, scene.memory)->type->name;
 }
 
 #define assert_choice(engine, ...) assert_string_equal(choice_for((struct scene){.rule = __VA_ARGS__}), engine)
 
-static void tiles_or_cells(void **state) {
+static void cells_bricks_or_tiles(void **state) {
     (void)state;
-    struct rule flat = life(2, MOORE), line = life(1, MOORE), cross = life(3, VON_NEUMANN);
-    assert_choice("cpu-tile", &flat, 5, 1, 4, 0, 1e9, 3);
-    assert_choice("cpu-tile", &flat, 6e6, 7e3, 1000, 0, 1e9, 4000);
-    assert_choice("cpu-hash", &line, 6e6, 7e3, 1000, 0, 1e9, 10000000);
-    assert_choice("cpu-hash", &cross, 6e6, 7e3, 1000, 0, 1e9, 300);
-    /* Scattered cells go to tiles only once they have lasted, and only if they fit. */
-    assert_choice("cpu-hash", &flat, 1e6, 1e6, 1000, 0, 1e10, 1 << 30);
-    assert_choice("cpu-tile", &flat, 1e6, 1e6, 1000, 100, 1e10, 1 << 30);
-    assert_choice("cpu-hash", &flat, 1e6, 1e6, 1000, 100, 1e9, 1 << 30);
-    /* If neither fits, the leaner has the better chance. */
-    assert_choice("cpu-tile", &flat, 1e9, 1e6, 10, 0, 1e9, 48000);
-    assert_choice("cpu-hash", &flat, 1e8, 1e7, 10, 0, 1e9, 1 << 30);
+    struct rule flat = life(2, MOORE), solid = life(3, MOORE), line = life(1, MOORE), cross = life(4, VON_NEUMANN);
+    assert_choice("cpu-tile", &flat, 5, 1, 1, 4, 1e9, 3);
+    assert_choice("cpu-tile", &flat, 6e6, 2.5e5, 7e3, 1000, 1e9, 4000);
+    assert_choice("cpu-hash", &line, 6e6, 1e5, 7e3, 1000, 1e9, 10000000);
+    assert_choice("cpu-hash", &cross, 6e6, 1e5, 7e3, 1000, 1e9, 300);
+    /* Swarms of gliders, and islands of soup. */
+    assert_choice("cpu-brick", &flat, 1e6, 3e5, 2.2e5, 1000, 1e10, 1 << 22);
+    assert_choice("cpu-brick", &solid, 2e6, 5.8e5, 2.8e5, 1000, 1e10, 20000);
+    assert_choice("cpu-tile", &flat, 1.3e6, 8e4, 1.7e4, 1000, 1e10, 1 << 18);
+    /* Scattered cells go to tiles only once they are at rest, and only if they fit. */
+    assert_choice("cpu-tile", &flat, 4e6, 1e6, 1e6, 1000, 1e10, 1 << 30, .rest = 0.9);
+    assert_choice("cpu-brick", &flat, 4e6, 1e6, 1e6, 1000, 1e9, 1 << 30, .rest = 0.9);
+    /* If none fits, the leanest has the best chance. */
+    assert_choice("cpu-brick", &flat, 1e9, 3.6e7, 1e6, 10, 1e9, 48000);
+    assert_choice("cpu-hash", &flat, 1e8, 1e8, 1e8, 10, 1e9, 1 << 30);
 }
 
-static void tiles_or_cells_in_many_dimensions(void **state) {
+static void choices_in_many_dimensions(void **state) {
     (void)state;
     struct rule ten = life(10, MOORE), twelve = life(12, MOORE);
     /* Lone cells spread into hundreds of tiles each, unless they are packed in a small box. */
-    assert_choice("cpu-hash", &ten, 1e3, 1e3, 1, 0, 1e9, 1000);
-    assert_choice("cpu-tile", &ten, 1e3, 1e3, 1, 0, 1e9, 2);
-    /* Cells would take days. */
-    assert_choice("cpu-tile", &twelve, 1e8, 1e8, 1, 0, 1e9, 1000);
-    assert_choice("fold", &twelve, 1, 1, 6, 0, 1e9, 1);
+    assert_choice("cpu-hash", &ten, 1e3, 1e3, 1e3, 1, 1e9, 1000);
+    assert_choice("cpu-tile", &ten, 1e3, 16, 1, 1, 1e9, 2);
+    assert_choice("fold", &twelve, 1, 1, 1, 6, 1e9, 1);
 }
 
 static void count_move(void *moves, const char *message) {
-    assert_non_null(strstr(message, "moving from cpu-tile to cpu-hash"));
+    assert_non_null(strstr(message, "moving from cpu-tile to cpu-"));
     ++*(uint64_t *)moves;
 }
 
-/* Tiles are chosen, and then fill the budget. */
-static void a_world_that_outgrows_its_tiles_moves_to_cells(void **state) {
+/* Tiles hold the start, and then fill the budget. */
+static void a_world_that_outgrows_its_tiles_moves(void **state) {
     (void)state;
     uint64_t digests[2];
-    for (uint64_t megabytes = 6, moves = 0; megabytes <= 48; megabytes += 6) {
+    for (uint64_t megabytes = 12, moves = 0; megabytes <= 24; megabytes += 4) {
         for (size_t i = 0; i < 2; i++) {
-            ndlife_context *context = context_for(i ? "auto" : "cpu-hash", NULL);
+            ndlife_context *context = context_for(i ? "auto" : "cpu-brick", NULL);
             ndlife_world *world;
             assert_ok(context, ndlife_set_memory(context, megabytes << 20));
-            assert_ok(context, ndlife_world_new(context, 5, "B14,/S5-30", &world));
-            assert_ok(context,
-                      ndlife_world_add_soup(world, (uint64_t[]){2, 2, 2, 2, 2}, 5, 0.5, 1, 200, 1000000, NULL, NULL));
+            assert_ok(context, ndlife_world_new(context, 4, "B1/S", &world));
+            assert_ok(context, ndlife_world_add_soup(world, (uint64_t[]){2, 2, 2, 2}, 4, 0.5, 1, 1, 0, NULL, NULL));
             ndlife_set_warning(context, count_move, &moves);
-            assert_ok(context, ndlife_world_step(world, 20));
+            assert_ok(context, ndlife_world_step(world, 28));
             assert_ok(context, ndlife_world_digest(world, &digests[i]));
             assert_in_range(ndlife_take_peak_memory(context), 1, megabytes << 20);
             ndlife_world_free(world);
             ndlife_context_free(context);
         }
         assert_int_equal(digests[0], digests[1]);
-        assert_true(moves > 0 || megabytes < 48);
+        assert_true(moves > 0 || megabytes < 24);
     }
 }
 
@@ -110,13 +112,14 @@ static void dense_input_that_turns_scattered(void **state) {
 static void gpu_or_host(void **state) {
     (void)state;
     struct rule flat = life(2, MOORE);
-    struct rule cross = life(2, VON_NEUMANN);
-    assert_choice("cl-tile", &flat, 1e8, 1e5, 1e4, 0, 1e10, 15000, true);
-    assert_choice("cpu-tile", &flat, 1e8, 1e5, 2, 0, 1e10, 15000, true);
-    assert_choice("cl-sort", &cross, 1e8, 1e5, 2, 0, 1e10, 15000, true);
-    assert_choice("cpu-tile", &flat, 5, 1, 1e15, 0, 1e10, 3, true);
+    struct rule cross = life(4, VON_NEUMANN);
+    assert_choice("cl-tile", &flat, 1e8, 3e6, 1e5, 1e4, 1e10, 15000, true);
+    assert_choice("cpu-tile", &flat, 1e8, 3e6, 1e5, 2, 1e10, 15000, true);
+    assert_choice("cl-brick", &flat, 1e8, 3e7, 2e7, 100, 1e11, 1 << 26, true);
+    assert_choice("cl-sort", &cross, 1e8, 3e6, 1e5, 2, 1e10, 15000, true);
+    assert_choice("cpu-tile", &flat, 5, 1, 1, 1e15, 1e10, 3, true);
     flat.range = 100;
-    assert_choice("cpu-hash", &flat, 1e8, 1e5, 1e4, 0, 1e10, 15000, true);
+    assert_choice("cpu-hash", &flat, 1e8, 3e6, 1e5, 1e4, 1e10, 15000, true);
 }
 
 static void small_runs_never_start_opencl(void **state) {
@@ -132,7 +135,7 @@ static void small_runs_never_start_opencl(void **state) {
     ndlife_context_free(context);
 }
 
-static void lasting_dust_moves_to_tiles(void **state) {
+static void dust_at_rest_moves_to_tiles(void **state) {
     (void)state;
     ndlife_context *context = context_for("cpu", NULL);
     uint64_t seed = 2;
@@ -140,10 +143,38 @@ static void lasting_dust_moves_to_tiles(void **state) {
     twin_scatter(&twin, &seed, 8000, 1 << 30, NULL);
     twin_step(&twin, 1);
     assert_string_equal(ndlife_world_engine(twin.world), "cpu-hash");
-    for (int slice = 0; slice < 5; slice++) assert_ok(context, ndlife_world_step(twin.world, 100));
+    for (int call = 0; call < 5; call++) assert_ok(context, ndlife_world_step(twin.world, 200));
     assert_string_equal(ndlife_world_engine(twin.world), "cpu-tile");
     assert_world_matches(context, twin.world, &twin.oracle);
     twin_free(&twin);
+    ndlife_context_free(context);
+}
+
+/* Each call of step reviews the choice. Within a call, reviews go by the clock. */
+static const char *engine_after(ndlife_context *context, ndlife_world *world, unsigned calls, uint64_t generations) {
+    while (calls--) assert_ok(context, ndlife_world_step(world, generations));
+    return ndlife_world_engine(world);
+}
+
+static void a_world_moves_as_it_thins_out_and_fills_in(void **state) {
+    (void)state;
+    static const int64_t glider[] = {1, 0, 2, 1, 0, 2, 1, 2, 2, 2};
+    ndlife_context *context = context_for("cpu", NULL);
+    ndlife_world *world;
+    assert_ok(context, ndlife_world_new(context, 2, NULL, &world));
+    assert_ok(context, ndlife_world_add_soup(world, (uint64_t[]){4000, 4000}, 2, 0.4, 1, 1, 0, NULL, NULL));
+    assert_ok(context, ndlife_world_add_swarm(world, glider, 5, NDLIFE_ORIENT_RANDOM, 1, 5000, 1 << 24, NULL, NULL));
+    assert_string_equal(engine_after(context, world, 1, 1), "cpu-tile");
+    assert_ok(context, ndlife_world_clear(world, (int64_t[]){-1, -1}, (int64_t[]){4000, 4000}));
+    assert_string_equal(engine_after(context, world, 4, 256), "cpu-brick");
+    ndlife_world_free(world);
+
+    assert_ok(context, ndlife_world_new(context, 2, "B1/S012345678", &world));
+    assert_ok(context, ndlife_world_add_swarm(world, glider, 5, NDLIFE_ORIENT_RANDOM, 1, 2000, 1 << 24, NULL, NULL));
+    assert_ok(context, ndlife_world_prepare(world, 100));
+    assert_string_equal(ndlife_world_engine(world), "cpu-brick");
+    assert_string_equal(engine_after(context, world, 6, 24), "cpu-tile");
+    ndlife_world_free(world);
     ndlife_context_free(context);
 }
 
@@ -199,13 +230,14 @@ static void requests_that_conflict(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(tiles_or_cells),
-        cmocka_unit_test(tiles_or_cells_in_many_dimensions),
+        cmocka_unit_test(cells_bricks_or_tiles),
+        cmocka_unit_test(choices_in_many_dimensions),
         cmocka_unit_test(dense_input_that_turns_scattered),
-        cmocka_unit_test(a_world_that_outgrows_its_tiles_moves_to_cells),
+        cmocka_unit_test(a_world_that_outgrows_its_tiles_moves),
         cmocka_unit_test(gpu_or_host),
         cmocka_unit_test(small_runs_never_start_opencl),
-        cmocka_unit_test(lasting_dust_moves_to_tiles),
+        cmocka_unit_test(dust_at_rest_moves_to_tiles),
+        cmocka_unit_test(a_world_moves_as_it_thins_out_and_fills_in),
         cmocka_unit_test(an_explosion_ends_on_the_gpu),
         cmocka_unit_test(requests_that_conflict),
     };

@@ -9,9 +9,8 @@ static int64_t divide_down(int64_t at, int64_t side) {
 }
 
 static void note_hash(struct block_counter *counter, uint64_t hash) {
-    uint8_t *longest = &counter->longest_zeros[hash % COUNT_OF(counter->longest_zeros)];
-    uint8_t zeros = (uint8_t)(__builtin_clzll(hash | 1) + 1);
-    if (zeros > *longest) *longest = zeros;
+    uint64_t *greatest = &counter->greatest_hashes[hash % COUNT_OF(counter->greatest_hashes)];
+    if (hash > *greatest) *greatest = hash;
 }
 
 ndlife_status block_counter_add(void *user, const struct strips *strips) {
@@ -32,11 +31,21 @@ ndlife_status block_counter_add(void *user, const struct strips *strips) {
 }
 
 double block_counter_estimate(const struct block_counter *counter) {
-    double buckets = COUNT_OF(counter->longest_zeros), sum = 0, empty = 0;
-    for (size_t i = 0; i < COUNT_OF(counter->longest_zeros); i++) {
-        sum += ldexp(1, -counter->longest_zeros[i]);
-        empty += !counter->longest_zeros[i];
+    double buckets = COUNT_OF(counter->greatest_hashes), sum = 0, empty = 0;
+    for (size_t i = 0; i < COUNT_OF(counter->greatest_hashes); i++) {
+        uint64_t hash = counter->greatest_hashes[i];
+        sum += hash ? 0.5 / (double)(1ULL << __builtin_clzll(~hash | 1)) : 1;
+        empty += !hash;
     }
     double estimate = 0.72 * buckets * buckets / sum;
     return estimate < 2.5 * buckets && empty > 0 ? buckets * log(buckets / empty) : estimate;
+}
+
+double block_counter_difference(const struct block_counter *a, const struct block_counter *b) {
+    double used = 0, different = 0;
+    for (size_t i = 0; i < COUNT_OF(a->greatest_hashes); i++) {
+        used += a->greatest_hashes[i] || b->greatest_hashes[i];
+        different += a->greatest_hashes[i] != b->greatest_hashes[i];
+    }
+    return different / MAX(used, 1);
 }

@@ -3,16 +3,18 @@
 #include <math.h>
 
 #define HOPELESS_SECONDS 3600.0
-#define MOVE_SECONDS_A_CELL 1e-9
+#define MOVE_SECONDS_A_CELL 3e-9
+#define LEAST_GAIN 1.25 /* of a move, so that a world near a tie stays where it is */
 #define ROOM_TO_GROW 3
 
 struct verdict judge_option(const struct job *job, const struct engine_option *option, double memory) {
     struct cost cost = option->type->estimate(job, option->blocks);
     double setup = option->holds_cells ? 0 : cost.setup_seconds + job->population * MOVE_SECONDS_A_CELL;
+    double stepping = cost.generation_seconds * MAX(job->generations, 1) * (option->holds_cells ? 1 : LEAST_GAIN);
     return (struct verdict){.is_possible = isfinite(setup),
                             .is_hopeless = job->generations > 0 && cost.generation_seconds > HOPELESS_SECONDS,
                             .fits = option->holds_cells || ROOM_TO_GROW * cost.bytes <= memory,
-                            .seconds = setup + cost.generation_seconds * MAX(job->generations, 1),
+                            .seconds = setup + stepping,
                             .bytes = cost.bytes};
 }
 

@@ -10,7 +10,7 @@ struct job {
     double population;
     const struct box *bounds; /* holds every cell, not always tightly */
     double generations;       /* still to run */
-    double age;               /* generations run so far */
+    double activity;          /* the share of the world that keeps changing */
     bool is_part;             /* of a world that processes share */
     bool device_is_gpu;
 };
@@ -21,9 +21,17 @@ struct cost {
     double bytes;
 };
 
-/* The neighbours that a generation counts, if it takes the cells one by one. */
-static inline double job_neighbour_counts(const struct job *job) {
-    return job->population * (double)rule_neighbours(job->rule);
+/* What sorting or hashing costs however few the cells are. So small worlds start on tiles, which suit them if they
+ * grow. */
+#define LEAST_SETUP_SECONDS 1e-3
+#define LEAST_GENERATION_SECONDS 5e-6
+
+/* How many aligned blocks with these sides the job's bounds can touch in the next generation. */
+static inline double job_blocks_in_reach(const struct job *job, const int64_t *sides) {
+    double blocks = 1;
+    for (unsigned axis = 0; axis < job->rule->dims; axis++)
+        blocks *= 1 + ((double)job->bounds->max[axis] - (double)job->bounds->min[axis] + 2) / (double)sides[axis];
+    return blocks;
 }
 
 /* The cost on the OpenCL device of a method with this cost on the host. */

@@ -26,6 +26,7 @@ struct engine {
     void *state;     /* the engine's own: type->state_bytes, zeroed at first */
     unsigned stride; /* above 1, steps of a multiple of this many generations run best */
     double blocks;   /* for an engine with `block_sides`: how many hold cells, as of the latest population */
+    double activity; /* the share of those that it has lately stepped, if it lets any sleep; 0 if not known */
 };
 
 enum engine_kind {

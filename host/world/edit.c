@@ -20,7 +20,6 @@ static ndlife_status add_task(ndlife_world *world, void *strips) {
 ndlife_status world_add_strips(void *user, const struct strips *strips) {
     ndlife_world *world = user;
     TRY(world_begin_change(world));
-    size_t used = world->context->memory_used;
     if (world->engine) {
         struct strips batch = *strips;
         TRY(world_run_with_fallback(world, 0, add_task, &batch));
@@ -28,7 +27,7 @@ ndlife_status world_add_strips(void *user, const struct strips *strips) {
         strips_extend_box(strips, &world->bounds);
         TRY(strip_log_add(&world->pending.log, strips));
     }
-    return world_review_load(world, used);
+    return world_review_load(world);
 }
 
 ndlife_status ndlife_world_add(ndlife_world *world, const int64_t *cells, size_t count) {

@@ -1,6 +1,5 @@
 #include "world/pending.h"
 
-#include "base/block_counter.h"
 #include "base/memory.h"
 
 #include <string.h>
@@ -26,12 +25,10 @@ double pending_population(const struct pending *pending) {
     return population;
 }
 
-ndlife_status pending_blocks(const struct pending *pending, const int64_t *sides, double *blocks) {
-    struct block_counter counter = {.sides = sides};
-    TRY(strip_log_replay(&pending->log, block_counter_add, &counter));
-    *blocks = block_counter_estimate(&counter);
-    for (size_t i = 0; i < pending->soup_count; i++) *blocks += soup_blocks(&pending->soups[i], sides);
-    return NDLIFE_OK;
+double pending_soup_blocks(const struct pending *pending, const int64_t *sides) {
+    double blocks = 0;
+    for (size_t i = 0; i < pending->soup_count; i++) blocks += soup_blocks(&pending->soups[i], sides);
+    return blocks;
 }
 
 ndlife_status pending_deliver(const struct pending *pending, struct engine *engine) {

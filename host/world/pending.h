@@ -16,7 +16,7 @@ struct pending {
 ndlife_status pending_add_soup(struct pending *pending, const struct soup *soup);
 /* Estimates, in which the parts are taken not to overlap. */
 double pending_population(const struct pending *pending);
-ndlife_status pending_blocks(const struct pending *pending, const int64_t *sides, double *blocks);
+double pending_soup_blocks(const struct pending *pending, const int64_t *sides);
 /* Adds the cells to the engine, and keeps them. */
 ndlife_status pending_deliver(const struct pending *pending, struct engine *engine);
 void pending_empty(struct pending *pending);

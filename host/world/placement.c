@@ -1,6 +1,5 @@
 #include "world/placement.h"
 
-#include "base/block_counter.h"
 #include "engines/choice.h"
 #include "opencl/device.h"
 #include "world/guard.h"
@@ -23,58 +22,30 @@ ndlife_status world_begin_placement(ndlife_world *world, const char *rule_text) 
                       &world->engine);
 }
 
-static ndlife_status count_blocks_of(ndlife_world *world, const struct engine_type *type, double *blocks) {
-    int64_t sides[NDLIFE_MAX_DIMS];
-    type->block_sides(world->rule.dims, sides);
-    if (!world->engine) return pending_blocks(&world->pending, sides, blocks);
-    struct block_counter counter = {.sides = sides};
-    TRY(engine_visit(world->engine, &whole_lattice, block_counter_add, &counter));
-    *blocks = block_counter_estimate(&counter);
-    return NDLIFE_OK;
-}
-
-static bool shares_blocks(const ndlife_world *world, const struct engine_type *type) {
-    return world->engine && world->engine->type->block_sides == type->block_sides;
-}
-
-/* Takes a pass over the cells for each shape of block but the present engine's. */
-static ndlife_status count_blocks(ndlife_world *world) {
-    struct placement *placement = &world->placement;
-    for (unsigned i = 0; i < ENGINE_TYPES; i++) {
-        const struct engine_type *type = engine_types[i];
-        if (!(placement->allowed >> i & 1) || !type->block_sides || shares_blocks(world, type)) continue;
-        unsigned alike = 0;
-        while (!(placement->allowed >> alike & 1) || engine_types[alike]->block_sides != type->block_sides) alike++;
-        if (alike == i) TRY(count_blocks_of(world, type, &placement->blocks[i]));
-        placement->blocks[i] = placement->blocks[alike];
-    }
-    placement->blocks_age = world->age;
-    return NDLIFE_OK;
-}
-
 /* A device that is not open yet is taken for a GPU, since `auto` would use no other. */
 static ndlife_status describe_job(ndlife_world *world, uint64_t horizon, struct job *job) {
     const ndlife_context *context = world->context;
     if (world->engine) TRY(world_prepare_engine(world, 0));
     if (world->engine) TRY(world_update_population(world));
+    if (world->engine && world->engine->activity > 0) world->placement.occupancy.rest = 1 - world->engine->activity;
     uint64_t population = world->engine ? big_saturated(&world->known.population) : 0;
     *job = (struct job){.rule = &world->rule,
                         .population = (double)population + pending_population(&world->pending),
                         .bounds = &world->bounds,
                         .generations = (double)horizon,
-                        .age = (double)world->age,
+                        .activity = 1 - world->placement.occupancy.rest,
                         .is_part = context->part_count > 0,
                         .device_is_gpu = !context->device || !strcmp(context->device->type, "gpu")};
     return NDLIFE_OK;
 }
 
-static struct engine_option option_for(const ndlife_world *world, const struct engine_type *type) {
-    double blocks = world->placement.blocks[__builtin_ctz(engine_set_of(type))];
-    return (struct engine_option){type, shares_blocks(world, type) ? world->engine->blocks : blocks, false};
+static struct engine_option option_for(const ndlife_world *world, const struct job *job,
+                                       const struct engine_type *type) {
+    return (struct engine_option){type, world_blocks(world, type, job->population), false};
 }
 
 static struct verdict judge(const ndlife_world *world, const struct job *job, const struct engine_type *type) {
-    struct engine_option option = option_for(world, type);
+    struct engine_option option = option_for(world, job, type);
     return judge_option(job, &option, (double)world->context->memory_cap);
 }
 
@@ -87,7 +58,7 @@ static const struct engine_type *best_of(const ndlife_world *world, const struct
     engine_set on_device = 0;
     for (unsigned i = 0; i < ENGINE_TYPES; i++) {
         if (!(set >> i & 1)) continue;
-        options[count] = option_for(world, engine_types[i]);
+        options[count] = option_for(world, job, engine_types[i]);
         options[count++].holds_cells = engine_types[i] == holder;
         if (engine_types[i]->kind == ENGINE_OPENCL) on_device |= 1U << i;
     }
@@ -120,7 +91,7 @@ static void note_failure(ndlife_world *world, const struct engine_type *type) {
 
 static ndlife_status place_pending(ndlife_world *world, uint64_t horizon) {
     struct job job;
-    TRY(count_blocks(world));
+    TRY(world_count_blocks(world));
     TRY(describe_job(world, horizon, &job));
     world->placement.exhausted = 0;
     for (const struct engine_type *type = best_of(world, &job, world->placement.allowed, NULL), *next;; type = next) {
@@ -142,6 +113,10 @@ static ndlife_status move_if_better(ndlife_world *world, uint64_t horizon, const
     engine_set set = (world->placement.allowed & ~world->placement.failed) | engine_set_of(present);
     const struct engine_type *best = best_of(world, &job, set, holder);
     if (!best || best == present) return NDLIFE_OK;
+    if (best->block_sides && best->block_sides != present->block_sides && !world->placement.occupancy.is_current) {
+        TRY(world_count_blocks(world));
+        return move_if_better(world, horizon, holder);
+    }
     ndlife_status status = world_migrate(world, best, horizon);
     if (!status || status == NDLIFE_CANCELLED) return status;
     if (status == NDLIFE_OUT_OF_MEMORY && judge(world, &job, present).is_hopeless) return status;
@@ -151,10 +126,18 @@ static ndlife_status move_if_better(ndlife_world *world, uint64_t horizon, const
     return NDLIFE_OK;
 }
 
-/* Counting blocks costs about a generation, so it comes at ages that double. A compact form may have too many cells. */
+/* Blocks are counted before a move. To notice a world that thins out or comes to rest, they are also counted at ages
+ * that double, as long as that is a small share of the work. A compact form may have too many cells to count. */
 static ndlife_status reconsider(ndlife_world *world, uint64_t horizon) {
+    const double counting_seconds_a_cell = 1e-8, stepping_for_each_count = 32;
     if (!has_choice(world) || world->engine->type->compact) return NDLIFE_OK;
-    if (world->age >= MAX(2 * world->placement.blocks_age, 1)) TRY(count_blocks(world));
+    struct job job;
+    TRY(describe_job(world, horizon, &job));
+    uint64_t counted_at = world->placement.occupancy.age;
+    double stepping = world->engine->type->estimate(&job, world->engine->blocks).generation_seconds *
+                      (double)MIN(world->age - counted_at, horizon);
+    if (world->age / 2 >= counted_at && stepping > stepping_for_each_count * counting_seconds_a_cell * job.population)
+        TRY(world_count_blocks(world));
     return move_if_better(world, horizon, world->engine->type);
 }
 
@@ -177,16 +160,17 @@ static ndlife_status review_pending(ndlife_world *world) {
     if (population < MAX(FEWEST_CELLS, GROWTH * world->placement.reviewed_population)) return NDLIFE_OK;
     world->placement.reviewed_population = population;
     struct job job;
-    TRY(count_blocks(world));
+    TRY(world_count_blocks(world));
     TRY(describe_job(world, 0, &job));
     return best_of(world, &job, world->placement.allowed, NULL)->block_sides ? place_pending(world, 0) : NDLIFE_OK;
 }
 
-ndlife_status world_review_load(ndlife_world *world, size_t memory_before) {
+ndlife_status world_review_load(ndlife_world *world) {
     if (!world->engine) return review_pending(world);
     size_t used = world->context->memory_used;
-    bool has_grown_large = used > memory_before && used > world->context->memory_cap / 3;
+    bool has_grown_large = used > world->context->memory_cap / 3 && used > world->placement.reviewed_bytes / 4 * 5;
     if (!has_grown_large || !has_choice(world) || !world->engine->type->block_sides || world->age) return NDLIFE_OK;
+    world->placement.reviewed_bytes = used;
     return move_if_better(world, 0, NULL);
 }
 
@@ -204,7 +188,7 @@ static ndlife_status fall_back(ndlife_world *world, uint64_t horizon, ndlife_sta
             return FAIL(context, NDLIFE_OUT_OF_MEMORY,
                         "out of memory: the change breaks the symmetry of a world that is too large to unfold");
     }
-    TRY(count_blocks(world));
+    TRY(world_count_blocks(world));
     note_failure(world, present);
     engine_set others = world->placement.allowed & ~world->placement.exhausted;
     for (const struct engine_type *next;

@@ -9,7 +9,7 @@ ndlife_status world_begin_placement(ndlife_world *world, const char *rule_text);
 /* Leaves the cells in a prepared engine: for a horizon above 0, the best one for that many generations. */
 ndlife_status world_ensure_engine(ndlife_world *world, uint64_t horizon);
 /* Call when cells were added. Many dense ones need not stay pending, and scattered ones may have outgrown blocks. */
-ndlife_status world_review_load(ndlife_world *world, size_t memory_before);
+ndlife_status world_review_load(ndlife_world *world);
 
 /* Work on the world's engine that can be taken up again after a failure, on that engine or another. */
 typedef ndlife_status engine_task_fn(ndlife_world *world, void *user);

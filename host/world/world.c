@@ -8,6 +8,7 @@ ndlife_status world_check_no_cursor(ndlife_world *world) {
 ndlife_status world_begin_change(ndlife_world *world) {
     TRY(world_check_no_cursor(world));
     world->known.has_population = world->known.has_bounds = world->known.has_digest = false;
+    world->placement.occupancy.is_current = false;
     return NDLIFE_OK;
 }
 

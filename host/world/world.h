@@ -3,6 +3,7 @@
 #define NDLIFE_WORLD_WORLD_H
 
 #include "engines/registry.h"
+#include "world/occupancy.h"
 #include "world/pending.h"
 
 /* What the choice of engine remembers. */
@@ -10,10 +11,9 @@ struct placement {
     engine_set allowed;   /* by the context and the rule */
     engine_set failed;    /* at some time, so the world does not move there for speed */
     engine_set exhausted; /* ran out of memory at this generation */
-    /* For each engine, the blocks that the cells filled at `blocks_age`. */
-    double blocks[ENGINE_TYPES];
-    uint64_t blocks_age;
+    struct occupancy occupancy;
     uint64_t reviewed_population; /* of the pending cells */
+    size_t reviewed_bytes;        /* of an engine that is being loaded */
     bool reserve_is_spent;
 };
 

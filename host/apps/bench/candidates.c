@@ -12,8 +12,13 @@
 static const struct engine_row {
     const char *name, *kind, *twin;
 } engines[] = {
-    {"cpu-tile", "cpu", NULL},         {"cpu-hash", "cpu", NULL}, {"cl-tile", "opencl", "cpu-tile"},
-    {"cl-sort", "opencl", "cpu-hash"}, {"fold", "fold", NULL},
+    {"cpu-tile", "cpu", NULL},
+    {"cpu-brick", "cpu", NULL},
+    {"cpu-hash", "cpu", NULL},
+    {"cl-tile", "opencl", "cpu-tile"},
+    {"cl-brick", "opencl", "cpu-brick"},
+    {"cl-sort", "opencl", "cpu-hash"},
+    {"fold", "fold", NULL},
 };
 enum { ENGINES = COUNT_OF(engines) };
 _Static_assert((int)ENGINES <= MOST_ENGINES, "a bench can hold every engine");

@@ -19,23 +19,26 @@ static struct brick_loader *loader_of(struct engine *engine) {
     return &self->loader;
 }
 
+/* Each pass has more records than the one before, by those whose cells touch a face. Cells that share a brick tend to
+ * have neighbours in the bricks beside it already. */
+static double records_a_generation(const struct job *job, double bricks) {
+    int64_t sides[MAX_AXES];
+    brick_sides(job->rule->dims, sides);
+    double records = 0, crowding = sqrt(MAX(job->population / MAX(bricks, 1) - 1, 0));
+    for (unsigned axis = job->rule->dims; axis--;) {
+        bricks *= 1 + 2 / ((double)sides[axis] + crowding);
+        records += MIN(bricks, job_blocks_in_reach(job, sides));
+    }
+    return records;
+}
+
 static struct cost estimate_native(const struct job *job, double bricks) {
-    const double seconds_a_record = 6e-9, seconds_a_new_brick = 6e-8;
-    unsigned dims = job->rule->dims;
-    /* Each pass has more records than the one before, unless the bricks already fill their bounds. */
-    double records = 0, in_pass = bricks, in_bounds = 1, crowding = 1;
-    for (unsigned axis = 0; axis < dims; axis++) {
-        double side = 1 << brick_field(dims, axis).bits;
-        in_bounds *= 1 + ((double)job->bounds->max[axis] - (double)job->bounds->min[axis] + 2) / side;
-    }
-    for (unsigned axis = dims; axis--; records += MIN(in_pass, in_bounds)) {
-        double side = 1 << brick_field(dims, axis).bits;
-        in_pass *= 1 + 2 / (side + crowding * sqrt(job->population / MAX(bricks, 1) - 1 + 1e-9));
-    }
-    struct brick_layout layout = brick_layout_for(dims, job->bounds);
+    const double seconds_a_record = 1e-8, seconds_a_new_brick = 1e-7;
+    struct brick_layout layout = brick_layout_for(job->rule->dims, job->bounds);
     double words = (double)layout.key_words;
-    return (struct cost){.setup_seconds = bricks * seconds_a_new_brick * words,
-                         .generation_seconds = records * seconds_a_record * words,
+    return (struct cost){.setup_seconds = LEAST_SETUP_SECONDS + bricks * seconds_a_new_brick * words,
+                         .generation_seconds =
+                             LEAST_GENERATION_SECONDS + records_a_generation(job, bricks) * seconds_a_record * words,
                          .bytes = bricks * (double)record_bytes(layout.key_words)};
 }
 

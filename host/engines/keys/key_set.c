@@ -6,8 +6,11 @@
 
 struct cost key_set_cost(const struct job *job, double blocks) {
     (void)blocks;
-    const double seconds_a_neighbour = 2e-9;
-    return (struct cost){.generation_seconds = job_neighbour_counts(job) * seconds_a_neighbour,
+    const double seconds_a_cell = 25e-9, seconds_a_neighbour = 2e-9;
+    double neighbours = (double)rule_neighbours(job->rule);
+    return (struct cost){.setup_seconds = LEAST_SETUP_SECONDS,
+                         .generation_seconds = LEAST_GENERATION_SECONDS +
+                                               job->population * (seconds_a_cell + neighbours * seconds_a_neighbour),
                          .bytes = job->population * sizeof(uint64_t)};
 }
 

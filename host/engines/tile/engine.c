@@ -7,7 +7,8 @@
 
 struct tile_engine {
     struct tile_store store;
-    double most_filled; /* the most tiles that were counted with cells, since the store was made */
+    double most_filled;               /* the most tiles that were counted with cells, since the store was made */
+    uint64_t generations, tile_steps; /* since the activity was last updated */
 };
 
 static struct tile_store *store_of(struct engine *engine) {
@@ -21,25 +22,18 @@ static double tiles_after_spreading(const struct job *job, double tiles) {
     if (job->population >= DENSE * tiles) return tiles;
     int64_t sides[MAX_AXES];
     tile_sides(job->rule->dims, sides);
-    double in_bounds = 1;
-    for (unsigned axis = 0; axis < job->rule->dims; axis++) {
-        tiles *= 1 + 2 / (double)sides[axis];
-        in_bounds *= 1 + ((double)job->bounds->max[axis] - (double)job->bounds->min[axis] + 2) / (double)sides[axis];
-    }
-    return MIN(tiles, in_bounds);
+    for (unsigned axis = 0; axis < job->rule->dims; axis++) tiles *= 1 + 2 / (double)sides[axis];
+    return MIN(tiles, job_blocks_in_reach(job, sides));
 }
 
-/* Tiles step far faster than single cells, so they lose only where creating them is the larger cost. That happens with
- * scattered cells, which mostly die at once. So the set-up is weighted by the ratio of the run's length to the age that
- * such cells have reached. */
-static struct cost estimate_native(const struct job *job, double tiles) {
-    enum { NEGLIGIBLE_BYTES = 4 << 20, CLUSTERED = 3 };
-    const double seconds_per_neighbour = 2e-11, seconds_per_new_byte = 1e-9;
+static struct cost estimate_native(const struct job *job, double filled) {
+    enum { NEGLIGIBLE_BYTES = 4 << 20 };
+    const double seconds_a_new_byte = 1e-9;
     struct tile_params params = tile_params_of(job->rule);
-    double bytes = tiles_after_spreading(job, tiles) * (double)tile_bytes(&params);
-    double penalty = job->population >= CLUSTERED * tiles ? 1 : MAX(job->generations / (job->age + 1), 1);
-    return (struct cost){.setup_seconds = bytes <= NEGLIGIBLE_BYTES ? 0 : bytes * seconds_per_new_byte * penalty,
-                         .generation_seconds = job_neighbour_counts(job) * seconds_per_neighbour,
+    double tiles = tiles_after_spreading(job, filled), bytes = tiles * (double)tile_bytes(&params);
+    double seconds_a_tile = params.dims == 2 ? 75e-9 : params.dims == 3 ? 520e-9 : 350e-9 * params.dims;
+    return (struct cost){.setup_seconds = bytes <= NEGLIGIBLE_BYTES ? 0 : bytes * seconds_a_new_byte,
+                         .generation_seconds = tiles * (params.dims <= 3 ? job->activity : 1) * seconds_a_tile,
                          .bytes = bytes};
 }
 
@@ -119,11 +113,25 @@ static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
     return tile_build_step(store, horizon);
 }
 
-static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t *done) {
+/* A mean over many generations, since all tiles are awake for some cycles after an edit or a change of pace. */
+static void update_activity(struct engine *engine, uint64_t generations, u32 stepped) {
+    enum { FEWEST_GENERATIONS = 128 };
     struct tile_engine *self = engine->state;
+    self->generations += generations;
+    self->tile_steps += (uint64_t)stepped * (engine->rule->dims == 2 ? RIM : 1);
+    if (self->generations < FEWEST_GENERATIONS) return;
+    engine->activity = MIN(((double)self->tile_steps + 1) / ((double)self->generations * (engine->blocks + 1)), 1);
+    self->generations = self->tile_steps = 0;
+}
+
+static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t *done) {
+    struct tile_store *store = store_of(engine);
     *done = 0;
     TRY(prepare(engine, generations));
-    return tile_advance(&self->store, generations, done);
+    u32 stepped_before = store->counters[STEPPED];
+    TRY(tile_advance(store, generations, done));
+    update_activity(engine, generations, store->counters[STEPPED] - stepped_before);
+    return NDLIFE_OK;
 }
 
 static ndlife_status count(struct engine *engine, const struct box *box, struct big *cells) {

@@ -1,0 +1,56 @@
+#include "world/occupancy.h"
+
+#include "world/world.h"
+
+static ndlife_status add_to_counters(void *user, const struct strips *strips) {
+    struct block_counter *counters = user;
+    for (unsigned i = 0; i < ENGINE_TYPES; i++)
+        if (counters[i].sides) TRY(block_counter_add(&counters[i], strips));
+    return NDLIFE_OK;
+}
+
+static unsigned first_with_blocks_of(const struct engine_type *type) {
+    unsigned first = 0;
+    while (engine_types[first]->block_sides != type->block_sides) first++;
+    return first;
+}
+
+ndlife_status world_count_blocks(ndlife_world *world) {
+    enum { GENERATIONS_TO_MOVE = 32 }; /* in which a glider leaves its brick */
+    struct occupancy *occupancy = &world->placement.occupancy;
+    if (occupancy->is_current) return NDLIFE_OK;
+    struct block_counter counters[ENGINE_TYPES] = {0};
+    int64_t sides[ENGINE_TYPES][NDLIFE_MAX_DIMS];
+    for (unsigned i = 0; i < ENGINE_TYPES; i++) {
+        if (!(world->placement.allowed >> i & 1) || !engine_types[i]->block_sides) continue;
+        unsigned first = first_with_blocks_of(engine_types[i]);
+        engine_types[i]->block_sides(world->rule.dims, sides[first]);
+        counters[first].sides = sides[first];
+    }
+    TRY(world->engine ? engine_visit(world->engine, &whole_lattice, add_to_counters, counters)
+                      : strip_log_replay(&world->pending.log, add_to_counters, counters));
+    unsigned finest = 0;
+    for (unsigned i = 0; i < ENGINE_TYPES; i++) {
+        if (!counters[i].sides) continue;
+        occupancy->blocks[i] = block_counter_estimate(&counters[i]) + pending_soup_blocks(&world->pending, sides[i]);
+        if (!counters[finest].sides || occupancy->blocks[i] > occupancy->blocks[finest]) finest = i;
+    }
+    /* Cells that fill the same blocks as before are taken to be at rest. */
+    if (world->age >= occupancy->age + GENERATIONS_TO_MOVE)
+        occupancy->rest = 1 - block_counter_difference(&counters[finest], &occupancy->finest);
+    occupancy->finest = counters[finest];
+    occupancy->finest.sides = NULL;
+    occupancy->is_current = true;
+    occupancy->age = world->age;
+    return NDLIFE_OK;
+}
+
+double world_blocks(const ndlife_world *world, const struct engine_type *type, double population) {
+    if (!type->block_sides) return 0;
+    if (world->engine && world->engine->type->block_sides == type->block_sides) return world->engine->blocks;
+    int64_t sides[NDLIFE_MAX_DIMS];
+    type->block_sides(world->rule.dims, sides);
+    double fewest = population;
+    for (unsigned axis = 0; axis < world->rule.dims; axis++) fewest /= (double)sides[axis];
+    return MIN(MAX(world->placement.occupancy.blocks[first_with_blocks_of(type)], fewest), population);
+}
