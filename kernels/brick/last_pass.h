@@ -4,6 +4,7 @@
 #define NDLIFE_BRICK_LAST_PASS_H
 
 #include "brick/sum.h"
+#include "common/reduce.h"
 #include "common/rule_circuits.h"
 
 /* How far along x a record is from the one before it. It is above 2 if there is none, or that is in another row: the
