@@ -18,13 +18,15 @@ ndlife_status brick_fit_next(struct brick_store *store, size_t least, double hop
 }
 
 ndlife_status brick_fit_batch(struct brick_store *store, enum brick_kernel kernel, size_t ranges, size_t *batch) {
-    enum { SHARE_OF_MEMORY = 8 };
+    enum { SHARE_OF_MEMORY = 8, LARGE_SCRATCH = 4 << 20 };
     struct brick_params *params = &store->params;
     size_t slot = (params->capacity + (size_t)1) * record_bytes(params->new_key_words);
     size_t scratch = kernel == STEP ? 2 * side_words(params) * sizeof(u64) : 0;
     size_t held = store->buffers[SCRATCH].bytes + store->buffers[SLOTS].bytes + store->buffers[NEXT].bytes;
     size_t budget = MIN((store->backend->available(store) + held) / SHARE_OF_MEMORY, store->backend->largest(store));
-    size_t groups = MAX(MIN(MIN(store->grain.most_groups, ranges), budget / (slot + scratch)), 1);
+    /* Large scratch takes longer to page in than more groups would gain. */
+    size_t wanted = scratch > LARGE_SCRATCH ? store->grain.busy_groups : store->grain.most_groups;
+    size_t groups = MAX(MIN(MIN(wanted, ranges), budget / (slot + scratch)), 1);
     size_t affordable = (budget - MIN(budget, groups * scratch)) / (groups * slot);
     params->ranges_a_group = (u32)MAX(MIN(MIN(DIVIDE_UP(ranges, groups), store->grain.ranges_a_group), affordable), 1);
     *batch = groups * params->ranges_a_group;

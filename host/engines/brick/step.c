@@ -15,7 +15,7 @@ static size_t range_count(const struct brick_params *params) {
 }
 
 static ndlife_status fit_arrays(struct brick_store *store, size_t least_next, size_t *batch) {
-    enum { FIRST_GROWTH = 2 };
+    enum { FIRST_GROWTH = 2, SUDDEN_GROWTH = 16, CHEAP_RECORDS = 1 << 16 };
     struct brick_params *params = &store->params;
     params->new_key_words = params->key_words;
     params->sample_stride = store->sample_stride;
@@ -24,8 +24,8 @@ static ndlife_status fit_arrays(struct brick_store *store, size_t least_next, si
     size_t splitter_bytes = (range_count(params) + 1) * params->key_words * sizeof(u64);
     TRY(brick_fit(store, SPLITTERS, splitter_bytes, 2 * splitter_bytes));
     TRY(brick_fit_batch(store, STEP, range_count(params), batch));
-    return brick_fit_next(store, least_next,
-                          2 * (store->growth > 0 ? MAX(store->growth, 1) : FIRST_GROWTH) * params->count + 64);
+    double hoped = 2 * (store->growth > 0 ? MAX(store->growth, 1) : FIRST_GROWTH) * params->count;
+    return brick_fit_next(store, least_next, MAX(hoped, MIN(SUDDEN_GROWTH * (params->count + 4.0), CHEAP_RECORDS)));
 }
 
 static ndlife_status attempt(struct brick_store *store, size_t least_next, struct tally *totals) {
@@ -81,7 +81,8 @@ ndlife_status brick_advance(struct brick_store *store) {
     }
     store->growth = (double)totals.records / store->params.count;
     double expected = (double)totals.most_needed * adapt_ranges(store, &totals);
-    if (store->params.count < store->sample_stride) expected *= MAX(store->growth, 1);
+    /* A world of less than one range grows within it, until it is full. */
+    expected *= MAX(MIN(store->growth, (double)store->sample_stride / store->params.count), 1);
     if (1.25 * expected > store->stream_capacity || 8 * expected < store->stream_capacity)
         set_capacity(store, 2 * expected);
     widen(&store->bounds, store->params.dims);

@@ -57,12 +57,14 @@ extern const struct brick_backend brick_cpu_backend, brick_opencl_backend;
 /* The sizes of work that suit a back end. */
 struct brick_grain {
     u32 range_records, ranges_a_group, most_groups;
-    u32 items; /* in a group */
+    u32 busy_groups; /* enough to leave no core idle */
+    u32 items;       /* in a group */
 };
 
 /* A range's scratch fits the second-level cache, and more groups than threads even out a busy core. */
 static inline struct brick_grain brick_cpu_grain(unsigned threads) {
-    return (struct brick_grain){.range_records = 2048, .ranges_a_group = 4, .most_groups = 4 * threads, .items = 1};
+    return (struct brick_grain){
+        .range_records = 2048, .ranges_a_group = 4, .most_groups = 4 * threads, .busy_groups = threads, .items = 1};
 }
 
 struct brick_store {

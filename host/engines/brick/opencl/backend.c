@@ -15,6 +15,7 @@ static ndlife_status open_device(struct brick_store *store) {
     store->grain = store->device->gpu_shape ? (struct brick_grain){.range_records = 2048,
                                                                    .ranges_a_group = 1,
                                                                    .most_groups = GROUPS_A_UNIT * units,
+                                                                   .busy_groups = GROUPS_A_UNIT * units,
                                                                    .items = BRICK_GROUP}
                                             : brick_cpu_grain(units);
     return NDLIFE_OK;
