@@ -25,7 +25,8 @@ static void assert_resumes(const char *start) {
 static void a_repeated_command_counts_from_the_start(void **state) {
     (void)state;
     shell_run(SOUP "-g 90 -o whole.txt && " JOB "-g 20 -e cpu-hash && " JOB "-g 50 -e cpu-tile", 0);
-    assert_prints("ndlife info c.ndl --print generation", "50\n");
+    shell_run(JOB "-g 52 -e cpu-brick && " JOB "-g 55 -e cl-brick", 0);
+    assert_prints("ndlife info c.ndl --print generation", "55\n");
     shell_run("ndlife run c.ndl -g 10 --checkpoint ./c.ndl && ndlife run - --until 70 --checkpoint c.ndl < c.ndl", 0);
     for (int again = 0; again < 2; again++) shell_run(JOB "-g 90 -o a.txt && cmp a.txt whole.txt && rm a.txt", 0);
     assert_int_equal(count_files(), STANDING_FILES + 2);

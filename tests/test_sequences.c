@@ -120,7 +120,7 @@ static void play(struct sequence *sequence) {
 struct subject {
     const char *engine, *shape;
     unsigned most_dims, budgets_an_octave;
-    const char *destinations[5];
+    const char *destinations[7];
 };
 
 static void sweep_budgets(void **state) {
@@ -152,13 +152,16 @@ int main(void) {
     static struct subject subjects[] = {
         {"cpu-hash", NULL, 4, 8, {NULL}},
         {"cpu-tile", NULL, 4, 24, {NULL}},
+        {"cpu-brick", NULL, 4, 8, {NULL}},
         {"fold", NULL, 3, 4, {NULL}},
-        {"cpu", NULL, 4, 24, {"cpu-hash", "cpu-tile"}},
+        {"cpu", NULL, 4, 24, {"cpu-hash", "cpu-brick", "cpu-tile"}},
         {"cl-sort", "cpu", 2, 1, {NULL}},
         {"cl-sort", "gpu", 2, 1, {NULL}},
         {"cl-tile", "cpu", 4, 3, {NULL}},
         {"cl-tile", "gpu", 4, 3, {NULL}},
-        {"auto", NULL, 2, 3, {"cpu-hash", "cpu-tile", "cl-sort", "cl-tile"}},
+        {"cl-brick", "cpu", 3, 2, {NULL}},
+        {"cl-brick", "gpu", 3, 1, {NULL}},
+        {"auto", NULL, 2, 3, {"cpu-hash", "cpu-brick", "cpu-tile", "cl-sort", "cl-brick", "cl-tile"}},
     };
     struct CMUnitTest tests[COUNT_OF(subjects)];
     for (size_t i = 0; i < COUNT_OF(subjects); i++)

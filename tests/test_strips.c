@@ -6,7 +6,7 @@
 
 static const struct {
     const char *engine, *shape;
-} back_ends[] = {{"cpu-hash", NULL}, {"cpu-tile", NULL}, {"cl-tile", "cpu"}, {"cl-tile", "gpu"}};
+} back_ends[] = {{"cpu-hash", NULL}, {"cpu-brick", NULL}, {"cpu-tile", NULL}, {"cl-tile", "cpu"}, {"cl-tile", "gpu"}};
 
 struct gathering {
     struct oracle cells;

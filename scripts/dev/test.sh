@@ -12,7 +12,7 @@ run_ctest() {
 check_opencl_leaks() {
     local configuration cases
     say "looking for leaked OpenCL objects"
-    for configuration in cl-{sort,tile}-{cpu,gpu}; do
+    for configuration in cl-{sort,brick,tile}-{cpu,gpu}; do
         for cases in '*_in_mid_run' '*buffer*' 'add_and_clear_*' '*_leaves_the_world_whole'; do
             quietly "$root/build-sanitize/tests/test_conformance" "$configuration" "$cases" ||
                 die "$configuration failed or leaked in the cases $cases"

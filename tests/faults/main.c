@@ -97,12 +97,19 @@ static struct CMUnitTest silent_test_of(const char *name, struct silent_row *row
 }
 
 #define SORT_KERNELS                                                                                                   \
-    "sample_emitted", "measure_ranges", "emit_records", "radix_sort_alone", "radix_count", "radix_scatter",              \
-        "select_living", "scan_sum", "scan_write", "compaction_gather"
+    "sample_emitted", "measure_ranges", "emit_records", "radix_sort_alone", "radix_count", "radix_scatter",            \
+        "select_living", "scan_sum", "scan_write", "compaction_gather", "count_keys", "bound_keys", "digest_keys",     \
+        "bin_keys", "write_keys", "count_soup", "write_soup"
+#define BRICK_KERNELS                                                                                                  \
+    "brick_plan", "brick_step", "brick_gather", "brick_rewrite", "brick_count", "brick_digest", "brick_bounds",        \
+        "brick_density"
 #define TILE_KERNELS                                                                                                   \
-    "tile_wake", "tile_link", "tile_collect", "tile_rehash", "tile_enlist", "tile_count", "tile_step", "tile_rouse",   \
-        "tile_zero"
-#define CARGO_KERNELS "tile_select", "tile_pack", "tile_find", "tile_make", "tile_enter", "tile_add", "tile_kill"
+    "tile_wake", "tile_link", "tile_collect", "tile_rehash", "tile_enlist", "tile_count", "tile_step",                 \
+        "tile_dirty_all", "tile_zero"
+/* On a CPU device the host edits and reads the tiles in place. */
+#define TILE_ACCESS_KERNELS                                                                                            \
+    "tile_soup", "tile_find", "tile_enter", "tile_add", "tile_clear", "tile_select", "tile_pack", "tile_bounds",       \
+        "tile_digest", "tile_density"
 
 int main(int argc, char **argv) {
     if (setenv("NDLIFE_BINARY_CACHE", "0", 1)) return EXIT_FAILURE; /* so that each trial makes the same calls */
@@ -110,19 +117,26 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parts_on_one_gpu_share_its_memory),
         test_of("cpu-hash, 2D", &(struct row){"cpu-hash", NULL, 2, false}),
+        test_of("cpu-brick, 2D", &(struct row){"cpu-brick", NULL, 2, false}),
+        test_of("cpu-brick, 4D", &(struct row){"cpu-brick", NULL, 4, false}),
         test_of("cpu-tile, 2D", &(struct row){"cpu-tile", NULL, 2, false}),
         test_of("cpu-tile, 4D", &(struct row){"cpu-tile", NULL, 4, false}),
         test_of("fold, 4D", &(struct row){"fold", NULL, 4, false}),
         test_of("cl-sort-cpu, 4D", &(struct row){"cl-sort", "cpu", 4, true}),
         test_of("cl-sort-gpu, 4D", &(struct row){"cl-sort", "gpu", 4, true}),
+        test_of("cl-brick-cpu, 4D", &(struct row){"cl-brick", "cpu", 4, true}),
+        test_of("cl-brick-gpu, 4D", &(struct row){"cl-brick", "gpu", 4, true}),
         test_of("cl-tile-cpu, 2D", &(struct row){"cl-tile", "cpu", 2, true}),
         test_of("cl-tile-cpu, 4D", &(struct row){"cl-tile", "cpu", 4, false}),
         test_of("cl-tile-gpu, 2D", &(struct row){"cl-tile", "gpu", 2, true}),
         test_of("cl-tile-gpu, 4D", &(struct row){"cl-tile", "gpu", 4, false}),
         silent_test_of("silent cl-sort-cpu", &(struct silent_row){"cl-sort", "cpu", {SORT_KERNELS}}),
         silent_test_of("silent cl-sort-gpu", &(struct silent_row){"cl-sort", "gpu", {SORT_KERNELS}}),
+        silent_test_of("silent cl-brick-cpu", &(struct silent_row){"cl-brick", "cpu", {BRICK_KERNELS}}),
+        silent_test_of("silent cl-brick-gpu", &(struct silent_row){"cl-brick", "gpu", {BRICK_KERNELS}}),
         silent_test_of("silent cl-tile-cpu", &(struct silent_row){"cl-tile", "cpu", {TILE_KERNELS}}),
-        silent_test_of("silent cl-tile-gpu", &(struct silent_row){"cl-tile", "gpu", {TILE_KERNELS, CARGO_KERNELS}}),
+        silent_test_of("silent cl-tile-gpu",
+                       &(struct silent_row){"cl-tile", "gpu", {TILE_KERNELS, TILE_ACCESS_KERNELS}}),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -26,8 +26,10 @@ static void step_oracle(struct oracle *oracle) {
     for (int i = 0; i < STEP_GENERATIONS; i++) assert_true(oracle_step(oracle));
 }
 
-/* Steps, edits in place, and counts. Every answer that the world gives must be right. */
-static ndlife_status play(ndlife_world *world, struct oracle *oracle) {
+/* Every answer that the world gives in a play must be right. */
+typedef ndlife_status play_fn(ndlife_world *world, struct oracle *oracle);
+
+static ndlife_status step_and_edit(ndlife_world *world, struct oracle *oracle) {
     int64_t cells[GLIDERS * GLIDER_CELLS][2];
     make_gliders(cells);
     oracle_add(oracle, *cells, COUNT_OF(cells));
@@ -48,8 +50,36 @@ static ndlife_status play(ndlife_world *world, struct oracle *oracle) {
     return NDLIFE_OK;
 }
 
+static ndlife_status make_soup_and_query(ndlife_world *world, struct oracle *oracle) {
+    const struct soup_recipe soup = {{60, 20}, 2, 0.1, 1, 1, 0};
+    const int64_t min[] = {3, 2}, max[] = {52, 11};
+    oracle_add_soup(oracle, &soup);
+    TRY(ndlife_world_add_soup(world, soup.size, soup.axes, soup.density, soup.seed, soup.copies, soup.spread, NULL,
+                              NULL));
+    assert_true(oracle_step(oracle));
+    TRY(ndlife_world_step(world, 1));
+    int64_t low[2], high[2], cells[100][2];
+    TRY(ndlife_world_bounds(world, low, high));
+    assert_true(low[1] == oracle->cells[1] && high[1] == oracle->cells[2 * oracle->count - 1]);
+    oracle_keep(oracle, min, max, true);
+    uint64_t count, bins[2];
+    TRY(ndlife_world_count(world, min, max, &count));
+    assert_int_equal(count, oracle->count);
+    TRY(ndlife_world_density(world, min, max, (uint64_t[]){25, 10}, bins, COUNT_OF(bins)));
+    assert_int_equal(bins[0] + bins[1], oracle->count);
+    ndlife_cursor *cursor = NULL;
+    size_t read = 0;
+    ndlife_status status = ndlife_world_read(world, min, max, &cursor);
+    if (!status) status = ndlife_cursor_next(cursor, *cells, COUNT_OF(cells), &read);
+    ndlife_cursor_free(cursor);
+    assert_true(status || (read == oracle->count && !memcmp(cells, oracle->cells, read * sizeof *cells)));
+    return status;
+}
+
+static play_fn *const plays[] = {step_and_edit, make_soup_and_query};
+
 /* Whether the fault found a call to strike. */
-static bool try_fault(ndlife_context *context, enum fault fault, long call, const char *words) {
+static bool try_fault(ndlife_context *context, play_fn *play, enum fault fault, long call, const char *words) {
     struct twin twin = twin_new(context, 2, "B3/S23");
     injector.fault = fault;
     injector.calls_left = call;
@@ -67,7 +97,8 @@ static bool try_fault(ndlife_context *context, enum fault fault, long call, cons
 
 static void try_each_call(ndlife_context *context, enum fault fault, long stride, const char *words) {
     long trials = 0;
-    while (try_fault(context, fault, trials * stride, words)) trials++;
+    for (size_t i = 0; i < COUNT_OF(plays); i++)
+        for (long call = 0; try_fault(context, plays[i], fault, call, words); call += stride) trials++;
     printf("fault %d: %ld calls struck\n", fault, trials);
     assert_true(trials >= 10);
 }
@@ -77,7 +108,8 @@ void notices_each_silent_fault(void **state) {
     injector = (struct injector){.poses_as_gpu = *row->shape == 'g'};
     ndlife_context *context = context_for(row->engine, row->shape);
     context->limits.range_keys = 300;
-    assert_false(try_fault(context, FAULT_DROPPED, -1, "")); /* the device opens, and passes the guard */
+    /* The device opens, passes the guard and builds its programs. */
+    for (size_t i = 0; i < COUNT_OF(plays); i++) assert_false(try_fault(context, plays[i], FAULT_DROPPED, -1, ""));
     long objects = injector.live_objects;
 
     try_each_call(context, FAULT_DROPPED, 1, "reported success for work that it did not finish");

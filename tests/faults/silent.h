@@ -4,7 +4,7 @@
 
 struct silent_row {
     const char *engine, *shape;
-    const char *kernels[20]; /* each must be among the launches that are dropped */
+    const char *kernels[24]; /* each must be among the launches that are dropped */
 };
 
 /* A cmocka test whose state is a row. */

@@ -7,7 +7,7 @@ is_a_whole_program() {
     local engine
     exits_with 0 diff -r "$checkout/data" "$1/share/ndlife/data"
     exits_with 0 ls "$1"/share/{bash-completion/completions/ndlife,doc/ndlife/{usage.md,font-licence.txt},man/man1/ndlife.1*}
-    for engine in cl-sort cl-tile; do
+    for engine in cl-sort cl-brick cl-tile; do
         exits_with 0 without_checkout "$1/bin/ndlife" run "$1/share/ndlife/data/glider.txt" -d 4 -g 6 -e $engine --json
         holds output '"population": ?848\b'
         holds output "\"engine\": ?\"$engine\""

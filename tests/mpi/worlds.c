@@ -123,6 +123,9 @@ void opencl_engines(void **state) {
     write_fleets();
     assert_agrees(2, "run fleets.txt -g 100 -e cl-sort");
     assert_holds("out", "engine      cl-sort on ");
+    assert_agrees(2, "run fleets.txt -g 300 -e cpu-brick");
+    assert_agrees(2, "run fleets.txt -g 300 -e cl-brick --profile");
+    assert_holds("out", "brick step");
     assert_agrees(2, "run fleets.txt -g 1000 -e cl-tile");
     assert_agrees(3, "run fleets.txt -g 1000 -e cl-tile --kernel-shape gpu --profile");
     assert_holds("out", "tile step");

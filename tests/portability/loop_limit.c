@@ -8,18 +8,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char *const engines[] = {"cl-sort", "cl-tile"};
+static const char *const engines[] = {"cl-sort", "cl-brick", "cl-tile"};
 
 static void soups_are_right_and_the_device_is_guarded(void **state) {
     (void)state;
-    for (size_t tiled = 0; tiled < COUNT_OF(engines); tiled++) {
-        ndlife_context *context = context_for(engines[tiled], NULL);
+    for (size_t i = 0; i < COUNT_OF(engines); i++) {
+        ndlife_context *context = context_for(engines[i], NULL);
         struct twin twin = twin_new(context, 2, "B3/S23");
         uint64_t seed = 1;
         twin_scatter(&twin, &seed, 40000, 300, NULL);
         twin_step(&twin, 3);
         assert_true(twin.oracle.count > 20000);
-        assert_true(context->device->right_answers >> known_answer_like(engine_called(engines[tiled]), 2) & 1);
+        assert_true(context->device->right_answers >> known_answer_like(engine_called(engines[i]), 2) & 1);
         twin_free(&twin);
         ndlife_context_free(context);
     }

@@ -31,7 +31,7 @@ def assert_holds(world, grid, margin):
     np.testing.assert_array_equal(world.to_dense(box), grid)
 
 
-@pytest.mark.parametrize("engine", ["auto", "cpu-hash", "cpu-tile", "cl-sort", "cl-tile"])
+@pytest.mark.parametrize("engine", ["auto", "cpu-hash", "cpu-brick", "cpu-tile", "cl-sort", "cl-brick", "cl-tile"])
 @pytest.mark.parametrize(
     ("shape", "rule", "born", "survives", "generations"),
     [

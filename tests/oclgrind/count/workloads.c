@@ -22,22 +22,37 @@ static const struct workload {
     const char *name, *engine, *rule;
     unsigned dims;
     uint64_t side, warm_up, generations;
+    uint64_t gliders; /* scattered over a cube of that side, in place of a soup */
 } workloads[] = {
-    {"cl-sort-2d", "cl-sort", "B3/S23", 2, 96, 0, 1},   {"cl-sort-3d", "cl-sort", "B5/S45", 3, 14, 0, 1},
-    {"cl-tile-2d", "cl-tile", "B3/S23", 2, 192, 16, 8}, {"cl-tile-3d", "cl-tile", "B5/S4-9", 3, 32, 2, 2},
-    {"cl-tile-4d", "cl-tile", "B3/S23", 4, 8, 1, 1},
+    {"cl-sort-2d", "cl-sort", "B3/S23", 2, 96, 0, 1, 0},
+    {"cl-sort-3d", "cl-sort", "B5/S45", 3, 14, 0, 1, 0},
+    {"cl-tile-2d", "cl-tile", "B3/S23", 2, 192, 16, 8, 0},
+    {"cl-tile-3d", "cl-tile", "B5/S4-9", 3, 32, 2, 2, 0},
+    {"cl-tile-4d", "cl-tile", "B3/S23", 4, 8, 1, 1, 0},
+    {"cl-brick-3d", "cl-brick", "B5/S4-9", 3, 32, 2, 2, 0},
+    {"cl-sort-swarm", "cl-sort", "B5/S45", 3, 20000, 0, 1, 100},
+    {"cl-brick-swarm", "cl-brick", "B5/S45", 3, 20000, 0, 1, 500},
 };
 
 static void add_launches(void *launches, const ndlife_stage_info *stage) {
     if (strcmp(stage->name, "population") != 0) *(uint64_t *)launches += stage->launches;
 }
 
-static void step_soup(const struct workload *workload) {
+static ndlife_status add_cells(ndlife_world *world, const struct workload *workload) {
+    static const int64_t bays_glider[][3] = {{0, 0, 0}, {3, 0, 0}, {0, 1, 0}, {3, 1, 0}, {1, 2, 0},
+                                             {2, 2, 0}, {1, 0, 1}, {2, 0, 1}, {1, 1, 1}, {2, 1, 1}};
+    uint64_t size[] = {workload->side, workload->side, workload->side, workload->side};
+    if (!workload->gliders) return ndlife_world_add_soup(world, size, workload->dims, 0.35, 1, 1, 0, NULL, NULL);
+    return ndlife_world_add_swarm(world, *bays_glider, COUNT_OF(bays_glider), NDLIFE_ORIENT_RANDOM, 1,
+                                  workload->gliders, workload->side, NULL, NULL);
+}
+
+static void step_world(const struct workload *workload) {
     ndlife_context *context = context_for(workload->engine, "gpu");
     ndlife_world *world;
-    uint64_t size[] = {workload->side, workload->side, workload->side, workload->side}, population, waits;
+    uint64_t population, waits;
     assert_ok(context, ndlife_world_new(context, workload->dims, workload->rule, &world));
-    assert_ok(context, ndlife_world_add_soup(world, size, workload->dims, 0.35, 1, 1, 0, NULL, NULL));
+    assert_ok(context, add_cells(world, workload));
     assert_ok(context, ndlife_world_step(world, workload->warm_up));
     assert_ok(context, ndlife_world_prepare(world, workload->generations));
     assert_ok(context, ndlife_world_population(world, &population));
@@ -62,7 +77,7 @@ int main(int argc, char **argv) {
     }
     for (size_t i = 0; i < COUNT_OF(workloads); i++) {
         if (strcmp(name, workloads[i].name) != 0) continue;
-        step_soup(&workloads[i]);
+        step_world(&workloads[i]);
         return 0;
     }
     fputs("the workloads are: sort", stderr);
