@@ -39,6 +39,7 @@ struct brick_params {
     u32 first, length;
     u32 ranges_a_group;
     u32 parity; /* of the batch */
+    u32 axis;   /* of a pass that is a launch of its own */
 };
 
 /* What a range leaves beside its slot. The totals are these over the batches so far. */

@@ -68,6 +68,7 @@ INLINE u64 brick_mask(GLOBAL const struct brick_layout *layout, u32 dims, GLOBAL
 
 INLINE bool is_key_less(GLOBAL const u64 *a, GLOBAL const u64 *b, u32 words) {
     bool less = false;
+    ROLLED_ON_GPU
     for (u32 i = 0; i < words; i++) less = a[i] == b[i] ? less : a[i] < b[i];
     return less;
 }
@@ -80,6 +81,7 @@ INLINE u64 add_with_carry(u64 a, u64 b, bool *carry) {
 
 INLINE void put_moved_key(GLOBAL u64 *to, GLOBAL const u64 *key, GLOBAL const u64 *offset, u32 words) {
     bool carry = false;
+    ROLLED_ON_GPU
     for (u32 i = 0; i < words; i++) to[i] = add_with_carry(key[i], offset[i], &carry);
 }
 
@@ -87,6 +89,7 @@ INLINE void put_moved_key(GLOBAL u64 *to, GLOBAL const u64 *key, GLOBAL const u6
 INLINE bool is_moved_key_less(GLOBAL const u64 *a, GLOBAL const u64 *a_offset, GLOBAL const u64 *b,
                               GLOBAL const u64 *b_offset, u32 words) {
     bool less = false, a_carry = false, b_carry = false;
+    ROLLED_ON_GPU
     for (u32 i = 0; i < words; i++) {
         u64 left = add_with_carry(a[i], a_offset[i], &a_carry), right = add_with_carry(b[i], b_offset[i], &b_carry);
         less = left == right ? less : left < right;

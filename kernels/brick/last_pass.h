@@ -13,6 +13,7 @@ INLINE u64 gap_before(const struct side *in, u32 position) {
     if (position - 1 >= in->lengths[OWN] - 1) return NO_KEY;
     GLOBAL const u64 *key = in->start + key_offset(in, OWN, position), *before = key - in->key_words;
     u64 gap = *key - *before;
+    ROLLED_ON_GPU
     for (u32 i = 1; i < in->key_words; i++) gap = key[i] == before[i] ? gap : NO_KEY;
     return gap;
 }
@@ -29,31 +30,69 @@ INLINE word gaps_before(const struct side *in, u32 position) {
 #endif
 }
 
-INLINE word next_cells(const struct bricks *bricks, const struct side *in, struct pass pass, struct records below,
-                       struct records own, struct records above) {
-    word total[MAX_PLANES], alive = add_runs(in, pass, below, own, above, total);
+#if GPU_SHAPE
+/* The rule's toggles one by one, and then zeros, which change nothing. `start` is its first two words. */
+INLINE u32 take_toggle(const struct bricks *bricks, const u32 *start, u32 *position) {
+    if (bricks->params.dims > 3) return *position < start[0] ? bricks->rule[++*position] : 0;
+    u32 dead = start[0] ^ start[0] << 1, live = start[1] ^ start[1] << 1, rest = (dead | live) >> *position;
+    if (!rest) return 0;
+    u32 total = *position + LOWEST_BIT(rest);
+    *position = total + 1;
+    return total << 2 | (dead >> total & 1) | (live >> total & 1) << 1;
+}
+
+/* Compares the sum with a few toggles as its planes come, so that no number of planes needs more registers. */
+INLINE word next_cells(const struct bricks *bricks, const u32 *rule_start, const struct side *in, struct pass pass,
+                       const struct records *records) {
+    enum { AT_ONCE = 3 };
+    word alive = read_plane(plane_of(in, 0), records[OWN]), next = 0;
+    for (u32 position = 0, toggles[AT_ONCE]; (toggles[0] = take_toggle(bricks, rule_start, &position));) {
+        word reached[AT_ONCE] = {~0UL, ~0UL, ~0UL};
+        struct adder adder = {0, 0};
+        UNROLL
+        for (u32 i = 1; i < AT_ONCE; i++) toggles[i] = take_toggle(bricks, rule_start, &position);
+        ROLLED_ON_GPU
+        for (u32 plane = 0; plane < pass.planes; plane++) {
+            word sum = sum_plane(in, pass, records, plane, alive, &adder);
+            UNROLL
+            for (u32 i = 0; i < AT_ONCE; i++)
+                reached[i] = majority(sum, reached[i], splat_bit(~toggles[i] >> (plane + 2)));
+        }
+        UNROLL
+        for (u32 i = 0; i < AT_ONCE; i++)
+            next ^= (reached[i] | adder.carry | adder.ripple) &
+                    choose(alive, splat_bit(toggles[i] >> 1), splat_bit(toggles[i]));
+    }
+    return next;
+}
+#else
+INLINE word next_cells(const struct bricks *bricks, const u32 *rule_start, const struct side *in, struct pass pass,
+                       const struct records *records) {
+    word total[MAX_PLANES], alive = add_runs(in, pass, records, total);
     if (pass.most_planes > 6 || bricks->params.dims > 3)
-        return apply_toggles(bricks->rule, total, bricks->params.planes, pass.most_planes, alive);
-    return apply_masks(rule_masks_of(bricks->rule[0], bricks->rule[1], false), total, pass.most_planes == 3 ? 7 : 31,
+        return apply_toggles(bricks->rule, total, pass.planes, pass.most_planes, alive);
+    return apply_masks(rule_masks_of(rule_start[0], rule_start[1], false), total, pass.most_planes == 3 ? 7 : 31,
                        alive);
 }
+#endif
 
 /* Leaves in the round the next cells of some records, and the births on either side of each where there is no record.
  * An empty brick between two records falls to the first. */
-INLINE void apply_rule(const struct bricks *bricks, const struct side *in, struct pass pass, u32 first, u32 count,
-                       LOCAL struct round *round) {
+INLINE void apply_rule(const struct bricks *bricks, const u32 *rule_start, const struct side *in, struct pass pass,
+                       u32 first, u32 count, LOCAL struct round *round) {
     for (u32 run = ITEM * LANES; run < count; run += ITEMS * LANES) {
         u32 index = FIRST_RECORD + first + run;
         word before = gaps_before(in, first + run), after = gaps_before(in, first + run + 1);
-        struct records none = records_from(index, splat(0));
-        word next[STREAMS] = {next_cells(bricks, in, pass, none, none, records_from(index, WHERE(before > splat(2)))),
-                              next_cells(bricks, in, pass, records_from(index - 1, WHERE(before == splat(1))),
-                                         records_from(index, splat(~0UL)),
-                                         records_from(index + 1, WHERE(after == splat(1)))),
-                              next_cells(bricks, in, pass, records_from(index, WHERE(after > splat(1))), none,
-                                         records_from(index + 1, WHERE(after == splat(2))))};
-        UNROLL
-        for (u32 i = 0; i < STREAMS; i++) *(LOCAL unaligned_word *)(round->cells + i * LAST_ROUND + run) = next[i];
+        UNROLL_ON_CPU
+        for (u32 place = 0; place < STREAMS; place++) {
+            word has_below = place == 0 ? splat(0) : place == 1 ? WHERE(before == splat(1)) : WHERE(after > splat(1));
+            word has_above = place == 0 ? WHERE(before > splat(2)) : WHERE(after == splat(place));
+            struct records records[STREAMS] = {records_from(index - (place == 1), has_below),
+                                               records_from(index, splat_bit(place == 1)),
+                                               records_from(index + (place != 0), has_above)};
+            *(LOCAL unaligned_word *)(round->cells + place * LAST_ROUND + run) =
+                next_cells(bricks, rule_start, in, pass, records);
+        }
     }
 }
 
@@ -116,7 +155,7 @@ INLINE void run_last_pass(const struct bricks *bricks, const struct side *in, u3
     struct output out = {
         low, high, bricks->request->offsets[0][0], slot_at(bricks, range - bricks->params.first), *low, *high - *low};
     struct pass pass = pass_along(&bricks->params, 0, most_planes);
-    u32 first = 0, length = in->lengths[OWN];
+    u32 first = 0, length = in->lengths[OWN], rule_start[] = {bricks->rule[0], bricks->rule[1]};
     do {
         u32 count = (u32)combine(LEAST, length - first, LAST_ROUND);
         u64 needed = tally->records + (u64)STREAMS * count;
@@ -125,7 +164,7 @@ INLINE void run_last_pass(const struct bricks *bricks, const struct side *in, u3
             count = length = 0;
         }
         tally->most_needed = combine(GREATEST, tally->most_needed, needed);
-        apply_rule(bricks, in, pass, first, count, round);
+        apply_rule(bricks, rule_start, in, pass, first, count, round);
         compact_bricks(in, &out, first, count, tally, round);
         first += count;
     } while (first < length);

@@ -15,7 +15,13 @@ struct brick_kind {
     u32 most_planes;
 };
 
+/* What one stage of a range leaves for the next, beside the scratch. */
+struct range_state {
+    u64 most_needed, loaded, lengths[STREAMS];
+};
+
 struct brick_memory {
+    struct range_state state;
     struct round round;
     struct reduction reduction;
     u32 ends[STREAMS][2]; /* of each stream's part of the live array */
@@ -84,18 +90,11 @@ INLINE void emit_live(const struct bricks *bricks, struct side *out, u32 stream,
 INLINE void store_sums(const struct side *in, const struct side *out, struct pass pass, u32 runs,
                        LOCAL struct round *round) {
     for (u32 run = ITEM * LANES; run < runs; run += ITEMS * LANES) {
-        u32 index = FIRST_RECORD + out->lengths[OWN] + run;
-        word sum[MAX_PLANES], any = splat(0);
-        word alive =
-            add_runs(in, pass, listed_records(round->records[FROM_BELOW] + run),
-                     listed_records(round->records[OWN] + run), listed_records(round->records[FROM_ABOVE] + run), sum);
-        store_word(plane_of(out, 0) + index, alive);
-        FOR_PLANES (plane, pass.most_planes) {
-            if (plane >= pass.planes) continue;
-            store_word(plane_of(out, 1 + plane) + index, sum[plane]);
-            any |= sum[plane];
-        }
-        *(LOCAL unaligned_word *)(round->cells + run) = any;
+        struct records records[STREAMS] = {listed_records(round->records[FROM_BELOW] + run),
+                                           listed_records(round->records[OWN] + run),
+                                           listed_records(round->records[FROM_ABOVE] + run)};
+        *(LOCAL unaligned_word *)(round->cells + run) =
+            store_sum(in, pass, records, plane_of(out, 0) + FIRST_RECORD + out->lengths[OWN] + run);
     }
 }
 
@@ -131,15 +130,15 @@ INLINE void emit_runs(const struct bricks *bricks, const struct side *in, struct
 INLINE void emit_own_keys(const struct side *in, struct side *out, u32 runs, LOCAL const struct round *round) {
     u32 words = in->key_words;
     GLOBAL u64 *keys = out->start + key_offset(out, OWN, out->lengths[OWN]);
-    for (u32 run = ITEM; run < runs; run += ITEMS)
-        for (u32 i = 0; i < words; i++)
-            keys[run * words + i] = words == 1 ? round->keys[run] : in->start[round->keys[run] + i];
+    for (u32 run = ITEM; run < runs; run += ITEMS) ROLLED_ON_GPU
+    for (u32 i = 0; i < words; i++)
+        keys[run * words + i] = words == 1 ? round->keys[run] : in->start[round->keys[run] + i];
     out->lengths[OWN] += runs;
 }
 
-/* Runs a pass other than the last, as far as the capacity allows. */
-INLINE void run_pass(const struct bricks *bricks, const struct side *in, struct side *out, u32 axis, u32 most_planes,
-                     struct tally *tally, LOCAL struct round *round) {
+/* Runs a pass other than the last, as far as the capacity allows. Returns the records that it needs. */
+INLINE u64 run_pass(const struct bricks *bricks, const struct side *in, struct side *out, u32 axis, u32 most_planes,
+                    LOCAL struct round *round) {
     struct pass pass = pass_along(&bricks->params, axis, most_planes);
     u32 positions[STREAMS] = {0, 0, 0};
     u64 made = 0;
@@ -155,42 +154,89 @@ INLINE void run_pass(const struct bricks *bricks, const struct side *in, struct 
         emit_runs(bricks, in, out, axis - 1, axis > 1 ? runs : 0, round);
         emit_own_keys(in, out, axis > 1 ? 0 : runs, round);
     }
-    tally->most_needed = combine(GREATEST, tally->most_needed, made);
+    return made;
 }
 
-INLINE void step_range(const struct bricks *bricks, struct group group, u32 range, struct brick_kind kind,
-                       LOCAL struct brick_memory *memory) {
+/* The three stages of a range. Each pass reads the side of the scratch that the stage before it wrote. */
+
+INLINE struct side side_before(const struct bricks *bricks, struct group group, u32 axis, u32 key_words,
+                               LOCAL const struct range_state *state) {
+    struct side side = side_of(bricks, group, axis % 2, key_words);
+    UNROLL
+    for (u32 stream = 0; stream < STREAMS; stream++) side.lengths[stream] = (u32)state->lengths[stream];
+    return side;
+}
+
+INLINE void keep_lengths(const struct side *side, LOCAL struct range_state *state) {
+    UNROLL
+    for (u32 stream = 0; stream < STREAMS; stream++) state->lengths[stream] = side->lengths[stream];
+}
+
+INLINE void begin_range(const struct bricks *bricks, struct group group, u32 range, struct brick_kind kind,
+                        LOCAL struct brick_memory *memory) {
     const struct brick_params *params = &bricks->params;
     u64 loaded = find_ends(bricks, range, kind.key_words, memory);
-    struct tally tally = {0, 0, loaded, loaded};
     /* After an overflow the host starts again, so the later batches have nothing to do. */
     bool is_void = loaded > params->capacity || totals_so_far(bricks).most_needed > params->capacity;
-    struct side in = side_of(bricks, group, 0, kind.key_words);
-    emit_live(bricks, &in, OWN, is_void, memory);
-    emit_live(bricks, &in, FROM_BELOW, is_void, memory);
-    emit_live(bricks, &in, FROM_ABOVE, is_void, memory);
-    u32 axis = params->dims - 1;
-    GLOBAL_BARRIER();
-    do {
-        struct side out = side_of(bricks, group, (params->dims - axis) % 2, kind.key_words);
-        run_pass(bricks, &in, &out, axis, kind.most_planes, &tally, &memory->round);
-        in = out;
-        GLOBAL_BARRIER();
-    } while (--axis);
-    run_last_pass(bricks, &in, range, kind.most_planes, &tally, &memory->round);
-    tally.population = group_combine(tally.population, SUM, &memory->reduction);
-    if (ITEM == 0) bricks->tallies[range - params->first] = tally;
+    struct side out = side_of(bricks, group, (params->dims - 1) % 2, kind.key_words);
+    emit_live(bricks, &out, OWN, is_void, memory);
+    emit_live(bricks, &out, FROM_BELOW, is_void, memory);
+    emit_live(bricks, &out, FROM_ABOVE, is_void, memory);
+    if (ITEM != 0) return;
+    memory->state.most_needed = memory->state.loaded = loaded;
+    keep_lengths(&out, &memory->state);
 }
 
-/* In the GPU shape a group has one range. */
+INLINE void sum_range(const struct bricks *bricks, struct group group, u32 axis, struct brick_kind kind,
+                      LOCAL struct brick_memory *memory) {
+    struct side in = side_before(bricks, group, axis, kind.key_words, &memory->state);
+    struct side out = side_of(bricks, group, (axis - 1) % 2, kind.key_words);
+    u64 needed = run_pass(bricks, &in, &out, axis, kind.most_planes, &memory->round);
+    if (ITEM != 0) return;
+    memory->state.most_needed = combine(GREATEST, memory->state.most_needed, needed);
+    keep_lengths(&out, &memory->state);
+}
+
+INLINE void finish_range(const struct bricks *bricks, struct group group, u32 range, struct brick_kind kind,
+                         LOCAL struct brick_memory *memory) {
+    struct side in = side_before(bricks, group, 0, kind.key_words, &memory->state);
+    struct tally tally = {0, 0, 0, 0};
+    run_last_pass(bricks, &in, range, kind.most_planes, &tally, &memory->round);
+    tally.population = group_combine(tally.population, SUM, &memory->reduction);
+    if (ITEM != 0) return;
+    tally.most_needed = combine(GREATEST, tally.most_needed, memory->state.most_needed);
+    tally.most_loaded = memory->state.loaded;
+    bricks->tallies[range - bricks->params.first] = tally;
+}
+
+#if GPU_SHAPE
+enum stage { BEGIN_RANGE, SUM_RANGE, FINISH_RANGE };
+
+/* A group has one range, and each stage is a launch, since one kernel for all would take twice the registers. The
+ * state waits in the range's slot. */
+INLINE void run_stage(const struct bricks *bricks, struct group group, enum stage stage, struct brick_kind kind,
+                      LOCAL struct brick_memory *memory) {
+    GLOBAL struct range_state *saved = (GLOBAL struct range_state *)slot_at(bricks, group.index);
+    if (stage != BEGIN_RANGE && ITEM == 0) memory->state = *saved;
+    GLOBAL_BARRIER();
+    u32 range = bricks->params.first + group.index;
+    if (stage == BEGIN_RANGE) begin_range(bricks, group, range, kind, memory);
+    if (stage == SUM_RANGE) sum_range(bricks, group, bricks->params.axis, kind, memory);
+    if (stage == FINISH_RANGE) finish_range(bricks, group, range, kind, memory);
+    if (stage != FINISH_RANGE && ITEM == 0) *saved = memory->state;
+}
+#else
+/* A group takes its ranges one by one through all stages, so that the scratch stays in the cache. */
 INLINE void step_ranges(const struct bricks *bricks, struct group group, struct brick_kind kind,
                         LOCAL struct brick_memory *memory) {
     const struct brick_params *params = &bricks->params;
     u32 first = group.index * params->ranges_a_group;
-    u32 end = first + params->ranges_a_group < params->length ? first + params->ranges_a_group : params->length;
-    u32 slot = first;
-    do step_range(bricks, group, params->first + slot, kind, memory);
-    while (!GPU_SHAPE && ++slot < end);
+    for (u32 slot = first; slot < first + params->ranges_a_group && slot < params->length; slot++) {
+        begin_range(bricks, group, params->first + slot, kind, memory);
+        for (u32 axis = params->dims - 1; axis; axis--) sum_range(bricks, group, axis, kind, memory);
+        finish_range(bricks, group, params->first + slot, kind, memory);
+    }
 }
+#endif
 
 #endif

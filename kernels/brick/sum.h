@@ -60,24 +60,70 @@ INLINE word read_plane(GLOBAL const u64 *plane, struct records records) {
 #endif
 }
 
-/* Stores the planes of the sum, and returns the cells. */
-INLINE word add_runs(const struct side *in, struct pass pass, struct records from_below, struct records own_records,
-                     struct records from_above, word *sum) {
-    struct brick_axis along = pass.along;
-    word alive = read_plane(plane_of(in, 0), own_records);
+INLINE word add_terms(struct adder *adder, u32 plane, struct brick_axis along, word below, word own, word above) {
+    return add_plane(adder, plane, choose(splat(along.first), below >> splat(along.span), own << splat(along.stride)),
+                     choose(splat(along.last), above << splat(along.span), own >> splat(along.stride)), own);
+}
+
+#if GPU_SHAPE
+/* A GPU takes a sum a plane at a time, to spare registers. In the first pass the cells are the only term. */
+INLINE word sum_plane(const struct side *in, struct pass pass, const struct records *records, u32 plane, word alive,
+                      struct adder *adder) {
+    enum { ANY_PLANE = 2 }; /* add_plane has shorter forms for the first two */
+    GLOBAL const u64 *terms = plane_of(in, pass.terms == 1 ? 0 : 1 + plane);
+    word below = 0, own = 0, above = 0;
+    if (plane < pass.terms) {
+        below = read_plane(terms, records[FROM_BELOW]);
+        own = pass.terms == 1 ? alive : read_plane(terms, records[OWN]);
+        above = read_plane(terms, records[FROM_ABOVE]);
+    }
+    return add_terms(adder, ANY_PLANE, pass.along, below, own, above);
+}
+
+/* Writes the cells at `to` and the planes of the sum after them, a pitch apart. Returns where the sum is not zero. */
+INLINE word store_sum(const struct side *in, struct pass pass, const struct records *records, GLOBAL u64 *to) {
+    word alive = read_plane(plane_of(in, 0), records[OWN]), any = 0;
+    struct adder adder = {0, 0};
+    *to = alive;
+    ROLLED_ON_GPU
+    for (u32 plane = 0; plane < pass.planes; plane++) {
+        word sum = sum_plane(in, pass, records, plane, alive, &adder);
+        to += in->pitch;
+        *to = sum;
+        any |= sum;
+    }
+    word overflow = adder.carry | adder.ripple; /* it is rare, so the sum is saturated afterwards */
+    ROLLED_ON_GPU
+    for (u32 plane = 0; overflow && plane < pass.planes; plane++, to -= in->pitch) *to |= overflow;
+    return any | overflow;
+}
+#else
+/* Gives the planes of the sum, and returns the cells. */
+INLINE word add_runs(const struct side *in, struct pass pass, const struct records *records, word *sum) {
+    word alive = read_plane(plane_of(in, 0), records[OWN]);
     struct adder adder = {splat(0), splat(0)};
     FOR_PLANES (plane, pass.most_planes) {
         sum[plane] = splat(0);
         if (plane >= pass.terms) continue;
         GLOBAL const u64 *terms = plane_of(in, pass.terms == 1 ? 0 : 1 + plane);
-        word own = pass.terms == 1 ? alive : read_plane(terms, own_records);
-        word below = read_plane(terms, from_below) >> splat(along.span);
-        word above = read_plane(terms, from_above) << splat(along.span);
-        sum[plane] = add_plane(&adder, plane, choose(splat(along.first), below, own << splat(along.stride)),
-                               choose(splat(along.last), above, own >> splat(along.stride)), own);
+        sum[plane] = add_terms(&adder, plane, pass.along, read_plane(terms, records[FROM_BELOW]),
+                               pass.terms == 1 ? alive : read_plane(terms, records[OWN]),
+                               read_plane(terms, records[FROM_ABOVE]));
     }
     finish_sum(adder, sum, pass.terms, pass.planes, pass.most_planes);
     return alive;
 }
+
+INLINE word store_sum(const struct side *in, struct pass pass, const struct records *records, GLOBAL u64 *to) {
+    word sum[MAX_PLANES], any = splat(0);
+    store_word(to, add_runs(in, pass, records, sum));
+    FOR_PLANES (plane, pass.most_planes) {
+        if (plane >= pass.planes) continue;
+        store_word(to + (1 + plane) * in->pitch, sum[plane]);
+        any |= sum[plane];
+    }
+    return any;
+}
+#endif
 
 #endif

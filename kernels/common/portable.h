@@ -73,8 +73,10 @@ typedef int64_t i64;
 #define UNROLL _Pragma("GCC unroll 64")
 #endif
 #if GPU_SHAPE
-#define UNROLL_ON_CPU _Pragma("unroll 1") /* a GPU would run short of registers */
+#define ROLLED_ON_GPU _Pragma("unroll 1") /* which would otherwise run short of registers */
+#define UNROLL_ON_CPU ROLLED_ON_GPU
 #else
+#define ROLLED_ON_GPU
 #define UNROLL_ON_CPU UNROLL
 #endif
 

@@ -29,7 +29,7 @@ test_sanitized() {
     build build-sanitize
     export UBSAN_OPTIONS=print_stacktrace=1
     LSAN_OPTIONS="suppressions='$root/tests/compiler_leaks.supp':print_suppressions=0" \
-        run_ctest build-sanitize --label-exclude slow --exclude-regex oclgrind "$@"
+        run_ctest build-sanitize --label-exclude 'slow|exhaustive' --exclude-regex oclgrind "$@"
     [[ $# != 0 ]] || check_opencl_leaks
 }
 
@@ -69,7 +69,7 @@ run_tests() {
         ;;
     *)
         prefer "the kernels are not checked for races" oclgrind
-        test_plain --label-exclude slow "$@"
+        test_plain --label-exclude 'slow|exhaustive' "$@"
         ;;
     esac
 }

@@ -43,6 +43,12 @@ foreach(bytes 4 8 16 24 32 40 48 56 64 72 80 88 96)
     set_tests_properties(sm_90-sort-${bytes}-byte-keys amdgcn-sort-${bytes}-byte-keys PROPERTIES LABELS exhaustive)
   endif()
 endforeach()
+foreach(words 1 2 0)
+  add_variant(brick-step-${words}-word-keys ${kernels}/brick/brick_step.cl BRICK_GROUP STEP_KEY_WORDS=${words} STEP_PLANES=0)
+endforeach()
+add_variant(brick-store ${kernels}/brick/brick_store.cl BRICK_GROUP)
+set_tests_properties(sm_90-brick-step-1-word-keys sm_90-brick-step-2-word-keys sm_90-brick-store
+  PROPERTIES ENVIRONMENT LEAST_OCCUPANCY=50)
 add_variant(key-query ${kernels}/key_query/key_query.cl QUERY_GROUP)
 
 # The check must refuse both of these kernels, each for its own reason.

@@ -3,7 +3,7 @@
 #include "engines/brick/store.h"
 
 /* A range loads at most this many times its sample stride, apart from the halo. */
-enum { MOST_STRIDES = 6 };
+enum { MOST_STRIDES = 6, SHORTEST_STRIDE = 16 };
 
 static void set_capacity(struct brick_store *store, double records) {
     enum { LEAST = 64, MOST = 1 << 30 };
@@ -67,8 +67,16 @@ static void widen(struct box *bounds, unsigned dims) {
 ndlife_status brick_advance(struct brick_store *store) {
     TRY(brick_make_layout_hold(store, &empty_box));
     struct tally totals;
-    for (size_t least_next = 0;;) {
-        TRY(attempt(store, least_next, &totals));
+    for (size_t least_next = 0, most_stride = store->params.count;;) {
+        ndlife_status status = attempt(store, least_next, &totals);
+        if (status == NDLIFE_OUT_OF_MEMORY && most_stride > SHORTEST_STRIDE) { /* shorter ranges need less scratch */
+            most_stride = MIN(most_stride, store->sample_stride) / 2;
+            store->sample_stride = (u32)MAX(most_stride, 1);
+            store->stream_capacity = 0;
+            brick_release_work(store);
+            continue;
+        }
+        TRY(status);
         if (totals.most_needed <= store->params.capacity && totals.records <= store->params.next_capacity) break;
         if (totals.most_needed <= store->params.capacity) {
             least_next = totals.records;

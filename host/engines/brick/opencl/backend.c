@@ -61,7 +61,8 @@ static ndlife_status build(struct brick_store *store, enum brick_kernel kernel, 
     if (!step_is_new(store)) return NDLIFE_OK;
     char prelude[80];
     snprintf(prelude, sizeof prelude, "#define STEP_KEY_WORDS %u\n#define STEP_PLANES %u\n",
-             step_key_words(&store->params), rule_circuit_most_planes(store->params.planes));
+             step_key_words(&store->params),
+             store->device->gpu_shape ? 0 : rule_circuit_most_planes(store->params.planes));
     TRY(program_build(store->device, prelude, brick_step_source, BRICK_GROUP, program));
     store->step_program = *program;
     store->step_key_words = step_key_words(&store->params);
@@ -90,6 +91,11 @@ static ndlife_status launch(struct brick_store *store, enum brick_kernel kernel,
     TRY(device_pace(store->device, kernel == STEP ? bytes * store->params.dims : bytes));
     profile_enter(store->device, store->params.count ? kernels[kernel].stage : STAGE_SET_UP);
     profile_add_bytes(store->device, bytes);
+    if (kernel == STEP && store->device->gpu_shape) { /* brick_step is then only the last pass */
+        TRY(program_launch(program, "brick_emit", groups, arguments, COUNT_OF(arguments)));
+        for (store->params.axis = store->params.dims - 1; store->params.axis; store->params.axis--)
+            TRY(program_launch(program, "brick_pass", groups, arguments, COUNT_OF(arguments)));
+    }
     return program_launch(program, kernels[kernel].name, groups, arguments, COUNT_OF(arguments));
 }
 
