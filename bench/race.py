@@ -20,7 +20,7 @@ import numpy as np
 from peers import PEERS, Workload, output_of, read_workloads
 
 TILE_ENGINES = ["auto", "cpu-tile", "cl-tile"]
-CELL_ENGINES = ["cpu-hash", "cl-sort"]
+CELL_ENGINES = ["cpu-brick", "cl-brick", "cpu-hash", "cl-sort"]
 CELL_WORKLOADS = ["scatter2", "dust3", "puzzle6", "swarm2", "swarm3", "swarm4"]  # the others would take minutes
 SORT = "sort"
 SORT_KEYS = 1 << 22
@@ -122,7 +122,7 @@ def main() -> None:
     race = Race(args.build.resolve(), args.repeats, args.peer_repeats)
     race.print_hardware()
     race.print_engines("Tile engines", workloads, TILE_ENGINES)
-    race.print_engines("Cell engines", [work for work in workloads if work.name in CELL_WORKLOADS], CELL_ENGINES)
+    race.print_engines("Brick and cell engines", [work for work in workloads if work.name in CELL_WORKLOADS], CELL_ENGINES)
     if SORT in args.workloads:
         race.print_sort()
 

@@ -216,14 +216,16 @@ enum stage { BEGIN_RANGE, SUM_RANGE, FINISH_RANGE };
  * state waits in the range's slot. */
 INLINE void run_stage(const struct bricks *bricks, struct group group, enum stage stage, struct brick_kind kind,
                       LOCAL struct brick_memory *memory) {
-    GLOBAL struct range_state *saved = (GLOBAL struct range_state *)slot_at(bricks, group.index);
-    if (stage != BEGIN_RANGE && ITEM == 0) memory->state = *saved;
+    GLOBAL u64 *saved = slot_at(bricks, group.index);
+    LOCAL u64 *state = (LOCAL u64 *)&memory->state;
+    u32 own_words = ITEM == 0 ? sizeof memory->state / sizeof *state : 0;
+    for (u32 i = 0; stage != BEGIN_RANGE && i < own_words; i++) state[i] = saved[i];
     GLOBAL_BARRIER();
     u32 range = bricks->params.first + group.index;
     if (stage == BEGIN_RANGE) begin_range(bricks, group, range, kind, memory);
     if (stage == SUM_RANGE) sum_range(bricks, group, bricks->params.axis, kind, memory);
     if (stage == FINISH_RANGE) finish_range(bricks, group, range, kind, memory);
-    if (stage != FINISH_RANGE && ITEM == 0) *saved = memory->state;
+    for (u32 i = 0; stage != FINISH_RANGE && i < own_words; i++) saved[i] = state[i];
 }
 #else
 /* A group takes its ranges one by one through all stages, so that the scratch stays in the cache. */

@@ -3,7 +3,7 @@
 #include "engines/brick/store.h"
 
 /* A range loads at most this many times its sample stride, apart from the halo. */
-enum { MOST_STRIDES = 6, SHORTEST_STRIDE = 16 };
+enum { MOST_STRIDES = 6, SHORTEST_STRIDE = 4 };
 
 static void set_capacity(struct brick_store *store, double records) {
     enum { LEAST = 64, MOST = 1 << 30 };
@@ -67,11 +67,11 @@ static void widen(struct box *bounds, unsigned dims) {
 ndlife_status brick_advance(struct brick_store *store) {
     TRY(brick_make_layout_hold(store, &empty_box));
     struct tally totals;
-    for (size_t least_next = 0, most_stride = store->params.count;;) {
+    for (size_t least_next = 0, most_stride = UINT32_MAX;;) {
         ndlife_status status = attempt(store, least_next, &totals);
         if (status == NDLIFE_OUT_OF_MEMORY && most_stride > SHORTEST_STRIDE) { /* shorter ranges need less scratch */
-            most_stride = MIN(most_stride, store->sample_stride) / 2;
-            store->sample_stride = (u32)MAX(most_stride, 1);
+            most_stride = DIVIDE_UP(MIN(store->sample_stride, store->params.count), 2);
+            store->sample_stride = (u32)most_stride;
             store->stream_capacity = 0;
             brick_release_work(store);
             continue;
@@ -85,6 +85,7 @@ ndlife_status brick_advance(struct brick_store *store) {
         if (store->stream_capacity >= 1U << 30)
             return FAIL(store->context, NDLIFE_OUT_OF_MEMORY, "out of memory: a range of bricks is too large");
         adapt_ranges(store, &totals);
+        store->sample_stride = (u32)MIN(store->sample_stride, most_stride);
         set_capacity(store, 2.0 * (double)totals.most_needed);
     }
     store->growth = (double)totals.records / store->params.count;
