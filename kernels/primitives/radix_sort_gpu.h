@@ -5,9 +5,10 @@
 #define DIGITS 256
 #define EACH_DIGIT(digit) for (uint digit = ITEM; digit < DIGITS; digit += GROUP_SIZE)
 
-/* Odd, so that the items' runs start in different banks, and under 16, so that an item's counts fit 4 bits. */
+/* Odd, so that the items' runs start in different banks, and under 16, so that an item's counts fit 4 bits. More
+ * would take over 80 registers, and leave room for fewer than three groups on a multiprocessor. */
 #ifndef KEYS_PER_ITEM
-#define KEYS_PER_ITEM (KEY_BYTES == 4 ? 15 : KEY_BYTES == 8 ? 9 : KEY_BYTES <= 24 ? 3 : 1)
+#define KEYS_PER_ITEM (KEY_BYTES == 4 ? 11 : KEY_BYTES == 8 ? 7 : KEY_BYTES <= 24 ? 3 : 1)
 #endif
 #define TILE_KEYS (GROUP_SIZE * KEYS_PER_ITEM)
 #define EACH_OWN_KEY(k)                                                                                                \
@@ -19,7 +20,8 @@
 
 /* A tile is ranked 4 bits at a time. Each item has 16 counters of 16 bits: nibbles n and n + 8 share word n. */
 #define COUNTER_WORDS 8
-#define PADDED(word) ((word) + (word) / 32)
+/* Padding spreads the items' counters over the banks. Their addresses differ by constants, which spares registers. */
+#define PADDED(word) ((word) + (GROUP_SIZE < 32 ? 0 : (word) / 32))
 #define TABLE_WORDS (PADDED(COUNTER_WORDS * GROUP_SIZE) < DIGITS ? DIGITS : PADDED(COUNTER_WORDS * GROUP_SIZE))
 
 typedef struct {
@@ -48,25 +50,28 @@ INLINE uint histogram_count(const local uint *histogram, uint digit) {
 
 /* Turns the counters into the indices where each item's keys of each nibble begin. */
 INLINE void scan_counters(local sort_memory *shared) {
+    local uint *counters = shared->table + PADDED(ITEM * COUNTER_WORDS);
     uint before[COUNTER_WORDS], own = 0, total;
     UNROLL
     for (uint i = 0; i < COUNTER_WORDS; i++) {
         before[i] = own;
-        own += shared->table[PADDED(ITEM * COUNTER_WORDS + i)];
+        own += counters[i];
     }
     uint base = group_scan(own, shared->rows, &total);
     base += total << 16; /* the high nibbles follow all the low ones */
     UNROLL
-    for (uint i = 0; i < COUNTER_WORDS; i++) shared->table[PADDED(ITEM * COUNTER_WORDS + i)] = base + before[i];
+    for (uint i = 0; i < COUNTER_WORDS; i++) counters[i] = base + before[i];
     BARRIER();
 }
 
 /* Stable, since each item takes consecutive keys and the counters are scanned in the items' order. */
 INLINE void sort_tile_by_nibble(local sort_memory *shared, uint shift) {
+    local uint *counters = shared->table + PADDED(ITEM);
+    const local key *own_keys = shared->tile + ITEM * KEYS_PER_ITEM;
     key keys[KEYS_PER_ITEM];
     ulong counts = 0, ranks = 0; /* 4 bits a nibble, and 4 bits a key */
     EACH_OWN_KEY(k) {
-        keys[k] = shared->tile[ITEM * KEYS_PER_ITEM + k];
+        keys[k] = own_keys[k];
         uint field = 4 * key_digit(keys[k], shift, 15);
         ranks |= (counts >> field & 15) << 4 * k;
         counts += 1UL << field;
@@ -74,13 +79,13 @@ INLINE void sort_tile_by_nibble(local sort_memory *shared, uint shift) {
     UNROLL
     for (uint word = 0; word < COUNTER_WORDS; word++) {
         uint low = (uint)counts >> 4 * word & 15, high = (uint)(counts >> 32) >> 4 * word & 15;
-        shared->table[PADDED(word * GROUP_SIZE + ITEM)] = low | high << 16;
+        counters[word * PADDED(GROUP_SIZE)] = low | high << 16;
     }
     BARRIER();
     scan_counters(shared);
     EACH_OWN_KEY(k) {
         uint nibble = key_digit(keys[k], shift, 15);
-        uint pair = shared->table[PADDED(nibble % COUNTER_WORDS * GROUP_SIZE + ITEM)];
+        uint pair = counters[nibble % COUNTER_WORDS * PADDED(GROUP_SIZE)];
         uint destination = nibble < COUNTER_WORDS ? pair & 0xffff : pair >> 16;
         shared->tile[destination + (uint)(ranks >> 4 * k & 15)] = keys[k];
     }
@@ -94,18 +99,19 @@ INLINE uint tile_digit(const local sort_memory *shared, uint index, uint shift) 
 /* Writes a sorted tile. Each digit's destination is first lowered by where its run starts, and then raised by where the
  * run ends. Padding takes part, since only a chunk's last tile has any. */
 INLINE void write_tile(local sort_memory *shared, uint count, uint shift, global void *to, uint bytes) {
-    EACH_OWN_KEY(k) {
-        uint i = k * GROUP_SIZE + ITEM, digit = tile_digit(shared, i, shift);
+    ROLLED_ON_GPU
+    for (uint i = ITEM; i < TILE_KEYS; i += GROUP_SIZE) {
+        uint digit = tile_digit(shared, i, shift);
         if (digit != tile_digit(shared, max(i, 1U) - 1, shift)) shared->destinations[digit] -= i;
     }
     BARRIER();
-    EACH_OWN_KEY(k) {
-        uint i = k * GROUP_SIZE + ITEM;
-        if (i < count) key_store(to, shared->destinations[tile_digit(shared, i, shift)] + i, bytes, shared->tile[i]);
-    }
+    ROLLED_ON_GPU
+    for (uint i = ITEM; i < count; i += GROUP_SIZE)
+        key_store(to, shared->destinations[tile_digit(shared, i, shift)] + i, bytes, shared->tile[i]);
     BARRIER();
-    EACH_OWN_KEY(k) {
-        uint i = k * GROUP_SIZE + ITEM, digit = tile_digit(shared, i, shift);
+    ROLLED_ON_GPU
+    for (uint i = ITEM; i < TILE_KEYS; i += GROUP_SIZE) {
+        uint digit = tile_digit(shared, i, shift);
         if (i + 1 == TILE_KEYS || digit != tile_digit(shared, i + 1, shift)) shared->destinations[digit] += i + 1;
     }
     BARRIER();
@@ -122,8 +128,8 @@ INLINE void scatter_chunk(const global void *from, global void *to, uint bytes, 
             EACH_WORD(w) shared->tile[i].word[w] = loaded.word[w];
         }
         BARRIER();
-        sort_tile_by_nibble(shared, shift);
-        sort_tile_by_nibble(shared, shift + 4);
+        ROLLED_ON_GPU
+        for (uint nibble = 0; nibble < 2; nibble++) sort_tile_by_nibble(shared, shift + 4 * nibble);
         write_tile(shared, count, shift, to, bytes);
     }
 }
