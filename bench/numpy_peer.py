@@ -51,7 +51,8 @@ def swarm(pattern: Cells, seed: int, copies: int, spread: int) -> Cells:
     offsets, turns = (numbers[:, :dims] % np.uint64(spread)).astype(np.int64), numbers[:, dims:]
     old_axes = np.argsort(turns, axis=1)
     signs = np.where(np.sort(turns, axis=1) & np.uint64(1), -1, 1)
-    return np.unique((pattern[:, old_axes] * signs + offsets).reshape(-1, dims), axis=0)
+    cells: Cells = np.unique((pattern[:, old_axes] * signs + offsets).reshape(-1, dims), axis=0)
+    return cells
 
 
 def parse_rule(rule: str) -> list[list[int]]:

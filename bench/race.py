@@ -17,11 +17,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from lifelib_peer import Lifelib
 from peers import PEERS, Workload, output_of, read_workloads
 
 TILE_ENGINES = ["auto", "cpu-tile", "cl-tile"]
 CELL_ENGINES = ["cpu-brick", "cl-brick", "cpu-hash", "cl-sort"]
 CELL_WORKLOADS = ["scatter2", "dust3", "puzzle6", "swarm2", "swarm3", "swarm4"]  # the others would take minutes
+LIFELIB_WORKLOADS = ["soup2", "islands2", "daynight2", "scatter2", "swarm2"]
 SORT = "sort"
 SORT_KEYS = 1 << 22
 LEAST_SORT_RATIO = 3
@@ -68,8 +70,8 @@ class Race:
         print(f"Software: {self.ndlife('--version').strip()}, NumPy {np.__version__}.")
         print(f"Best of {self.repeats} (QuickLife and NumPy: of {self.peer_repeats}), with the ratio to the peer.")
 
-    def time_engine(self, work: Workload, engine: str) -> float:
-        start = work.start_options()
+    def time_engine(self, work: Workload, engine: str, *options: object) -> float:
+        start = [*work.start_options(), *options]
         run = json.loads(self.ndlife("run", *start, "-r", work.rule, "-g", work.generations, "-e", engine, "--json"))
         work.check(engine, run["population"], run["digest"])
         return float(run["seconds"])
@@ -84,6 +86,22 @@ class Race:
             peer_time = self.peer_times[work.name]
             times = [min(self.time_engine(work, engine) for _ in range(self.repeats)) for engine in engines]
             print_row([work.name, peer, duration(peer_time), *(against(time, peer_time) for time in times)])
+
+    def print_lifelib(self, workloads: list[Workload]) -> None:
+        if not workloads:
+            return
+        lifelib = Lifelib(self.build / "lifelib")
+        if not lifelib.build(workloads):
+            print("race: lifelib could not be built, so it is left out", file=sys.stderr)
+            return
+        print_heading("Against lifelib", ["workload"], ["lifelib", "auto, one thread", "auto"])
+        for work in workloads:
+            peer_time = lifelib.time(work, self.repeats)
+            times = [
+                min(self.time_engine(work, "auto", *options) for _ in range(self.repeats))
+                for options in (("--threads", 1), ())
+            ]
+            print_row([work.name, duration(peer_time), *(against(time, peer_time) for time in times)])
 
     def print_sort(self) -> None:
         print_heading("Radix sort", ["keys"], ["Boost.Compute", "ndlife"])
@@ -122,7 +140,10 @@ def main() -> None:
     race = Race(args.build.resolve(), args.repeats, args.peer_repeats)
     race.print_hardware()
     race.print_engines("Tile engines", workloads, TILE_ENGINES)
-    race.print_engines("Brick and cell engines", [work for work in workloads if work.name in CELL_WORKLOADS], CELL_ENGINES)
+    race.print_engines(
+        "Brick and cell engines", [work for work in workloads if work.name in CELL_WORKLOADS], CELL_ENGINES
+    )
+    race.print_lifelib([work for work in workloads if work.name in LIFELIB_WORKLOADS])
     if SORT in args.workloads:
         race.print_sort()
 

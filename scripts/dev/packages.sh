@@ -136,6 +136,15 @@ prefer_ptxas() {
     fi
 }
 
+# It generates code into its own folder, so that is among the build's outputs.
+prefer_lifelib() {
+    [[ ! -d $root/build/lifelib/lifelib ]] || return 0
+    require_from_pip pip pip
+    say "installing lifelib in build/"
+    quietly "$root/build-tools/bin/python" -m pip install --no-deps --target "$root/build/lifelib" 'python-lifelib==2.5.*' ||
+        say "could not install lifelib, so it is not raced"
+}
+
 # Debian has no Clang this old.
 prefer_clang_8() {
     local folder=$root/build-tools/clang-8
