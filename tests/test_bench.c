@@ -29,7 +29,7 @@ static void a_workload_meets_its_known_digest(void **state) {
     (void)state;
     assert_says("ndlife bench --workloads puzzle4,puzzle4 -e cpu --details", 0,
                 "\npuzzle4: B3/S23 in 4D, 6 generations\n", "vs hash", "1.00x",
-                "became 2880; digest 1933bf7eaf541ced from 2 engines, as known\n");
+                "became 2880; digest 1933bf7eaf541ced from 3 engines, as known\n");
     assert_says("ndlife bench --workloads puzzle4 -e cpu-hash --repeats 2 --json", 0, NDLIFE_VERSION,
                 "\"status\": \"ok\", \"runs\": 2, ", "\"speedup_over_cpu_hash\": 1, ", "\"agree\": true}\n");
 }
@@ -39,7 +39,7 @@ static void swarms_meet_their_known_digests(void **state) {
     assert_says("ndlife bench --workloads dense2,gliders3 -e cpu-tile --repeats 1 --time-limit 999", 0,
                 "c916844573373cd1 from 1 engine, as known", "a8a3858a5c25ee0e from 1 engine, as known");
     assert_says("ndlife bench " GLIDER " --copies 7 --spread 99999 --orient random -g 4 -e cpu", 0,
-                "35 cells became 35; digest ", "from 2 engines");
+                "35 cells became 35; digest ", "from 3 engines");
     assert_says("ndlife bench " GLIDER " --copies 999999999999999 --spread 9 -g 4 -e cpu", 2, "2^44 cells");
 }
 
@@ -117,7 +117,7 @@ static void both_work_without_opencl(void **state) {
                 "fold      native", "Every check passed.");
     assert_says(NO_PLATFORM "ndlife selftest -e opencl", 1, "no OpenCL device was found");
     assert_says(NO_PLATFORM "ndlife bench --workloads puzzle4", 0, "only the cpu engines run", "  fold ",
-                "from 3 engines");
+                "from 4 engines");
     assert_says(NO_PLATFORM "ndlife bench --workloads puzzle4 -e fold,cpu-tile", 0, "  fold ", "from 2 engines");
     assert_says(NO_PLATFORM "ndlife bench -e cl-tile", 1, "no OpenCL device was found");
     assert_says(NO_PLATFORM "ndlife bench --device gpu", 1, "no OpenCL device was found");
@@ -128,12 +128,12 @@ static void both_work_without_opencl(void **state) {
 
 static void fold_runs_where_the_library_would_choose_it(void **state) {
     (void)state;
-    assert_says(BENCH_COLUMN("--soup 3x3 -d 4", "engine"), 0, "cpu-tile cpu-hash fold .");
+    assert_says(BENCH_COLUMN("--soup 3x3 -d 4", "engine"), 0, "cpu-tile cpu-brick cpu-hash fold .");
     assert_says(BENCH_COLUMN("--soup 3x3x3 -d 5", "status"), 0, "ok ok ok .");
     assert_says(BENCH_COLUMN("--soup 3x3 -d 4 -r B2/S1V", "status"), 0, "refused ok refused .");
-    assert_says(BENCH_COLUMN("--soup 3x3 -d 3", "engine"), 0, "cpu-tile cpu-hash .");
-    assert_says(BENCH_COLUMN("--soup 3x3x3 -d 4", "engine"), 0, "cpu-tile cpu-hash .");
-    assert_says(BENCH_COLUMN("--soup 3x3x1x1 --copies 2 --spread 50", "engine"), 0, "cpu-tile cpu-hash .");
+    assert_says(BENCH_COLUMN("--soup 3x3 -d 3", "engine"), 0, "cpu-tile cpu-brick cpu-hash .");
+    assert_says(BENCH_COLUMN("--soup 3x3x3 -d 4", "engine"), 0, "cpu-tile cpu-brick cpu-hash .");
+    assert_says(BENCH_COLUMN("--soup 3x3x1x1 --copies 2 --spread 50", "engine"), 0, "cpu-tile cpu-brick cpu-hash .");
 }
 
 static void bad_requests_are_refused(void **state) {

@@ -104,7 +104,7 @@ static void dense_input_that_turns_scattered(void **state) {
     assert_ok(context, ndlife_world_add_soup(world, (uint64_t[]){1, 1}, 2, 1, 1, 400000, 1ULL << 40, NULL, NULL));
     assert_ok(context, ndlife_world_population(world, &population));
     assert_int_equal(population, 1500000);
-    assert_string_equal(ndlife_world_engine(world), "cpu-hash");
+    assert_string_equal(ndlife_world_engine(world), "cpu-brick");
     ndlife_world_free(world);
     ndlife_context_free(context);
 }
@@ -142,7 +142,7 @@ static void dust_at_rest_moves_to_tiles(void **state) {
     struct twin twin = twin_new(context, 2, "B3/S0");
     twin_scatter(&twin, &seed, 8000, 1 << 30, NULL);
     twin_step(&twin, 1);
-    assert_string_equal(ndlife_world_engine(twin.world), "cpu-hash");
+    assert_string_equal(ndlife_world_engine(twin.world), "cpu-brick");
     for (int call = 0; call < 5; call++) assert_ok(context, ndlife_world_step(twin.world, 200));
     assert_string_equal(ndlife_world_engine(twin.world), "cpu-tile");
     assert_world_matches(context, twin.world, &twin.oracle);
@@ -176,6 +176,44 @@ static void a_world_moves_as_it_thins_out_and_fills_in(void **state) {
     assert_string_equal(engine_after(context, world, 6, 24), "cpu-tile");
     ndlife_world_free(world);
     ndlife_context_free(context);
+}
+
+static ndlife_world *scattered_soup(ndlife_context *context, const char *rule, const uint64_t *size, unsigned axes,
+                                    double density, uint64_t copies, uint64_t spread) {
+    ndlife_world *world;
+    assert_ok(context, ndlife_world_new(context, 3, rule, &world));
+    assert_ok(context, ndlife_world_add_soup(world, size, axes, density, 1, copies, spread, NULL, NULL));
+    return world;
+}
+
+static void still_lifes_reach_tiles_at_once(void **state) {
+    (void)state;
+    ndlife_context *context = context_for("cpu", NULL);
+    ndlife_world *world = scattered_soup(context, "B5/S7", (uint64_t[]){2, 2, 2}, 3, 1, 5000, 1000000);
+    assert_string_equal(engine_after(context, world, 3, 1), "cpu-brick");
+    assert_ok(context, ndlife_world_prepare(world, 1000));
+    assert_string_equal(ndlife_world_engine(world), "cpu-tile");
+    ndlife_world_free(world);
+    ndlife_context_free(context);
+}
+
+/* All of it is one range of bricks, whose scratch is far larger than the cells. */
+static void one_long_row_stays_lean_or_fails_at_once(void **state) {
+    (void)state;
+    for (uint64_t megabytes = 10, failures = 0; megabytes <= 160; megabytes += megabytes / 2) {
+        for (int named = 0; named < 2; named++) {
+            ndlife_context *context = context_for(named ? "cpu-brick" : "cpu", NULL);
+            assert_ok(context, ndlife_set_memory(context, megabytes << 20));
+            ndlife_world *world = scattered_soup(context, "B5/S1", (uint64_t[]){4}, 1, 0.5, 50000, 100000000000);
+            ndlife_status status = ndlife_world_step(world, 2);
+            failures += status != NDLIFE_OK;
+            assert_true(!status || (named && status == NDLIFE_OUT_OF_MEMORY));
+            assert_true(named || ndlife_take_peak_memory(context) < 10 << 20);
+            ndlife_world_free(world);
+            ndlife_context_free(context);
+        }
+        assert_true(failures > 0);
+    }
 }
 
 static bool has_left_the_host(void *world) {
@@ -238,6 +276,8 @@ int main(void) {
         cmocka_unit_test(small_runs_never_start_opencl),
         cmocka_unit_test(dust_at_rest_moves_to_tiles),
         cmocka_unit_test(a_world_moves_as_it_thins_out_and_fills_in),
+        cmocka_unit_test(still_lifes_reach_tiles_at_once),
+        cmocka_unit_test(one_long_row_stays_lean_or_fails_at_once),
         cmocka_unit_test(an_explosion_ends_on_the_gpu),
         cmocka_unit_test(requests_that_conflict),
     };

@@ -5,7 +5,11 @@
 #define HOPELESS_SECONDS 3600.0
 #define MOVE_SECONDS_A_CELL 3e-9
 #define LEAST_GAIN 1.25 /* of a move, so that a world near a tie stays where it is */
-#define ROOM_TO_GROW 3
+
+/* A world may triple, or fill its bounds and spread a little. */
+static double grown_bytes(struct cost cost) {
+    return cost.full_bytes > 0 ? MIN(3 * cost.bytes, 1.25 * cost.full_bytes) : 3 * cost.bytes;
+}
 
 struct verdict judge_option(const struct job *job, const struct engine_option *option, double memory) {
     struct cost cost = option->type->estimate(job, option->blocks);
@@ -13,7 +17,7 @@ struct verdict judge_option(const struct job *job, const struct engine_option *o
     double stepping = cost.generation_seconds * MAX(job->generations, 1) * (option->holds_cells ? 1 : LEAST_GAIN);
     return (struct verdict){.is_possible = isfinite(setup),
                             .is_hopeless = job->generations > 0 && cost.generation_seconds > HOPELESS_SECONDS,
-                            .fits = option->holds_cells || ROOM_TO_GROW * cost.bytes <= memory,
+                            .fits = option->holds_cells || grown_bytes(cost) <= memory,
                             .seconds = setup + stepping,
                             .bytes = cost.bytes};
 }

@@ -1,7 +1,5 @@
 #include "world/occupancy.h"
 
-#include "world/world.h"
-
 static ndlife_status add_to_counters(void *user, const struct strips *strips) {
     struct block_counter *counters = user;
     for (unsigned i = 0; i < ENGINE_TYPES; i++)
@@ -43,6 +41,28 @@ ndlife_status world_count_blocks(ndlife_world *world) {
     occupancy->is_current = true;
     occupancy->age = world->age;
     return NDLIFE_OK;
+}
+
+double world_review_rest(ndlife_world *world, uint64_t population) {
+    enum { STILL_REPEATS = 2, MEASURE_LASTS = 16 /* times its age */ };
+    struct occupancy *occupancy = &world->placement.occupancy;
+    const struct engine *engine = world->engine;
+    if (!engine) return 0;
+    if (world->age != occupancy->review.age) {
+        bool is_same = population == occupancy->review.population && engine->blocks == occupancy->review.blocks;
+        occupancy->review.repeats = is_same ? occupancy->review.repeats + 1 : 0;
+    }
+    occupancy->review.age = world->age;
+    occupancy->review.population = population;
+    occupancy->review.blocks = engine->blocks;
+    if (engine->activity > 0) {
+        occupancy->rest = occupancy->measured_rest = 1 - engine->activity;
+        occupancy->measured_age = world->age;
+    }
+    /* Oscillators stay in their blocks, but most cannot sleep. So a measurement overrules the guesses for a time. */
+    if (world->age / MEASURE_LASTS < occupancy->measured_age) return occupancy->measured_rest;
+    if (occupancy->review.repeats >= STILL_REPEATS) occupancy->rest = 1;
+    return occupancy->rest;
 }
 
 double world_blocks(const ndlife_world *world, const struct engine_type *type, double population) {

@@ -1,20 +1,13 @@
-/* How a world's cells fill the blocks of the engines that could hold them, as of the latest count. */
+/* How a world's cells fill the blocks of the engines that could hold them, and how much of it is at rest. */
 #ifndef NDLIFE_WORLD_OCCUPANCY_H
 #define NDLIFE_WORLD_OCCUPANCY_H
 
-#include "base/block_counter.h"
-#include "engines/registry.h"
-
-struct occupancy {
-    double blocks[ENGINE_TYPES]; /* at the first engine with each shape of block */
-    struct block_counter finest; /* of the shape with the most blocks, to compare with the next count */
-    bool is_current;             /* the cells have not changed since */
-    uint64_t age;                /* of the world then */
-    double rest;                 /* the share of the world that has stopped changing */
-};
+#include "world/world.h"
 
 /* Takes a pass over the cells, unless the count is current. */
 ndlife_status world_count_blocks(ndlife_world *world);
+/* Updates and returns the share of the world that is at rest, from what its engine knows without a count. */
+double world_review_rest(ndlife_world *world, uint64_t population);
 /* Exact for the blocks of the world's engine. For others it is the latest count, or else the fewest that could hold the
  * population, so it errs on the low side in a world that grows. */
 double world_blocks(const ndlife_world *world, const struct engine_type *type, double population);

@@ -4,6 +4,7 @@
 #include "opencl/device.h"
 #include "world/guard.h"
 #include "world/migration.h"
+#include "world/occupancy.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -27,13 +28,12 @@ static ndlife_status describe_job(ndlife_world *world, uint64_t horizon, struct 
     const ndlife_context *context = world->context;
     if (world->engine) TRY(world_prepare_engine(world, 0));
     if (world->engine) TRY(world_update_population(world));
-    if (world->engine && world->engine->activity > 0) world->placement.occupancy.rest = 1 - world->engine->activity;
     uint64_t population = world->engine ? big_saturated(&world->known.population) : 0;
     *job = (struct job){.rule = &world->rule,
                         .population = (double)population + pending_population(&world->pending),
                         .bounds = &world->bounds,
                         .generations = (double)horizon,
-                        .activity = 1 - world->placement.occupancy.rest,
+                        .activity = 1 - world_review_rest(world, population),
                         .is_part = context->part_count > 0,
                         .device_is_gpu = !context->device || !strcmp(context->device->type, "gpu")};
     return NDLIFE_OK;

@@ -2,9 +2,27 @@
 #ifndef NDLIFE_WORLD_WORLD_H
 #define NDLIFE_WORLD_WORLD_H
 
+#include "base/block_counter.h"
 #include "engines/registry.h"
-#include "world/occupancy.h"
 #include "world/pending.h"
+
+/* The latest count of the blocks that the cells fill. */
+struct occupancy {
+    double blocks[ENGINE_TYPES]; /* at the first engine with each shape of block */
+    struct block_counter finest; /* of the shape with the most blocks, to compare with the next count */
+    bool is_current;             /* the cells have not changed since */
+    uint64_t age;                /* of the world then */
+    double rest;                 /* the share of the world that has stopped changing */
+
+    /* What an engine that lets cells sleep has last measured, and when. */
+    double measured_rest;
+    uint64_t measured_age;
+    /* The world at the latest review, and how many in a row have found it the same. */
+    struct {
+        uint64_t age, population, repeats;
+        double blocks;
+    } review;
+};
 
 /* What the choice of engine remembers. */
 struct placement {

@@ -31,9 +31,9 @@ offers_the_options_of_the_command() {
 
 offers_values() {
     completes run -e cl
-    holds output '^cl-sort cl-tile$'
+    holds output '^cl-sort cl-brick cl-tile$'
     completes run --engine = cpu-
-    holds output '^cpu-hash cpu-tile$'
+    holds output '^cpu-hash cpu-brick cpu-tile$'
     completes run --device ''
     holds output '^gpu cpu$'
     completes convert --format rl

@@ -32,14 +32,26 @@ static double records_a_generation(const struct job *job, double bricks) {
     return records;
 }
 
+/* The share of the bricks that one range must load, since they lie in one row of the last two axes. */
+static double share_in_a_halo(const struct job *job) {
+    if (job->rule->dims == 2) return 0;
+    double share = 1;
+    for (unsigned axis = job->rule->dims - 1; axis + 2 >= job->rule->dims; axis--) {
+        double extent = (double)job->bounds->max[axis] - (double)job->bounds->min[axis];
+        share /= 1 + floor(MAX(extent, 0) / (1 << brick_field(job->rule->dims, axis).bits));
+    }
+    return share;
+}
+
 static struct cost estimate_native(const struct job *job, double bricks) {
-    const double seconds_a_record = 1e-8, seconds_a_new_brick = 1e-7;
+    const double seconds_a_record = 1e-8, seconds_a_new_brick = 1e-7, scratch_bytes_a_record = 200;
     struct brick_layout layout = brick_layout_for(job->rule->dims, job->bounds);
-    double words = (double)layout.key_words;
-    return (struct cost){.setup_seconds = LEAST_SETUP_SECONDS + bricks * seconds_a_new_brick * words,
-                         .generation_seconds =
-                             LEAST_GENERATION_SECONDS + records_a_generation(job, bricks) * seconds_a_record * words,
-                         .bytes = bricks * (double)record_bytes(layout.key_words)};
+    double words = (double)layout.key_words, records = records_a_generation(job, bricks);
+    double scratch = records * share_in_a_halo(job) * scratch_bytes_a_record * words;
+    return (struct cost){.setup_seconds =
+                             LEAST_SETUP_SECONDS + bricks * seconds_a_new_brick * words + scratch * SECONDS_A_NEW_BYTE,
+                         .generation_seconds = LEAST_GENERATION_SECONDS + records * seconds_a_record * words,
+                         .bytes = bricks * (double)record_bytes(layout.key_words) + scratch};
 }
 
 static struct cost estimate_opencl(const struct job *job, double bricks) {

@@ -85,6 +85,8 @@ ndlife_status brick_advance(struct brick_store *store) {
         if (store->stream_capacity >= 1U << 30)
             return FAIL(store->context, NDLIFE_OUT_OF_MEMORY, "out of memory: a range of bricks is too large");
         adapt_ranges(store, &totals);
+        /* Shorter ranges do not help if each would load the same halo, so the failure stands. */
+        if (store->sample_stride / MOST_STRIDES > most_stride) return NDLIFE_OUT_OF_MEMORY;
         store->sample_stride = (u32)MIN(store->sample_stride, most_stride);
         set_capacity(store, 2.0 * (double)totals.most_needed);
     }

@@ -6,9 +6,9 @@
 
 struct cost key_set_cost(const struct job *job, double blocks) {
     (void)blocks;
-    const double seconds_a_cell = 25e-9, seconds_a_neighbour = 2e-9;
+    const double seconds_a_cell = 25e-9, seconds_a_neighbour = 2e-9, seconds_a_new_cell = 1e-7;
     double neighbours = (double)rule_neighbours(job->rule);
-    return (struct cost){.setup_seconds = LEAST_SETUP_SECONDS,
+    return (struct cost){.setup_seconds = LEAST_SETUP_SECONDS + job->population * seconds_a_new_cell,
                          .generation_seconds = LEAST_GENERATION_SECONDS +
                                                job->population * (seconds_a_cell + neighbours * seconds_a_neighbour),
                          .bytes = job->population * sizeof(uint64_t)};

@@ -28,13 +28,15 @@ static double tiles_after_spreading(const struct job *job, double tiles) {
 
 static struct cost estimate_native(const struct job *job, double filled) {
     enum { NEGLIGIBLE_BYTES = 4 << 20 };
-    const double seconds_a_new_byte = 1e-9;
+    int64_t sides[MAX_AXES];
+    tile_sides(job->rule->dims, sides);
     struct tile_params params = tile_params_of(job->rule);
     double tiles = tiles_after_spreading(job, filled), bytes = tiles * (double)tile_bytes(&params);
     double seconds_a_tile = params.dims == 2 ? 75e-9 : params.dims == 3 ? 520e-9 : 350e-9 * params.dims;
-    return (struct cost){.setup_seconds = bytes <= NEGLIGIBLE_BYTES ? 0 : bytes * seconds_a_new_byte,
+    return (struct cost){.setup_seconds = bytes <= NEGLIGIBLE_BYTES ? 0 : bytes * SECONDS_A_NEW_BYTE,
                          .generation_seconds = tiles * (params.dims <= 3 ? job->activity : 1) * seconds_a_tile,
-                         .bytes = bytes};
+                         .bytes = bytes,
+                         .full_bytes = job_blocks_in_reach(job, sides) * (double)tile_bytes(&params)};
 }
 
 static struct cost estimate_opencl(const struct job *job, double tiles) {
