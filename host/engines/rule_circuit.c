@@ -5,7 +5,8 @@
 
 const char *rule_circuit_refusal(const struct rule *rule) {
     if (rule->dims < 2) return "it runs only 2 to 12 dimensions";
-    return rule->neighbourhood != MOORE || rule->range != 1 ? "it runs only the Moore neighbourhood of range 1" : NULL;
+    if (rule->neighbourhood != MOORE || rule->range != 1) return "it runs only the Moore neighbourhood of range 1";
+    return rule_feature_refusal(rule, 0);
 }
 
 uint32_t rule_circuit_most_planes(uint32_t planes) {

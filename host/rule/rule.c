@@ -2,6 +2,14 @@
 
 #include "base/watch.h"
 
+const char *rule_feature_refusal(const struct rule *rule, unsigned supported) {
+    if (rule->dying_states && !(supported & RULE_DYING_STATES)) return "it runs only rules with two states";
+    if (rule->has_table && !(supported & RULE_TABLE)) return "it runs no isotropic or MAP rules";
+    if (rule_is_bounded(rule) && !(supported & RULE_PLAIN_GRID)) return "it runs no bounded grids";
+    if (!grid_is_plain(&rule->grid) && !(supported & RULE_SKEWED_GRID)) return "it runs no shifted or twisted grids";
+    return NULL;
+}
+
 bool count_set_holds(const struct count_set *set, uint64_t count) {
     size_t low = 0, high = set->length;
     while (low < high) {

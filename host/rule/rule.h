@@ -1,8 +1,8 @@
-/* A two-state outer-totalistic rule. */
+/* A rule: when cells are born and survive, how long they take to die, and the grid that they are on. */
 #ifndef NDLIFE_RULE_RULE_H
 #define NDLIFE_RULE_RULE_H
 
-#include "base/context.h"
+#include "rule/grid.h"
 
 #include <math.h>
 
@@ -17,7 +17,11 @@ enum neighbourhood {
     HEXAHEDRAL,
 };
 
-enum { RULE_MAX_RANGE = 1000000, RULE_MAX_NEIGHBOURS = (1 << 24) - 1 };
+enum { RULE_MAX_RANGE = 1000000, RULE_MAX_NEIGHBOURS = (1 << 24) - 1, RULE_MAX_STATES = 256 };
+
+/* The 3 x 3 cells around one in 2D, as 9 bits in reading order from the highest: (x - 1, y - 1) is 256, (x, y - 1) is
+ * 128, the cell itself 16, and (x + 1, y + 1) is 1. */
+enum { ARRANGEMENTS = 512, ARRANGEMENT_CENTRE = 16 };
 
 /* Neighbour counts, as inclusive intervals that ascend and do not touch. */
 struct count_set {
@@ -33,7 +37,32 @@ struct rule {
     enum neighbourhood neighbourhood;
     unsigned range;
     struct count_set birth, survival;
+    /* The states less two. State 1 is live, and only it counts as a neighbour. A live cell that does not survive passes
+     * through states 2 to dying_states + 1, one a generation, and nothing is born there meanwhile. */
+    unsigned dying_states;
+    /* An isotropic or MAP rule is 2D, MOORE and of range 1, and its sets of counts are empty. Bit i % 64 of word i / 64
+     * says whether arrangement i of live cells leaves its centre live; bit 0 is clear. It need not be symmetric. */
+    bool has_table;
+    uint64_t table[ARRANGEMENTS / 64];
+    struct grid grid;
 };
+
+static inline unsigned rule_states(const struct rule *rule) {
+    return rule->dying_states + 2;
+}
+
+static inline bool rule_table_holds(const struct rule *rule, unsigned arrangement) {
+    return rule->table[arrangement / 64] >> arrangement % 64 & 1;
+}
+
+static inline bool rule_is_bounded(const struct rule *rule) {
+    return grid_is_bounded(&rule->grid);
+}
+
+/* What an engine may lack, as a set. */
+enum rule_feature { RULE_DYING_STATES = 1, RULE_TABLE = 2, RULE_PLAIN_GRID = 4, RULE_SKEWED_GRID = 8 };
+/* For an engine's `refusal`: names a feature of the rule that is not among `supported`; null if there is none. */
+const char *rule_feature_refusal(const struct rule *rule, unsigned supported);
 
 bool count_set_holds(const struct count_set *set, uint64_t count);
 /* The largest count in either set; 0 if both are empty. */

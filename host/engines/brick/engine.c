@@ -9,6 +9,12 @@ struct brick_engine {
     struct brick_loader loader;
 };
 
+static const char *refusal(const struct rule *rule) {
+    if (rule->dims < 2) return "it runs only 2 to 12 dimensions";
+    if (rule->neighbourhood != MOORE || rule->range != 1) return "it runs only the Moore neighbourhood of range 1";
+    return rule_feature_refusal(rule, 0);
+}
+
 static struct brick_store *store_of(struct engine *engine) {
     struct brick_engine *self = engine->state;
     return &self->store;
@@ -137,10 +143,10 @@ static ndlife_status copy(struct engine *engine, struct engine *empty) {
 }
 
 #define BRICK_ENGINE                                                                                                   \
-    .most_dims = MAX_AXES, .refusal = rule_circuit_refusal, .block_sides = brick_sides,                                \
-    .state_bytes = sizeof(struct brick_engine), .create = create, .destroy = destroy, .add = add, .clear = clear,      \
-    .prepare = prepare, .step = step, .count = count, .bounds = bounds, .digest = digest, .read = read_box,            \
-    .add_soup = add_soup, .density = density, .visit = visit, .copy = copy
+    .most_dims = MAX_AXES, .refusal = refusal, .block_sides = brick_sides, .state_bytes = sizeof(struct brick_engine), \
+    .create = create, .destroy = destroy, .add = add, .clear = clear, .prepare = prepare, .step = step,                \
+    .count = count, .bounds = bounds, .digest = digest, .read = read_box, .add_soup = add_soup, .density = density,    \
+    .visit = visit, .copy = copy
 
 const struct engine_type cpu_brick_engine = {
     .name = "cpu-brick", .kind = ENGINE_NATIVE, .estimate = estimate_native, BRICK_ENGINE};

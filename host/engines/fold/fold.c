@@ -15,7 +15,8 @@
 #define MOST_DIGESTED UINT64_C(10000000)
 
 static const char *refusal(const struct rule *rule) {
-    return rule->neighbourhood == MOORE && rule->range == 1 ? NULL : "it runs only the Moore neighbourhood of range 1";
+    if (rule->neighbourhood != MOORE || rule->range != 1) return "it runs only the Moore neighbourhood of range 1";
+    return rule_feature_refusal(rule, 0);
 }
 
 /* Folding k axes saves up to 2^k k! times the work, but a patch costs several times what a tile does. Tiles are at

@@ -33,7 +33,8 @@ static ndlife_status append_offset(void *user, const int64_t *offset) {
 
 const char *key_set_refusal(const struct rule *rule) {
     if (rule->dims > ENGINE_MAX_DIMS) return "it runs only 1 to 12 dimensions";
-    return rule_neighbours(rule) <= RULE_MAX_NEIGHBOURS ? NULL : "it runs only neighbourhoods of fewer than 2^24 cells";
+    if (rule_neighbours(rule) > RULE_MAX_NEIGHBOURS) return "it runs only neighbourhoods of fewer than 2^24 cells";
+    return rule_feature_refusal(rule, 0);
 }
 
 ndlife_status key_set_offsets(const struct key_set *set, void **offsets, size_t *count) {
