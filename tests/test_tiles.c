@@ -111,7 +111,7 @@ static void blocks_are_counted(void **state) {
         struct block_counter counter = {.sides = (int64_t[]){CORE, CORE}};
         for (int64_t i = 0; i < tiles / 2; i++) /* each strip ends in the next tile */
             block_counter_add(&counter,
-                              &(struct strips){2, 1, (int64_t[]){(i % 5 * 2 - 3) * CORE - 2, -i / 5 * CORE, 7}});
+                              &(struct strips){2, 1, (int64_t[]){(i % 5 * 2 - 3) * CORE - 2, -i / 5 * CORE, 7}, 0});
         assert_in_range(block_counter_estimate(&counter), tiles * 8 / 10, tiles * 12 / 10);
     }
 }

@@ -7,6 +7,9 @@
 
 struct cursor_source {
     bool gives_strips;
+    /* Each strip or cell has one more number at its end: its state, from 1. A strip then stops before the next cell of
+     * another state, so that the cells stay in order. Without this, all are live. */
+    bool gives_states;
     /* Stores up to `capacity` strips or cells. A count of 0 is the end. */
     ndlife_status (*next)(void *state, int64_t *numbers, size_t capacity, size_t *count);
     void (*free)(void *state);
@@ -19,8 +22,9 @@ ndlife_status cursor_new(ndlife_context *context, unsigned dims, const struct cu
 void cursor_count_in(ndlife_cursor *cursor, unsigned *open_cursors);
 
 /* These deliver all that is left, and check for cancellation. The cursor stays open. Strips never overlap, but where
- * they begin and end depends on the source. */
+ * they begin and end depends on the source, and they are in order only among those of one state. */
 ndlife_status cursor_drain(ndlife_cursor *cursor, cells_fn *take, void *user);
+ndlife_status cursor_drain_states(ndlife_cursor *cursor, states_fn *take, void *user);
 ndlife_status cursor_drain_strips(ndlife_cursor *cursor, strips_fn *take, void *user);
 
 #endif

@@ -1,6 +1,7 @@
 /* A strip's position is stored as its difference from the cell before. The low bits of its first byte are either a
  * step along x alone, below MANY_AXES, or MANY_AXES + n - 1, followed by the differences on the first n axes as zigzag
- * varints. With HAS_MASK there follows the number of further cells and a byte for each, or 0 and the whole mask. */
+ * varints. With HAS_MASK there follows the number of further cells and a byte for each, or 0 and the whole mask.
+ * A change of state is HAS_MASK, NEW_DECAY and the decay. */
 #include "base/strip_log.h"
 
 #include "base/memory.h"
@@ -8,7 +9,7 @@
 
 #include <string.h>
 
-enum { MANY_AXES = 64, HAS_MASK = 128, LONGEST_MASK = 1 + sizeof(uint64_t) };
+enum { MANY_AXES = 64, HAS_MASK = 128, NEW_DECAY = 255, LONGEST_MASK = 1 + sizeof(uint64_t) };
 
 static uint8_t *put_mask(uint8_t *at, uint64_t mask, unsigned further_cells) {
     if (further_cells >= sizeof mask) {
@@ -60,6 +61,13 @@ static ndlife_status reserve(struct strip_log *log, size_t bytes) {
 
 ndlife_status strip_log_add(void *user, const struct strips *strips) {
     struct strip_log *log = user;
+    if (strips->decay != log->decay) {
+        const uint8_t change[] = {HAS_MASK, NEW_DECAY, (uint8_t)strips->decay};
+        TRY(reserve(log, sizeof change));
+        memcpy(log->bytes + log->used, change, sizeof change);
+        log->used += sizeof change;
+        log->decay = strips->decay;
+    }
     FOR_EACH_STRIP (strip, strips) {
         TRY(reserve(log, 1 + log->dims * LONGEST_VARINT + LONGEST_MASK));
         log->used =
@@ -79,6 +87,11 @@ ndlife_status strip_log_replay(const struct strip_log *log, strips_fn *take, voi
     if (!log->used) return NDLIFE_OK;
     for (const uint8_t *at = log->bytes, *end = at + log->used; at < end;) {
         if (!writer.count) TRY(context_check_cancel(log->context));
+        if (at[0] == HAS_MASK && at[1] == NEW_DECAY) {
+            TRY(strip_writer_set_decay(&writer, at[2]));
+            at += 3;
+            continue;
+        }
         unsigned flag = *at & HAS_MASK, code = *at++ & (HAS_MASK - 1);
         if (code < MANY_AXES) cell[0] += code;
         for (unsigned axis = 0; MANY_AXES + axis <= code; axis++) {

@@ -13,6 +13,7 @@ struct strip_log {
     uint8_t *bytes;
     size_t used, capacity;
     int64_t last[NDLIFE_MAX_DIMS]; /* the latest cell */
+    unsigned decay;                /* and its own */
 };
 
 /* Takes a struct strip_log. Strips with more axes than the log lose the last ones. */

@@ -1,5 +1,7 @@
 #include "base/strips.h"
 
+#include <string.h>
+
 uint64_t strips_population(const struct strips *strips) {
     uint64_t population = 0;
     FOR_EACH_STRIP (strip, strips) population += (uint64_t)__builtin_popcountll(strip_mask(strip, strips->dims));
@@ -60,15 +62,50 @@ ndlife_status cells_to_strips(unsigned dims, const int64_t *cells, size_t count,
     return BY_DIMS(gather, dims, cells, count, &writer);
 }
 
+ndlife_status strips_group_by_state(unsigned dims, const int64_t *numbers, size_t count, strips_fn *take, void *user) {
+    enum { NONE = UINT16_MAX };
+    struct strip_writer writer;
+    strip_writer_init(&writer, dims, take, user);
+    while (count) {
+        /* A linked list of the strips in each state. */
+        uint16_t first[MOST_STATES], next[BATCH_NUMBERS];
+        size_t length = MIN(count, BATCH_NUMBERS);
+        memset(first, 0xff, sizeof first);
+        for (size_t i = length; i--;) {
+            uint16_t *head = &first[(uint8_t)numbers[i * (dims + 2) + dims + 1]];
+            next[i] = *head;
+            *head = (uint16_t)i;
+        }
+        for (unsigned state = 1; state < MOST_STATES; state++) {
+            for (size_t i = first[state]; i != NONE; i = next[i]) {
+                const int64_t *strip = numbers + i * (dims + 2);
+                TRY(strip_writer_set_decay(&writer, state - 1));
+                TRY(strip_writer_put(&writer, strip, strip_mask(strip, dims)));
+            }
+        }
+        numbers += length * (dims + 2);
+        count -= length;
+    }
+    return strip_writer_flush(&writer);
+}
+
 void strip_writer_init(struct strip_writer *writer, unsigned dims, strips_fn *take, void *user) {
     writer->dims = dims;
+    writer->decay = 0;
     writer->take = take;
     writer->user = user;
     writer->count = 0;
 }
 
 ndlife_status strip_writer_flush(struct strip_writer *writer) {
-    struct strips strips = {writer->dims, writer->count, writer->numbers};
+    struct strips strips = {writer->dims, writer->count, writer->numbers, writer->decay};
     writer->count = 0;
     return strips.count ? writer->take(writer->user, &strips) : NDLIFE_OK;
+}
+
+ndlife_status strip_writer_set_decay(struct strip_writer *writer, unsigned decay) {
+    if (decay == writer->decay) return NDLIFE_OK;
+    ndlife_status status = strip_writer_flush(writer);
+    writer->decay = decay;
+    return status;
 }

@@ -10,11 +10,15 @@
 /* A batch of this many numbers fits the stack and the first-level cache. */
 enum { BATCH_NUMBERS = 3072 };
 
-/* A batch. What holds for all its cells belongs here, as their state would under a rule with more than two. */
+/* State 0 is dead, 1 is live, and the later ones are dying. */
+enum { MOST_STATES = 256 };
+
+/* A batch. All its cells are in one state. */
 struct strips {
     unsigned dims;
     size_t count;
     const int64_t *numbers;
+    unsigned decay; /* the state less 1, so 0 for live cells */
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares the name */
@@ -36,9 +40,10 @@ static inline int64_t strip_last_x(const int64_t *strip, unsigned dims) {
 #define BY_DIMS(function, dims, ...)                                                                                   \
     ((dims) == 2 ? function(2, __VA_ARGS__) : (dims) == 3 ? function(3, __VA_ARGS__) : function(dims, __VA_ARGS__))
 
-/* Receivers of batches: of strips, and of cells as coordinates. */
+/* Receivers of batches: of strips, of cells as coordinates whatever their states, and of cells with their states. */
 typedef ndlife_status strips_fn(void *user, const struct strips *strips);
 typedef ndlife_status cells_fn(void *user, const int64_t *cells, size_t count);
+typedef ndlife_status states_fn(void *user, const int64_t *cells, const uint8_t *states, size_t count);
 
 uint64_t strips_population(const struct strips *strips);
 void strips_extend_box(const struct strips *strips, struct box *box);
@@ -46,10 +51,13 @@ void strips_extend_box(const struct strips *strips, struct box *box);
 ndlife_status strips_to_cells(const struct strips *strips, cells_fn *take, void *user);
 /* Hands over the same cells, in the same order, as strips. Successive cells share one if they ascend along a row. */
 ndlife_status cells_to_strips(unsigned dims, const int64_t *cells, size_t count, strips_fn *take, void *user);
+/* Hands over strips of dims + 2 numbers, the last of which is the state, in one batch or more for each state. Only
+ * those of the same state keep their order. */
+ndlife_status strips_group_by_state(unsigned dims, const int64_t *numbers, size_t count, strips_fn *take, void *user);
 
-/* Collects strips into batches. */
+/* Collects strips into batches. They are live until strip_writer_set_decay says otherwise. */
 struct strip_writer {
-    unsigned dims;
+    unsigned dims, decay;
     strips_fn *take;
     void *user;
     size_t count;
@@ -58,6 +66,8 @@ struct strip_writer {
 
 void strip_writer_init(struct strip_writer *writer, unsigned dims, strips_fn *take, void *user);
 ndlife_status strip_writer_flush(struct strip_writer *writer);
+/* A change ends the batch, so put many strips of one state together. */
+ndlife_status strip_writer_set_decay(struct strip_writer *writer, unsigned decay);
 
 /* Adds the cells of any mask, whose bit 0 is at `position`. Only the live ones need be within int64. */
 static inline ndlife_status strip_writer_put(struct strip_writer *writer, const int64_t *position, uint64_t mask) {

@@ -78,13 +78,26 @@ ndlife_status engine_density(struct engine *engine, const struct density_grid *g
     return engine_drain(engine, &grid->box, add_to_bins, &(struct binning){grid, engine->rule->dims, counts});
 }
 
+static ndlife_status add_to_states(void *user, const struct strips *strips) {
+    uint64_t *counts = user;
+    counts[strips->decay] += strips_population(strips);
+    return NDLIFE_OK;
+}
+
+ndlife_status engine_count_states(struct engine *engine, const struct box *box, uint64_t *counts) {
+    if (engine->type->count_states) return engine->type->count_states(engine, box, counts);
+    return engine_visit(engine, box, add_to_states, counts);
+}
+
+uint64_t cell_hash(unsigned dims, const int64_t *cell, unsigned state) {
+    uint64_t hash = 0;
+    for (unsigned axis = 0; axis < dims; axis++) hash = digest_step(hash, (uint64_t)cell[axis]);
+    return state > 1 ? digest_step(hash, state) : hash;
+}
+
 uint64_t cells_digest(unsigned dims, const int64_t *cells, size_t count) {
     uint64_t digest = 0;
-    for (; count--; cells += dims) {
-        uint64_t hash = 0;
-        for (unsigned axis = 0; axis < dims; axis++) hash = digest_step(hash, (uint64_t)cells[axis]);
-        digest += hash;
-    }
+    for (; count--; cells += dims) digest += cell_hash(dims, cells, 1);
     return digest;
 }
 
@@ -93,15 +106,19 @@ struct hashing {
     uint64_t digest;
 };
 
-static ndlife_status add_to_digest(void *user, const int64_t *cells, size_t count) {
+static ndlife_status add_to_digest(void *user, const int64_t *cells, const uint8_t *states, size_t count) {
     struct hashing *hashing = user;
-    hashing->digest += cells_digest(hashing->dims, cells, count);
+    for (size_t i = 0; i < count; i++)
+        hashing->digest += cell_hash(hashing->dims, cells + i * hashing->dims, states[i]);
     return NDLIFE_OK;
 }
 
 ndlife_status engine_digest_by_cells(struct engine *engine, const struct box *box, uint64_t *digest) {
     struct hashing hashing = {.dims = engine->rule->dims};
-    TRY(engine_drain(engine, box, add_to_digest, &hashing));
+    ndlife_cursor *cursor;
+    TRY(engine->type->read(engine, box, &cursor));
+    ndlife_status status = cursor_drain_states(cursor, add_to_digest, &hashing);
+    ndlife_cursor_free(cursor);
     *digest = hashing.digest;
-    return NDLIFE_OK;
+    return status;
 }

@@ -1,7 +1,9 @@
-/* The interface between worlds and engines. An engine holds a set of live cells, advances it and answers queries.
+/* The interface between worlds and engines. An engine holds a set of cells, advances it and answers queries.
+ * Under a rule with dying states, "the cells" are all that are not dead: every edit, query and read covers them.
  *
  * The world sees to it that:
  * - the rule outlives the engine, and `refusal` has accepted it;
+ * - every cell added is in a state that the rule has, and inside the box of its grid;
  * - `prepare` comes between an edit and the next step, query or read;
  * - nothing changes the cells while a cursor is open;
  * - no cell is born outside int64, unless the engine has `checks_range`. Live cells may lie on its very edge, and the
@@ -90,7 +92,8 @@ struct engine_type {
 
     /* ---- Edits. NDLIFE_BAD_INPUT means that the engine cannot hold the result, and has changed nothing. ---- */
 
-    /* Takes strips in any order, with repeats. Sorting and packing can wait for `prepare`. */
+    /* Takes strips in any order, with repeats. Sorting and packing can wait for `prepare`. A cell that comes in two
+     * states, or is already there in another, keeps the lowest, so order never matters and live cells win. */
     ndlife_status (*add)(struct engine *engine, const struct strips *strips);
     ndlife_status (*clear)(struct engine *engine, const struct box *box);
     /* Takes in what was added. `horizon` is how many generations the caller means to step; above 0, the engine also
@@ -106,16 +109,20 @@ struct engine_type {
     /* For the whole lattice it is asked several times a second, so it should cost less than a generation. */
     ndlife_status (*count)(struct engine *engine, const struct box *box, struct big *count);
     ndlife_status (*bounds)(struct engine *engine, const struct box *box, struct box *bounds);
-    /* NDLIFE_OUT_OF_RANGE if there are too many cells to hash. */
+    /* NDLIFE_OUT_OF_RANGE if there are too many cells to hash. See cell_hash. */
     ndlife_status (*digest)(struct engine *engine, const struct box *box, uint64_t *digest);
+    /* Under a rule with dying states, the cursor's source has `gives_states`. */
     ndlife_status (*read)(struct engine *engine, const struct box *box, ndlife_cursor **cursor);
 
     /* ---- Each of these may be null. The functions below then go through `add` and `read`. ---- */
 
+    /* Its cells are live. */
     ndlife_status (*add_soup)(struct engine *engine, const struct soup *soup);
     /* Adds to the zeroed counts of the grid's bins. */
     ndlife_status (*density)(struct engine *engine, const struct density_grid *grid, uint64_t *counts);
-    /* Hands over each cell once, in any order. */
+    /* Adds to the zeroed counts of states 1 and up, so a decay is an index. Only for a rule with dying states. */
+    ndlife_status (*count_states)(struct engine *engine, const struct box *box, uint64_t *counts);
+    /* Hands over each cell once, in any order, in batches of one state each. */
     ndlife_status (*visit)(struct engine *engine, const struct box *box, strips_fn *take, void *user);
     /* Fills a new engine whose type has this same function. */
     ndlife_status (*copy)(struct engine *engine, struct engine *empty);
@@ -133,13 +140,16 @@ void engine_free(struct engine *engine);
 strips_fn engine_add;
 ndlife_status engine_add_soup(struct engine *engine, const struct soup *soup);
 ndlife_status engine_density(struct engine *engine, const struct density_grid *grid, uint64_t *counts);
+ndlife_status engine_count_states(struct engine *engine, const struct box *box, uint64_t *counts);
 ndlife_status engine_visit(struct engine *engine, const struct box *box, strips_fn *take, void *user);
 /* Fills a new engine of any type. */
 ndlife_status engine_copy(struct engine *engine, struct engine *empty);
 
 /* Hands over the cells in the box as coordinates, in output order. */
 ndlife_status engine_drain(struct engine *engine, const struct box *box, cells_fn *take, void *user);
-/* The sum of the cells' hashes. */
+/* A dying cell takes one more digest_step than its coordinates do, of its state. */
+uint64_t cell_hash(unsigned dims, const int64_t *cell, unsigned state);
+/* The sum of the hashes of live cells. */
 uint64_t cells_digest(unsigned dims, const int64_t *cells, size_t count);
 /* A `digest` for an engine that has no better way than to list the cells. */
 ndlife_status engine_digest_by_cells(struct engine *engine, const struct box *box, uint64_t *digest);

@@ -64,7 +64,7 @@ ndlife_status sink_begin(struct sink *sink) {
 }
 
 ndlife_status sink_flush(struct sink *sink) {
-    struct strips strips = {sink->stride, sink->used / (sink->stride + 1), sink->batch};
+    struct strips strips = {sink->stride, sink->used / (sink->stride + 1), sink->batch, 0};
     sink->used = 0;
     return strips.count ? sink->take(sink->user, &strips) : NDLIFE_OK;
 }

@@ -260,6 +260,9 @@ NDLIFE_API ndlife_status ndlife_world_read(ndlife_world *world, const int64_t *m
                                            ndlife_cursor **cursor);
 /* Stores up to `capacity` cells, which must be at least 1. A count of 0 is the end. */
 NDLIFE_API ndlife_status ndlife_cursor_next(ndlife_cursor *cursor, int64_t *cells, size_t capacity, size_t *count);
+/* The same, with the state of each: 1 for a live cell, and more for a dying one. */
+NDLIFE_API ndlife_status ndlife_cursor_next_states(ndlife_cursor *cursor, int64_t *cells, uint8_t *states,
+                                                   size_t capacity, size_t *count);
 NDLIFE_API void ndlife_cursor_free(ndlife_cursor *cursor);
 
 /* ---- Parts of a world ---- */

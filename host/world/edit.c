@@ -37,7 +37,7 @@ ndlife_status ndlife_world_add(ndlife_world *world, const int64_t *cells, size_t
 
 ndlife_status ndlife_world_add_strips(ndlife_world *world, const int64_t *numbers, size_t count) {
     TRY(world_check_no_cursor(world));
-    struct strips given = {world->rule.dims, count, numbers};
+    struct strips given = {world->rule.dims, count, numbers, 0};
     FOR_EACH_STRIP (strip, &given)
         if (strip_mask(strip, given.dims) &&
             strip[0] > INT64_MAX - (63 - __builtin_clzll(strip_mask(strip, given.dims))))

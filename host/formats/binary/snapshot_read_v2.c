@@ -89,7 +89,7 @@ static ndlife_status put_strips(struct sink *sink, unsigned dims, const struct c
     size_t count = chunk->used / (dims + 1), batch = BATCH_NUMBERS / (dims + 1);
     for (size_t done = 0; done < count; done += batch)
         TRY(sink_put_strips(sink,
-                            &(struct strips){dims, MIN(batch, count - done), chunk->numbers + done * (dims + 1)}));
+                            &(struct strips){dims, MIN(batch, count - done), chunk->numbers + done * (dims + 1), 0}));
     return NDLIFE_OK;
 }
 

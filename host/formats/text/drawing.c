@@ -85,7 +85,7 @@ static ndlife_status put_or_hold(struct drawing *drawing, int64_t x, uint64_t ma
     if (!drawing->indent) return put_mask(drawing, x, drawing->y, mask);
     int first = __builtin_ctzll(mask);
     return strip_log_add(&drawing->waiting,
-                         &(struct strips){2, 1, (int64_t[]){x + first, drawing->y, (int64_t)(mask >> first)}});
+                         &(struct strips){2, 1, (int64_t[]){x + first, drawing->y, (int64_t)(mask >> first)}, 0});
 }
 
 /* Takes the marks up to the next blank or stray character. */
