@@ -1,5 +1,6 @@
 /* Rule text: what is read, how it is printed, and what is refused by name. */
-#include "rule/rule.h"
+#include "base/memory.h"
+#include "rule/text.h"
 #include "support/check.h"
 
 #include <string.h>
@@ -63,6 +64,51 @@ static void notations_print_canonically_and_read_back(void **state) {
         {4, "r2,c0,s,b1,3,nc", "R2,C2,S,B1,3,NC"},
         {2, "R2,C2,S1,B,NN", "R2,C2,S1,B,NN"},
         {12, "B1-531440/S0", "B1-531440/S0"},
+        {2, "345/2/4", "B2/S345/4"},
+        {2, "B2/S345/C4", "B2/S345/4"},
+        {2, "g4b2s345", "B2/S345/4"},
+        {2, "/2/256H", "B2/S/256H"},
+        {2, "B2/S1V/3", "B2/S1/3V"},
+        {3, "4/4/5/M", "B4/S4/5"},
+        {3, "4/4/5/Moore", "B4/S4/5"},
+        {3, "0-2/1/3/Von Neumann", "B1/S012/3V"},
+        {3, "B13/S12/von-Neumann", "B13/S12V"},
+        {3, "B4/S12,/5", "B4/S12,/5"},
+        {3, "3D1,2/3/5C", "3D1,2/3/5C"},
+        {2, "R2,C3,S1,B2", "R2,C3,M1,S2..2,B2..2,NM"},
+        {2, "R2,C9,S1,3,B2,NN", "R2,C9,S1,3,B2,NN"},
+        {2, "B2-a/S12", "B2-a/S12"},
+        {2, "B2cek3i_S12cei", "B2cek3i/S12cei"},
+        {2, "b2ceka3-cekai/s1-c4cekainy5cekain", "B2-in3jnqry/S1e4aceikny5-jqry"},
+        {2, "B4-cekain/S04cekainyq8", "B4jqrtwyz/S04-jrtwz8"},
+        {2, "B3/S2cekain3", "B3/S23"},
+        {2, "12/2-a/3", "B2-a/S12/3"},
+        {2, "MAPAAD//w==", "MAPAAD//w"},
+        {2, "MAPAAD//w/3:T5", "MAPAAD//w/3:T5,5"},
+        {2, "MAPARYXfhZofugWaH7oaIDogA", "MAPARYXfhZofugWaH7oaIDogA"},
+        {3, "B5/S45:t64", "B5/S45:T64,64,64"},
+        {3, "4/4/5/M:P9,0,1", "B4/S4/5:P9,0,1"},
+        {1, "B1/S:T7", "B1/S:T7"},
+        {2, "Life:T0,0", "B3/S23"},
+        {2, "Life:T10-13,20", "B3/S23:T10-3,20"},
+        {2, "Life:T10,20+1", "B3/S23:T10,20+1"},
+        {2, "Life:K10,20", "B3/S23:K10,20*"},
+        {2, "Life:K10*-3,20", "B3/S23:K10*+1,20"},
+        {2, "Life:K11*+1,20", "B3/S23:K11*,20"},
+        {2, "Life:C10", "B3/S23:C10,10"},
+        {2, "LifeHistory:S10", "B3/S23:S10"},
+        {2, "5,34,45,34,58:T400", "R5,C0,M1,S34..58,B34..45,NM:T400,400"},
+        {2, "LifeSuper", "B3/S23"},
+        {2, "B36/S23History", "B36/S23"},
+        {2, "HIGHLIFE", "B36/S23"},
+        {2, "day and night", "B3678/S34678"},
+        {2, "BriansBrain", "B2/S/3"},
+        {2, "Coral", "B3/S45678"},
+        {3, "Coral", "B6,7,9,12/S5,6,7,8/4"},
+        {3, "445", "B4/S4/5"},
+        {3, "crystal_growth", "B13/S0123456V"},
+        {3, "Life 4555", "B5/S45"},
+        {3, "Life 6855", "B5/S678"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         for (int again = 0; again < 2; again++) {
@@ -82,13 +128,32 @@ static void refusals_name_the_cause(void **state) {
         {2, "B03/S23", "B0"},
         {2, "/0", "B0"},
         {3, "B10/S21", "commas"},
-        {2, "B3/S23:T9,9", "bounded"},
         {3, "B3,S23", "put a slash"},
-        {2, "B2-a/S12", "Hensel"},
-        {2, "B2cek3i_S12cei", "Hensel"},
-        {2, "345/2/4", "two states"},
-        {2, "B2/S345/C4", "two states"},
-        {2, "g4b2s345", "two states"},
+        {3, "B3/S23:T9,9", "2 sides, but the world has 3"},
+        {2, "B3/S23:T9,9,9", "3 sides, but the world has 2"},
+        {2, "B3/S23:X9", "a grid is"},
+        {2, "B3/S23:T9x9", "between commas"},
+        {2, "B3/S23:T9,", "between commas"},
+        {2, "B3/S23:T4611686018427387905", "at most 2^62"},
+        {2, "B3/S23:S9,9", "one side"},
+        {2, "B3/S23:K9,0", "both bounded"},
+        {3, "B3/S23:T9+1", "2 dimensions"},
+        {2, "B3/S23:T9*,9", "only a Klein"},
+        {2, "B3/S23:K8*,8*", "only a Klein"},
+        {2, "B3/S23:T9+1,9+1", "can shift"},
+        {2, "B3/S23:K8*,8+1", "can shift"},
+        {2, "B3/S23:P9+1", "can shift"},
+        {2, "Bugs:S99", "range 1"},
+        {2, "B2z/S", "letters for 2 neighbours (aceikn)"},
+        {2, "B2a9/S", "8 neighbours"},
+        {2, "B02a/S", "B0"},
+        {2, "MAPgAAAAA", "B0"},
+        {2, "B2a/SV", "Moore"},
+        {3, "B2a/S", "are 2D"},
+        {3, "B2aceikn/S", "are 2D"},
+        {2, "B2/S/257", "2 to 256 states"},
+        {2, "g4b2s3/4", "twice"},
+        {2, "Clouds", "8 neighbours"},
         {2, "B39/S23", "8 neighbours"},
         {2, "B5/S2V", "4 neighbours"},
         {3, "B27,/S", "26 neighbours"},
@@ -96,13 +161,10 @@ static void refusals_name_the_cause(void **state) {
         {3, "B1 2/S3", "commas"},
         {2, "B3/S99999999999999999999999,", "above"},
         {2, "", "not a known rule"},
-        {2, "WireWorld", "not a known"},
+        {2, "WireWorld", "rule tables"},
         {2, "B3/S23/B4", "not a known rule"},
         {2, "B10/S21", "commas"},
-        {3, "4/4/5/M", "two states"},
-        {3, "445", "two states"},
-        {2, "23/3/1", "two states"},
-        {2, "R2,C3,S1,B2", "two states"},
+        {2, "23/3/1", "2 to 256 states"},
         {3, "4/4/2/X", "neighbourhood must"},
         {3, "4/4/2/", "neighbourhood must"},
         {3, "4505", "B0"},
@@ -127,7 +189,6 @@ static void refusals_name_the_cause(void **state) {
         {2, "R2,C2,S1,B1,N+", "NC (disc)"},
         {2, "R2,C0,M1,S1..1,B0..0,NM", "B0"},
         {2, "R2,C2,S21,B1,NC", "20 neighbours"},
-        {2, "R5,C0,M1,S34..58,B34..45,NM:T400,400", "bounded"},
         {2, "5,34,45,34", "expected range"},
         {2, "5,34,45,34,58,1", "not a known"},
         {6, "R500,C0,M1,S2..3,B3..3,NM", "too large"},
@@ -144,7 +205,8 @@ static void refusals_name_the_cause(void **state) {
 }
 
 static void rules_in_words(void **state) {
-    static const char *const cases[][2] = {{"B3/S23", "born on 3; survives on 2, 3; 26 neighbours"},
+    static const char *const cases[][2] = {{"445:T9", "born on 4; survives on 4; 26 neighbours; 5 states; on a torus"},
+{"B3/S23", "born on 3; survives on 2, 3; 26 neighbours"},
                                            {"B/S4-20,22", "never born; survives on 4 to 20, 22; 26 neighbours"},
                                            {"B1/SV", "born on 1; never survives; 6 neighbours"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -152,6 +214,18 @@ static void rules_in_words(void **state) {
         assert_ok(*state, ndlife_world_new(*state, 3, cases[i][0], &world));
         assert_string_equal(ndlife_world_rule_in_words(world), cases[i][1]);
         ndlife_world_free(world);
+    }
+}
+
+static void people_get_ranges(void **state) {
+    static const char *const cases[][2] = {{"Clouds", "B13,14,17-19/S13-26"}, {"Pyroclastic:T5", "B678/S4567/10:T5,5,5"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct rule rule;
+        assert_ok(*state, rule_parse(*state, cases[i][0], 3, &rule));
+        char *text = rule_with_ranges(*state, &rule);
+        assert_string_equal(text, cases[i][1]);
+        memory_free(*state, text);
+        rule_free(*state, &rule);
     }
 }
 
@@ -184,10 +258,14 @@ static void only_digits_like_a_number_get_a_warning(void **state) {
     }
 }
 
-static void the_prefix_alone_implies_a_dimension(void **state) {
+static void prefixes_names_and_grids_imply_a_dimension(void **state) {
     (void)state;
     assert_int_equal(ndlife_rule_dims("3D5..7/6"), 3);
     assert_int_equal(ndlife_rule_dims(" 3d/1"), 3);
+    assert_int_equal(ndlife_rule_dims("clouds:T64"), 3);
+    assert_int_equal(ndlife_rule_dims("B4,5/S4:P9,9,0,9"), 4);
+    assert_int_equal(ndlife_rule_dims("Coral"), 3);
+    assert_int_equal(rule_own_dims("Coral") + ndlife_rule_dims("HighLife:T64"), 0);
     assert_int_equal(ndlife_rule_dims("3/23") + ndlife_rule_dims("3") + ndlife_rule_dims("") + ndlife_rule_dims(NULL),
                      0);
 }
@@ -199,7 +277,8 @@ int main(void) {
         cmocka_unit_test_prestate(refusals_name_the_cause, context),
         cmocka_unit_test_prestate(rules_in_words, context),
         cmocka_unit_test_prestate(only_digits_like_a_number_get_a_warning, context),
-        cmocka_unit_test(the_prefix_alone_implies_a_dimension),
+        cmocka_unit_test(prefixes_names_and_grids_imply_a_dimension),
+        cmocka_unit_test_prestate(people_get_ranges, context),
         cmocka_unit_test(neighbourhood_sizes),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -145,11 +145,24 @@ NDLIFE_API uint64_t ndlife_take_peak_memory(ndlife_context *context);
 
 /* ---- Rules ---- */
 
-/* The dimension that a rule's notation implies, as 3 for "3D5..7/6"; else 0, as for a null pointer. */
+/* The dimension that a rule implies, as 3 for "3D5..7/6", "Clouds" or "B5/S45:T9,9,9"; else 0, as for a null pointer. */
 NDLIFE_API unsigned ndlife_rule_dims(const char *rule);
 /* Checks a rule that a person typed. Beyond what making a world does, it warns of digits that may have been meant as
  * one number, as in B12/S13, and of a notation for 3D, such as 4555, in fewer dimensions. */
 NDLIFE_API ndlife_status ndlife_rule_check(ndlife_context *context, const char *rule, unsigned dims);
+
+/* A rule's name, which may stand wherever its notation does, and a start that shows it well: a soup of this side and
+ * density, run for so many generations. `grid` is the suffix for that run, as ":T64", or is empty. */
+typedef struct {
+    const char *name, *rule;
+    unsigned dims;
+    const char *grid;
+    unsigned side;
+    double density;
+    unsigned generations;
+} ndlife_named_rule;
+/* A constant array. A rule for 2D and one for 3D may share a name; the world's dimension then decides. */
+NDLIFE_API const ndlife_named_rule *ndlife_named_rules(size_t *count);
 
 /* ---- Worlds ---- */
 

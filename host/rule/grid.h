@@ -27,6 +27,11 @@ struct grid {
     int64_t shift;
 };
 
+/* In a rule's suffix. */
+static inline char grid_letter(enum topology topology) {
+    return " TPKCS"[topology];
+}
+
 static inline bool grid_is_bounded(const struct grid *grid) {
     return grid->topology != UNBOUNDED;
 }

@@ -1,5 +1,6 @@
 /* Finds a rule's notation, and checks what was read. */
 #include "base/memory.h"
+#include "rule/names.h"
 #include "rule/parser.h"
 #include "rule/text.h"
 
@@ -11,23 +12,18 @@
 
 /* In order of precedence. */
 static const struct notation *const notations[] = {&lua_3d_notation, &bays_notation,  &softology_notation,
-                                                   &ranged_notation, &evans_notation, &birth_survival_notation};
+                                                   &ranged_notation, &evans_notation, &map_notation, &birth_survival_notation};
 
 static ndlife_status refuse_unknown(struct parser *parser) {
     const char *whole = parser->whole;
-    const char *reason =
-        "not a known rule; write birth and survival counts as in B3/S23, or B12/S11,15 for counts above 9";
-    if (!strncmp(whole, "map", 3)) reason = "MAP rules are not supported, only counts of neighbours";
-    if (whole[0] == 'w' && is_digit(whole[1])) reason = "Wolfram's rules are not supported, only counts of neighbours";
+    const char *reason = "not a known rule, and rule tables are not supported; write birth and survival counts as in "
+                         "B3/S23, or B12/S11,15 for counts above 9, or a name that `ndlife rules` lists";
+    if (whole[0] == 'w' && is_digit(whole[1])) reason = "Wolfram's rules are not supported";
     if (!strncmp(whole, "busyboxes", 9)) reason = "Busy Boxes is another kind of automaton, and is not supported";
-    if (!strcmp(whole, "445")) reason = "this is the five-state 4/4/5/M, and only two states are supported";
     return REFUSE_RULE(parser, "%s", reason);
 }
 
 static ndlife_status read_notation(struct parser *parser) {
-    if (strchr(parser->whole, ':'))
-        return REFUSE_RULE(parser, "%s", "bounded grids are not supported, since the lattice is unbounded");
-    if (!strcmp(parser->whole, "life") || !strcmp(parser->whole, "lifehistory")) parser->whole = parser->at = "b3s23";
     for (size_t i = 0; i < COUNT_OF(notations); i++) {
         if (!notations[i]->matches(parser->whole)) continue;
         TRY(notations[i]->read(parser));
@@ -40,7 +36,9 @@ static ndlife_status read_notation(struct parser *parser) {
 static ndlife_status check_counts(const struct parser *parser) {
     const struct rule *rule = parser->rule;
     const char *hint = parser->doubtful_digits ? "; " COMMA_HINT : "";
-    if (count_set_holds(&rule->birth, 0))
+    if (rule->has_table && rule->dims != 2)
+        return REFUSE_RULE(parser, "Hensel's letters and MAP rules are 2D, not %uD", rule->dims);
+    if (count_set_holds(&rule->birth, 0) || rule_table_holds(rule, 0))
         return REFUSE_RULE(parser, "B0 is not supported, since birth on 0 neighbours fills the whole lattice%s", hint);
     /* With a larger range, so many neighbours are refused later. */
     if (rule_largest_count(rule) == UINT64_MAX && rule->range == 1 && rule_neighbours(rule) == UINT64_MAX)
@@ -57,20 +55,47 @@ static bool copy_plainly(const char *text, char *plain) {
     for (const char *at = text; *at; at++) {
         if (isspace((unsigned char)*at)) continue;
         if (end > plain && is_digit(end[-1]) && is_digit(*at) && !is_digit(at[-1])) return false;
-        *end++ = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
+        *end++ = *at;
     }
     return true;
 }
 
+static void copy_in_lower_case(char *to, const char *from) {
+    do *to++ = to_lower(*from);
+    while (*from++);
+}
+
+/* "LifeHistory" and "B36/S23Super" add states that only annotate cells. */
+static void drop_annotation(char *whole) {
+    static const char *const suffixes[] = {"history", "super"};
+    for (size_t i = 0, length = strlen(whole); i < COUNT_OF(suffixes); i++)
+        if (length > strlen(suffixes[i]) && !strcmp(whole + length - strlen(suffixes[i]), suffixes[i]))
+            whole[length - strlen(suffixes[i])] = 0;
+}
+
+static ndlife_status read_rule_and_grid(struct parser *parser, char *cased, char *whole) {
+    if (!copy_plainly(parser->text, cased)) return REFUSE_RULE(parser, "%s", "separate counts with commas, not spaces");
+    copy_in_lower_case(whole, cased);
+    char *grid = whole, spelled[64];
+    strsep(&grid, ":");
+    drop_annotation(whole);
+    const ndlife_named_rule *named = rule_called(whole, parser->rule->dims);
+    if (named) copy_in_lower_case(spelled, named->rule);
+    parser->cased = cased;
+    parser->whole = parser->at = named ? spelled : whole;
+    ndlife_status status = read_notation(parser);
+    parser->doubtful_digits &= !named;
+    parser->whole = parser->at = grid;
+    return status || !grid ? status : parser_take_grid(parser);
+}
+
 static ndlife_status parse(struct parser *parser, unsigned dims) {
     *parser->rule = (struct rule){.dims = dims, .neighbourhood = MOORE, .range = 1};
-    char *plain = memory_new(parser->context, strlen(parser->text) + 1, 1);
-    if (!plain) return NDLIFE_OUT_OF_MEMORY;
-    parser->whole = parser->at = plain;
-    ndlife_status status = copy_plainly(parser->text, plain)
-                               ? read_notation(parser)
-                               : REFUSE_RULE(parser, "%s", "separate counts with commas, not spaces");
-    memory_free(parser->context, plain);
+    size_t bytes = strlen(parser->text) + 1;
+    char *copies = memory_new(parser->context, 2, bytes);
+    if (!copies) return NDLIFE_OUT_OF_MEMORY;
+    ndlife_status status = read_rule_and_grid(parser, copies, copies + bytes);
+    memory_free(parser->context, copies);
     return status ? status : check_counts(parser);
 }
 
@@ -89,14 +114,26 @@ static const char *past_spaces(const char *text) {
     return text;
 }
 
+static bool has_3d_prefix(const char *text) {
+    return *past_spaces(text) == '3' && to_lower(*past_spaces(past_spaces(text) + 1)) == 'd';
+}
+
+/* A name that rules for 2D and 3D share is taken for the one nearer to `likely_dims`. */
+static unsigned implied_dims(const char *text, unsigned likely_dims) {
+    if (!text) return 0;
+    unsigned sides = 1;
+    for (const char *at = strchrnul(text, ':'); *at; at++) sides += *at == ',';
+    if (sides > 1 && sides <= NDLIFE_MAX_DIMS) return sides;
+    const ndlife_named_rule *named = rule_called(text, likely_dims);
+    return has_3d_prefix(text) || (named && named->dims == 3) ? 3 : 0;
+}
+
 unsigned rule_own_dims(const char *text) {
-    if (!text || *past_spaces(text) != '3') return 0;
-    char second = *past_spaces(past_spaces(text) + 1);
-    return second == 'd' || second == 'D' ? 3 : 0;
+    return implied_dims(text, 2);
 }
 
 unsigned ndlife_rule_dims(const char *rule) {
-    return rule_own_dims(rule);
+    return implied_dims(rule, 3);
 }
 
 static ndlife_status warn_of_flat_world(const struct parser *parser) {

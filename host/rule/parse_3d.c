@@ -21,6 +21,7 @@ static ndlife_status read_lua(struct parser *parser) {
     struct rule *rule = parser->rule;
     parser_take(parser, "3d");
     TRY(take_survival_and_birth(parser));
+    TRY(parser_take_states(parser, "/"));
     for (size_t i = 0; i < COUNT_OF(suffixes) && rule->neighbourhood == MOORE; i++)
         if (parser_take(parser, suffixes[i].letter)) rule->neighbourhood = suffixes[i].neighbourhood;
     bool extends = rule->neighbourhood == MOORE || rule->neighbourhood == VON_NEUMANN;
@@ -31,12 +32,14 @@ static ndlife_status read_lua(struct parser *parser) {
 const struct notation lua_3d_notation = {looks_like_lua, read_lua};
 
 static bool looks_like_bays(const char *whole) {
+    if (!strncmp(whole, "life", 4)) whole += 4;
     return strspn(whole, "0123456789") == 4 && !whole[4];
 }
 
 static ndlife_status read_bays(struct parser *parser) {
+    parser_take(parser, "life");
     uint64_t limits[4];
-    parser->is_meant_for_3d = strcmp(parser->whole, "2333") != 0; /* that is Conway's Life */
+    parser->is_meant_for_3d = strcmp(parser->at, "2333") != 0; /* that is Conway's Life */
     for (size_t i = 0; i < COUNT_OF(limits); i++) limits[i] = (uint64_t)(*parser->at++ - '0');
     TRY(parser_set_interval(parser, &parser->rule->survival, limits[0], limits[1]));
     return parser_set_interval(parser, &parser->rule->birth, limits[2], limits[3]);
@@ -51,15 +54,12 @@ static bool looks_like_softology(const char *whole) {
 }
 
 static ndlife_status read_softology(struct parser *parser) {
-    uint64_t states;
     parser->is_meant_for_3d = true;
     TRY(take_survival_and_birth(parser));
-    if (!parser_take(parser, "/") || !parser_take_number(parser, &states) || !parser_take(parser, "/"))
+    TRY(parser_take_states(parser, "/"));
+    if (!parser->has_states)
         return REFUSE_RULE(parser, "%s", "expected survival/birth/states/neighbourhood, as in 5-7/6/2/M");
-    TRY(parser_expect_two_states(parser, states));
-    if (parser_take(parser, "m")) return NDLIFE_OK;
-    parser->rule->neighbourhood = VON_NEUMANN;
-    if (parser_take(parser, "vn") || parser_take(parser, "n")) return NDLIFE_OK;
+    if (parser_take_neighbourhood_field(parser)) return NDLIFE_OK;
     return REFUSE_RULE(parser, "%s", "the neighbourhood must be M (Moore), or N or VN (von Neumann)");
 }
 

@@ -64,7 +64,7 @@ static ndlife_status read_ranged(struct parser *parser) {
     if (!take_field(parser, "r", &range) || !take_field(parser, "c", &states)) return refuse_form(parser);
     if (*parser->at == 'm' && (!take_field(parser, "m", &middle) || middle > 1)) return refuse_form(parser);
     TRY(set_range(parser, range));
-    TRY(parser_expect_two_states(parser, MAX(states, 2)));
+    TRY(parser_set_states(parser, MAX(states, 2)));
     TRY(take_counts(parser, "s", &parser->rule->survival));
     TRY(take_counts(parser, "b", &parser->rule->birth));
     TRY(take_neighbourhood(parser));

@@ -86,8 +86,31 @@ ndlife_status parser_set_interval(struct parser *parser, struct count_set *set, 
     return append(parser, set, low, high);
 }
 
-ndlife_status parser_expect_two_states(struct parser *parser, uint64_t states) {
-    if (states == 2) return NDLIFE_OK;
-    return REFUSE_RULE(parser, "only two states are supported, not %" PRIu64 "%s", states,
-                       states > 2 ? "; rules in which dying cells linger (Generations) are not simulated" : "");
+ndlife_status parser_set_states(struct parser *parser, uint64_t states) {
+    if (states < 2 || states > RULE_MAX_STATES)
+        return REFUSE_RULE(parser, "a rule has 2 to %d states, the dead one included, not %" PRIu64, RULE_MAX_STATES, states);
+    parser->rule->dying_states = (unsigned)states - 2;
+    return NDLIFE_OK;
+}
+
+ndlife_status parser_take_states(struct parser *parser, const char *marker) {
+    const char *start = parser->at;
+    uint64_t states;
+    if (parser_take(parser, marker) && parser_take_number(parser, &states)) {
+        if (parser->has_states) return REFUSE_RULE(parser, "%s", "the number of states is given twice");
+        parser->has_states = true;
+        return parser_set_states(parser, states);
+    }
+    parser->at = start;
+    return NDLIFE_OK;
+}
+
+bool parser_take_neighbourhood_field(struct parser *parser) {
+    static const char *const fields[] = {"/moore", "/m", "/vonneumann", "/von-neumann", "/neumann", "/vn", "/v", "/n"};
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        if (!parser_take(parser, fields[i])) continue;
+        parser->rule->neighbourhood = fields[i][1] == 'm' ? MOORE : VON_NEUMANN;
+        return true;
+    }
+    return false;
 }

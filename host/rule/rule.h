@@ -44,6 +44,7 @@ struct rule {
      * says whether arrangement i of live cells leaves its centre live; bit 0 is clear. It need not be symmetric. */
     bool has_table;
     uint64_t table[ARRANGEMENTS / 64];
+    unsigned map_cells; /* if it was given as MAP, the cells of an arrangement that its form has (map.h); else 0 */
     struct grid grid;
 };
 

@@ -10,13 +10,16 @@ ndlife_status rule_parse(ndlife_context *context, const char *text, unsigned dim
  * `was_typed`. */
 ndlife_status rule_check(ndlife_context *context, const char *text, unsigned dims, bool was_typed);
 void rule_free(ndlife_context *context, struct rule *rule);
-/* The dimension that the notation itself implies: 3 after the prefix 3D, else 0. The text may be null. */
+/* As ndlife_rule_dims, for a file's cells: a name that rules for 2D and 3D share leaves their dimension as it is. */
 unsigned rule_own_dims(const char *text);
 
-/* "B3/S23" and "born on 3; survives on 2, 3; 8 neighbours", from memory_new. */
+/* These come from memory_new. */
 char *rule_notation(ndlife_context *context, const struct rule *rule);
+/* For people: "B13,14,17-19/S13-26", where rule_notation spells out each count. Both read back. */
+char *rule_with_ranges(ndlife_context *context, const struct rule *rule);
+/* "born on 3; survives on 2, 3; 8 neighbours". */
 char *rule_in_words(ndlife_context *context, const struct rule *rule);
-/* "3D5..7/6", from memory_new, for a rule of range 1 in 3D that is not a disc. */
+/* "3D5..7/6", for a rule of range 1 in 3D that is not a disc. */
 char *rule_in_3d_notation(ndlife_context *context, const struct rule *rule);
 
 #endif
