@@ -86,7 +86,7 @@ static ndlife_status pack(void *set) {
 static ndlife_status clear_odd_half(void *set) {
     struct box box = whole_lattice;
     box.min[0] = 1;
-    return key_set_clear(set, &box);
+    return key_set_keep(set, &box, false);
 }
 
 static ndlife_status summarise(void *set) {

@@ -154,7 +154,7 @@ static void clear_covers_packed_and_added_cells(void **state) {
     pack_and_compare(fixture, 1);
     add_random(fixture, 7, 2000, 5);
     struct box box = box_between(3, (int64_t[]){-10, 0, INT64_MIN}, (int64_t[]){10, 20, 3});
-    assert_ok(fixture->context, key_set_clear(&fixture->set, &box));
+    assert_ok(fixture->context, key_set_keep(&fixture->set, &box, false));
     oracle_keep(&fixture->oracle, box.min, box.max, false);
     pack_and_compare(fixture, 1);
 }

@@ -25,10 +25,11 @@ struct engine {
     const struct engine_type *type;
     ndlife_context *context;
     const struct rule *rule;
-    void *state;     /* the engine's own: type->state_bytes, zeroed at first */
-    unsigned stride; /* above 1, steps of a multiple of this many generations run best */
-    double blocks;   /* for an engine with `block_sides`: how many hold cells, as of the latest population */
-    double activity; /* the share of those that it has lately stepped, if it lets any sleep; 0 if not known */
+    void *state;               /* the engine's own: type->state_bytes, zeroed at first */
+    unsigned stride;           /* above 1, steps of a multiple of this many generations run best */
+    double blocks;             /* for an engine with `block_sides`: how many hold cells, as of the latest population */
+    double activity;           /* the share of those that it has lately stepped, if it lets any sleep; 0 if not known */
+    uint64_t halo_generations; /* for engines/grid/: how many more the halo is good for */
 };
 
 enum engine_kind {
@@ -129,6 +130,7 @@ struct engine_type {
     /* For a proxy. It lasts until the cells next change. */
     const struct engine_location *(*location)(const struct engine *engine);
     const struct compact_operations *compact;
+    const struct lattice_operations *lattice; /* for engines/grid/ */
 };
 
 ndlife_status engine_new(const struct engine_type *type, ndlife_context *context, const struct rule *rule,

@@ -20,7 +20,8 @@ struct brick_request {
     u64 offsets[MAX_AXES][STREAMS][MAX_KEY_WORDS], halo[2][MAX_KEY_WORDS];
 
     i64 min[MAX_AXES], max[MAX_AXES];       /* the box of a query or a rewrite */
-    u64 sides[MAX_AXES], strides[MAX_AXES]; /* of a density grid's bins */
+    i64 corner[MAX_AXES];                   /* of a density grid, */
+    u64 sides[MAX_AXES], strides[MAX_AXES]; /* and of its bins */
 };
 
 /* Which cells a kernel takes. */

@@ -69,7 +69,7 @@ INLINE void bin_bricks(const struct bricks *bricks, struct group group) {
         for (u64 cells = queried_cells(bricks, index, &key); cells; cells &= cells - 1) {
             u64 bin = 0;
             for (u32 axis = 0; axis < bricks->params.dims; axis++) {
-                u64 along = cell_coordinate(bricks, key, LOWEST_BIT(cells), axis) - (u64)grid->min[axis];
+                u64 along = cell_coordinate(bricks, key, LOWEST_BIT(cells), axis) - (u64)grid->corner[axis];
                 if (grid->sides[axis]) bin += along / grid->sides[axis] * grid->strides[axis];
             }
             if (bin != latest) add_to_count(bricks->added + latest, found);

@@ -9,6 +9,11 @@ typedef struct {
     uint begin, end;
 } slice;
 
+/* The neighbours' offsets come in opposite pairs, so a list has zero among them only if its length is odd. */
+INLINE bool is_self(uint offset, uint offset_count) {
+    return 2 * offset + 1 == offset_count;
+}
+
 INLINE bool is_before(key cell, key offset, key bound, bool or_on_it) {
     key moved = key_add(cell, offset);
     return or_on_it ? !key_less(bound, moved) : key_less(moved, bound);
@@ -82,8 +87,8 @@ KERNEL void measure_ranges(const global key *restrict live, uint live_count, con
 /* Writes the page's records for each range. The items find the slices of a block of offsets, one each, and then copy
  * them together. A range's `parts` groups take a block each or, when blocks are few, a share of one. */
 KERNEL void emit_records(const global key *restrict live, uint live_count, const global key *restrict offsets,
-                       uint offset_count, const global key_range *restrict ranges, uint parts, global uint *cursors,
-                       global void *restrict records, uint bytes, PROGRESS_PARAMETERS) {
+                         uint offset_count, const global key_range *restrict ranges, uint parts, global uint *cursors,
+                         global void *restrict records, uint bytes, PROGRESS_PARAMETERS) {
     local uint rows[SCAN_WORDS], slice_ends[GROUP_SIZE], to_live_index[GROUP_SIZE], claimed;
     BEGIN_KERNEL();
     uint range_index = GROUP / parts;
@@ -103,7 +108,7 @@ KERNEL void emit_records(const global key *restrict live, uint live_count, const
             while (i >= slice_ends[source]) source++;
             uint offset = first_offset + source;
             key relative = key_subtract(key_add(live[to_live_index[source] + i], offsets[offset]), range.first);
-            key_store(records, claimed + (i - begin), bytes, make_record(relative, offset == offset_count / 2));
+            key_store(records, claimed + (i - begin), bytes, make_record(relative, is_self(offset, offset_count)));
         }
         BARRIER();
     }
@@ -112,8 +117,8 @@ KERNEL void emit_records(const global key *restrict live, uint live_count, const
 #else
 /* Writes the page's records for each range, a slice at a time. */
 KERNEL void emit_records(const global key *restrict live, uint live_count, const global key *restrict offsets,
-                       uint offset_count, const global key_range *restrict ranges, uint parts, global uint *cursors,
-                       global void *restrict records, uint bytes, PROGRESS_PARAMETERS) {
+                         uint offset_count, const global key_range *restrict ranges, uint parts, global uint *cursors,
+                         global void *restrict records, uint bytes, PROGRESS_PARAMETERS) {
     (void)parts;
     BEGIN_KERNEL();
     key_range range = ranges[GROUP];
@@ -125,7 +130,7 @@ KERNEL void emit_records(const global key *restrict live, uint live_count, const
         const global key *cells = live + found.begin;
         uint count = found.end - found.begin;
         for (uint i = 0; i < count; i++)
-            key_store(next, i, bytes, make_record(key_add(cells[i], to_relative), offset == offset_count / 2));
+            key_store(next, i, bytes, make_record(key_add(cells[i], to_relative), is_self(offset, offset_count)));
         next += (size_t)count * bytes;
         cursors[GROUP] += count;
     }

@@ -29,6 +29,11 @@ INLINE ulong field_of(const global struct key_request *request, const global uin
     return value & mask;
 }
 
+INLINE uint decay_of(const global struct key_request *request, const global uint *keys, uint index) {
+    ulong low = request->key_bytes == 4 ? keys[index] : ((const global ulong *)keys)[index * (request->key_bytes / 8)];
+    return (uint)low & ((1U << request->decay_bits) - 1);
+}
+
 /* The group's keys, or none if they all lie to one side of the box. Keys ascend on the last axis. */
 INLINE share keys_of_group(const global struct key_request *request, const global uint *keys, ulong first, uint count,
                            uint groups) {
@@ -43,6 +48,7 @@ INLINE share keys_of_group(const global struct key_request *request, const globa
 
 INLINE bool is_kept(const global struct key_request *request, const global uint *keys, uint index) {
     if (request->filter == KEEP_ALL) return true;
+    if (request->filter == KEEP_LIVE) return !decay_of(request, keys, index);
     if (request->filter == KEEP_DISTINCT) {
         ulong words = request->key_bytes / 4;
         uint difference = index == 0;

@@ -63,13 +63,15 @@ KERNEL void digest_keys(PIECE_PARAMETERS, const global uint *restrict keys, cons
         ulong hash = 0;
         for (uint axis = 0; axis < (uint)request->dims; axis++)
             hash = digest_step(hash, coordinate_of(request, tables, keys, i, axis));
-        sum += hash;
+        uint decay = decay_of(request, keys, i);
+        sum += decay ? digest_step(hash, 1 + decay) : hash;
     }
     reduce_group(sum, SUM, &memory, results + GROUP);
     END_KERNEL();
 }
 
-/* Adds the cells to a density grid. A work-item's successive cells often share a bin, and then one atomic addition. */
+/* Adds the cells to a density grid, or counts them by decay. A work-item's successive cells often share a bin, and then
+ * one atomic addition. */
 KERNEL void bin_keys(PIECE_PARAMETERS, const global uint *restrict keys, const global ulong *restrict tables,
                      global ulong *bins, PROGRESS_PARAMETERS) {
     BEGIN_KERNEL();
@@ -78,7 +80,7 @@ KERNEL void bin_keys(PIECE_PARAMETERS, const global uint *restrict keys, const g
     uint cells = 0;
     for (uint i = own.begin + ITEM; i < own.end; i += GROUP_SIZE) {
         if (!is_kept(request, keys, i)) continue;
-        ulong bin = 0;
+        ulong bin = request->bins_by_decay ? decay_of(request, keys, i) : 0;
         for (uint axis = 0; axis < (uint)request->dims; axis++) {
             const global struct key_request_axis *grid = &request->axes[axis];
             if (!grid->grid_side) continue;

@@ -7,7 +7,7 @@
 enum { KEY_REQUEST_AXES = 12, SOUP_SEGMENT = 64 };
 
 /* Which keys a kernel takes. KEEP_DISTINCT takes the first of each run of equal ones. */
-enum key_filter { KEEP_ALL, KEEP_INSIDE, KEEP_OUTSIDE, KEEP_DISTINCT };
+enum key_filter { KEEP_ALL, KEEP_INSIDE, KEEP_OUTSIDE, KEEP_DISTINCT, KEEP_LIVE };
 
 struct key_request_axis {
     u64 shift, bits; /* of the axis's field */
@@ -19,7 +19,7 @@ struct key_request_axis {
 };
 
 struct key_request {
-    u64 dims, key_bytes, margin, filter;
+    u64 dims, key_bytes, decay_bits, margin, filter, bins_by_decay;
     /* A soup's rows are cut into segments of up to SOUP_SEGMENT positions. */
     u64 seed, threshold, spread, corner_draws, rows_a_copy, segments_a_row;
     struct key_request_axis axes[KEY_REQUEST_AXES];

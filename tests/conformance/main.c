@@ -1,6 +1,7 @@
 /* Usage: test_conformance CONFIGURATION [--quick | --costly | CASE_PATTERN] */
 #include "conformance/suite.h"
 #include "opencl/device.h"
+#include "support/oracle_rule.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,50 +10,50 @@
 #define CRAMPED                                                                                                        \
     { .group_size = 64, .local_bytes = 16 << 10, .buffer_bytes = 32 << 20 }
 
+enum {
+    TILES_REFUSE = REFUSES_1D | REFUSES_VON_NEUMANN | REFUSES_STATES | REFUSES_TABLES | REFUSES_GRIDS,
+    BRICKS_REFUSE = REFUSES_1D | REFUSES_VON_NEUMANN | REFUSES_STATES | REFUSES_TABLES,
+    FOLD_REFUSES = REFUSES_VON_NEUMANN | REFUSES_SOLID_4D | REFUSES_STATES | REFUSES_TABLES | REFUSES_GRIDS,
+};
+
 /* CMake makes tests of each row. */
 static const struct configuration configurations[] = {
     {.name = "cpu-hash", .engine = "cpu-hash", .refuses = REFUSES_NOTHING},
-    {.name = "fold", .engine = "fold", .refuses = REFUSES_VON_NEUMANN | REFUSES_SOLID_4D},
+    {.name = "fold", .engine = "fold", .refuses = FOLD_REFUSES},
     {.name = "cl-sort-cpu", .engine = "cl-sort", .kernel_shape = "cpu", .refuses = REFUSES_NOTHING},
     {.name = "cl-sort-gpu", .engine = "cl-sort", .kernel_shape = "gpu", .refuses = REFUSES_NOTHING},
-    {.name = "cpu-tile-baseline",
-     .engine = "cpu-tile",
-     .simd = "baseline",
-     .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
-    {.name = "cpu-tile-avx2", .engine = "cpu-tile", .simd = "avx2", .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
-    {.name = "cpu-tile-avx512", .engine = "cpu-tile", .simd = "avx512", .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
-    {.name = "cl-tile-cpu", .engine = "cl-tile", .kernel_shape = "cpu", .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
-    {.name = "cl-tile-gpu", .engine = "cl-tile", .kernel_shape = "gpu", .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
+    {.name = "cpu-tile-baseline", .engine = "cpu-tile", .simd = "baseline", .refuses = TILES_REFUSE},
+    {.name = "cpu-tile-avx2", .engine = "cpu-tile", .simd = "avx2", .refuses = TILES_REFUSE},
+    {.name = "cpu-tile-avx512", .engine = "cpu-tile", .simd = "avx512", .refuses = TILES_REFUSE},
+    {.name = "cl-tile-cpu", .engine = "cl-tile", .kernel_shape = "cpu", .refuses = TILES_REFUSE},
+    {.name = "cl-tile-gpu", .engine = "cl-tile", .kernel_shape = "gpu", .refuses = TILES_REFUSE},
     {.name = "cl-sort-gpu-cramped", .engine = "cl-sort", .kernel_shape = "gpu", .limits = CRAMPED},
     {.name = "cl-tile-gpu-cramped",
      .engine = "cl-tile",
      .kernel_shape = "gpu",
      .limits = CRAMPED,
-     .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
+     .refuses = TILES_REFUSE},
     {.name = "cl-sort-gpu-rusticl", .engine = "cl-sort", .kernel_shape = "gpu", .device = "rusticl"},
     {.name = "cl-tile-gpu-rusticl",
      .engine = "cl-tile",
      .kernel_shape = "gpu",
      .device = "rusticl",
-     .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
-    {.name = "cpu-brick-baseline",
-     .engine = "cpu-brick",
-     .simd = "baseline",
-     .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
-    {.name = "cpu-brick-avx2", .engine = "cpu-brick", .simd = "avx2", .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
-    {.name = "cpu-brick-avx512", .engine = "cpu-brick", .simd = "avx512", .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
-    {.name = "cl-brick-cpu", .engine = "cl-brick", .kernel_shape = "cpu", .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
-    {.name = "cl-brick-gpu", .engine = "cl-brick", .kernel_shape = "gpu", .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
+     .refuses = TILES_REFUSE},
+    {.name = "cpu-brick-baseline", .engine = "cpu-brick", .simd = "baseline", .refuses = BRICKS_REFUSE},
+    {.name = "cpu-brick-avx2", .engine = "cpu-brick", .simd = "avx2", .refuses = BRICKS_REFUSE},
+    {.name = "cpu-brick-avx512", .engine = "cpu-brick", .simd = "avx512", .refuses = BRICKS_REFUSE},
+    {.name = "cl-brick-cpu", .engine = "cl-brick", .kernel_shape = "cpu", .refuses = BRICKS_REFUSE},
+    {.name = "cl-brick-gpu", .engine = "cl-brick", .kernel_shape = "gpu", .refuses = BRICKS_REFUSE},
     {.name = "cl-brick-gpu-cramped",
      .engine = "cl-brick",
      .kernel_shape = "gpu",
      .limits = CRAMPED,
-     .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
+     .refuses = BRICKS_REFUSE},
     {.name = "cl-brick-gpu-rusticl",
      .engine = "cl-brick",
      .kernel_shape = "gpu",
      .device = "rusticl",
-     .refuses = REFUSES_1D | REFUSES_VON_NEUMANN},
+     .refuses = BRICKS_REFUSE},
 };
 
 static ndlife_context *context_as(const struct configuration *configuration) {
@@ -68,7 +69,10 @@ ndlife_context *fresh_context(void **state) {
 
 bool start_twin(void **state, unsigned dims, const char *rule, struct twin *twin) {
     const struct suite *suite = *state;
-    unsigned needs = (dims == 1 ? REFUSES_1D : 0U) | (strchr(rule, 'V') ? REFUSES_VON_NEUMANN : 0U);
+    struct oracle_rule read = oracle_rule_read(rule, dims);
+    unsigned needs = (dims == 1 ? REFUSES_1D : 0U) | (read.neighbourhood ? REFUSES_VON_NEUMANN : 0U) |
+                     (read.states > 2 ? REFUSES_STATES : 0U) | (read.has_letters || read.is_map ? REFUSES_TABLES : 0U) |
+                     (read.grid ? REFUSES_GRIDS : 0U);
     if (needs & suite->configuration->refuses) {
         ndlife_world *world = NULL;
         assert_fails(suite->context, ndlife_world_new(suite->context, dims, rule, &world), NDLIFE_BAD_INPUT,
@@ -142,6 +146,12 @@ static int run(const struct configuration *configuration, const char *choice) {
         CASE(random_soups_and_rules),
         CASE(lonely_cells_survive_under_s0),
         CASE(known_objects),
+        CASE(dying_states),
+        CASE(tables),
+        CASE(tori_and_walls),
+        CASE(skewed_grids),
+        CASE(gliders_round_a_torus),
+        CASE(states_far_apart_and_in_tiny_ranges),
         CASE(gliders_cross_a_shrunken_gap),
         CASE(still_lifes_on_the_edges),
         CASE(glider_stops_at_the_edge),

@@ -11,8 +11,8 @@ static unsigned neighbours_in(unsigned dims, bool is_moore) {
     return is_moore ? cube - 1 : 2 * dims;
 }
 
-/* Each count is in with a chance of one in three. Counts above 9 need commas, and others get them at times. */
-static void random_rule(uint64_t *seed, unsigned dims, bool is_moore, char *rule) {
+/* Counts above 9 need commas, and others get them at times. */
+void random_rule(uint64_t *seed, unsigned dims, bool is_moore, char *rule) {
     unsigned most = MIN(neighbours_in(dims, is_moore), 30);
     const char *comma = most > 9 || random_next(seed) % 2 ? "," : "";
     unsigned certain_birth = 1 + (unsigned)(random_next(seed) % MIN(most, 2 * dims));

@@ -5,7 +5,15 @@
 #include "base/context.h"
 #include "support/twin.h"
 
-enum { REFUSES_NOTHING = 0, REFUSES_1D = 1, REFUSES_VON_NEUMANN = 2, REFUSES_SOLID_4D = 4 };
+enum {
+    REFUSES_NOTHING = 0,
+    REFUSES_1D = 1,
+    REFUSES_VON_NEUMANN = 2, /* and the hexagonal neighbourhood */
+    REFUSES_SOLID_4D = 4,
+    REFUSES_STATES = 8,
+    REFUSES_TABLES = 16,
+    REFUSES_GRIDS = 32,
+};
 
 struct configuration {
     const char *name, *engine, *kernel_shape, *simd;
@@ -33,12 +41,22 @@ bool start_twin(void **state, unsigned dims, const char *rule, struct twin *twin
 void add_glider(struct twin *twin, int64_t x, int64_t y, int heading);
 
 /* rules.c */
+/* Each count is in with a chance of one in three. */
+void random_rule(uint64_t *seed, unsigned dims, bool is_moore, char *rule);
 void random_soups_and_rules(void **state);
 void few_cells_in_many_dimensions(void **state);
 void lonely_cells_survive_under_s0(void **state);
 void counts_above_a_byte(void **state);
 void known_populations(void **state);
 void known_objects(void **state);
+
+/* grids.c */
+void dying_states(void **state);
+void tables(void **state);
+void tori_and_walls(void **state);
+void skewed_grids(void **state);
+void gliders_round_a_torus(void **state);
+void states_far_apart_and_in_tiny_ranges(void **state);
 
 /* space.c */
 void far_apart_clusters(void **state);

@@ -1,6 +1,7 @@
 #include "support/oracle.h"
 
-#include <ctype.h>
+#include "support/oracle_rule.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,7 +26,10 @@ static uint64_t cell_digest(const int64_t *cell, unsigned dims) {
 
 uint64_t oracle_digest(const struct oracle *oracle) {
     uint64_t digest = 0;
-    for (size_t i = 0; i < oracle->count; i++) digest += cell_digest(&oracle->cells[i * oracle->dims], oracle->dims);
+    for (size_t i = 0; i < oracle->count; i++) {
+        uint64_t hash = cell_digest(&oracle->cells[i * oracle->dims], oracle->dims);
+        digest += oracle->states[i] == 1 ? hash : random_next(&(uint64_t){hash + oracle->states[i]});
+    }
     return digest;
 }
 
@@ -36,17 +40,30 @@ static int by_last_axis(const void *left, const void *right, void *dims) {
     return 0;
 }
 
-void oracle_add(struct oracle *oracle, const int64_t *cells, size_t count) {
-    size_t dims = oracle->dims, size = dims * sizeof *cells, total = oracle->count + count;
-    int64_t *all = zeroed(total, size);
-    if (oracle->count) memcpy(all, oracle->cells, oracle->count * size);
-    if (count) memcpy(&all[oracle->count * dims], cells, count * size);
-    qsort_r(all, total, size, by_last_axis, &oracle->dims);
+void oracle_add_states(struct oracle *oracle, const int64_t *cells, const uint8_t *states, size_t count) {
+    size_t dims = oracle->dims, size = dims * sizeof *cells, old = oracle->count, total = old + count;
+    unsigned width = oracle->dims + 1; /* of an entry: the state, which thus sorts last, and then the cell */
+    int64_t *all = zeroed(total, width * sizeof *all);
+    struct oracle_rule rule = oracle_rule_read(oracle->rule ? oracle->rule : "B/S", oracle->dims);
+    for (size_t i = 0; i < total; i++) {
+        all[i * width] = i < old ? oracle->states[i] : states ? states[i - old] : 1;
+        memcpy(&all[i * width + 1], i < old ? &oracle->cells[i * dims] : &cells[(i - old) * dims], size);
+        oracle_rule_wrap(&rule, &all[i * width + 1]);
+    }
+    qsort_r(all, total, width * sizeof *all, by_last_axis, &width);
     oracle_free(oracle);
-    oracle->cells = all;
-    for (size_t i = 0; i < total; i++)
-        if (i + 1 == total || memcmp(&all[i * dims], &all[(i + 1) * dims], size) != 0)
-            memmove(&all[oracle->count++ * dims], &all[i * dims], size);
+    oracle->cells = zeroed(total, size);
+    oracle->states = zeroed(total, 1);
+    for (size_t i = 0; i < total; i++) {
+        if (i && !memcmp(&all[i * width + 1], &all[(i - 1) * width + 1], size)) continue;
+        oracle->states[oracle->count] = (uint8_t)all[i * width];
+        memcpy(&oracle->cells[oracle->count++ * dims], &all[i * width + 1], size);
+    }
+    free(all);
+}
+
+void oracle_add(struct oracle *oracle, const int64_t *cells, size_t count) {
+    oracle_add_states(oracle, cells, NULL, count);
 }
 
 void oracle_add_soup(struct oracle *oracle, const struct soup_recipe *soup) {
@@ -76,38 +93,34 @@ void oracle_keep(struct oracle *oracle, const int64_t *min, const int64_t *max, 
         const int64_t *cell = &oracle->cells[i * dims];
         bool is_inside = true;
         for (size_t axis = 0; axis < dims; axis++) is_inside &= min[axis] <= cell[axis] && cell[axis] <= max[axis];
-        if (is_inside == inside) memmove(&oracle->cells[kept++ * dims], cell, dims * sizeof *cell);
+        if (is_inside != inside) continue;
+        oracle->states[kept] = oracle->states[i];
+        memmove(&oracle->cells[kept++ * dims], cell, dims * sizeof *cell);
     }
     oracle->count = kept;
 }
 
 void oracle_free(struct oracle *oracle) {
     free(oracle->cells);
+    free(oracle->states);
     oracle->cells = NULL;
+    oracle->states = NULL;
     oracle->count = 0;
 }
 
-static bool rule_lists(const char *rule, char letter, unsigned long count) {
-    bool has_commas = strpbrk(rule, ",-") != NULL;
-    for (char *at = strchr(rule, letter) + 1; isdigit((unsigned char)*at); at += *at == ',') {
-        unsigned long low = has_commas ? strtoul(at, &at, 10) : (unsigned long)(*at++ - '0');
-        unsigned long high = *at == '-' ? strtoul(at + 1, &at, 10) : low;
-        if (low <= count && count <= high) return true;
-    }
-    return false;
-}
-
-/* A position that is alive or beside a live cell. */
+/* A position that is not dead, or is beside a live cell. */
 struct site {
     struct site *next_in_bucket;
-    unsigned wrapped_axes, neighbours;
-    bool alive;
+    unsigned wrapped_axes; /* round int64 */
+    unsigned state, neighbours, arrangement;
     int64_t cell[];
 };
 
 struct census {
     unsigned dims;
-    bool is_moore;
+    int range;
+    struct oracle_rule rule;
+    bool wraps_by_itself; /* each axis does, if at all */
     struct site **buckets;
     size_t bucket_count, sites;
     const struct oracle *oracle;
@@ -127,49 +140,88 @@ static struct site *site_at(struct census *census, const int64_t *cell, unsigned
     return *link;
 }
 
+static void count_at(struct census *census, const int64_t *position, bool has_moved, unsigned wrapped_axes) {
+    const struct oracle *oracle = census->oracle;
+    const int *offset = census->offset;
+    if (has_moved && oracle->is_neighbour && !oracle->is_neighbour(offset, census->dims, census->range)) return;
+    if (census->rule.neighbourhood == 'H' && offset[0] * offset[1] < 0) return;
+    int64_t cell[ORACLE_MAX_DIMS];
+    memcpy(cell, position, census->dims * sizeof *cell);
+    if (!(census->wraps_by_itself ? oracle_rule_wrap(&census->rule, cell) : oracle_rule_is_inside(&census->rule, cell)))
+        return;
+    struct site *site = site_at(census, cell, wrapped_axes);
+    site->neighbours += has_moved;
+    if (census->dims == 2 && census->range == 1) site->arrangement |= 1U << (4 + 3 * offset[1] + offset[0]);
+}
+
 /* Visits every way to move the cell within the range on this axis and the later ones. */
 static void visit(struct census *census, int64_t *cell, unsigned axis, bool has_moved, unsigned wrapped_axes) {
-    const struct oracle *oracle = census->oracle;
-    int range = oracle->is_neighbour ? oracle->range : 1;
     if (axis == census->dims) {
-        if (has_moved && oracle->is_neighbour && !oracle->is_neighbour(census->offset, census->dims, range)) return;
-        struct site *site = site_at(census, cell, wrapped_axes);
-        site->neighbours += has_moved;
-        site->alive |= !has_moved;
+        count_at(census, cell, has_moved, wrapped_axes);
         return;
     }
     int64_t home = cell[axis];
-    for (int move = -range; move <= range; move++) {
+    for (int move = -census->range; move <= census->range; move++) {
         census->offset[axis] = move;
-        if (move && has_moved && !census->is_moore) continue;
+        if (move && has_moved && census->rule.neighbourhood == 'V') continue;
         unsigned wrapped = __builtin_add_overflow(home, move, &cell[axis]);
         visit(census, cell, axis + 1, has_moved || move, wrapped_axes | wrapped << axis);
     }
     cell[axis] = home;
 }
 
+/* On the other grids, which are 2D, each position just outside counts as the cell that it copies. */
+static void visit_border(struct census *census) {
+    const int64_t *sides = census->rule.sides, range = census->range;
+    for (int64_t y = -(sides[1] / 2) - range; y < sides[1] - sides[1] / 2 + range; y++) {
+        for (int64_t x = -(sides[0] / 2) - range; x < sides[0] - sides[0] / 2 + range; x++) {
+            int64_t outer[] = {x, y}, inner[] = {x, y};
+            if (oracle_rule_is_inside(&census->rule, outer)) continue;
+            oracle_rule_wrap(&census->rule, inner);
+            if (site_at(census, inner, 0)->state == 1) visit(census, outer, 0, false, 0);
+        }
+    }
+}
+
+static unsigned next_state(const struct oracle_rule *rule, const struct site *site) {
+    if (site->state <= 1 && oracle_rule_lives(rule, site->state, site->neighbours, site->arrangement)) return 1;
+    return site->state ? (site->state + 1) % rule->states : 0;
+}
+
 bool oracle_step(struct oracle *oracle) {
-    struct census census = {oracle->dims, !strchr(oracle->rule, 'V'), NULL, oracle->count + 1, 0, oracle, {0}};
-    for (unsigned axis = 0; axis < (census.is_moore ? census.dims : 2); axis++) census.bucket_count *= 3;
+    struct census census = {.dims = oracle->dims,
+                            .range = oracle->is_neighbour ? oracle->range : 1,
+                            .rule = oracle_rule_read(oracle->rule, oracle->dims),
+                            .bucket_count = oracle->count + 1,
+                            .oracle = oracle};
+    census.wraps_by_itself = strchr("TP", census.rule.grid) && !census.rule.shift;
+    for (unsigned axis = 0; axis < (census.rule.neighbourhood ? 2 : census.dims); axis++) census.bucket_count *= 3;
     census.buckets = zeroed(census.bucket_count, sizeof(struct site *));
-    for (size_t i = 0; i < oracle->count; i++) visit(&census, &oracle->cells[i * census.dims], 0, false, 0);
+    for (size_t i = 0; i < oracle->count; i++) {
+        site_at(&census, &oracle->cells[i * census.dims], 0)->state = oracle->states[i];
+        if (oracle->states[i] == 1) visit(&census, &oracle->cells[i * census.dims], 0, false, 0);
+    }
+    if (!census.wraps_by_itself) visit_border(&census);
 
     size_t size = census.dims * sizeof(int64_t), count = 0;
     int64_t *next = zeroed(census.sites, size);
+    uint8_t *states = zeroed(census.sites, 1);
     bool fits = true;
     for (size_t bucket = 0; bucket < census.bucket_count; bucket++) {
         for (struct site *site; (site = census.buckets[bucket]); free(site)) {
             census.buckets[bucket] = site->next_in_bucket;
-            if (!rule_lists(oracle->rule, site->alive ? 'S' : 'B', site->neighbours)) continue;
+            states[count] = (uint8_t)next_state(&census.rule, site);
+            if (!states[count]) continue;
             fits &= !site->wrapped_axes;
             memcpy(&next[count++ * census.dims], site->cell, size);
         }
     }
     if (fits) {
         oracle_free(oracle);
-        oracle_add(oracle, next, count);
+        oracle_add_states(oracle, next, states, count);
     }
     free(next);
+    free(states);
     free(census.buckets);
     return fits;
 }

@@ -11,8 +11,11 @@ enum { ORACLE_MAX_DIMS = 12 };
 /* Starts as {.dims = dims, .rule = rule}. */
 struct oracle {
     unsigned dims;
-    const char *rule; /* "B3/S23" or "B12,/S11,15-20", with a last V for von Neumann */
-    int64_t *cells;   /* distinct, sorted by last axis first */
+    /* "B3/S23", "B12,/S11,15-20", "B2-a/S12" or MAP and 86 digits. Then, each if wanted: "/5" for the states, V or H
+     * for the neighbourhood, and a grid such as ":T8,0,5" or ":K6*+1,5". */
+    const char *rule;
+    int64_t *cells;  /* distinct, sorted by last axis first */
+    uint8_t *states; /* of each: 1 is live, and more is dying */
     size_t count;
     /* Optional, for other neighbourhoods: the offsets that pass the test, of those within the range on each axis. */
     int range;
@@ -20,6 +23,8 @@ struct oracle {
 };
 
 void oracle_add(struct oracle *oracle, const int64_t *cells, size_t count);
+/* Null states are all 1. A cell keeps the lowest that it is given, and wraps into a grid whose edges are joined. */
+void oracle_add_states(struct oracle *oracle, const int64_t *cells, const uint8_t *states, size_t count);
 /* The arguments of ndlife_world_add_soup. */
 struct soup_recipe {
     uint64_t size[ORACLE_MAX_DIMS];

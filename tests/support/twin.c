@@ -17,15 +17,20 @@ ndlife_context *context_for(const char *engine, const char *kernel_shape) {
 void assert_cursor_matches(ndlife_context *context, ndlife_cursor *cursor, const struct oracle *oracle) {
     enum { MOST_CELLS = 1500 };
     static int64_t cells[MOST_CELLS * ORACLE_MAX_DIMS];
+    static uint8_t states[MOST_CELLS];
     size_t dims = oracle->dims, seen = 0, count = 1;
     for (size_t capacity = 1; count; capacity = capacity * 7 % MOST_CELLS, seen += count) {
-        assert_ok(context, ndlife_cursor_next(cursor, cells, capacity, &count));
+        assert_ok(context, ndlife_cursor_next_states(cursor, cells, states, capacity, &count));
         assert_in_range(count, 0, capacity);
         assert_in_range(seen + count, 0, oracle->count);
         for (size_t i = 0; i < count * dims; i++)
             if (cells[i] != oracle->cells[seen * dims + i])
                 fail_msg("%zuD %s: cell %zu has %" PRId64 " on axis %zu, not %" PRId64, dims, oracle->rule,
                          seen + i / dims, cells[i], i % dims, oracle->cells[seen * dims + i]);
+        for (size_t i = 0; i < count; i++)
+            if (states[i] != oracle->states[seen + i])
+                fail_msg("%zuD %s: cell %zu is in state %u, not %u", dims, oracle->rule, seen + i, states[i],
+                         oracle->states[seen + i]);
     }
     ndlife_cursor_free(cursor);
     assert_int_equal(seen, oracle->count);
@@ -140,7 +145,7 @@ static void assert_density_matches(struct twin *twin, const struct oracle *insid
 void assert_box_matches(struct twin *twin, const int64_t *min, const int64_t *max, uint64_t *seed) {
     unsigned dims = twin->oracle.dims;
     struct oracle inside = {.dims = dims}, visited = inside;
-    oracle_add(&inside, twin->oracle.cells, twin->oracle.count);
+    oracle_add_states(&inside, twin->oracle.cells, twin->oracle.states, twin->oracle.count);
     oracle_keep(&inside, min, max, true);
     struct box box = box_between(dims, min, max), bounds;
     uint64_t count, digest;
@@ -155,7 +160,8 @@ void assert_box_matches(struct twin *twin, const int64_t *min, const int64_t *ma
     assert_ok(twin->context, ndlife_world_read(twin->world, min, max, &cursor));
     assert_cursor_matches(twin->context, cursor, &inside);
     assert_ok(twin->context, ndlife_world_visit_strips(twin->world, min, max, collect_strips, &visited));
-    assert_int_equal(oracle_digest(&visited), digest);
+    memset(inside.states, 1, inside.count); /* strips carry none */
+    assert_int_equal(oracle_digest(&visited), oracle_digest(&inside));
     oracle_free(&inside);
     oracle_free(&visited);
 }

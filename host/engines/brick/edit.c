@@ -72,6 +72,14 @@ ndlife_status brick_clear(struct brick_store *store, const struct box *box) {
     return rewrite_live(store, NULL);
 }
 
+ndlife_status brick_crop(struct brick_store *store, const struct box *box) {
+    if (!store->params.count || box_covers(box, store->params.dims, &store->bounds)) return NDLIFE_OK;
+    brick_select(store, box, INSIDE_BOX);
+    TRY(rewrite_live(store, NULL));
+    if (!box_narrow(&store->bounds, store->params.dims, box)) store->bounds = empty_box;
+    return NDLIFE_OK;
+}
+
 ndlife_status brick_extract(struct brick_store *store, const struct box *box, size_t *count) {
     struct tally totals;
     brick_select(store, box, INSIDE_BOX);

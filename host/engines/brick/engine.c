@@ -1,5 +1,6 @@
 /* cpu-brick and cl-brick: one engine with two back ends. */
 #include "engines/brick/loader.h"
+#include "engines/grid/operations.h"
 #include "engines/rule_circuit.h"
 
 #include <math.h>
@@ -12,7 +13,7 @@ struct brick_engine {
 static const char *refusal(const struct rule *rule) {
     if (rule->dims < 2) return "it runs only 2 to 12 dimensions";
     if (rule->neighbourhood != MOORE || rule->range != 1) return "it runs only the Moore neighbourhood of range 1";
-    return rule_feature_refusal(rule, 0);
+    return rule_feature_refusal(rule, RULE_PLAIN_GRID | RULE_SKEWED_GRID);
 }
 
 static struct brick_store *store_of(struct engine *engine) {
@@ -89,9 +90,9 @@ static ndlife_status add_soup(struct engine *engine, const struct soup *soup) {
     return soup_visit(engine->context, soup, loader_add, loader_of(engine));
 }
 
-static ndlife_status clear(struct engine *engine, const struct box *box) {
+static ndlife_status keep(struct engine *engine, const struct box *box, bool inside) {
     TRY(loader_flush(loader_of(engine), store_of(engine)));
-    return brick_clear(store_of(engine), box);
+    return inside ? brick_crop(store_of(engine), box) : brick_clear(store_of(engine), box);
 }
 
 static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
@@ -126,8 +127,9 @@ static ndlife_status digest(struct engine *engine, const struct box *box, uint64
     return brick_digest(store_of(engine), box, sum);
 }
 
-static ndlife_status density(struct engine *engine, const struct density_grid *grid, uint64_t *counts) {
-    return brick_density(store_of(engine), grid, counts);
+static ndlife_status bin(struct engine *engine, const struct box *box, const struct density_grid *grid,
+                         uint64_t *counts) {
+    return brick_density(store_of(engine), box, grid, counts);
 }
 
 static ndlife_status read_box(struct engine *engine, const struct box *box, ndlife_cursor **cursor) {
@@ -142,11 +144,20 @@ static ndlife_status copy(struct engine *engine, struct engine *empty) {
     return brick_copy(store_of(engine), store_of(empty));
 }
 
+static const struct lattice_operations on_lattice = {.add = add,
+                                                     .add_soup = add_soup,
+                                                     .keep = keep,
+                                                     .step = step,
+                                                     .count = count,
+                                                     .bounds = bounds,
+                                                     .digest = digest,
+                                                     .bin = bin,
+                                                     .read = read_box,
+                                                     .visit = visit};
+
 #define BRICK_ENGINE                                                                                                   \
     .most_dims = MAX_AXES, .refusal = refusal, .block_sides = brick_sides, .state_bytes = sizeof(struct brick_engine), \
-    .create = create, .destroy = destroy, .add = add, .clear = clear, .prepare = prepare, .step = step,                \
-    .count = count, .bounds = bounds, .digest = digest, .read = read_box, .add_soup = add_soup, .density = density,    \
-    .visit = visit, .copy = copy
+    .create = create, .destroy = destroy, .prepare = prepare, .copy = copy, GRID_OPERATIONS(&on_lattice)
 
 const struct engine_type cpu_brick_engine = {
     .name = "cpu-brick", .kind = ENGINE_NATIVE, .estimate = estimate_native, BRICK_ENGINE};

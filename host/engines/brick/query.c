@@ -67,15 +67,16 @@ ndlife_status brick_bounds(struct brick_store *store, const struct box *box, str
     return NDLIFE_OK;
 }
 
-ndlife_status brick_density(struct brick_store *store, const struct density_grid *grid, uint64_t *counts) {
+ndlife_status brick_density(struct brick_store *store, const struct box *box, const struct density_grid *grid,
+                            uint64_t *counts) {
     size_t bytes = grid->bins * sizeof *counts;
     TRY(brick_fit(store, ADDED, bytes, bytes));
     TRY(store->backend->write(store, ADDED, bytes, counts));
     struct brick_request *request = &store->request;
-    memcpy(request->min, grid->box.min, sizeof request->min);
+    memcpy(request->corner, grid->box.min, sizeof request->corner);
     memcpy(request->sides, grid->sides, sizeof request->sides);
     memcpy(request->strides, grid->strides, sizeof request->strides);
-    for (begin_records(store, &grid->box); next_records(store);)
+    for (begin_records(store, box); next_records(store);)
         TRY(brick_launch(store, DENSITY, groups_for(store, store->params.length), store->params.length));
     return store->backend->read(store, ADDED, 0, bytes, counts);
 }

@@ -136,6 +136,8 @@ ndlife_status brick_make_layout_hold(struct brick_store *store, const struct box
 /* Takes sorted, distinct records in the store's layout, which lie in the box. */
 ndlife_status brick_add(struct brick_store *store, const u64 *records, size_t count, const struct box *bounds);
 ndlife_status brick_clear(struct brick_store *store, const struct box *box);
+/* Keeps only the cells in the box. */
+ndlife_status brick_crop(struct brick_store *store, const struct box *box);
 /* Leaves in the next array the records that have cells in the box, with only those. */
 ndlife_status brick_extract(struct brick_store *store, const struct box *box, size_t *count);
 
@@ -144,7 +146,8 @@ ndlife_status brick_extract(struct brick_store *store, const struct box *box, si
 ndlife_status brick_count(struct brick_store *store, const struct box *box, uint64_t *count);
 ndlife_status brick_bounds(struct brick_store *store, const struct box *box, struct box *bounds);
 ndlife_status brick_digest(struct brick_store *store, const struct box *box, uint64_t *digest);
-ndlife_status brick_density(struct brick_store *store, const struct density_grid *grid, uint64_t *counts);
+ndlife_status brick_density(struct brick_store *store, const struct box *box, const struct density_grid *grid,
+                            uint64_t *counts);
 
 /* read.c. From a device, only the bricks in the box are fetched. */
 

@@ -3,12 +3,13 @@
 #include "engines/cl_sort/generation.h"
 #include "engines/cl_sort/query.h"
 #include "engines/cl_sort/soup.h"
+#include "engines/grid/operations.h"
 
 /* The cells are on the host, on the device, or both. set.count always counts them. */
 struct cl_sort {
     struct key_set set; /* first, for key_engine_copy */
     struct device *device;
-    struct live_array live, next;
+    struct live_array live, next; /* these hold the dying cells too */
     struct pipeline pipeline;
     struct buffer tables; /* of the layout, once a query has needed them */
     uint64_t horizon;     /* generations that the caller still means to step */
@@ -84,7 +85,7 @@ static ndlife_status enter_device(struct cl_sort *self) {
     TRY(upload(self));
     if (!self->pipeline.device) {
         ndlife_status status = pipeline_create(self->device, &self->set, &self->pipeline);
-        if (!status) status = pipeline_fit(&self->pipeline, self->set.count);
+        if (!status) status = pipeline_fit(&self->pipeline, self->set.count * self->pipeline.offset_count);
         if (status) pipeline_release(&self->pipeline);
         TRY(status);
     }
@@ -179,26 +180,26 @@ static struct device_keys keys_on_device(struct cl_sort *self) {
         TRY(download(self));                                                                                           \
     } while (0)
 
-static ndlife_status clear_on_device(struct cl_sort *self, const struct box *box) {
+static ndlife_status keep_on_device(struct cl_sort *self, const struct box *box, bool inside) {
     live_array_release(&self->next);
-    ndlife_status status = device_keys_outside(keys_on_device(self), box, &self->next);
+    ndlife_status status = device_keys_keep(keys_on_device(self), box, inside, &self->next);
     if (!status) swap_arrays(self);
     live_array_release(&self->next);
     self->set.count = self->live.count;
     return status;
 }
 
-static ndlife_status clear(struct engine *engine, const struct box *box) {
+static ndlife_status keep(struct engine *engine, const struct box *box, bool inside) {
     struct cl_sort *self = engine->state;
-    if (box_covers(box, engine->rule->dims, &whole_lattice)) {
+    if (!inside && box_covers(box, engine->rule->dims, &whole_lattice)) {
         remove_all_cells(self);
         return NDLIFE_OK;
     }
     TRY(make_soup_on_host(self));
     /* Added cells will bring the keys to the host anyway. */
-    if (!self->set.added.population) RETURN_FROM_DEVICE(self, clear_on_device(self, box));
+    if (!self->set.added.population) RETURN_FROM_DEVICE(self, keep_on_device(self, box, inside));
     TRY(leave_device(self));
-    return key_set_clear(&self->set, box);
+    return key_set_keep(&self->set, box, inside);
 }
 
 static ndlife_status count(struct engine *engine, const struct box *box, struct big *cells) {
@@ -221,10 +222,12 @@ static ndlife_status digest(struct engine *engine, const struct box *box, uint64
     return key_set_digest(&self->set, box, sum);
 }
 
-static ndlife_status density(struct engine *engine, const struct density_grid *grid, uint64_t *counts) {
+static ndlife_status bin(struct engine *engine, const struct box *box, const struct density_grid *grid,
+                         uint64_t *counts) {
     struct cl_sort *self = engine->state;
-    RETURN_FROM_DEVICE(self, device_keys_density(keys_on_device(self), grid, counts));
-    return key_set_density(&self->set, grid, counts);
+    size_t bins = grid ? grid->bins : engine->rule->dying_states + 1;
+    RETURN_FROM_DEVICE(self, device_keys_bin(keys_on_device(self), box, grid, bins, counts));
+    return key_set_bin(&self->set, box, grid, counts);
 }
 
 static ndlife_status read_cells(struct engine *engine, const struct box *box, ndlife_cursor **cursor) {
@@ -257,6 +260,16 @@ static void destroy(struct engine *engine) {
     remove_all_cells(engine->state);
 }
 
+static const struct lattice_operations on_lattice = {.add = add,
+                                                     .add_soup = add_soup,
+                                                     .keep = keep,
+                                                     .step = step,
+                                                     .count = count,
+                                                     .bounds = bounds,
+                                                     .digest = digest,
+                                                     .bin = bin,
+                                                     .read = read_cells};
+
 const struct engine_type cl_sort_engine = {
     .name = "cl-sort",
     .kind = ENGINE_OPENCL,
@@ -266,15 +279,7 @@ const struct engine_type cl_sort_engine = {
     .state_bytes = sizeof(struct cl_sort),
     .create = create,
     .destroy = destroy,
-    .add = add,
-    .clear = clear,
     .prepare = prepare,
-    .step = step,
-    .count = count,
-    .bounds = bounds,
-    .digest = digest,
-    .read = read_cells,
-    .add_soup = add_soup,
-    .density = density,
+    GRID_OPERATIONS(&on_lattice),
     .copy = key_engine_copy,
 };

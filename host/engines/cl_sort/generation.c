@@ -1,11 +1,13 @@
 #include "engines/cl_sort/generation.h"
 
 #include "engines/cl_sort/plan.h"
+#include "engines/cl_sort/scan.h"
 #include "opencl/profile.h"
 
 struct generation {
     struct pipeline *pipeline;
-    const struct live_array *live;
+    struct emitters emitters;
+    size_t population;
     struct live_array *next;
     size_t most_next_bytes;
 };
@@ -37,7 +39,7 @@ static ndlife_status append_living(const struct generation *generation, const st
     profile_enter(pipeline->device, STAGE_COMPACT);
     TRY(compaction_count(&pipeline->primitives, records, &living));
     profile_add_bytes(pipeline->device, 3 * pipeline->key_bytes * living); /* kept, read and gathered */
-    return live_array_append(next, living, MAX(2 * generation->live->count, next->count), generation->most_next_bytes,
+    return live_array_append(next, living, MAX(2 * generation->population, next->count), generation->most_next_bytes,
                              gather_living, &(struct selection){pipeline, records});
 }
 
@@ -46,11 +48,11 @@ static ndlife_status run_batch(const struct generation *generation, const struct
     uint64_t records = batch->records.length, record_bytes = radix_sort_key_bytes(batch->record_bits);
     profile_enter(pipeline->device, STAGE_EMIT);
     profile_add_bytes(pipeline->device, records * (pipeline->key_bytes + record_bytes));
-    for (size_t i = 0; i < generation->live->page_count; i++) {
-        uint64_t searches = (uint64_t)batch->records.count * pipeline->offset_count;
-        TRY(device_pace(pipeline->device,
-                        pipeline_work_bytes(pipeline, searches + records / generation->live->page_count)));
-        TRY(launch_emit(pipeline, &generation->live->pages[i], &batch->records, batch->record_bits));
+    for (size_t i = 0, count = emitter_count(generation->emitters); i < count; i++) {
+        struct emitter emitter = emitter_at(pipeline, generation->emitters, i);
+        uint64_t searches = (uint64_t)batch->records.count * emitter.offset_count;
+        TRY(device_pace(pipeline->device, pipeline_work_bytes(pipeline, searches + records / count)));
+        TRY(launch_emit(pipeline, emitter, &batch->records, batch->record_bits));
     }
 
     profile_enter(pipeline->device, STAGE_SORT);
@@ -74,15 +76,30 @@ static ndlife_status run_batches(const struct generation *generation, struct pla
     return NDLIFE_OK;
 }
 
-ndlife_status cl_sort_generation(struct pipeline *pipeline, const struct live_array *live, struct live_array *next) {
-    profile_enter(pipeline->device, STAGE_PLAN);
-    live_array_recycle(next, live->count);
-    TRY(pipeline_fit(pipeline, live->count));
-    struct generation generation = {pipeline, live, next, limit_of_next(pipeline, live, next)};
+static ndlife_status run_generation(struct pipeline *pipeline, struct emitters emitters, const struct live_array *cells,
+                                    struct live_array *next) {
+    TRY(pipeline_fit(pipeline, emitted_records(pipeline, emitters)));
+    struct generation generation = {pipeline, emitters, cells->count, next, limit_of_next(pipeline, cells, next)};
     struct plan plan;
-    ndlife_status status = plan_create(pipeline, live, &plan);
+    ndlife_status status = plan_create(pipeline, emitters, &plan);
     if (!status) status = run_batches(&generation, &plan);
     plan_free(&plan);
+    return status;
+}
+
+ndlife_status cl_sort_generation(struct pipeline *pipeline, const struct live_array *cells, struct live_array *next) {
+    profile_enter(pipeline->device, STAGE_PLAN);
+    live_array_recycle(next, cells->count);
+    struct live_array live = {.device = cells->device, .key_bytes = cells->key_bytes};
+    struct emitters emitters = {.live = cells, .all = &(const struct live_array){0}};
+    ndlife_status status = NDLIFE_OK;
+    if (pipeline->rule->dying_states) {
+        struct key_request request = key_request_for(pipeline->layout, KEEP_LIVE, NULL);
+        status = scan_filter(cells, &request, cells->count / 2, &live);
+        emitters = (struct emitters){.live = &live, .all = cells};
+    }
+    if (!status) status = run_generation(pipeline, emitters, cells, next);
+    live_array_release(&live);
     live_array_trim(next);
     return status;
 }

@@ -4,8 +4,8 @@
 
 #include "engines/cl_sort/pipeline.h"
 
-/* Replaces `next` with the generation after `live`, which must hold a cell and is only read. The last of the work may
+/* Replaces `next` with the generation after `cells`, which must hold one and is only read. The last of the work may
  * still be queued. */
-ndlife_status cl_sort_generation(struct pipeline *pipeline, const struct live_array *live, struct live_array *next);
+ndlife_status cl_sort_generation(struct pipeline *pipeline, const struct live_array *cells, struct live_array *next);
 
 #endif

@@ -1,10 +1,12 @@
 #include "engines/cl_sort/pipeline.h"
 
 #include "base/memory.h"
+#include "engines/keys/key.h"
 #include "kernel_sources.h"
 #include "opencl/profile.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum {
     GROUP_SIZE = 256,
@@ -19,30 +21,30 @@ enum {
     SCRATCH_SHARE_OF_MEMORY = 8,  /* for each of the two buffers */
 };
 
-ndlife_status launch_sample(const struct pipeline *pipeline, const struct page *page, uint32_t first, uint32_t count,
+ndlife_status launch_sample(const struct pipeline *pipeline, struct emitter emitter, uint32_t first, uint32_t count,
                             uint32_t total) {
     uint32_t groups = primitives_groups_for(&pipeline->primitives, count, pipeline->primitives.max_groups);
-    return LAUNCH(pipeline->program, "sample_emitted", groups, ARG_BUFFER(page->keys), ARG_U32(page->count),
-                  ARG_BUFFER(pipeline->offsets), ARG_U32(pipeline->offset_count), ARG_U32(first), ARG_U32(count),
-                  ARG_U32(total), ARG_BUFFER(pipeline->records));
+    return LAUNCH(pipeline->program, "sample_emitted", groups, ARG_BUFFER(emitter.page.keys),
+                  ARG_U32(emitter.page.count), ARG_BUFFER(emitter.offsets), ARG_U32(emitter.offset_count),
+                  ARG_U32(first), ARG_U32(count), ARG_U32(total), ARG_BUFFER(pipeline->records));
 }
 
-ndlife_status launch_measure(const struct pipeline *pipeline, const struct page *page, bool is_first_page,
+ndlife_status launch_measure(const struct pipeline *pipeline, struct emitter emitter, bool is_first_page,
                              uint32_t ranges, uint32_t parts) {
-    return LAUNCH(pipeline->program, "measure_ranges", (size_t)ranges * parts, ARG_BUFFER(page->keys),
-                  ARG_U32(page->count), ARG_BUFFER(pipeline->offsets), ARG_U32(pipeline->offset_count),
+    return LAUNCH(pipeline->program, "measure_ranges", (size_t)ranges * parts, ARG_BUFFER(emitter.page.keys),
+                  ARG_U32(emitter.page.count), ARG_BUFFER(emitter.offsets), ARG_U32(emitter.offset_count),
                   ARG_BUFFER(pipeline->ranges.buffer), ARG_U32(parts), ARG_U32(is_first_page),
                   ARG_BUFFER(pipeline->sizes.buffer));
 }
 
-ndlife_status launch_emit(const struct pipeline *pipeline, const struct page *page, const struct segments *batch,
+ndlife_status launch_emit(const struct pipeline *pipeline, struct emitter emitter, const struct segments *batch,
                           unsigned record_bits) {
     /* A range with few records still has a search for each offset, which a GPU's groups share. */
     uint32_t parts = batch->parts;
     if (pipeline->device->gpu_shape)
-        parts = MAX(parts, primitives_groups_for(&pipeline->primitives, pipeline->offset_count, UINT32_MAX));
-    return LAUNCH(pipeline->program, "emit_records", (size_t)batch->count * parts, ARG_BUFFER(page->keys),
-                  ARG_U32(page->count), ARG_BUFFER(pipeline->offsets), ARG_U32(pipeline->offset_count),
+        parts = MAX(parts, primitives_groups_for(&pipeline->primitives, emitter.offset_count, UINT32_MAX));
+    return LAUNCH(pipeline->program, "emit_records", (size_t)batch->count * parts, ARG_BUFFER(emitter.page.keys),
+                  ARG_U32(emitter.page.count), ARG_BUFFER(emitter.offsets), ARG_U32(emitter.offset_count),
                   ARG_BUFFER(pipeline->ranges.buffer), ARG_U32(parts), ARG_BUFFER(pipeline->cursors),
                   ARG_BUFFER(pipeline->records), ARG_U32(radix_sort_key_bytes(record_bits)));
 }
@@ -51,7 +53,9 @@ ndlife_status launch_select(const struct pipeline *pipeline, const struct segmen
     return LAUNCH(pipeline->program, "select_living", segments_chunks(batch), ARG_BUFFER(pipeline->records),
                   ARG_U32(radix_sort_key_bytes(record_bits)), ARG_BUFFER(batch->starts), ARG_U32(batch->parts),
                   ARG_BUFFER(pipeline->ranges.buffer), ARG_BUFFER(pipeline->rule_table), ARG_U32(pipeline->last_count),
-                  ARG_BUFFER(pipeline->spare), ARG_BUFFER(pipeline->primitives.kept));
+                  ARG_U32(pipeline->layout->decay_bits), ARG_U32(pipeline->rule->dying_states),
+                  ARG_U32(pipeline->rule->has_table), ARG_BUFFER(pipeline->spare),
+                  ARG_BUFFER(pipeline->primitives.kept));
 }
 
 static void release_scratch(struct pipeline *pipeline) {
@@ -68,6 +72,11 @@ static ndlife_status resize_scratch(struct pipeline *pipeline, size_t capacity) 
     return NDLIFE_OK;
 }
 
+/* The most records of one cell, which cannot be split. */
+static size_t cell_records(const struct pipeline *pipeline) {
+    return pipeline->offset_count | 1;
+}
+
 /* The most records that a batch should hold: enough to fill the device, as far as memory allows. */
 static size_t batch_limit(const struct pipeline *pipeline, size_t range_records) {
     const struct device *device = pipeline->device;
@@ -77,18 +86,19 @@ static size_t batch_limit(const struct pipeline *pipeline, size_t range_records)
     wanted = MIN(wanted, device->pace_bytes / pipeline_work_bytes(pipeline, 1)); /* a launch cannot be interrupted */
     size_t free_bytes = device_available(device) + pipeline->records.bytes + pipeline->spare.bytes;
     size_t affordable = MIN(free_bytes / SCRATCH_SHARE_OF_MEMORY, device->max_buffer_bytes) / pipeline->key_bytes;
-    return MAX(MIN(wanted, affordable), pipeline->offset_count); /* one cell's records cannot be split */
+    return MAX(MIN(wanted, affordable), cell_records(pipeline));
 }
 
-ndlife_status pipeline_fit(struct pipeline *pipeline, size_t population) {
+ndlife_status pipeline_fit(struct pipeline *pipeline, uint64_t records) {
     const struct device *device = pipeline->device;
     size_t range_records = device->gpu_shape ? GPU_RANGE_RECORDS : CPU_RANGE_BYTES / MIN(pipeline->key_bytes, 16);
     if (device->context->limits.range_keys) range_records = MIN(range_records, device->context->limits.range_keys);
     range_records = MAX(range_records, (size_t)LEAST_RECORDS_PER_OFFSET * pipeline->offset_count);
 
     /* Hysteresis in both directions keeps the buffers from changing every generation. */
-    size_t limit = batch_limit(pipeline, range_records), records = MAX(population, 1) * pipeline->offset_count;
-    size_t least = MAX(MIN(records, limit - limit / 4), pipeline->offset_count), ample = MIN(2 * records, limit);
+    size_t limit = batch_limit(pipeline, range_records);
+    records = MAX(records, cell_records(pipeline));
+    size_t least = MAX(MIN(records, limit - limit / 4), cell_records(pipeline)), ample = MIN(2 * records, limit);
     if (pipeline->capacity < least || pipeline->capacity > MIN(8 * ample, limit + limit / 2))
         TRY(resize_scratch(pipeline, ample));
     pipeline->range_records = range_records;
@@ -109,18 +119,33 @@ static ndlife_status upload_offsets(struct pipeline *pipeline, const struct key_
     void *offsets;
     size_t count;
     TRY(key_set_offsets(set, &offsets, &count));
+    size_t bytes = set->key_bytes, zero = count / 2;
+    for (size_t i = 0; set->rule->has_table && i < count; i++)
+        if (i != zero) key_layout_set_decay(set->layout, offsets, i, (unsigned)(i - (i > zero)));
+    if (set->rule->dying_states)
+        memmove(key_at(offsets, zero, bytes), key_at(offsets, zero + 1, bytes), (--count - zero) * bytes);
     pipeline->offset_count = (uint32_t)count;
-    return move_to_device(pipeline->device, offsets, count * set->key_bytes, &pipeline->offsets);
+    TRY(move_to_device(pipeline->device, offsets, count * bytes, &pipeline->offsets));
+    if (!set->rule->dying_states) return NDLIFE_OK;
+    TRY(buffer_create(pipeline->device, bytes, &pipeline->zero_offset));
+    return buffer_write(pipeline->device, pipeline->zero_offset, 0, bytes, &(struct key){{0}});
+}
+
+/* Offsets ascend, so their numbers are the bits of an arrangement, less its centre. */
+static bool lives(const struct rule *rule, uint32_t neighbours, bool is_alive) {
+    if (!rule->has_table) return count_set_holds(is_alive ? &rule->survival : &rule->birth, neighbours);
+    uint32_t below = neighbours % ARRANGEMENT_CENTRE;
+    return rule_table_holds(rule, 2 * (neighbours - below) + is_alive * ARRANGEMENT_CENTRE + below);
 }
 
 /* As select.h lays them out. */
 static ndlife_status upload_rule_table(struct pipeline *pipeline, const struct rule *rule) {
-    pipeline->last_count = (uint32_t)MIN(rule_largest_count(rule), pipeline->offset_count) + 1;
+    pipeline->last_count =
+        rule->has_table ? ARRANGEMENTS / 2 : (uint32_t)MIN(rule_largest_count(rule), pipeline->offset_count) + 1;
     uint8_t *rule_table = memory_new(pipeline->device->context, pipeline->last_count + 1, 1);
     if (!rule_table) return NDLIFE_OUT_OF_MEMORY;
     for (uint32_t count = 0; count < pipeline->last_count; count++)
-        rule_table[count] =
-            (uint8_t)(count_set_holds(&rule->birth, count) | count_set_holds(&rule->survival, count) << 1);
+        rule_table[count] = (uint8_t)(lives(rule, count, false) | lives(rule, count, true) << 1);
     return move_to_device(pipeline->device, rule_table, pipeline->last_count + 1, &pipeline->rule_table);
 }
 
@@ -138,13 +163,13 @@ static void table_release(struct device *device, struct table *table) {
 
 /* Runs each kernel with nothing to do: the tables still hold zeros, and the page has no keys. */
 static ndlife_status warm_up(struct pipeline *pipeline) {
-    struct page page = {pipeline->offsets, 0};
+    struct emitter none = {{pipeline->offsets, 0}, pipeline->offsets, pipeline->offset_count};
     struct segments batch = segments_of(&pipeline->primitives, pipeline->starts.buffer, 1, 0);
     TRY(pipeline_fit(pipeline, 0));
     TRY(buffer_write(pipeline->device, pipeline->cursors, 0, sizeof(uint32_t), pipeline->starts.host));
-    TRY(launch_sample(pipeline, &page, 0, 0, 2));
-    TRY(launch_measure(pipeline, &page, true, 1, 1));
-    TRY(launch_emit(pipeline, &page, &batch, 1));
+    TRY(launch_sample(pipeline, none, 0, 0, 2));
+    TRY(launch_measure(pipeline, none, true, 1, 1));
+    TRY(launch_emit(pipeline, none, &batch, 1));
     TRY(launch_select(pipeline, &batch, 1));
     return device_finish(pipeline->device);
 }
@@ -156,7 +181,11 @@ ndlife_status pipeline_program(struct device *device, size_t key_bytes, struct p
 }
 
 ndlife_status pipeline_create(struct device *device, const struct key_set *set, struct pipeline *pipeline) {
-    *pipeline = (struct pipeline){.device = device, .key_bytes = set->key_bytes, .key_bits = set->key_bits};
+    *pipeline = (struct pipeline){.device = device,
+                                  .rule = set->rule,
+                                  .layout = set->layout,
+                                  .key_bytes = set->key_bytes,
+                                  .key_bits = set->key_bits};
     profile_enter(device, STAGE_SET_UP);
     TRY(pipeline_program(device, set->key_bytes, &pipeline->program));
     TRY(primitives_create(device, pipeline->program, &pipeline->primitives));
@@ -176,6 +205,7 @@ void pipeline_release(struct pipeline *pipeline) {
     release_scratch(pipeline);
     primitives_release(&pipeline->primitives);
     buffer_release(device, &pipeline->offsets);
+    buffer_release(device, &pipeline->zero_offset);
     buffer_release(device, &pipeline->rule_table);
     buffer_release(device, &pipeline->cursors);
     table_release(device, &pipeline->ranges);

@@ -17,10 +17,13 @@ struct pipeline {
     struct device *device;
     struct program *program;
     struct primitives primitives;
+    const struct rule *rule;
+    const struct key_layout *layout;
     size_t key_bytes;
     unsigned key_bits;
 
-    struct buffer offsets, rule_table;
+    /* Under a rule with dying states, the offset zero is apart from the neighbours'. */
+    struct buffer offsets, zero_offset, rule_table;
     uint32_t offset_count, last_count;
 
     /* For the current batch of ranges. */
@@ -39,20 +42,47 @@ ndlife_status pipeline_program(struct device *device, size_t key_bytes, struct p
 /* Builds the program and launches each kernel once, since some drivers compile it only then. */
 ndlife_status pipeline_create(struct device *device, const struct key_set *set, struct pipeline *pipeline);
 void pipeline_release(struct pipeline *pipeline);
-/* Sizes the ranges and the scratch buffers for a generation of this many cells. */
-ndlife_status pipeline_fit(struct pipeline *pipeline, size_t population);
+/* Sizes the ranges and the scratch buffers for a generation that emits this many records. */
+ndlife_status pipeline_fit(struct pipeline *pipeline, uint64_t records);
 
 /* The bytes to tell device_pace for a pass over so many keys. 4-byte keys count as 8, being hardly faster. */
 static inline uint64_t pipeline_work_bytes(const struct pipeline *pipeline, uint64_t keys) {
     return keys * MAX(pipeline->key_bytes, sizeof(uint64_t));
 }
 
+/* A page, and the offsets at which its cells emit records. */
+struct emitter {
+    struct page page;
+    struct buffer offsets;
+    uint32_t offset_count;
+};
+
+/* A generation's emitters. Under a rule with two states, `all` has no pages. */
+struct emitters {
+    const struct live_array *live, *all;
+};
+
+static inline size_t emitter_count(struct emitters emitters) {
+    return emitters.live->page_count + emitters.all->page_count;
+}
+
+static inline struct emitter emitter_at(const struct pipeline *pipeline, struct emitters emitters, size_t index) {
+    size_t live_pages = emitters.live->page_count;
+    if (index < live_pages)
+        return (struct emitter){emitters.live->pages[index], pipeline->offsets, pipeline->offset_count};
+    return (struct emitter){emitters.all->pages[index - live_pages], pipeline->zero_offset, 1};
+}
+
+static inline uint64_t emitted_records(const struct pipeline *pipeline, struct emitters emitters) {
+    return emitters.live->count * pipeline->offset_count + emitters.all->count;
+}
+
 /* The launches of the kernels in kernels/cl_sort/, which describe them. */
-ndlife_status launch_sample(const struct pipeline *pipeline, const struct page *page, uint32_t first, uint32_t count,
+ndlife_status launch_sample(const struct pipeline *pipeline, struct emitter emitter, uint32_t first, uint32_t count,
                             uint32_t total);
-ndlife_status launch_measure(const struct pipeline *pipeline, const struct page *page, bool is_first_page,
+ndlife_status launch_measure(const struct pipeline *pipeline, struct emitter emitter, bool is_first_page,
                              uint32_t ranges, uint32_t parts);
-ndlife_status launch_emit(const struct pipeline *pipeline, const struct page *page, const struct segments *batch,
+ndlife_status launch_emit(const struct pipeline *pipeline, struct emitter emitter, const struct segments *batch,
                           unsigned record_bits);
 ndlife_status launch_select(const struct pipeline *pipeline, const struct segments *batch, unsigned record_bits);
 

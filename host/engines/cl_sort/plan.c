@@ -11,10 +11,9 @@ static struct key extent(struct key first, struct key last, size_t bytes) {
     return key_invert(key_add(key_invert(last, bytes), first, bytes), bytes);
 }
 
-static struct key halved(struct key key) {
-    for (size_t i = 0; i < KEY_MAX_WORDS; i++)
-        key.word[i] = key.word[i] >> 1 | (i + 1 < KEY_MAX_WORDS ? key.word[i + 1] << 63 : 0);
-    return key;
+/* Ranges end with a cell, so that its records are together. */
+static struct key end_of_cell(const struct plan *plan, struct key key) {
+    return key_fill_low(key, plan->pipeline->layout->decay_bits);
 }
 
 /* Halving a range again and again puts at most this many more ahead of the others. */
@@ -35,19 +34,19 @@ static ndlife_status plan_one_range(struct plan *plan) {
     return NDLIFE_OK;
 }
 
-static uint32_t samples_of_page(const struct pipeline *pipeline, const struct page *page) {
+static uint32_t samples_of(const struct pipeline *pipeline, struct emitter emitter) {
     size_t records_per_sample = DIVIDE_UP(pipeline->range_records, SAMPLES_PER_RANGE);
-    return (uint32_t)MIN((uint64_t)page->count * pipeline->offset_count / records_per_sample + 2, INT32_MAX);
+    return (uint32_t)MIN((uint64_t)emitter.page.count * emitter.offset_count / records_per_sample + 2, INT32_MAX);
 }
 
 static ndlife_status take_samples(const struct plan *plan, char *samples) {
     const struct pipeline *pipeline = plan->pipeline;
-    for (size_t i = 0; i < plan->live->page_count; i++) {
-        const struct page *page = &plan->live->pages[i];
-        for (uint32_t first = 0, total = samples_of_page(pipeline, page); first < total;) {
+    for (size_t i = 0; i < emitter_count(plan->emitters); i++) {
+        struct emitter emitter = emitter_at(pipeline, plan->emitters, i);
+        for (uint32_t first = 0, total = samples_of(pipeline, emitter); first < total;) {
             uint32_t count = (uint32_t)MIN(total - first, pipeline->capacity);
             TRY(context_check_cancel(pipeline->device->context));
-            TRY(launch_sample(pipeline, page, first, count, total));
+            TRY(launch_sample(pipeline, emitter, first, count, total));
             TRY(buffer_read(pipeline->device, pipeline->records, 0, count * pipeline->key_bytes, samples));
             samples += count * pipeline->key_bytes;
             first += count;
@@ -58,22 +57,27 @@ static ndlife_status take_samples(const struct plan *plan, char *samples) {
 
 /* Sampling the emitted keys, and not the live ones, also divides keys that get many records but hold no cell. */
 static ndlife_status plan_from_samples(struct plan *plan) {
-    size_t bytes = plan->pipeline->key_bytes, count = 0;
-    for (size_t i = 0; i < plan->live->page_count; i++) count += samples_of_page(plan->pipeline, &plan->live->pages[i]);
+    const struct pipeline *pipeline = plan->pipeline;
+    size_t bytes = pipeline->key_bytes, count = 0;
+    for (size_t i = 0; i < emitter_count(plan->emitters); i++)
+        count += samples_of(pipeline, emitter_at(pipeline, plan->emitters, i));
     TRY(allocate_ranges(plan, count));
     void *samples = key_at(plan->lasts, plan->end, bytes);
     TRY(take_samples(plan, samples));
-    TRY(keys_sort_distinct(plan->pipeline->device->context, samples, &count, bytes));
-    plan->first = key_load(samples, 0, bytes);
+    unsigned decay_bits = pipeline->layout->decay_bits;
+    for (size_t i = 0; decay_bits && i < count; i++)
+        key_store(samples, i, end_of_cell(plan, key_load(samples, i, bytes)), bytes);
+    TRY(keys_sort_distinct(pipeline->device->context, samples, &count, bytes));
+    plan->first = key_shift_up(key_shift_down(key_load(samples, 0, bytes), decay_bits, bytes), decay_bits, bytes);
     size_t ranges = DIVIDE_UP(count, SAMPLES_PER_RANGE);
     for (size_t i = 1; i <= ranges; i++)
         key_store(plan->lasts, plan->end++, key_load(samples, count - 1 - (ranges - i) * count / ranges, bytes), bytes);
     return NDLIFE_OK;
 }
 
-ndlife_status plan_create(struct pipeline *pipeline, const struct live_array *live, struct plan *plan) {
-    *plan = (struct plan){.pipeline = pipeline, .live = live};
-    bool is_small = live->count * pipeline->offset_count <= MIN(pipeline->range_records, pipeline->capacity);
+ndlife_status plan_create(struct pipeline *pipeline, struct emitters emitters, struct plan *plan) {
+    *plan = (struct plan){.pipeline = pipeline, .emitters = emitters};
+    bool is_small = emitted_records(pipeline, emitters) <= MIN(pipeline->range_records, pipeline->capacity);
     bool has_bit_to_spare = pipeline->key_bits < 8 * pipeline->key_bytes;
     return is_small && has_bit_to_spare ? plan_one_range(plan) : plan_from_samples(plan);
 }
@@ -100,14 +104,14 @@ static ndlife_status measure_ranges(const struct plan *plan, uint32_t count) {
     const struct pipeline *pipeline = plan->pipeline;
     uint64_t *sizes = pipeline->sizes.host;
     if (plan->is_one_range) {
-        sizes[0] = plan->live->count * pipeline->offset_count;
+        sizes[0] = emitted_records(pipeline, plan->emitters);
         return NDLIFE_OK;
     }
     size_t blocks = DIVIDE_UP(pipeline->offset_count, program_group_size(pipeline->program));
     uint32_t parts = (uint32_t)MIN(blocks, primitives_most_parts(&pipeline->primitives, count));
-    for (size_t i = 0; i < plan->live->page_count; i++) {
+    for (size_t i = 0; i < emitter_count(plan->emitters); i++) {
         TRY(device_pace(pipeline->device, pipeline_work_bytes(pipeline, (uint64_t)count * pipeline->offset_count)));
-        TRY(launch_measure(pipeline, &plan->live->pages[i], i == 0, count, parts));
+        TRY(launch_measure(pipeline, emitter_at(pipeline, plan->emitters, i), i == 0, count, parts));
     }
     TRY(buffer_read(pipeline->device, pipeline->sizes.buffer, 0, sizeof *sizes * count * parts, sizes));
     for (size_t range = 0; range < count; range++) {
@@ -137,8 +141,8 @@ static uint32_t take_what_fits(struct plan *plan, uint32_t measured, unsigned *r
 
 static void split_next_range(struct plan *plan) {
     size_t bytes = plan->pipeline->key_bytes;
-    struct key half = halved(extent(plan->first, key_load(plan->lasts, plan->next, bytes), bytes));
-    key_store(plan->lasts, --plan->next, key_add(plan->first, half, bytes), bytes);
+    struct key half = key_shift_down(extent(plan->first, key_load(plan->lasts, plan->next, bytes), bytes), 1, bytes);
+    key_store(plan->lasts, --plan->next, end_of_cell(plan, key_add(plan->first, half, bytes)), bytes);
 }
 
 ndlife_status plan_take(struct plan *plan, struct batch *batch) {
@@ -147,7 +151,7 @@ ndlife_status plan_take(struct plan *plan, struct batch *batch) {
     /* Each range is searched once an offset. */
     most = MIN(most, MAX(pipeline->device->pace_bytes / pipeline_work_bytes(pipeline, pipeline->offset_count), 1));
     uint32_t taken = 0;
-    while (!taken) { /* ends, since a single key's records always fit */
+    while (!taken) { /* ends, since a single cell's records always fit */
         TRY(context_check_cancel(pipeline->device->context));
         uint32_t count = (uint32_t)MIN(plan->end - plan->next, most);
         TRY(send_ranges(plan, count));

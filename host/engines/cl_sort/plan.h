@@ -8,7 +8,7 @@
 
 struct plan {
     struct pipeline *pipeline;
-    const struct live_array *live;
+    struct emitters emitters;
     struct key first; /* of the next range */
     void *lasts; /* each range's last key, from `next` up to `end`, with free entries before them for split ranges */
     size_t next, end;
@@ -21,7 +21,7 @@ struct batch {
 };
 
 /* Free the plan even after a failure. */
-ndlife_status plan_create(struct pipeline *pipeline, const struct live_array *live, struct plan *plan);
+ndlife_status plan_create(struct pipeline *pipeline, struct emitters emitters, struct plan *plan);
 void plan_free(struct plan *plan);
 
 static inline bool plan_is_done(const struct plan *plan) {

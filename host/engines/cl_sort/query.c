@@ -70,17 +70,19 @@ ndlife_status device_keys_digest(struct device_keys keys, const struct box *box,
     return reduce(keys, &request, &(struct reduction){"digest_keys", 1, false, {ARG_BUFFER(*keys.tables)}, 1}, digest);
 }
 
-ndlife_status device_keys_density(struct device_keys keys, const struct density_grid *grid, uint64_t *counts) {
+ndlife_status device_keys_bin(struct device_keys keys, const struct box *box, const struct density_grid *grid,
+                              size_t bin_count, uint64_t *counts) {
     struct device *device = keys.live->device;
-    struct key_request request = begin_query(keys, &grid->box);
-    for (unsigned axis = 0; axis < request.dims; axis++) {
+    struct key_request request = begin_query(keys, box);
+    request.bins_by_decay = !grid;
+    for (unsigned axis = 0; grid && axis < request.dims; axis++) {
         request.axes[axis].grid_min = (uint64_t)grid->box.min[axis];
         request.axes[axis].grid_side = grid->sides[axis];
         request.axes[axis].grid_stride = grid->strides[axis];
     }
     struct buffer bins;
     TRY(upload_tables(keys));
-    TRY(buffer_create(device, grid->bins * sizeof *counts, &bins));
+    TRY(buffer_create(device, bin_count * sizeof *counts, &bins));
     struct reduction reduction = {"bin_keys", 0, false, {ARG_BUFFER(*keys.tables), ARG_BUFFER(bins)}, 2};
     ndlife_status status = buffer_write(device, bins, 0, bins.bytes, counts);
     if (!status) status = reduce(keys, &request, &reduction, NULL);
@@ -89,10 +91,10 @@ ndlife_status device_keys_density(struct device_keys keys, const struct density_
     return status;
 }
 
-ndlife_status device_keys_outside(struct device_keys keys, const struct box *box, struct live_array *to) {
-    uint64_t inside;
-    TRY(device_keys_count(keys, box, &inside));
+ndlife_status device_keys_keep(struct device_keys keys, const struct box *box, bool inside, struct live_array *to) {
+    uint64_t count;
+    TRY(device_keys_count(keys, box, &count));
     profile_enter(keys.live->device, STAGE_EDIT);
-    struct key_request request = key_request_for(keys.layout, KEEP_OUTSIDE, box);
-    return scan_filter(keys.live, &request, keys.live->count - inside, to);
+    struct key_request request = key_request_for(keys.layout, inside ? KEEP_INSIDE : KEEP_OUTSIDE, box);
+    return scan_filter(keys.live, &request, inside ? count : keys.live->count - count, to);
 }

@@ -15,10 +15,12 @@ struct device_keys {
 ndlife_status device_keys_count(struct device_keys keys, const struct box *box, uint64_t *count);
 ndlife_status device_keys_bounds(struct device_keys keys, const struct box *box, struct box *bounds);
 ndlife_status device_keys_digest(struct device_keys keys, const struct box *box, uint64_t *digest);
-ndlife_status device_keys_density(struct device_keys keys, const struct density_grid *grid, uint64_t *counts);
+/* As key_set_bin, with so many bins. */
+ndlife_status device_keys_bin(struct device_keys keys, const struct box *box, const struct density_grid *grid,
+                              size_t bin_count, uint64_t *counts);
 /* A cursor over the whole lattice runs no kernel, so it can rescue the cells from a device whose kernels fail. */
 ndlife_status device_keys_read(struct device_keys keys, const struct box *box, ndlife_cursor **cursor);
-/* Appends the keys that are outside the box to another array. */
-ndlife_status device_keys_outside(struct device_keys keys, const struct box *box, struct live_array *to);
+/* Appends the keys that are inside the box, or those outside it, to another array. */
+ndlife_status device_keys_keep(struct device_keys keys, const struct box *box, bool inside, struct live_array *to);
 
 #endif

@@ -60,8 +60,8 @@ static ndlife_status next_cells(void *state, int64_t *cells, size_t capacity, si
         if (reader->next == reader->count) TRY(next_batch(reader));
         size_t taken = MIN(capacity - *count, reader->count - reader->next);
         if (!taken) break;
-        key_layout_unpack(layout, key_at(reader->batch, reader->next, layout->key_bytes), taken,
-                          cells + *count * layout->dims);
+        key_layout_unpack_states(layout, key_at(reader->batch, reader->next, layout->key_bytes), taken,
+                                 cells + *count * key_layout_unpacked_numbers(layout));
         reader->next += taken;
         *count += taken;
     }
@@ -92,13 +92,15 @@ static ndlife_status open_reader(struct reader *reader, const struct box *box) {
 }
 
 ndlife_status device_keys_read(struct device_keys keys, const struct box *box, ndlife_cursor **cursor) {
-    static const struct cursor_source source = {.next = next_cells, .free = free_reader};
+    static const struct cursor_source plain = {.next = next_cells, .free = free_reader},
+                                      with_states = {.gives_states = true, .next = next_cells, .free = free_reader};
     ndlife_context *context = keys.live->device->context;
     struct reader *reader = memory_new(context, 1, sizeof *reader);
     if (!reader) return NDLIFE_OUT_OF_MEMORY;
     reader->keys = keys;
     ndlife_status status = open_reader(reader, box);
-    if (!status) return cursor_new(context, keys.layout->dims, &source, reader, cursor);
+    if (!status)
+        return cursor_new(context, keys.layout->dims, keys.layout->decay_bits ? &with_states : &plain, reader, cursor);
     free_reader(reader);
     return status;
 }

@@ -20,8 +20,11 @@ _Static_assert((int)KEY_REQUEST_AXES == (int)ENGINE_MAX_DIMS, "a request holds e
 struct key_request key_request_for(const struct key_layout *layout, enum key_filter filter, const struct box *box) {
     struct key_box fields = key_layout_box(layout, box ? box : &whole_lattice);
     if (filter == KEEP_INSIDE && (!box || box_covers(box, layout->dims, &whole_lattice))) filter = KEEP_ALL;
-    struct key_request request = {
-        .dims = layout->dims, .key_bytes = layout->key_bytes, .margin = layout->margin, .filter = filter};
+    struct key_request request = {.dims = layout->dims,
+                                  .key_bytes = layout->key_bytes,
+                                  .decay_bits = layout->decay_bits,
+                                  .margin = layout->margin,
+                                  .filter = filter};
     for (unsigned a = 0; a < layout->dims; a++) {
         const struct axis_layout *axis = &layout->axes[a];
         request.axes[a] =

@@ -1,5 +1,7 @@
 /* cpu-hash: the native engine that counts neighbours cell by cell, in hash tables. */
+#include "engines/cpu_hash/decay.h"
 #include "engines/cpu_hash/generation.h"
+#include "engines/grid/operations.h"
 
 /* A workspace beside more cells than this is freed after a step, since it holds a second live array. */
 enum { SMALL_WORLD = 1 << 16 };
@@ -7,6 +9,7 @@ enum { SMALL_WORLD = 1 << 16 };
 struct cpu_hash {
     struct key_set set;          /* first, for key_engine_copy */
     struct workspace *workspace; /* null until a step needs it */
+    struct live_cells *live;     /* likewise, and only if the keys have a field of decay */
     uint64_t horizon;
 };
 
@@ -21,7 +24,9 @@ static ndlife_status create(struct engine *engine) {
 
 static void drop_workspace(struct cpu_hash *self) {
     workspace_free(self->workspace);
+    live_cells_free(self->live);
     self->workspace = NULL;
+    self->live = NULL;
 }
 
 static void destroy(struct engine *engine) {
@@ -33,9 +38,9 @@ static ndlife_status add(struct engine *engine, const struct strips *strips) {
     return strip_log_add(&self_of(engine)->set.added, strips);
 }
 
-static ndlife_status clear(struct engine *engine, const struct box *box) {
+static ndlife_status keep(struct engine *engine, const struct box *box, bool inside) {
     drop_workspace(self_of(engine));
-    return key_set_clear(&self_of(engine)->set, box);
+    return key_set_keep(&self_of(engine)->set, box, inside);
 }
 
 static ndlife_status repack(struct cpu_hash *self) {
@@ -51,8 +56,11 @@ static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
 
 static ndlife_status advance(struct cpu_hash *self) {
     if (!self->set.generations_left) TRY(repack(self));
-    if (!self->workspace) TRY(workspace_new(&self->set, &self->workspace));
-    return generation_advance(self->workspace, &self->set);
+    if (self->set.layout->decay_bits && !self->live) TRY(live_cells_new(&self->set, &self->live));
+    struct key_set *counted = self->live ? &self->live->set : &self->set;
+    if (!self->workspace) TRY(workspace_new(counted, &self->workspace));
+    if (counted->count) TRY(generation_advance(self->workspace, counted));
+    return self->live ? decay_advance(self->live, &self->set) : NDLIFE_OK;
 }
 
 static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t *done) {
@@ -78,13 +86,23 @@ static ndlife_status digest(struct engine *engine, const struct box *box, uint64
     return key_set_digest(&self_of(engine)->set, box, sum);
 }
 
-static ndlife_status density(struct engine *engine, const struct density_grid *grid, uint64_t *counts) {
-    return key_set_density(&self_of(engine)->set, grid, counts);
+static ndlife_status bin(struct engine *engine, const struct box *box, const struct density_grid *grid,
+                         uint64_t *counts) {
+    return key_set_bin(&self_of(engine)->set, box, grid, counts);
 }
 
 static ndlife_status read_box(struct engine *engine, const struct box *box, ndlife_cursor **cursor) {
     return key_set_read(&self_of(engine)->set, box, cursor);
 }
+
+static const struct lattice_operations on_lattice = {.add = add,
+                                                     .keep = keep,
+                                                     .step = step,
+                                                     .count = count,
+                                                     .bounds = bounds,
+                                                     .digest = digest,
+                                                     .bin = bin,
+                                                     .read = read_box};
 
 const struct engine_type cpu_hash_engine = {
     .name = "cpu-hash",
@@ -95,14 +113,7 @@ const struct engine_type cpu_hash_engine = {
     .state_bytes = sizeof(struct cpu_hash),
     .create = create,
     .destroy = destroy,
-    .add = add,
-    .clear = clear,
     .prepare = prepare,
-    .step = step,
-    .count = count,
-    .bounds = bounds,
-    .digest = digest,
-    .read = read_box,
-    .density = density,
+    GRID_OPERATIONS(&on_lattice),
     .copy = key_engine_copy,
 };

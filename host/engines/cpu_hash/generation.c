@@ -162,7 +162,7 @@ static bool suits_intervals(const struct rule *rule) {
 static ndlife_status choose_method(struct workspace *work) {
     const struct key_set *set = work->set;
     const struct test_limits *limits = &work->context->limits;
-    work->method = limits->counts_by_intervals ? BY_INTERVALS : BY_HASHING;
+    work->method = limits->counts_by_intervals && !set->rule->has_table ? BY_INTERVALS : BY_HASHING;
     if (limits->counts_by_intervals || limits->range_keys) return NDLIFE_OK;
     if (suits_intervals(set->rule)) work->method = BY_INTERVALS;
     uint64_t cell_cost = work->method == BY_INTERVALS ? rule_rows(set->rule) * INTERVAL_COST

@@ -12,7 +12,7 @@ ndlife_status workspace_new(const struct key_set *set, struct workspace **worksp
 unsigned workspace_threads(const struct workspace *workspace);
 void workspace_free(struct workspace *workspace);
 
-/* Replaces the keys by the next generation's. A failure leaves them as they were. */
+/* Replaces the keys, which have no field of decay, by the next generation's. A failure leaves them as they were. */
 ndlife_status generation_advance(struct workspace *workspace, struct key_set *set);
 
 #endif

@@ -4,14 +4,15 @@
 #include "engines/keys/key.h"
 
 static size_t count_tallies(const struct rule *rule) {
-    return 2 * (rule_neighbours(rule) + 1);
+    return rule->has_table ? ARRANGEMENTS : 2 * (rule_neighbours(rule) + 1);
 }
 
 struct stencil stencil_of(const struct rule *rule) {
     size_t tallies = count_tallies(rule), row = 2 * (size_t)rule->range + 1;
     unsigned lane_bits = tallies <= 1U << 8 ? 8 : tallies <= 1U << 16 ? 16 : 32, lanes = 64 / lane_bits;
-    return (struct stencil){
-        .lanes = lanes, .lane_bits = lane_bits, .rough_segments = DIVIDE_UP(tallies / 2, row) * DIVIDE_UP(row, lanes)};
+    return (struct stencil){.lanes = lanes,
+                            .lane_bits = lane_bits,
+                            .rough_segments = DIVIDE_UP(rule_neighbours(rule) + 1, row) * DIVIDE_UP(row, lanes)};
 }
 
 static void mark_counts(bool *lives, size_t tallies, const struct count_set *counts, bool is_alive) {
@@ -28,11 +29,13 @@ ndlife_status stencil_tabulate(struct stencil *stencil, const struct key_set *se
     if (!stencil->lives) return NDLIFE_OUT_OF_MEMORY;
     mark_counts(stencil->lives, tallies, &set->rule->birth, false);
     mark_counts(stencil->lives, tallies, &set->rule->survival, true);
+    for (unsigned i = 0; set->rule->has_table && i < ARRANGEMENTS; i++)
+        stencil->lives[i] = rule_table_holds(set->rule, i);
     return NDLIFE_OK;
 }
 
 /* Leaves the first offset of each segment at the front of the offsets. */
-static void cut_segments(struct stencil *stencil, size_t offset_count, size_t bytes) {
+static void cut_segments(struct stencil *stencil, size_t offset_count, bool has_table, size_t bytes) {
     struct key expected = key_of(0);
     unsigned lane = stencil->lanes;
     for (size_t i = 0; i < offset_count; i++, lane++) {
@@ -41,7 +44,7 @@ static void cut_segments(struct stencil *stencil, size_t offset_count, size_t by
             key_store(stencil->offsets, stencil->segments++, offset, bytes);
             lane = 0;
         }
-        uint64_t weight = i == offset_count / 2 ? 1 : 2;
+        uint64_t weight = has_table ? UINT64_C(1) << i : i == offset_count / 2 ? 1 : 2;
         stencil->weights[stencil->segments - 1] |= weight << lane * stencil->lane_bits;
         expected = key_add(offset, key_of(1), bytes);
     }
@@ -53,7 +56,7 @@ ndlife_status stencil_cut(struct stencil *stencil, const struct key_set *set) {
     TRY(key_set_offsets(set, &stencil->offsets, &offset_count));
     stencil->weights = memory_new(set->context, offset_count, sizeof *stencil->weights);
     if (!stencil->weights) return NDLIFE_OUT_OF_MEMORY;
-    cut_segments(stencil, offset_count, set->key_bytes);
+    cut_segments(stencil, offset_count, set->rule->has_table, set->key_bytes);
     return NDLIFE_OK;
 }
 

@@ -1,8 +1,8 @@
 /* A rule in the form that cpu-hash counts with.
  *
  * A block is a few cells with consecutive keys, whose tallies are the lanes of one 64-bit word. A tally is twice the
- * cell's live neighbours, plus one if it lives. A segment is a few consecutive offsets, so that a live cell adds to all
- * their tallies at once. */
+ * cell's live neighbours, plus one if it lives; under a rule with a table it is their arrangement. A segment is a few
+ * consecutive offsets, so that a live cell adds to all their tallies at once. */
 #ifndef NDLIFE_ENGINES_CPU_HASH_STENCIL_H
 #define NDLIFE_ENGINES_CPU_HASH_STENCIL_H
 

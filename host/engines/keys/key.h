@@ -121,6 +121,25 @@ ALWAYS_INLINE void key_set_field_at(void *keys, size_t index, unsigned shift, ui
     if (shift / 64 + 1 < bytes / 8) words[1] |= value >> 1 >> (63 - shift % 64);
 }
 
+/* These two shift by fewer than 64 bits. No set bit may pass the top of the key. */
+ALWAYS_INLINE struct key key_shift_up(struct key key, unsigned bits, size_t bytes) {
+    for (size_t i = key_words(bytes); i-- > 0;)
+        key.word[i] = key.word[i] << bits | (i ? key.word[i - 1] >> 1 >> (63 - bits) : 0);
+    return key;
+}
+
+ALWAYS_INLINE struct key key_shift_down(struct key key, unsigned bits, size_t bytes) {
+    for (size_t i = 0; i < key_words(bytes); i++)
+        key.word[i] = key.word[i] >> bits | (i + 1 < key_words(bytes) ? key.word[i + 1] << 1 << (63 - bits) : 0);
+    return key;
+}
+
+/* Sets the lowest bits, fewer than 64. Given the bits of the decay, that gives the last key of the same cell. */
+ALWAYS_INLINE struct key key_fill_low(struct key key, unsigned bits) {
+    key.word[0] |= (UINT64_C(1) << bits) - 1;
+    return key;
+}
+
 /* The position of the highest set bit, plus one; 0 for a key of 0. */
 ALWAYS_INLINE unsigned key_bit_length(struct key key, size_t bytes) {
     for (size_t i = key_words(bytes); i-- > 0;)

@@ -82,21 +82,41 @@ void key_layout_pack(const struct key_layout *layout, const int64_t *cells, size
 }
 
 ALWAYS_INLINE void unpack(const struct key_layout *layout, const void *keys, size_t count, int64_t *cells,
-                          size_t bytes) {
+                          size_t stride, size_t bytes) {
     uint64_t numbers[BATCH], origin = biased(0) + layout->margin;
     for (size_t dims = layout->dims, a = 0; a < dims; a++) {
         struct axis_layout axis = layout->axes[a];
         for (size_t i = 0; i < count; i++) numbers[i] = key_field_at(keys, i, axis.shift, axis.bits, bytes);
         translate(&axis.values, &axis.coordinates, axis.spans, numbers, count);
-        for (size_t i = 0; i < count; i++) cells[i * dims + a] = (int64_t)(numbers[i] - origin);
+        for (size_t i = 0; i < count; i++) cells[i * stride + a] = (int64_t)(numbers[i] - origin);
     }
 }
 
-void key_layout_unpack(const struct key_layout *layout, const void *keys, size_t count, int64_t *cells) {
+static void unpack_strided(const struct key_layout *layout, const void *keys, size_t count, int64_t *cells,
+                           size_t stride) {
     size_t bytes = layout->key_bytes;
     for (size_t i = 0; i < count; i += BATCH)
-        BY_KEY_WIDTH(bytes, unpack, layout, (const char *)keys + i * bytes, MIN(count - i, BATCH),
-                     cells + i * layout->dims);
+        BY_KEY_WIDTH(bytes, unpack, layout, (const char *)keys + i * bytes, MIN(count - i, BATCH), cells + i * stride,
+                     stride);
+}
+
+void key_layout_unpack(const struct key_layout *layout, const void *keys, size_t count, int64_t *cells) {
+    unpack_strided(layout, keys, count, cells, layout->dims);
+}
+
+void key_layout_unpack_states(const struct key_layout *layout, const void *keys, size_t count, int64_t *numbers) {
+    size_t stride = key_layout_unpacked_numbers(layout);
+    unpack_strided(layout, keys, count, numbers, stride);
+    for (size_t i = 0; layout->decay_bits && i < count; i++)
+        numbers[i * stride + layout->dims] = 1 + key_layout_decay(layout, keys, i);
+}
+
+unsigned key_layout_decay(const struct key_layout *layout, const void *keys, size_t index) {
+    return (unsigned)key_field_at(keys, index, 0, layout->decay_bits, layout->key_bytes);
+}
+
+void key_layout_set_decay(const struct key_layout *layout, void *keys, size_t index, unsigned decay) {
+    key_set_field_at(keys, index, 0, decay, layout->key_bytes);
 }
 
 int64_t key_layout_coordinate(const struct key_layout *layout, unsigned axis, uint64_t value) {

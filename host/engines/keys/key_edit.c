@@ -25,8 +25,12 @@ static void repack_keys(void *user, unsigned worker, size_t first, size_t count)
     const struct key_set *from = repacking->from;
     const struct packing *to = &repacking->to;
     int64_t cells[SCAN_BATCH_KEYS * ENGINE_MAX_DIMS];
+    uint8_t decays[SCAN_BATCH_KEYS];
+    size_t with_decay = from->rule->dying_states ? count : 0;
+    for (size_t i = 0; i < with_decay; i++) decays[i] = (uint8_t)key_layout_decay(from->layout, from->keys, first + i);
     key_layout_unpack(from->layout, key_at(from->keys, first, from->key_bytes), count, cells);
     key_layout_pack(to->layout, cells, count, key_at(to->keys, first, to->layout->key_bytes));
+    for (size_t i = 0; i < with_decay; i++) key_layout_set_decay(to->layout, to->keys, first + i, decays[i]);
 }
 
 static ndlife_status pack_next(void *user, const int64_t *cells, size_t count) {
@@ -36,7 +40,16 @@ static ndlife_status pack_next(void *user, const int64_t *cells, size_t count) {
     return NDLIFE_OK;
 }
 
-/* Collects cells until there is a task for each thread. */
+static ndlife_status pack_strips(void *user, const struct strips *strips) {
+    struct packing *packing = user;
+    size_t first = packing->count;
+    TRY(strips_to_cells(strips, pack_next, packing));
+    for (size_t i = first; strips->decay && i < packing->count; i++)
+        key_layout_set_decay(packing->layout, packing->keys, i, strips->decay);
+    return NDLIFE_OK;
+}
+
+/* Collects live cells until there is a task for each thread. */
 struct parallel_packing {
     ndlife_context *context;
     struct packing *to;
@@ -75,7 +88,8 @@ static ndlife_status pack_log(const struct key_set *set, struct packing *added) 
     enum { CACHED_TABLE_WORDS = 1 << 17, MOST_TASKS = 32 };
     _Static_assert((int)TASK_CELLS >= (int)BATCH_NUMBERS, "a batch of the log fits");
     ndlife_context *context = set->context;
-    if (added->layout->table_words <= CACHED_TABLE_WORDS) return strip_log_replay_cells(&set->added, pack_next, added);
+    if (added->layout->table_words <= CACHED_TABLE_WORDS || set->rule->dying_states)
+        return strip_log_replay(&set->added, pack_strips, added);
     size_t capacity = (size_t)MIN(4 * context->threads, MOST_TASKS) * TASK_CELLS;
     struct parallel_packing packing = {context, added, memory_new(context, capacity * set->rule->dims, sizeof(int64_t)),
                                        0, capacity};
@@ -144,6 +158,18 @@ static ndlife_status repack(struct key_set *set, struct packing *added) {
     return end_rewriting(set, &to, status);
 }
 
+/* Of the keys of one cell, the first has the lowest state. */
+ALWAYS_INLINE void keep_lowest_states(struct key_set *set, size_t bytes) {
+    size_t kept = 0;
+    struct key last = key_of(0);
+    for (size_t i = 0; i < set->count; i++) {
+        struct key key = key_load(set->keys, i, bytes);
+        if (!kept || key_less(last, key, bytes)) key_store(set->keys, kept++, key, bytes);
+        last = key_fill_low(key, set->layout->decay_bits);
+    }
+    set->count = kept;
+}
+
 /* Frees the memory of repeated or cleared cells. */
 static void trim(struct key_set *set) {
     void *keys = set->keys ? memory_resize(set->context, set->keys, MAX(set->count, 1), set->key_bytes) : NULL;
@@ -164,6 +190,7 @@ ndlife_status key_set_pack(struct key_set *set, uint64_t horizon) {
 
     strip_log_empty(&set->added);
     key_set_adopt_layout(set, layout);
+    if (added.count && set->rule->dying_states) BY_KEY_WIDTH(set->key_bytes, keep_lowest_states, set);
     trim(set);
     return NDLIFE_OK;
 }
@@ -171,17 +198,25 @@ ndlife_status key_set_pack(struct key_set *set, uint64_t horizon) {
 struct clearing {
     const struct key_set *set;
     const struct box *box;
+    bool keeps_inside;
     struct strip_log kept_added;
     struct key_box fields;
     struct rewriting kept;
 };
 
-static ndlife_status keep_added(void *user, const int64_t *cells, size_t count) {
+static ndlife_status keep_added(void *user, const struct strips *strips) {
     struct clearing *clearing = user;
-    unsigned dims = clearing->kept_added.dims;
-    for (size_t i = 0; i < count; i++)
-        if (!box_holds(clearing->box, dims, &cells[i * dims]))
-            TRY(strip_log_add_cells(&clearing->kept_added, &cells[i * dims], 1));
+    unsigned dims = strips->dims;
+    int64_t kept[ENGINE_MAX_DIMS + 1];
+    FOR_EACH_STRIP (strip, strips) {
+        memcpy(kept, strip, dims * sizeof *strip);
+        kept[dims] = 1;
+        for (uint64_t rest = strip_mask(strip, dims); rest; rest &= rest - 1) {
+            kept[0] = strip[0] + __builtin_ctzll(rest);
+            if (box_holds(clearing->box, dims, kept) == clearing->keeps_inside)
+                TRY(strip_log_add(&clearing->kept_added, &(struct strips){dims, 1, kept, strips->decay}));
+        }
+    }
     return NDLIFE_OK;
 }
 
@@ -190,8 +225,9 @@ static void keep_keys(void *user, unsigned worker, size_t first, size_t count) {
     struct clearing *clearing = user;
     const struct key_set *set = clearing->set;
     struct rewriting *kept = &clearing->kept;
-    kept->count += key_layout_filter(set->layout, &clearing->fields, false, key_at(set->keys, first, set->key_bytes),
-                                     count, key_at(kept->keys, kept->count, set->key_bytes));
+    kept->count += key_layout_filter(set->layout, &clearing->fields, clearing->keeps_inside,
+                                     key_at(set->keys, first, set->key_bytes), count,
+                                     key_at(kept->keys, kept->count, set->key_bytes));
 }
 
 static ndlife_status clear_keys(struct key_set *set, struct clearing *clearing) {
@@ -202,10 +238,12 @@ static ndlife_status clear_keys(struct key_set *set, struct clearing *clearing) 
     return end_rewriting(set, &clearing->kept, key_scan_in_order(set, clearing->kept.watch, keep_keys, clearing));
 }
 
-ndlife_status key_set_clear(struct key_set *set, const struct box *box) {
-    struct clearing clearing = {
-        .set = set, .box = box, .kept_added = {.context = set->context, .dims = set->rule->dims}};
-    ndlife_status status = strip_log_replay_cells(&set->added, keep_added, &clearing);
+ndlife_status key_set_keep(struct key_set *set, const struct box *box, bool inside) {
+    struct clearing clearing = {.set = set,
+                                .box = box,
+                                .keeps_inside = inside,
+                                .kept_added = {.context = set->context, .dims = set->rule->dims}};
+    ndlife_status status = strip_log_replay(&set->added, keep_added, &clearing);
     if (!status) status = clear_keys(set, &clearing);
     strip_log_empty(status ? &clearing.kept_added : &set->added);
     if (status) return status;

@@ -38,7 +38,9 @@ static ndlife_status lay_out(struct watch *watch, struct key_layout *layout, con
     layout->dims = rule->dims;
     layout->generations = generations;
     layout->margin = generations * rule->range;
-    layout->key_bits = 0;
+    layout->decay_bits = rule->has_table ? 3 : 0;
+    while (rule->dying_states >> layout->decay_bits) layout->decay_bits++;
+    layout->key_bits = layout->decay_bits;
     for (unsigned axis = 0; axis < rule->dims; axis++) {
         TRY(lay_out_axis(watch, &axes[axis], layout->margin, &layout->axes[axis]));
         layout->axes[axis].shift = layout->key_bits;

@@ -35,6 +35,9 @@ struct axis_layout {
 
 struct key_layout {
     unsigned dims, key_bits;
+    /* A field below all the axes holds the cell's decay. Under a rule with a table it has at least 3 bits, in which
+     * cl-sort's offsets number themselves. Other rules of two states have none. */
+    unsigned decay_bits;
     size_t key_bytes;
     uint64_t generations, margin;
     struct axis_layout axes[ENGINE_MAX_DIMS];
@@ -50,10 +53,18 @@ ndlife_status key_layout_new(ndlife_context *context, const struct rule *rule, c
 /* Null if memory runs out. */
 struct key_layout *key_layout_copy(ndlife_context *context, const struct key_layout *layout);
 
-/* The cells must be among those that the layout was made for. */
+/* The cells must be among those that the layout was made for. They are packed as live. */
 void key_layout_pack(const struct key_layout *layout, const int64_t *cells, size_t count, void *keys);
 /* A key in a margin that hangs over the edge of int64 wraps around. */
 void key_layout_unpack(const struct key_layout *layout, const void *keys, size_t count, int64_t *cells);
+/* Likewise, in the form that a cursor's source gives: with a field of decay, each cell is followed by its state. */
+void key_layout_unpack_states(const struct key_layout *layout, const void *keys, size_t count, int64_t *numbers);
+static inline size_t key_layout_unpacked_numbers(const struct key_layout *layout) {
+    return layout->dims + (layout->decay_bits > 0);
+}
+unsigned key_layout_decay(const struct key_layout *layout, const void *keys, size_t index);
+/* The cell must be live so far. */
+void key_layout_set_decay(const struct key_layout *layout, void *keys, size_t index, unsigned decay);
 /* The coordinate that a field's value stands for. */
 int64_t key_layout_coordinate(const struct key_layout *layout, unsigned axis, uint64_t value);
 

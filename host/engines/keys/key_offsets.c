@@ -34,7 +34,7 @@ static ndlife_status append_offset(void *user, const int64_t *offset) {
 const char *key_set_refusal(const struct rule *rule) {
     if (rule->dims > ENGINE_MAX_DIMS) return "it runs only 1 to 12 dimensions";
     if (rule_neighbours(rule) > RULE_MAX_NEIGHBOURS) return "it runs only neighbourhoods of fewer than 2^24 cells";
-    return rule_feature_refusal(rule, 0);
+    return NULL;
 }
 
 ndlife_status key_set_offsets(const struct key_set *set, void **offsets, size_t *count) {

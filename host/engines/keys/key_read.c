@@ -50,7 +50,9 @@ static void reduce_keys(void *user, unsigned worker, size_t first, size_t count)
     if (reduction->query == DIGEST) {
         int64_t cells[SCAN_BATCH_KEYS * ENGINE_MAX_DIMS];
         key_layout_unpack(layout, keys, count, cells);
-        tally->sum += cells_digest(layout->dims, cells, count);
+        if (!layout->decay_bits) tally->sum += cells_digest(layout->dims, cells, count);
+        for (size_t i = 0; layout->decay_bits && i < count; i++)
+            tally->sum += cell_hash(layout->dims, cells + i * layout->dims, 1 + key_layout_decay(layout, keys, i));
         return;
     }
     tally->sum += count;
@@ -110,33 +112,35 @@ ndlife_status key_set_digest(const struct key_set *set, const struct box *box, u
 
 struct binning {
     const struct key_set *set;
-    const struct density_grid *grid;
+    const struct density_grid *grid; /* null to bin by state */
     struct key_box box;
     uint64_t *counts;
 };
 
-/* Unpacks those of up to SCAN_BATCH_KEYS keys that are in the box, and counts them. */
-static size_t unpack_in_box(const struct key_set *set, const struct key_box *box, size_t first, size_t count,
-                            int64_t *cells) {
-    union key_batch inside;
-    count = key_layout_filter(set->layout, box, true, key_at(set->keys, first, set->key_bytes), count, &inside);
-    key_layout_unpack(set->layout, &inside, count, cells);
-    return count;
+/* Copies those of up to SCAN_BATCH_KEYS keys that are in the box, and counts them. */
+static size_t keys_in_box(const struct key_set *set, const struct key_box *box, size_t first, size_t count,
+                          union key_batch *inside) {
+    return key_layout_filter(set->layout, box, true, key_at(set->keys, first, set->key_bytes), count, inside);
 }
 
 static void bin_keys(void *user, unsigned worker, size_t first, size_t count) {
     (void)worker;
     const struct binning *binning = user;
-    unsigned dims = binning->set->rule->dims;
+    const struct key_layout *layout = binning->set->layout;
+    union key_batch inside;
     int64_t cells[SCAN_BATCH_KEYS * ENGINE_MAX_DIMS];
-    count = unpack_in_box(binning->set, &binning->box, first, count, cells);
-    for (size_t i = 0; i < count; i++) binning->counts[density_bin(binning->grid, dims, &cells[i * dims])]++;
+    count = keys_in_box(binning->set, &binning->box, first, count, &inside);
+    if (binning->grid) key_layout_unpack(layout, &inside, count, cells);
+    for (size_t i = 0; i < count; i++)
+        binning->counts[binning->grid ? density_bin(binning->grid, layout->dims, &cells[i * layout->dims])
+                                      : key_layout_decay(layout, &inside, i)]++;
 }
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): the scan writes the counts */
-ndlife_status key_set_density(const struct key_set *set, const struct density_grid *grid, uint64_t *counts) {
+ndlife_status key_set_bin(const struct key_set *set, const struct box *box, const struct density_grid *grid,
+                          uint64_t *counts) {
     if (!set->count) return NDLIFE_OK;
-    struct binning binning = {set, grid, key_layout_box(set->layout, &grid->box), counts};
+    struct binning binning = {set, grid, key_layout_box(set->layout, box), counts};
     return key_scan_in_order(set, &(struct watch){.context = set->context}, bin_keys, &binning);
 }
 
@@ -153,7 +157,9 @@ static ndlife_status next_cells(void *state, int64_t *cells, size_t capacity, si
     for (*count = 0; *count < capacity && cursor->next < cursor->end;) {
         size_t taken = MIN(capacity - *count, cursor->end - cursor->next);
         taken = MIN(taken, SCAN_BATCH_KEYS);
-        size_t kept = unpack_in_box(set, &cursor->box, cursor->next, taken, &cells[*count * set->rule->dims]);
+        union key_batch inside;
+        size_t kept = keys_in_box(set, &cursor->box, cursor->next, taken, &inside);
+        key_layout_unpack_states(set->layout, &inside, kept, &cells[*count * key_layout_unpacked_numbers(set->layout)]);
         cursor->next += taken;
         *count += kept;
         TRY(watch_tick(&watch, taken - kept)); /* the caller bounds the rest */
@@ -181,7 +187,8 @@ static size_t count_below(const struct key_set *set, uint64_t value) {
 }
 
 ndlife_status key_set_read(const struct key_set *set, const struct box *box, ndlife_cursor **cursor) {
-    static const struct cursor_source source = {.next = next_cells, .free = free_cursor};
+    static const struct cursor_source plain = {.next = next_cells, .free = free_cursor},
+                                      with_states = {.gives_states = true, .next = next_cells, .free = free_cursor};
     struct key_cursor *own = memory_new(set->context, 1, sizeof *own);
     if (!own) return NDLIFE_OUT_OF_MEMORY;
     own->set = set;
@@ -191,5 +198,6 @@ ndlife_status key_set_read(const struct key_set *set, const struct box *box, ndl
         own->next = count_below(set, own->box.low[last]);
         own->end = count_below(set, own->box.low[last] + own->box.length[last]);
     }
-    return cursor_new(set->context, set->rule->dims, &source, own, cursor);
+    return cursor_new(set->context, set->rule->dims, set->count && set->layout->decay_bits ? &with_states : &plain, own,
+                      cursor);
 }

@@ -1,9 +1,10 @@
-/* The live cells of a cell engine, on the host: a sorted array of packed keys.
+/* The cells of a cell engine, on the host: a sorted array of packed keys.
  *
  * A key is an unsigned integer of 4 bytes, or of one or more 64-bit words with the least significant first. Each axis
  * has a bit field, x lowest, so key order is output order. Around every cell each axis keeps a margin of free values,
  * so a neighbour is `key + offset` modulo the key's width, and adding an offset keeps live keys in order. Empty gaps
- * on an axis shrink to twice the margin, which keeps the keys of widely scattered cells short. */
+ * on an axis shrink to twice the margin, which keeps the keys of widely scattered cells short. A dying cell's decay
+ * lies below x. */
 #ifndef NDLIFE_ENGINES_KEYS_KEY_SET_H
 #define NDLIFE_ENGINES_KEYS_KEY_SET_H
 
@@ -46,8 +47,8 @@ ndlife_status key_set_pack(struct key_set *set, uint64_t horizon);
  * two's complement, ascending as signed numbers, so zero is the middle one. The caller frees them with memory_free. */
 ndlife_status key_set_offsets(const struct key_set *set, void **offsets, size_t *count);
 
-/* Covers the added cells too. */
-ndlife_status key_set_clear(struct key_set *set, const struct box *box);
+/* Keeps the cells inside the box, or those outside it. It covers the added cells too. */
+ndlife_status key_set_keep(struct key_set *set, const struct box *box, bool inside);
 /* Replaces the layout, and takes ownership of the new one. The caller provides keys to match. */
 void key_set_adopt_layout(struct key_set *set, struct key_layout *layout);
 /* Counts a generation that has left so many keys. It also ends `generations_left` if the layout's tables have become
@@ -61,7 +62,9 @@ ndlife_status key_engine_copy(struct engine *engine, struct engine *empty);
 ndlife_status key_set_count(const struct key_set *set, const struct box *box, struct big *count);
 ndlife_status key_set_bounds(const struct key_set *set, const struct box *box, struct box *bounds);
 ndlife_status key_set_digest(const struct key_set *set, const struct box *box, uint64_t *digest);
-ndlife_status key_set_density(const struct key_set *set, const struct density_grid *grid, uint64_t *counts);
+/* Counts the cells of the box in each bin of the grid or, if that is null, with each decay. */
+ndlife_status key_set_bin(const struct key_set *set, const struct box *box, const struct density_grid *grid,
+                          uint64_t *counts);
 ndlife_status key_set_read(const struct key_set *set, const struct box *box, ndlife_cursor **cursor);
 
 #endif
