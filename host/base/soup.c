@@ -41,14 +41,17 @@ uint64_t soup_threshold(const struct soup *soup) {
     return (uint64_t)ceil(ldexp(soup->density, 64 - DRAW_SHIFT));
 }
 
-/* The highest coordinate that a cell could have, if there were no box. */
+/* The highest coordinate that a cell could have, from the origin, if there were no box. */
 static int64_t highest_on(const struct soup *soup, unsigned axis) {
     return (int64_t)(soup->size[axis] - 1 + (axis < soup_corner_draws(soup) ? soup->spread - 1 : 0));
 }
 
 static struct box blocks_bounds(const struct soup *soup) {
     struct box bounds = {{0}, {0}};
-    for (unsigned axis = 0; axis < soup->dims; axis++) bounds.max[axis] = highest_on(soup, axis);
+    for (unsigned axis = 0; axis < soup->dims; axis++) {
+        bounds.min[axis] = soup->origin[axis];
+        bounds.max[axis] = soup->origin[axis] + highest_on(soup, axis);
+    }
     return bounds;
 }
 
@@ -66,7 +69,7 @@ uint64_t soup_locate(const struct soup *soup, uint64_t position, int64_t *cell) 
     uint64_t corner_draws = soup_corner_draws(soup), first_draw = position / volume * (corner_draws + volume);
     for (unsigned axis = 0; axis < soup->axes; rest /= soup->size[axis++]) {
         uint64_t corner = corner_draws ? mix64(draw_state(soup->seed, first_draw + axis)) % soup->spread : 0;
-        cell[axis] = (int64_t)(corner + rest % soup->size[axis]);
+        cell[axis] = soup->origin[axis] + (int64_t)(corner + rest % soup->size[axis]);
     }
     for (unsigned axis = soup->axes; axis < soup->dims; axis++) cell[axis] = 0;
     return first_draw + corner_draws + inside;

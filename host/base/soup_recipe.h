@@ -15,6 +15,7 @@ struct swarm_pattern {
     size_t count;         /* 0 for a soup of random blocks */
     struct box bounds;
     bool is_turned; /* each copy gets a random orientation */
+    unsigned decay; /* of all its cells, as in struct strips */
 };
 
 /* The arguments of ndlife_world_add_soup or ndlife_world_add_swarm. */
@@ -23,9 +24,10 @@ struct soup {
     uint64_t seed, copies, spread;
     struct box box; /* only the cells in it are made */
 
-    /* Random blocks have the first three, and a swarm the last. */
+    /* Random blocks have the first four, and a swarm the last. */
     unsigned axes;
-    uint64_t size[NDLIFE_MAX_DIMS]; /* 1 on the axes that the soup does not have */
+    uint64_t size[NDLIFE_MAX_DIMS];  /* 1 on the axes that the soup does not have */
+    int64_t origin[NDLIFE_MAX_DIMS]; /* added to every cell; it centres the soup on a grid */
     double density;
     struct swarm_pattern pattern;
 };

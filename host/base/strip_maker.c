@@ -31,7 +31,8 @@ static ndlife_status run_rounds(ndlife_context *context, struct round *round, si
         size_t tasks = MIN(most_tasks, DIVIDE_UP(maker->segments - round->first_segment, round->task_segments));
         pool_run(context, tasks, make_batch, round);
         for (size_t task = 0; task < tasks; task++) {
-            struct strips batch = {maker->dims, round->counts[task], round->numbers + task * round->task_numbers, 0};
+            struct strips batch = {maker->dims, round->counts[task], round->numbers + task * round->task_numbers,
+                                   maker->decay};
             if (batch.count) TRY(take(user, &batch));
         }
         round->first_segment += tasks * round->task_segments;

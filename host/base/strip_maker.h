@@ -12,6 +12,7 @@ struct strip_maker {
     /* Stores the strips of the segments from `first` up to `end`, and returns how many there are. */
     size_t (*make)(const void *job, uint64_t first, uint64_t end, int64_t *strips);
     const void *job;
+    unsigned decay; /* of all the strips */
 };
 
 ndlife_status strip_maker_run(ndlife_context *context, const struct strip_maker *maker, strips_fn *take, void *user);

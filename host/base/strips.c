@@ -89,6 +89,21 @@ ndlife_status strips_group_by_state(unsigned dims, const int64_t *numbers, size_
     return strip_writer_flush(&writer);
 }
 
+ndlife_status states_to_strips(unsigned dims, const int64_t *cells, const uint8_t *states, size_t count,
+                               strips_fn *take, void *user) {
+    int64_t numbers[BATCH_NUMBERS];
+    for (size_t part; count; count -= part) {
+        part = MIN(count, BATCH_NUMBERS / (dims + 2));
+        for (int64_t *strip = numbers; strip < numbers + part * (dims + 2); strip += dims + 2, cells += dims) {
+            memcpy(strip, cells, dims * sizeof *cells);
+            strip[dims] = 1;
+            strip[dims + 1] = *states++;
+        }
+        TRY(strips_group_by_state(dims, numbers, part, take, user));
+    }
+    return NDLIFE_OK;
+}
+
 void strip_writer_init(struct strip_writer *writer, unsigned dims, strips_fn *take, void *user) {
     writer->dims = dims;
     writer->decay = 0;

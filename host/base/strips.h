@@ -54,6 +54,9 @@ ndlife_status cells_to_strips(unsigned dims, const int64_t *cells, size_t count,
 /* Hands over strips of dims + 2 numbers, the last of which is the state, in one batch or more for each state. Only
  * those of the same state keep their order. */
 ndlife_status strips_group_by_state(unsigned dims, const int64_t *numbers, size_t count, strips_fn *take, void *user);
+/* Hands over cells with states as strips, in the same way. Those in state 0 are left out. */
+ndlife_status states_to_strips(unsigned dims, const int64_t *cells, const uint8_t *states, size_t count,
+                               strips_fn *take, void *user);
 
 /* Collects strips into batches. They are live until strip_writer_set_decay says otherwise. */
 struct strip_writer {

@@ -292,7 +292,8 @@ ndlife_status swarm_visit(ndlife_context *context, const struct soup *swarm, str
                                 .segments = swarm->copies * making.segments_a_copy,
                                 .most_strips = MIN(swarm->pattern.count, SEGMENT_CELLS),
                                 .make = make_segments,
-                                .job = &making};
+                                .job = &making,
+                                .decay = swarm->pattern.decay};
     ndlife_status status = make_table(context, &making);
     if (!status) status = strip_maker_run(context, &maker, take, user);
     memory_free(context, making.table);

@@ -35,7 +35,7 @@ ndlife_status engine_add(void *user, const struct strips *strips) {
 }
 
 ndlife_status engine_add_soup(struct engine *engine, const struct soup *soup) {
-    if (engine->type->add_soup) return engine->type->add_soup(engine, soup);
+    if (engine->type->add_soup && !soup->pattern.decay) return engine->type->add_soup(engine, soup);
     return soup_visit(engine->context, soup, engine_add, engine);
 }
 

@@ -134,6 +134,7 @@ void ndlife_checkpoint_free(ndlife_checkpoint *checkpoint) {
 static ndlife_status write_cells(ndlife_checkpoint *checkpoint, ndlife_world *world) {
     struct pattern pattern = {.dims = ndlife_world_dims(world),
                               .rule = ndlife_world_rule(world),
+                              .parsed_rule = &world->rule,
                               .generation = ndlife_world_generation(world)};
     TRY(ndlife_world_population(world, &pattern.summary.population));
     TRY(ndlife_world_read(world, NULL, NULL, &pattern.cursor));

@@ -3,7 +3,7 @@
 #include "rule/text.h"
 #include "world/compact.h"
 #include "world/edit.h"
-#include "world/world.h"
+#include "world/grid_fit.h"
 
 #include <stdlib.h>
 
@@ -12,6 +12,12 @@ struct loader {
     unsigned dims;    /* the caller's, or 0 */
     const char *rule; /* the caller's, or null */
     ndlife_world *world;
+
+    /* Only on a grid. */
+    struct box bounds; /* of the cells so far, as the file gives them */
+    bool must_centre;  /* so the cells wait in `unplaced` until their size is known */
+    struct strip_log unplaced;
+    int64_t shift[NDLIFE_MAX_DIMS];
 };
 
 /* A failure here leaves its own message, which is then the one that matters. */
@@ -42,16 +48,64 @@ static ndlife_status make_world(void *user, struct sink *sink) {
     ndlife_status status = ndlife_world_new(loader->source->context, sink->stride, rule, &loader->world);
     if (status == NDLIFE_BAD_INPUT) blame_file(loader, sink);
     if (!status && rule && !loader->rule) status = rule_check(loader->source->context, rule, sink->stride, false);
-    if (!status) ndlife_world_set_generation(loader->world, sink->generation);
+    TRY(status);
+    ndlife_world_set_generation(loader->world, sink->generation);
+    sink->world = loader->world;
+    loader->must_centre = sink->is_unplaced && rule_is_bounded(&loader->world->rule);
+    loader->unplaced = (struct strip_log){.context = loader->source->context, .dims = sink->stride};
+    return NDLIFE_OK;
+}
+
+static ndlife_status blame_whole_file(const struct loader *loader, ndlife_status status) {
+    if (status == NDLIFE_BAD_INPUT) source_blame(loader->source, 0, "%s", ndlife_message(loader->source->context));
     return status;
 }
 
+/* A pattern that does not fit is still read to its end, so that the refusal can give its whole size. */
 static ndlife_status add_strips(void *user, const struct strips *strips) {
     struct loader *loader = user;
     TRY(context_check_cancel(loader->source->context));
-    ndlife_status status = world_add_strips(loader->world, strips);
-    if (status == NDLIFE_BAD_INPUT) source_blame(loader->source, 0, "%s", ndlife_message(loader->source->context));
-    return status;
+    if (rule_is_bounded(&loader->world->rule)) {
+        strips_extend_box(strips, &loader->bounds);
+        if (loader->must_centre) return strip_log_add(&loader->unplaced, strips);
+        if (grid_check_fit(loader->world, &loader->bounds, "")) return NDLIFE_OK;
+    }
+    return blame_whole_file(loader, world_add_strips(loader->world, strips));
+}
+
+static ndlife_status add_shifted(void *user, const struct strips *strips) {
+    const struct loader *loader = user;
+    struct strip_writer writer;
+    strip_writer_init(&writer, strips->dims, world_add_strips, loader->world);
+    writer.decay = strips->decay;
+    FOR_EACH_STRIP (strip, strips) {
+        int64_t position[NDLIFE_MAX_DIMS];
+        for (unsigned axis = 0; axis < strips->dims; axis++) position[axis] = strip[axis] + loader->shift[axis];
+        TRY(strip_writer_put(&writer, position, strip_mask(strip, strips->dims)));
+    }
+    return strip_writer_flush(&writer);
+}
+
+/* A pattern's dead margins count towards its size, unless only the cells themselves fit. */
+static void centre(struct loader *loader, const struct sink *sink) {
+    struct box grid = grid_box(&loader->world->rule.grid, sink->dims);
+    for (unsigned axis = 0; axis < sink->dims; axis++) {
+        if (!loader->world->rule.grid.sides[axis]) continue;
+        int64_t *min = &loader->bounds.min[axis], *max = &loader->bounds.max[axis];
+        uint64_t span = (uint64_t)(*max - *min) + 1;
+        uint64_t size = sink->is_sized_by_cells ? span : MAX(sink->size[axis], (uint64_t)*max + 1);
+        int64_t shift = -(int64_t)(size / 2);
+        bool fits = *min + shift >= grid.min[axis] && *max + shift <= grid.max[axis];
+        loader->shift[axis] = fits ? shift : -(*max - (*max - *min) / 2);
+        *min += loader->shift[axis];
+        *max += loader->shift[axis];
+    }
+}
+
+static ndlife_status fit_to_grid(struct loader *loader, const struct sink *sink) {
+    if (loader->unplaced.population) centre(loader, sink);
+    TRY(grid_check_fit(loader->world, &loader->bounds, "the pattern"));
+    return strip_log_replay(&loader->unplaced, add_shifted, loader);
 }
 
 static ndlife_status add_folded(void *user, const struct compact_form *form, number_take_fn *take, void *reader,
@@ -71,13 +125,15 @@ static ndlife_status read_source(struct loader *loader, const char *format_name)
     sink->most_dims = ENGINE_MAX_DIMS;
     ndlife_status status = format->read(loader->source, sink);
     if (!status) status = sink_flush(sink);
+    if (!status) status = blame_whole_file(loader, fit_to_grid(loader, sink));
+    if (loader->unplaced.context) strip_log_empty(&loader->unplaced);
     free(sink);
     return status;
 }
 
 ndlife_status ndlife_world_load(ndlife_context *context, const char *path, const char *format, unsigned dims,
                                 const char *rule, ndlife_world **world) {
-    struct loader loader = {.dims = dims, .rule = rule};
+    struct loader loader = {.dims = dims, .rule = rule, .bounds = empty_box};
     ndlife_status status = source_open(context, path, &loader.source);
     if (!status) status = source_conclude(loader.source, read_source(&loader, format));
     if (status == NDLIFE_OUT_OF_MEMORY && loader.source)

@@ -62,6 +62,19 @@ static ndlife_status check_generation(const ndlife_output *output, uint64_t gene
                 output->destination.name, output->format->title);
 }
 
+static ndlife_status refuse_dying_cells(const ndlife_output *output) {
+    return FAIL(output->context, NDLIFE_BAD_INPUT, "%s: %s cannot hold dying cells; a .rle or .txt file keeps them",
+                output->destination.name, output->format->title);
+}
+
+static ndlife_status check_states(const ndlife_output *output, const struct pattern *pattern, ndlife_world *world,
+                                  const struct box *window) {
+    if (!output->format->holds_only_live_cells || !pattern_has_states(pattern)) return NDLIFE_OK;
+    uint64_t counts[NDLIFE_MAX_STATES];
+    TRY(ndlife_world_count_states(world, window->min, window->max, counts));
+    return counts[0] == pattern->summary.population ? NDLIFE_OK : refuse_dying_cells(output);
+}
+
 static ndlife_status check_picture_memory(const ndlife_output *output, const struct box *window) {
     struct picture_cost cost = picture_least_cost(&output->picture, window);
     size_t encoder = output->format->encoder_bytes ? output->format->encoder_bytes(cost.pixels) : 0;
@@ -75,6 +88,8 @@ static ndlife_status check_picture_memory(const ndlife_output *output, const str
 ndlife_status ndlife_output_check(ndlife_output *output, const ndlife_world *world, uint64_t generation,
                                   const int64_t *min, const int64_t *max) {
     TRY(check_generation(output, generation));
+    if (output->format->holds_only_live_cells && world->rule.dying_states && generation != world->generation)
+        return refuse_dying_cells(output);
     if (output->format == &snapshot_format)
         return snapshot_check_rule(&output->destination.stream, ndlife_world_rule(world));
     struct box window = box_between(output->dims, min, max);
@@ -91,6 +106,7 @@ static void warn_of_losses(const ndlife_output *output, const struct pattern *pa
 static ndlife_status begin_file(ndlife_output *output, const struct pattern *pattern, ndlife_world *world,
                                 const struct box *window) {
     TRY(check_generation(output, pattern->generation));
+    TRY(check_states(output, pattern, world, window));
     return begin_with_room(&output->destination, output->format, pattern, world, window);
 }
 

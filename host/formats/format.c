@@ -7,12 +7,12 @@
 
 /* In order of detection. Text that no format claims is taken for a coordinate list. */
 static const struct format *const formats[] = {
-    &snapshot_format,  &npy_format,     &npy_coordinates_format,
-    &npy_grid_format,  &life106_format, &life105_format,
-    &macrocell_format, &rle3_format,    &txt_format,
-    &csv_format,       &rle_format,     &drawing_format,
-    &png_format,       &gif_format,     &ply_format,
-    &slices_format,
+    &snapshot_format,   &npy_format,      &npy_coordinates_format,
+    &npy_states_format, &npy_grid_format, &mcell_format,
+    &life106_format,    &life105_format,  &macrocell_format,
+    &rle3_format,       &txt_format,      &csv_format,
+    &rle_format,        &drawing_format,  &png_format,
+    &gif_format,        &ply_format,      &slices_format,
 };
 
 enum use { READING, WRITING };

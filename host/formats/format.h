@@ -10,7 +10,7 @@
 struct pattern {
     unsigned dims;
     const char *rule;
-    const struct rule *parsed_rule; /* for a format with a notation of its own */
+    const struct rule *parsed_rule;
     uint64_t generation;
     struct summary summary; /* of the cursor's cells */
     uint64_t digest;        /* of the same cells, for a snapshot; 0 if they are too many to hash */
@@ -20,6 +20,10 @@ struct pattern {
     struct animation **animation;  /* what a format keeps from one frame to the next; null at first */
     bool is_last;                  /* of the frames */
 };
+
+static inline bool pattern_has_states(const struct pattern *pattern) {
+    return pattern->parsed_rule->dying_states;
+}
 
 struct format {
     const char *name;       /* as options spell it */
@@ -43,6 +47,7 @@ struct format {
     unsigned least_bytes_per_axis; /* a lower bound for each cell, to detect a full disk before writing */
     bool holds_generation;         /* as text, so below 2^63 */
     bool holds_only_cells;
+    bool holds_only_live_cells;
     bool is_picture;
     bool can_be_numbered; /* a file a frame, as in frame-%04d.png */
 };
@@ -58,8 +63,8 @@ bool path_is_gzipped(const char *path);
 ndlife_status refuse_foreign_file(struct source *source);
 
 extern const struct format txt_format, csv_format, rle_format, drawing_format;
-extern const struct format life105_format, life106_format, macrocell_format, rle3_format;
-extern const struct format npy_format, npy_coordinates_format, npy_grid_format;
+extern const struct format life105_format, life106_format, macrocell_format, mcell_format, rle3_format;
+extern const struct format npy_format, npy_coordinates_format, npy_states_format, npy_grid_format;
 extern const struct format snapshot_format;
 extern const struct format png_format, gif_format, ply_format, slices_format;
 

@@ -37,6 +37,7 @@ ndlife_status signature_read(struct signature *signature, struct span pairs, str
             return refuse_changed_field(source, "pos", value);
         else if (span_is_among(key, "pos"))
             TRY(source_position(source, &value, "pos", 2, signature->position));
+        signature->has_position |= span_is_among(key, "pos");
     }
     return NDLIFE_OK;
 }

@@ -8,6 +8,7 @@
 struct signature {
     unsigned dims;
     int64_t position[2]; /* of a drawing's top-left corner */
+    bool has_position;
 };
 
 /* If the comment is a signature, drops the word "ndlife" and leaves the key=value pairs. */

@@ -1,5 +1,8 @@
 #include "formats/sink.h"
 
+#include "rule/text.h"
+#include "world/edit.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -11,25 +14,44 @@ ndlife_status refuse_far_cell(struct source *source) {
     return REFUSE(source, "a live cell lies beyond the signed 64-bit range of coordinates");
 }
 
-/* "LifeHistory" and "B36/S23History" add states that only annotate cells. The suffix of a bounded grid is kept, so that
- * the rule's parser refuses it. */
-static bool drop_history(char *rule) {
-    char *word = strcasestr(rule, "History");
-    if (!word || word == rule) return false;
-    const char *rest = word + strlen("History");
-    if (*rest && *rest != ':') return false;
-    if (span_is_among((struct span){rule, word}, "Life")) word = mempcpy(rule, "B3/S23", strlen("B3/S23"));
-    memmove(word, rest, strlen(rest) + 1);
-    return true;
+/* "LifeHistory" and "B36/S23Super" add states that only annotate cells. Returns how many states they have, or 0. */
+static unsigned drop_history(char *rule) {
+    static const struct {
+        const char *suffix;
+        unsigned states;
+    } kinds[] = {{"History", 7}, {"Super", 26}};
+    const char *grid = strchrnul(rule, ':');
+    for (size_t i = 0, length = (size_t)(grid - rule); i < COUNT_OF(kinds); i++) {
+        if (length <= strlen(kinds[i].suffix)) continue;
+        char *word = rule + length - strlen(kinds[i].suffix);
+        if (!span_is_among((struct span){word, grid}, kinds[i].suffix)) continue;
+        if (span_is_among((struct span){rule, word}, "Life")) word = mempcpy(rule, "B3/S23", strlen("B3/S23"));
+        memmove(word, grid, strlen(grid) + 1);
+        return kinds[i].states;
+    }
+    return 0;
 }
 
-ndlife_status sink_check_state(const struct sink *sink, struct source *source, int64_t state, bool *is_live) {
+bool sink_rule_has_dying_states(const struct sink *sink, struct source *source) {
+    struct rule rule = {0};
+    bool has = sink->rule_line && !rule_parse(source->context, sink->rule, sink->dims, &rule) && rule.dying_states;
+    rule_free(source->context, &rule);
+    return has;
+}
+
+ndlife_status sink_state_of(const struct sink *sink, struct source *source, int64_t number, unsigned *state) {
     enum { BOUNDARY = 6 };
-    *is_live = state % 2 == 1;
-    if (state >= 0 && state < (sink->has_history ? BOUNDARY : 2)) return NDLIFE_OK;
-    if (sink->has_history && state == BOUNDARY)
+    *state = (unsigned)(sink->history_states ? number % 2 : number);
+    if (!sink->history_states) {
+        if (!world_check_state(sink->world, number)) return NDLIFE_OK;
+        return REFUSE(source, "%s%s", ndlife_message(source->context),
+                      sink->rule_line ? "" : "; the file names no rule, so give one that has this state");
+    }
+    if (number == BOUNDARY)
         return REFUSE(source, "LifeHistory's state 6 (F) kills its neighbours, which no two-state rule does");
-    return REFUSE(source, "a cell has state %" PRId64 "; only two states are supported", state);
+    if (number >= 0 && number < sink->history_states) return NDLIFE_OK;
+    return REFUSE(source, "a cell has state %" PRId64 ", but the file's rule has only 0 to %u", number,
+                  sink->history_states - 1);
 }
 
 ndlife_status sink_set_rule(struct sink *sink, struct source *source, struct span text) {
@@ -43,7 +65,7 @@ ndlife_status sink_set_rule(struct sink *sink, struct source *source, struct spa
     char *out = sink->rule;
     for (const char *at = text.at; at < text.end; at++) *out++ = (char)(*at >= ' ' && *at <= '~' ? *at : '?');
     *out = '\0';
-    sink->has_history = drop_history(sink->rule);
+    sink->history_states = drop_history(sink->rule);
     sink->rule_line = span_is_empty(text) ? 0 : source->line;
     return NDLIFE_OK;
 }
@@ -63,15 +85,26 @@ ndlife_status sink_begin(struct sink *sink) {
     return sink->begin(sink->user, sink);
 }
 
-ndlife_status sink_flush(struct sink *sink) {
+static ndlife_status flush_live(struct sink *sink) {
     struct strips strips = {sink->stride, sink->used / (sink->stride + 1), sink->batch, 0};
     sink->used = 0;
     return strips.count ? sink->take(sink->user, &strips) : NDLIFE_OK;
 }
 
+static ndlife_status flush_dying(struct sink *sink) {
+    size_t count = sink->dying_count;
+    sink->dying_count = 0;
+    return strips_group_by_state(sink->stride, sink->dying, count, sink->take, sink->user);
+}
+
+ndlife_status sink_flush(struct sink *sink) {
+    TRY(flush_live(sink));
+    return flush_dying(sink);
+}
+
 static inline ndlife_status append(struct sink *sink, int64_t x, const int64_t *row, uint64_t mask) {
     unsigned stride = sink->stride;
-    if (sink->used + stride + 1 > BATCH_NUMBERS) TRY(sink_flush(sink));
+    if (sink->used + stride + 1 > BATCH_NUMBERS) TRY(flush_live(sink));
     int64_t *strip = sink->batch + sink->used;
     sink->used += stride + 1;
     strip[0] = x;
@@ -83,7 +116,7 @@ static inline ndlife_status append(struct sink *sink, int64_t x, const int64_t *
 ndlife_status sink_put_strips(struct sink *sink, const struct strips *strips) {
     unsigned dims = strips->dims;
     if (dims == sink->stride) {
-        TRY(sink_flush(sink));
+        TRY(flush_live(sink));
         return strips->count ? sink->take(sink->user, strips) : NDLIFE_OK;
     }
     FOR_EACH_STRIP (strip, strips) TRY(append(sink, strip[0], strip, strip_mask(strip, dims)));
@@ -113,8 +146,21 @@ ndlife_status sink_put_mask(struct sink *sink, const int64_t *position, uint64_t
     return NDLIFE_OK;
 }
 
-ndlife_status sink_put_wide(struct sink *sink, struct source *source, const wide *position, uint64_t mask) {
-    if (!mask) return NDLIFE_OK;
+ndlife_status sink_put_state(struct sink *sink, const int64_t *position, uint64_t mask, unsigned state) {
+    if (state == 1) return sink_put_mask(sink, position, mask);
+    if (!state || !mask) return NDLIFE_OK;
+    size_t width = sink->stride + 2;
+    if ((sink->dying_count + 1) * width > BATCH_NUMBERS) TRY(flush_dying(sink));
+    int64_t *strip = memcpy(sink->dying + sink->dying_count++ * width, position, sink->dims * sizeof *position);
+    strip[0] = (int64_t)((uint64_t)strip[0] + (unsigned)__builtin_ctzll(mask));
+    strip[sink->stride] = (int64_t)(mask >> __builtin_ctzll(mask));
+    strip[sink->stride + 1] = state;
+    return NDLIFE_OK;
+}
+
+ndlife_status sink_put_wide(struct sink *sink, struct source *source, const wide *position, uint64_t mask,
+                            unsigned state) {
+    if (!mask || !state) return NDLIFE_OK;
     bool fits =
         position[0] + __builtin_ctzll(mask) >= INT64_MIN && position[0] + 63 - __builtin_clzll(mask) <= INT64_MAX;
     int64_t narrow[3] = {(int64_t)position[0]};
@@ -122,5 +168,5 @@ ndlife_status sink_put_wide(struct sink *sink, struct source *source, const wide
         narrow[axis] = (int64_t)position[axis];
         fits &= narrow[axis] == position[axis];
     }
-    return fits ? sink_put_mask(sink, narrow, mask) : refuse_far_cell(source);
+    return fits ? sink_put_state(sink, narrow, mask, state) : refuse_far_cell(source);
 }

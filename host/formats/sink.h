@@ -15,8 +15,14 @@ struct sink {
     unsigned dims;
     uint64_t generation;
     uint64_t rule_line; /* 0 if the file names no rule */
-    bool has_history;   /* the rule is LifeHistory or its like, and `rule` is the one beneath it */
+    /* If not 0, the rule is LifeHistory or its like, with so many states, and `rule` is the one beneath it. */
+    unsigned history_states;
     char rule[LONGEST_RULE];
+    /* The file states no position, so its cells count from 0, and a grid centres them. It may have a size, which takes
+     * in its dead margins and can be set until the reader returns. */
+    bool is_unplaced;
+    bool is_sized_by_cells; /* their own span counts instead, as Golly has it for MCell */
+    uint64_t size[NDLIFE_MAX_DIMS];
 
     /* The receiver sets these. `begin` may raise `stride` above `dims`, to have the cells padded with zeros. */
     ndlife_status (*begin)(void *user, struct sink *sink);
@@ -26,18 +32,25 @@ struct sink {
                                  const char **flaw);
     void *user;
     unsigned most_dims, stride;
+    const ndlife_world *world; /* by `begin`; its rule may not be the file's */
 
     /* Strips of `stride` axes that the receiver has yet to get. Starts zeroed, and the padding is never written. */
     size_t used;
     int64_t batch[BATCH_NUMBERS];
+    /* The same for dying cells, with the state after each strip. */
+    size_t dying_count;
+    int64_t dying[BATCH_NUMBERS];
 };
 
 /* `text` is from the source's current line. The rule is only stored here; the receiver validates it. After sink_begin,
  * a value that differs from the earlier one is refused. */
 ndlife_status sink_set_rule(struct sink *sink, struct source *source, struct span text);
 ndlife_status sink_set_generation(struct sink *sink, struct source *source, struct span text);
-/* For formats that number their states: tells whether this one is live, or refuses it. */
-ndlife_status sink_check_state(const struct sink *sink, struct source *source, int64_t state, bool *is_live);
+/* Whether the file's own rule has dying states. */
+bool sink_rule_has_dying_states(const struct sink *sink, struct source *source);
+/* For formats that number their states, after sink_begin: gives the state that a number in the current line stands for,
+ * or refuses it. */
+ndlife_status sink_state_of(const struct sink *sink, struct source *source, int64_t number, unsigned *state);
 
 ndlife_status refuse_changed_field(struct source *source, const char *key, struct span value);
 ndlife_status refuse_far_cell(struct source *source);
@@ -55,8 +68,11 @@ ndlife_status sink_put_strips(struct sink *sink, const struct strips *strips);
 /* Adds the cells of any mask, whose bit 0 is at `position`. Only the live ones need be within int64. Those that fit
  * the latest strip join it. */
 ndlife_status sink_put_mask(struct sink *sink, const int64_t *position, uint64_t mask);
-/* The same in two or three dimensions, refusing a live cell that is beyond int64. */
-ndlife_status sink_put_wide(struct sink *sink, struct source *source, const wide *position, uint64_t mask);
+/* The same for cells in any state that the rule has. State 0 adds nothing. */
+ndlife_status sink_put_state(struct sink *sink, const int64_t *position, uint64_t mask, unsigned state);
+/* The same in two or three dimensions, refusing a cell that is beyond int64. */
+ndlife_status sink_put_wide(struct sink *sink, struct source *source, const wide *position, uint64_t mask,
+                            unsigned state);
 
 static inline ndlife_status sink_put(struct sink *sink, const int64_t *cell) {
     return sink_put_mask(sink, cell, 1);

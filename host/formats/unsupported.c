@@ -15,7 +15,6 @@ ndlife_status refuse_foreign_file(struct source *source) {
         {"\x89PNG", "a PNG picture, not a pattern"},
         {"GIF89a", "a GIF picture, not a pattern"},
         {"ply\n", "a PLY file, which ndlife only writes"},
-        {"#MCell", "an MCell file; save it from Golly as RLE"},
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (span_starts(source_magic(source), kinds[i].magic))

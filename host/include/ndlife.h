@@ -1,4 +1,4 @@
-/* ndlife: Life-like automata on an unbounded N-dimensional lattice.
+/* ndlife: Life-like automata on an N-dimensional lattice.
  *
  * A context holds the options, the memory budget, the threads and the OpenCL device. A world lives in a context and
  * holds a rule, a generation and the live cells:
@@ -14,6 +14,9 @@
  *
  * Cells are int64 coordinates, x first; an array of n cells holds n * dims numbers. A box is two arrays of dims
  * numbers, `min` and `max`, both inclusive; two null pointers mean the whole lattice.
+ *
+ * A rule may have dying states, from 2 up; 0 is dead and 1 is live. Calls that take no state add live cells, and count,
+ * read and clear all that are not dead. A rule may also end in a grid, as in B3/S23:T64,64.
  *
  * The library never prints and never exits. One thread at a time may use a context and what was made from it;
  * separate contexts are independent. Every function named _free accepts a null pointer. */
@@ -39,6 +42,9 @@ extern "C" {
 /* An array of this many numbers holds a cell of any world. Above 12 dimensions only fold runs: it takes cells that are
  * 0 on every axis after the third, under a Moore rule of range 1. */
 #define NDLIFE_MAX_DIMS 64
+
+/* Of a rule, with the dead one. */
+#define NDLIFE_MAX_STATES 256
 
 /* The version of the library that is linked in. */
 NDLIFE_API const char *ndlife_version(void);
@@ -145,7 +151,8 @@ NDLIFE_API uint64_t ndlife_take_peak_memory(ndlife_context *context);
 
 /* ---- Rules ---- */
 
-/* The dimension that a rule implies, as 3 for "3D5..7/6", "Clouds" or "B5/S45:T9,9,9"; else 0, as for a null pointer. */
+/* The dimension that a rule implies, as 3 for "3D5..7/6", "Clouds" or "B5/S45:T9,9,9"; else 0, as for a null pointer.
+ */
 NDLIFE_API unsigned ndlife_rule_dims(const char *rule);
 /* Checks a rule that a person typed. Beyond what making a world does, it warns of digits that may have been meant as
  * one number, as in B12/S13, and of a notation for 3D, such as 4555, in fewer dimensions. */
@@ -172,7 +179,8 @@ typedef struct ndlife_world ndlife_world;
 NDLIFE_API ndlife_status ndlife_world_new(ndlife_context *context, unsigned dims, const char *rule,
                                           ndlife_world **world);
 /* Reads a pattern file; "-" is standard input. A null format is detected from the content. `dims` pads the file's
- * cells with zeros, and 0 keeps its own. A rule that is not null overrides the file's. */
+ * cells with zeros, and 0 keeps its own. A rule that is not null overrides the file's. On a grid, a file that states no
+ * position is centred. */
 NDLIFE_API ndlife_status ndlife_world_load(ndlife_context *context, const char *path, const char *format, unsigned dims,
                                            const char *rule, ndlife_world **world);
 /* An independent world with the same rule, generation and cells, in the same context. */
@@ -181,11 +189,17 @@ NDLIFE_API void ndlife_world_free(ndlife_world *world);
 
 /* Brings cells to life. They may come in any order and may repeat. After a failure some of them may be alive. A change
  * that breaks the symmetry of a folded world, here or in ndlife_world_clear, moves it to another engine; if fold was
- * named or the world has more than 12 dimensions, it is refused. */
+ * named or the world has more than 12 dimensions, it is refused. Cells wrap into a torus or a Klein bottle. If they are
+ * wider than the grid, or outside one of another kind, none is added. */
 NDLIFE_API ndlife_status ndlife_world_add(ndlife_world *world, const int64_t *cells, size_t count);
+/* The same with a state for each cell, or null for all live. State 0 adds nothing, and one that the rule lacks is
+ * refused. A cell that comes in two states, or is already there, keeps the lower. */
+NDLIFE_API ndlife_status ndlife_world_add_states(ndlife_world *world, const int64_t *cells, const uint8_t *states,
+                                                 size_t count);
 /* Adds the cells of a random soup that lie in the box. The soup is `copies` blocks of the given size, on the first
  * `axes` axes, with corners in [0, spread); a spread of 0 puts each at the origin. While the world has no engine
- * yet, the cells are made by the first call that needs them, so that call is the one that may run out of memory. */
+ * yet, the cells are made by the first call that needs them, so that call is the one that may run out of memory. On
+ * the bounded axes of a grid, the whole soup is centred. */
 NDLIFE_API ndlife_status ndlife_world_add_soup(ndlife_world *world, const uint64_t *size, unsigned axes, double density,
                                                uint64_t seed, uint64_t copies, uint64_t spread, const int64_t *min,
                                                const int64_t *max);
@@ -194,10 +208,16 @@ typedef enum {
     NDLIFE_ORIENT_RANDOM, /* any of the 2^N N! rotations and reflections about the origin */
 } ndlife_orientation;
 /* As ndlife_world_add_soup, for a swarm: `copies` copies of the `count` cells, each oriented and then moved by 0 to
- * spread - 1 along every axis. The spread must be at least 1. The world keeps its own copy of the cells. */
+ * spread - 1 along every axis. The spread must be at least 1. The world keeps its own copy of the cells. A swarm
+ * is not centred; its copies wrap into a torus from any distance. */
 NDLIFE_API ndlife_status ndlife_world_add_swarm(ndlife_world *world, const int64_t *cells, size_t count,
                                                 ndlife_orientation orientation, uint64_t seed, uint64_t copies,
                                                 uint64_t spread, const int64_t *min, const int64_t *max);
+/* The same with states, as in ndlife_world_add_states. */
+NDLIFE_API ndlife_status ndlife_world_add_swarm_states(ndlife_world *world, const int64_t *cells, const uint8_t *states,
+                                                       size_t count, ndlife_orientation orientation, uint64_t seed,
+                                                       uint64_t copies, uint64_t spread, const int64_t *min,
+                                                       const int64_t *max);
 /* Kills the cells in the box. */
 NDLIFE_API ndlife_status ndlife_world_clear(ndlife_world *world, const int64_t *min, const int64_t *max);
 
@@ -214,6 +234,13 @@ NDLIFE_API void ndlife_world_set_generation(ndlife_world *world, uint64_t genera
 /* The rule as "B3/S23", and as "born on 3; survives on 2, 3; 26 neighbours". Both last as long as the world. */
 NDLIFE_API const char *ndlife_world_rule(const ndlife_world *world);
 NDLIFE_API const char *ndlife_world_rule_in_words(const ndlife_world *world);
+/* The rule for people: "B13,14,17-19/S13-26", where ndlife_world_rule spells out each count. */
+NDLIFE_API const char *ndlife_world_rule_with_ranges(const ndlife_world *world);
+/* How many states the rule has, with the dead one: from 2 to NDLIFE_MAX_STATES. */
+NDLIFE_API unsigned ndlife_world_states(const ndlife_world *world);
+/* Stores the grid's side on each axis, unless `sides` is null; 0 is unbounded, and an axis of side w runs from
+ * -floor(w / 2). Returns their product: the number of positions, or 0 if there is no end to them. */
+NDLIFE_API double ndlife_world_grid(const ndlife_world *world, uint64_t *sides);
 /* The engine that holds the cells, and the name and type ("gpu", "cpu" or "accelerator") of what it runs on. They
  * last until the world next changes. */
 NDLIFE_API const char *ndlife_world_engine(const ndlife_world *world);
@@ -227,6 +254,9 @@ NDLIFE_API ndlife_status ndlife_world_population_text(ndlife_world *world, const
 /* The cells in a box. Like the other queries, it is answered where the cells are. */
 NDLIFE_API ndlife_status ndlife_world_count(ndlife_world *world, const int64_t *min, const int64_t *max,
                                             uint64_t *count);
+/* Stores the cells of the box in each state from 1, so ndlife_world_states less one counts. */
+NDLIFE_API ndlife_status ndlife_world_count_states(ndlife_world *world, const int64_t *min, const int64_t *max,
+                                                   uint64_t *counts);
 /* Cuts a box into bins of the given sides, from its lowest corner, and stores the cells in each, x fastest. A side of 0
  * makes the whole axis one bin. `bins` is the length of `counts`, and must be the number of bins. */
 NDLIFE_API ndlife_status ndlife_world_density(ndlife_world *world, const int64_t *min, const int64_t *max,
@@ -294,6 +324,12 @@ NDLIFE_API ndlife_status ndlife_world_visit_strips(ndlife_world *world, const in
                                                    ndlife_strip_fn *visit, void *user);
 /* As ndlife_world_add. */
 NDLIFE_API ndlife_status ndlife_world_add_strips(ndlife_world *world, const int64_t *strips, size_t count);
+/* The same two with states. The strips of one call are all in one. */
+typedef ndlife_status ndlife_state_strip_fn(void *user, unsigned state, const int64_t *strips, size_t count);
+NDLIFE_API ndlife_status ndlife_world_visit_state_strips(ndlife_world *world, const int64_t *min, const int64_t *max,
+                                                         ndlife_state_strip_fn *visit, void *user);
+NDLIFE_API ndlife_status ndlife_world_add_state_strips(ndlife_world *world, unsigned state, const int64_t *strips,
+                                                       size_t count);
 
 /* ---- Writing files ---- */
 

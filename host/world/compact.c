@@ -1,6 +1,7 @@
 #include "world/compact.h"
 
 #include "world/edit.h"
+#include "world/grid_fit.h"
 #include "world/placement.h"
 
 #include <string.h>
@@ -69,6 +70,14 @@ static ndlife_status add_padded(void *user, const struct strips *strips) {
     return strip_writer_flush(&writer);
 }
 
+static ndlife_status unfold_into(ndlife_world *world, struct engine *engine) {
+    struct box bounds;
+    TRY(engine->type->bounds(engine, &whole_lattice, &bounds));
+    for (unsigned axis = engine->rule->dims; axis < world->rule.dims; axis++) bounds.min[axis] = bounds.max[axis] = 0;
+    TRY(grid_check_fit(world, &bounds, "the pattern"));
+    return engine_visit(engine, &whole_lattice, add_padded, world);
+}
+
 static const struct engine_type *compact_engine(void) {
     unsigned i = 0;
     while (!engine_types[i]->compact) i++;
@@ -87,7 +96,7 @@ ndlife_status world_load_compact(ndlife_world *world, const struct compact_form 
     TRY(engine_new(type, world->context, stays_compact ? &world->rule : &only_dims, &engine));
     ndlife_status status = type->compact->load(engine, form, take, user, flaw);
     if (status || !stays_compact) {
-        if (!status) status = engine_visit(engine, &whole_lattice, add_padded, world);
+        if (!status) status = unfold_into(world, engine);
         engine_free(engine);
         return status;
     }

@@ -31,6 +31,7 @@ static ndlife_status add_moved(void *user, const struct strips *strips) {
     const struct trial *trial = user;
     struct strip_writer writer;
     strip_writer_init(&writer, strips->dims, engine_add, trial->engine);
+    writer.decay = strips->decay;
     FOR_EACH_STRIP (strip, strips) {
         int64_t position[NDLIFE_MAX_DIMS];
         memcpy(position, strip, strips->dims * sizeof *strip);
@@ -80,6 +81,20 @@ ndlife_status edge_allow(ndlife_world *world, uint64_t wanted, uint64_t *allowed
     return NDLIFE_OK;
 }
 
+/* Cells that cross a joined edge may come back anywhere on the bounded axes. */
+static void keep_bounds_in_grid(ndlife_world *world) {
+    const struct rule *rule = &world->rule;
+    struct box grid = grid_box(&rule->grid, rule->dims);
+    if (rule->grid.topology != WALLS && !box_covers(&grid, rule->dims, &world->bounds)) {
+        for (unsigned axis = 0; axis < rule->dims; axis++) {
+            if (!rule->grid.sides[axis]) continue;
+            world->bounds.min[axis] = grid.min[axis];
+            world->bounds.max[axis] = grid.max[axis];
+        }
+    }
+    box_narrow(&world->bounds, rule->dims, &grid);
+}
+
 void edge_note_steps(ndlife_world *world, uint64_t generations) {
     if (box_is_empty(&world->bounds, world->rule.dims)) return;
     uint64_t distance = generations * world->rule.range;
@@ -88,4 +103,5 @@ void edge_note_steps(ndlife_world *world, uint64_t generations) {
         *min = (int64_t)((uint64_t)*min - MIN(distance, distance_to_min(*min)));
         *max = (int64_t)((uint64_t)*max + MIN(distance, distance_to_max(*max)));
     }
+    if (rule_is_bounded(&world->rule)) keep_bounds_in_grid(world);
 }

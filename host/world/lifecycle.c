@@ -10,8 +10,9 @@ static ndlife_status set_up(ndlife_world *world, unsigned dims, const char *rule
     TRY(rule_parse(context, rule, dims, &world->rule));
     TRY(world_begin_placement(world, rule));
     world->notation = rule_notation(context, &world->rule);
+    world->with_ranges = rule_with_ranges(context, &world->rule);
     world->words = rule_in_words(context, &world->rule);
-    return world->notation && world->words ? NDLIFE_OK : NDLIFE_OUT_OF_MEMORY;
+    return world->notation && world->with_ranges && world->words ? NDLIFE_OK : NDLIFE_OUT_OF_MEMORY;
 }
 
 /* Hands over a world that was made, or frees one that was not. */
@@ -59,6 +60,7 @@ void ndlife_world_free(ndlife_world *world) {
     pending_empty(&world->pending);
     rule_free(world->context, &world->rule);
     memory_free(world->context, world->notation);
+    memory_free(world->context, world->with_ranges);
     memory_free(world->context, world->words);
     memory_free(world->context, world);
 }
@@ -81,6 +83,23 @@ const char *ndlife_world_rule(const ndlife_world *world) {
 
 const char *ndlife_world_rule_in_words(const ndlife_world *world) {
     return world->words;
+}
+
+const char *ndlife_world_rule_with_ranges(const ndlife_world *world) {
+    return world->with_ranges;
+}
+
+unsigned ndlife_world_states(const ndlife_world *world) {
+    return rule_states(&world->rule);
+}
+
+double ndlife_world_grid(const ndlife_world *world, uint64_t *sides) {
+    double volume = 1;
+    for (unsigned axis = 0; axis < world->rule.dims; axis++) {
+        if (sides) sides[axis] = (uint64_t)world->rule.grid.sides[axis];
+        volume *= (double)world->rule.grid.sides[axis];
+    }
+    return volume;
 }
 
 static const struct engine_location *location_of(const ndlife_world *world) {

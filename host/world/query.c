@@ -66,6 +66,14 @@ ndlife_status ndlife_world_count(ndlife_world *world, const int64_t *min, const 
     return FAIL(world->context, NDLIFE_OUT_OF_RANGE, "the population, %s, passes 64 bits", big_in_digits(&exact).text);
 }
 
+ndlife_status ndlife_world_count_states(ndlife_world *world, const int64_t *min, const int64_t *max, uint64_t *counts) {
+    if (!world->rule.dying_states) return ndlife_world_count(world, min, max, counts);
+    TRY(world_ensure_engine(world, 0));
+    struct box box = box_between(world->rule.dims, min, max);
+    memset(counts, 0, (rule_states(&world->rule) - 1) * sizeof *counts);
+    return engine_count_states(world->engine, covers_all(world, &box) ? &whole_lattice : &box, counts);
+}
+
 ndlife_status ndlife_world_population(ndlife_world *world, uint64_t *population) {
     return ndlife_world_count(world, NULL, NULL, population);
 }
@@ -131,18 +139,27 @@ ndlife_status world_visit(ndlife_world *world, const struct box *box, strips_fn 
     return status;
 }
 
+/* It has one function or the other. */
 struct public_visitor {
     ndlife_strip_fn *visit;
+    ndlife_state_strip_fn *visit_state;
     void *user;
 };
 
 static ndlife_status pass_numbers(void *user, const struct strips *strips) {
     const struct public_visitor *visitor = user;
-    return visitor->visit(visitor->user, strips->numbers, strips->count);
+    if (visitor->visit) return visitor->visit(visitor->user, strips->numbers, strips->count);
+    return visitor->visit_state(visitor->user, strips->decay + 1, strips->numbers, strips->count);
 }
 
 ndlife_status ndlife_world_visit_strips(ndlife_world *world, const int64_t *min, const int64_t *max,
                                         ndlife_strip_fn *visit, void *user) {
     struct box box = box_between(world->rule.dims, min, max);
-    return world_visit(world, &box, pass_numbers, &(struct public_visitor){visit, user});
+    return world_visit(world, &box, pass_numbers, &(struct public_visitor){.visit = visit, .user = user});
+}
+
+ndlife_status ndlife_world_visit_state_strips(ndlife_world *world, const int64_t *min, const int64_t *max,
+                                              ndlife_state_strip_fn *visit, void *user) {
+    struct box box = box_between(world->rule.dims, min, max);
+    return world_visit(world, &box, pass_numbers, &(struct public_visitor){.visit_state = visit, .user = user});
 }

@@ -45,7 +45,7 @@ struct answers {
 struct ndlife_world {
     ndlife_context *context;
     struct rule rule;
-    char *notation, *words;
+    char *notation, *with_ranges, *words;
     uint64_t generation;
     uint64_t age; /* generations stepped */
 

@@ -23,6 +23,7 @@ struct tile_request {
 
     /* The rest describes a soup. Each copy has a block of slots, one for each tile that it may overlap. */
     u64 seed, spread, threshold;
+    i64 origin[MAX_AXES];
     u64 corner_draws, draws_per_copy;
     u64 slots_across[MAX_AXES], slots_per_copy;
     /* The random generator's state is linear in the position. These are its offsets for each word of a tile, and each

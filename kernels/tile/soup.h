@@ -36,6 +36,7 @@ INLINE void make_slot(const struct tile_params *params, GLOBAL const struct tile
     FOR_EACH_FIELD (field, params) {
         u32 axis = field.axis;
         u64 corner = axis < soup->corner_draws ? mix64(draw_state(soup->seed, first_draw + axis)) % soup->spread : 0;
+        corner += (u64)soup->origin[axis];
         i64 min = (i64)corner, max = (i64)(corner + soup->sides[axis] - 1);
         if (min < soup->min[axis]) min = soup->min[axis];
         if (max > soup->max[axis]) max = soup->max[axis];

@@ -33,7 +33,7 @@ static struct key_request request_for(const struct soup *soup, const struct key_
     request.segments_a_row = DIVIDE_UP(soup->size[0], SOUP_SEGMENT);
     for (unsigned axis = 0; axis < soup->dims; axis++) {
         request.axes[axis].soup_size = soup->size[axis];
-        request.axes[axis].low = (uint64_t)bounds.min[axis];
+        request.axes[axis].low = (uint64_t)(bounds.min[axis] - soup->origin[axis]);
         request.axes[axis].length = (uint64_t)(bounds.max[axis] - bounds.min[axis]) + 1;
     }
     return request;

@@ -132,6 +132,7 @@ static uint64_t request_soup(struct tile_store *store, const struct soup *soup, 
         request->slots_across[axis] = MIN((uint64_t)(last - first) + 1, most);
         request->slots_per_copy *= request->slots_across[axis];
         request->sides[axis] = soup->size[axis];
+        request->origin[axis] = soup->origin[axis];
         request->strides[axis] = stride;
         for (u32 i = 0; i < 64; i++) {
             request->word_states[i] += offset_in(field, 64 * i) * stride * GOLDEN_GAMMA;

@@ -1,4 +1,5 @@
-/* NumPy arrays: numbers of shape (cells, axes) as coordinates, and booleans as a grid indexed [..., z, y, x]. */
+/* NumPy arrays: numbers of shape (cells, axes) as coordinates, perhaps with a last column of states, and booleans or
+ * states as a grid indexed [..., z, y, x]. */
 #include "base/memory.h"
 #include "formats/binary/npy_header.h"
 #include "formats/format.h"
@@ -10,7 +11,7 @@
 
 /* ---- Reading values ---- */
 
-enum meaning { BY_CONTENT, COORDINATES, GRID };
+enum meaning { BY_CONTENT, COORDINATES, WITH_STATES, GRID };
 
 enum { BATCH_VALUES = 1 << 14 };
 
@@ -18,8 +19,9 @@ struct array {
     struct source *source;
     struct sink *sink;
     struct npy_header header;
-    uint64_t done;                 /* values before the present batch */
-    int64_t cell[NDLIFE_MAX_DIMS]; /* being assembled, or the position of the next value of a grid */
+    uint64_t done; /* values before the present batch */
+    unsigned columns;
+    int64_t cell[NDLIFE_MAX_DIMS + 1]; /* being assembled, or the position of the next value of a grid */
     bool has_other_than_bits;
     int64_t *early_columns; /* in Fortran order, a cell is complete only once the last column arrives */
     size_t early_capacity;
@@ -114,12 +116,27 @@ static void advance_in_grid(struct array *array, size_t count) {
     }
 }
 
+static ndlife_status put_in_state(struct array *array, const int64_t *cell, int64_t number) {
+    unsigned state;
+    TRY(sink_state_of(array->sink, array->source, number, &state));
+    return sink_put_state(array->sink, cell, 1, state);
+}
+
+static ndlife_status take_grid_of_states(struct array *array, const int64_t *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (values[i]) TRY(put_in_state(array, array->cell, values[i]));
+        advance_in_grid(array, 1);
+    }
+    return NDLIFE_OK;
+}
+
 static ndlife_status take_grid(struct array *array, const int64_t *values, size_t count) {
     const struct npy_header *header = &array->header;
     for (size_t i = 0; header->kind != 'b' && i < count; i++)
         if ((uint64_t)values[i] > 1)
             return REFUSE(array->source,
-                          "the array holds %" PRId64 ", but a grid has only 0 and 1, and coordinates have the shape "
+                          "the array holds %" PRId64
+                          ", but a grid has only 0 and 1 under a rule with two states, and coordinates have the shape "
                           "(cells, axes)",
                           values[i]);
     for (size_t part; count; count -= part, values += part) {
@@ -138,7 +155,10 @@ static ndlife_status pass_strips(void *sink, const struct strips *strips) {
 }
 
 static ndlife_status take_rows(struct array *array, const int64_t *values, size_t count) {
-    return cells_to_strips(array->sink->dims, values, count / array->sink->dims, pass_strips, array->sink);
+    unsigned dims = array->sink->dims;
+    if (array->columns == dims) return cells_to_strips(dims, values, count / dims, pass_strips, array->sink);
+    for (size_t i = 0; i < count; i += array->columns) TRY(put_in_state(array, values + i, values[i + dims]));
+    return NDLIFE_OK;
 }
 
 /* Stores the columns before the last. Sizes in the header are never trusted for allocation. */
@@ -156,7 +176,7 @@ static ndlife_status keep_early(struct array *array, const int64_t *values, size
 }
 
 static ndlife_status take_columns(struct array *array, const int64_t *values, size_t count) {
-    unsigned last = array->sink->dims - 1;
+    unsigned last = array->columns - 1;
     uint64_t rows = array->header.shape[0], early = rows * last;
     size_t kept = array->done < early ? (size_t)MIN(count, early - array->done) : 0;
     if (kept) TRY(keep_early(array, values, kept));
@@ -164,7 +184,7 @@ static ndlife_status take_columns(struct array *array, const int64_t *values, si
         uint64_t row = array->done + i - early;
         for (unsigned axis = 0; axis < last; axis++) array->cell[axis] = array->early_columns[axis * rows + row];
         array->cell[last] = values[i];
-        TRY(sink_put(array->sink, array->cell));
+        TRY(put_in_state(array, array->cell, last == array->sink->dims ? values[i] : 1));
     }
     return NDLIFE_OK;
 }
@@ -175,18 +195,19 @@ static ndlife_status take_coordinates(struct array *array, const int64_t *values
     return array->header.is_fortran_order ? take_columns(array, values, count) : take_rows(array, values, count);
 }
 
-static ndlife_status read_coordinates(struct array *array, bool is_sure) {
+static ndlife_status read_coordinates(struct array *array, bool is_sure, bool has_states) {
     const struct npy_header *header = &array->header;
     if (header->axes > 2)
         return REFUSE(array->source, "coordinates have the shape (cells, axes), but the array has %u axes",
                       header->axes);
     uint64_t columns = header->axes == 2 ? header->shape[1] : 1;
-    if (!columns || columns > array->sink->most_dims)
+    if (columns <= has_states || columns - has_states > array->sink->most_dims)
         return REFUSE(array->source,
                       "the array has %" PRIu64 " columns, but a cell has 1 to %u coordinates; transpose it, or for a "
                       "grid of 0 and 1 use --input-format npy-grid",
                       columns, array->sink->most_dims);
-    array->sink->dims = (unsigned)columns;
+    array->columns = (unsigned)columns;
+    array->sink->dims = array->columns - has_states;
     TRY(sink_begin(array->sink));
     TRY(read_values(array, (size_t)columns, take_coordinates));
     if (is_sure || array->has_other_than_bits || !header->items) return NDLIFE_OK;
@@ -198,10 +219,15 @@ static ndlife_status read_as(struct array *array, enum meaning meaning) {
     const struct npy_header *header = &array->header;
     TRY(npy_header_read(&array->header, array->source));
     bool is_grid = meaning == GRID || (meaning == BY_CONTENT && (header->kind == 'b' || header->axes > 2));
-    if (!is_grid) return read_coordinates(array, meaning == COORDINATES || header->says_coordinates);
-    array->sink->dims = header->axes;
-    TRY(sink_begin(array->sink));
-    return read_values(array, 1, take_grid);
+    bool has_states = meaning == WITH_STATES || header->says_states;
+    if (!is_grid) return read_coordinates(array, meaning != BY_CONTENT || header->says_coordinates, has_states);
+    struct sink *sink = array->sink;
+    sink->dims = header->axes;
+    sink->is_unplaced = true;
+    for (unsigned axis = 0; axis < header->axes; axis++) sink->size[axis] = header->shape[header->axes - 1 - axis];
+    TRY(sink_begin(sink));
+    return read_values(array, 1,
+                       header->kind != 'b' && sink->world->rule.dying_states ? take_grid_of_states : take_grid);
 }
 
 static ndlife_status read_array(struct source *source, struct sink *sink, enum meaning meaning) {
@@ -221,6 +247,10 @@ static ndlife_status read_by_content(struct source *source, struct sink *sink) {
 
 static ndlife_status read_as_coordinates(struct source *source, struct sink *sink) {
     return read_array(source, sink, COORDINATES);
+}
+
+static ndlife_status read_with_states(struct source *source, struct sink *sink) {
+    return read_array(source, sink, WITH_STATES);
 }
 
 static ndlife_status read_as_grid(struct source *source, struct sink *sink) {
@@ -244,15 +274,29 @@ static ndlife_status write_cells(void *user, const int64_t *cells, size_t count)
     return array->stream->status;
 }
 
+static ndlife_status write_states(void *user, const int64_t *cells, const uint8_t *states, size_t count) {
+    const struct array_writer *array = user;
+    for (size_t i = 0; i < count; i++) {
+        TRY(write_cells(user, cells + i * array->dims, 1));
+        stream_bytes(array->stream, &(uint64_t){htole64(states[i])}, sizeof(uint64_t));
+    }
+    return array->stream->status;
+}
+
 static ndlife_status write_npy(struct stream *stream, const struct pattern *pattern) {
     _Static_assert(BATCH_NUMBERS * sizeof(int64_t) <= STREAM_BYTES, "a batch is written in one piece");
     const struct summary *summary = &pattern->summary;
     bool has_only_bits = summary->population > 0;
     for (unsigned axis = 0; axis < pattern->dims; axis++)
         has_only_bits &= summary->bounds.min[axis] >= 0 && summary->bounds.max[axis] <= 1;
-    npy_header_write(stream, summary->population, pattern->dims, has_only_bits);
+    bool has_states = pattern_has_states(pattern);
+    npy_header_write(stream, summary->population, pattern->dims + has_states,
+                     has_states      ? NPY_STATES_COMMENT
+                     : has_only_bits ? NPY_COORDINATES_COMMENT
+                                     : "");
     struct array_writer array = {stream, pattern->dims};
-    return cursor_drain(pattern->cursor, write_cells, &array);
+    return has_states ? cursor_drain_states(pattern->cursor, write_states, &array)
+                      : cursor_drain(pattern->cursor, write_cells, &array);
 }
 
 const struct format npy_format = {.name = "npy",
@@ -266,4 +310,6 @@ const struct format npy_format = {.name = "npy",
 
 const struct format npy_coordinates_format = {
     .name = "npy-coords", .title = "npy-coords", .extensions = "", .read = read_as_coordinates};
+const struct format npy_states_format = {
+    .name = "npy-states", .title = "npy-states", .extensions = "", .read = read_with_states};
 const struct format npy_grid_format = {.name = "npy-grid", .title = "npy-grid", .extensions = "", .read = read_as_grid};

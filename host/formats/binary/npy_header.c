@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define COORDINATES_NOTE "# coordinates"
 #define BLANKS " \t\r\n"
 
 enum { MAGIC_BYTES = sizeof NPY_MAGIC - 1, LONGEST_HEADER = 1 << 14, WRITTEN_HEADER_BYTES = 128 };
@@ -72,7 +71,8 @@ static ndlife_status parse_dictionary(struct npy_header *header, struct span res
         TRY(fields[field].take(header, &rest, source));
         seen |= 1U << field;
     }
-    header->says_coordinates = take_token(&rest, COORDINATES_NOTE);
+    header->says_states = take_token(&rest, NPY_STATES_COMMENT);
+    header->says_coordinates = header->says_states || take_token(&rest, NPY_COORDINATES_COMMENT);
     if (seen + 1 == 1U << COUNT_OF(fields)) return NDLIFE_OK;
     return REFUSE(source, "the .npy header lacks one of descr, fortran_order and shape");
 }
@@ -98,11 +98,11 @@ ndlife_status npy_header_read(struct npy_header *header, struct source *source) 
     return parse_dictionary(header, (struct span){text, text + length}, source);
 }
 
-void npy_header_write(struct stream *stream, uint64_t rows, unsigned columns, bool say_coordinates) {
+void npy_header_write(struct stream *stream, uint64_t rows, unsigned columns, const char *comment) {
     enum { LENGTH = WRITTEN_HEADER_BYTES - MAGIC_BYTES - 4 };
     char text[LENGTH];
-    snprintf(text, sizeof text, "{'descr': '<i8', 'fortran_order': False, 'shape': (%" PRIu64 ", %u), }%s", rows,
-             columns, say_coordinates ? " " COORDINATES_NOTE : "");
+    snprintf(text, sizeof text, "{'descr': '<i8', 'fortran_order': False, 'shape': (%" PRIu64 ", %u), } %s", rows,
+             columns, comment);
     const char version_and_length[] = {1, 0, LENGTH, 0};
     stream_text(stream, NPY_MAGIC);
     char *out = stream_reserve(stream, sizeof version_and_length);

@@ -6,18 +6,22 @@
 #include "io/stream.h"
 
 #define NPY_MAGIC "\x93NUMPY"
+/* ndlife ends a header with the first if the values are all 0 or 1, and could be a grid, and with the second if the
+ * last column is not an axis. */
+#define NPY_COORDINATES_COMMENT "# coordinates"
+#define NPY_STATES_COMMENT "# coordinates, state"
 
 struct npy_header {
     char kind; /* b, i, u or f: boolean, signed, unsigned or floating */
     unsigned item_bytes;
     bool is_big_endian, is_fortran_order;
-    bool says_coordinates; /* ndlife adds this comment when the values are all 0 or 1, and could be a grid */
+    bool says_coordinates, says_states;
     unsigned axes;
     uint64_t shape[NDLIFE_MAX_DIMS], items;
 };
 
 ndlife_status npy_header_read(struct npy_header *header, struct source *source);
 /* For little-endian int64 in row-major order. */
-void npy_header_write(struct stream *stream, uint64_t rows, unsigned columns, bool say_coordinates);
+void npy_header_write(struct stream *stream, uint64_t rows, unsigned columns, const char *comment);
 
 #endif

@@ -12,7 +12,7 @@ enum { SPACE_AXES = 3, LONGEST_STATED_RULE = 160 };
 struct vertex_writer {
     struct stream *stream;
     unsigned dims, properties;
-    bool is_double;
+    bool is_double, has_states;
 };
 
 static bool lies_within(const struct pattern *pattern, int64_t limit) {
@@ -34,12 +34,13 @@ static char *put_number(char *out, int64_t coordinate, bool is_double) {
                      : mempcpy(out, &(uint32_t){htole32(narrow.bits)}, sizeof narrow);
 }
 
-static ndlife_status write_vertices(void *user, const int64_t *cells, size_t count) {
+static ndlife_status write_vertices(void *user, const int64_t *cells, const uint8_t *states, size_t count) {
     const struct vertex_writer writer = *(struct vertex_writer *)user;
     for (size_t i = 0; i < count; i++, cells += writer.dims) {
-        char *out = stream_reserve(writer.stream, writer.properties * sizeof(double));
+        char *out = stream_reserve(writer.stream, writer.properties * sizeof(double) + 1);
         for (unsigned axis = 0; axis < writer.properties; axis++)
             out = put_number(out, axis < writer.dims ? cells[axis] : 0, writer.is_double);
+        if (writer.has_states) *out++ = (char)states[i];
         stream_advance(writer.stream, out);
     }
     return writer.stream->status;
@@ -47,7 +48,7 @@ static ndlife_status write_vertices(void *user, const int64_t *cells, size_t cou
 
 static ndlife_status write_ply(struct stream *stream, const struct pattern *pattern) {
     struct vertex_writer writer = {stream, pattern->dims, MAX(pattern->dims, SPACE_AXES),
-                                   !lies_within(pattern, INT64_C(1) << 24)};
+                                   !lies_within(pattern, INT64_C(1) << 24), pattern_has_states(pattern)};
     if (!lies_within(pattern, INT64_C(1) << 53))
         context_warn(stream->context, "%s: PLY rounds coordinates beyond 2^53; a .txt file keeps them", stream->name);
     stream_text(stream, "ply\nformat binary_little_endian 1.0\n");
@@ -58,8 +59,9 @@ static ndlife_status write_ply(struct stream *stream, const struct pattern *patt
     stream_print(stream, "element vertex %" PRIu64 "\n", pattern->summary.population);
     for (unsigned axis = 0; axis < writer.properties; axis++)
         stream_print(stream, "property %s %s\n", writer.is_double ? "double" : "float", axis_name(axis).text);
+    if (writer.has_states) stream_text(stream, "property uchar state\n");
     stream_text(stream, "end_header\n");
-    return cursor_drain(pattern->cursor, write_vertices, &writer);
+    return cursor_drain_states(pattern->cursor, write_vertices, &writer);
 }
 
 const struct format ply_format = {.name = "ply",

@@ -6,11 +6,11 @@
 
 #define SNAPSHOT_MAGIC "\x89NDL\r\n\x1a\n"
 
-enum { SNAPSHOT_MAGIC_BYTES = 8, SNAPSHOT_VERSION = 2, SNAPSHOT_MOST_STATES = 256 };
+enum { SNAPSHOT_MAGIC_BYTES = 8, SNAPSHOT_VERSION = 2 };
 
-/* The values of two fields of the header. */
+/* The values of a field of the header. Those of its grid are enum topology's. */
 enum snapshot_form { SNAPSHOT_LISTED, SNAPSHOT_FOLDED, SNAPSHOT_TREE };
-enum snapshot_grid { SNAPSHOT_UNBOUNDED, SNAPSHOT_TORUS, SNAPSHOT_WALLED };
+_Static_assert(TORUS == 1 && WALLS == 2 && KLEIN_BOTTLE == 3 && CROSS_SURFACE == 4 && SPHERE == 5, "files hold these");
 
 /* With the rule and the dimension, this identifies the world that a run began with. */
 struct snapshot_start {
@@ -18,7 +18,7 @@ struct snapshot_start {
 };
 
 struct snapshot_header {
-    unsigned version, dims, folded_axes;
+    unsigned version, dims, folded_axes, states;
     uint64_t generation;
     uint64_t records; /* cells, or patches if axes are folded */
     struct snapshot_start start;

@@ -10,6 +10,7 @@ enum {
     CHUNK_NUMBERS = 49152,        /* at most, once unpacked; a word or a strip counts as dims + 1 */
     CHUNK_COLUMN_BYTES = 1 << 20, /* at most, of all its columns together */
     CHUNK_PACKED_BYTES = 1 << 20, /* at most, in the file */
+    CHUNK_STATES = 1 << 17,       /* the most cells with states that the writer puts in one */
     MOST_CHUNKS_AT_ONCE = 16,
 };
 
@@ -21,6 +22,7 @@ enum column {
     COLUMN_HEADS,  /* the first byte of every other varint */
     COLUMN_TAILS,  /* the remaining bytes of all varints */
     COLUMN_BITS,   /* eight cells a byte */
+    COLUMN_STATES, /* each cell's, less 1; only under a rule with dying states */
     COLUMNS,
 };
 
@@ -48,6 +50,8 @@ struct chunk_packer {
      * be clear. That makes the words depend on the cells alone. No mask is 0. */
     size_t used;
     int64_t numbers[CHUNK_NUMBERS];
+    size_t decay_count; /* 0 unless the cells have states */
+    uint8_t decays[CHUNK_STATES];
     /* Out. */
     const uint8_t *packed;
     size_t packed_bytes;
@@ -69,11 +73,12 @@ struct chunk_unpacker {
     size_t used;
     int64_t numbers[CHUNK_NUMBERS];
     uint64_t population;
+    const uint8_t *decays; /* of each cell, if they have states */
 };
 
 /* Outside the memory budget. Null if out of memory; release it with free. */
 struct chunk_unpacker *chunk_unpacker_new(void);
 /* `dims` is 0 for plain numbers. Returns null, or else what is wrong with the bytes. */
-const char *chunk_unpack(struct chunk_unpacker *chunk, unsigned dims);
+const char *chunk_unpack(struct chunk_unpacker *chunk, unsigned dims, unsigned states);
 
 #endif

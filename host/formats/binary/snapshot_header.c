@@ -1,6 +1,7 @@
 /* Reads the header of either version. Nothing in it is used before its checksum has been compared. */
 #include "base/varint.h"
 #include "formats/binary/snapshot_input.h"
+#include "rule/text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -60,22 +61,28 @@ static ndlife_status take_v1(struct snapshot_input *input, struct snapshot_heade
     return accept_axes(input, header, dims, folded_axes, folded_axes > 0);
 }
 
-/* The format has these features so that later releases need no new version of it. */
-static ndlife_status check_support(const struct snapshot_input *input, const char *rule, uint64_t form, uint64_t states,
-                                   uint64_t grid) {
-    if (form > SNAPSHOT_TREE) return input_refuse(input, "its form is impossible");
-    if (states < 2 || states > SNAPSHOT_MOST_STATES) return input_refuse(input, "its number of states is impossible");
-    if (grid > SNAPSHOT_WALLED) return input_refuse(input, "its kind of grid is impossible");
+/* A rule that does not parse is refused later, unless the caller gives another. */
+static bool agrees_with_rule(ndlife_context *context, const struct snapshot_header *header, const struct grid *grid) {
+    struct rule rule = {0};
+    bool agrees = rule_parse(context, header->rule, header->dims, &rule) ||
+                  (rule_states(&rule) == header->states && rule.grid.topology == grid->topology &&
+                   !memcmp(rule.grid.sides, grid->sides, sizeof grid->sides));
+    rule_free(context, &rule);
+    return agrees;
+}
+
+/* The format has trees and folded states so that later releases need no new version of it. */
+static ndlife_status check_support(const struct snapshot_input *input, const struct snapshot_header *header,
+                                   uint64_t form, const struct grid *grid) {
     struct source *source = input->source;
-    if (states > 2)
-        return REFUSE_AT(source, 0, "the snapshot needs a newer ndlife: its cells have %" PRIu64 " states (rule %.80s)",
-                         states, rule);
-    if (grid != SNAPSHOT_UNBOUNDED)
-        return REFUSE_AT(source, 0, "the snapshot needs a newer ndlife: its grid %s (rule %.80s)",
-                         grid == SNAPSHOT_TORUS ? "is a torus" : "has walls", rule);
+    if (form > SNAPSHOT_TREE) return input_refuse(input, "its form is impossible");
     if (form == SNAPSHOT_TREE)
         return REFUSE_AT(source, 0, "the snapshot needs a newer ndlife: it holds a HashLife tree");
-    return NDLIFE_OK;
+    if (form == SNAPSHOT_FOLDED && header->states > 2)
+        return REFUSE_AT(source, 0, "the snapshot needs a newer ndlife: it is folded, and has %u states",
+                         header->states);
+    if (agrees_with_rule(source->context, header, grid)) return NDLIFE_OK;
+    return input_refuse(input, "its states or grid are not those of its rule");
 }
 
 static ndlife_status take_v2(struct snapshot_input *input, struct snapshot_header *header) {
@@ -86,12 +93,12 @@ static ndlife_status take_v2(struct snapshot_input *input, struct snapshot_heade
     TRY(input_take_bytes(input, bytes, size));
     TRY(input_take_check(input));
 
-    uint64_t dims, form, folded_axes, states, grid, side;
+    uint64_t dims, form, folded_axes, states, topology;
     uint64_t *const fields[] = {&dims,
                                 &form,
                                 &folded_axes,
                                 &states,
-                                &grid,
+                                &topology,
                                 &header->generation,
                                 &header->records,
                                 &header->start.generation,
@@ -100,16 +107,22 @@ static ndlife_status take_v2(struct snapshot_input *input, struct snapshot_heade
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (!varint_take(&at, end, fields[i])) return input_refuse(input, "its header is malformed");
     TRY(accept_axes(input, header, dims, folded_axes, form == SNAPSHOT_FOLDED));
-    for (unsigned axis = 0; grid != SNAPSHOT_UNBOUNDED && axis < dims; axis++)
-        if (!varint_take(&at, end, &side)) return input_refuse(input, "its header is malformed");
+    if (states < 2 || states > RULE_MAX_STATES) return input_refuse(input, "its number of states is impossible");
+    if (topology > SPHERE) return input_refuse(input, "its kind of grid is impossible");
+    header->states = (unsigned)states;
+    struct grid grid = {.topology = (enum topology)topology};
+    for (unsigned axis = 0; grid_is_bounded(&grid) && axis < dims; axis++)
+        if (!varint_take(&at, end, (uint64_t *)&grid.sides[axis]))
+            return input_refuse(input, "its header is malformed");
     size_t rule_bytes = (size_t)(end - at);
     TRY(check_rule_length(input, rule_bytes));
     memcpy(header->rule, at, rule_bytes);
     TRY(accept_rule(input, header, rule_bytes));
-    return check_support(input, header->rule, form, states, grid);
+    return check_support(input, header, form, &grid);
 }
 
 ndlife_status snapshot_take_header(struct snapshot_input *input, struct snapshot_header *header) {
     TRY(take_version(input, header));
+    header->states = 2;
     return header->version == 1 ? take_v1(input, header) : take_v2(input, header);
 }

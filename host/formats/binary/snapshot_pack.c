@@ -20,7 +20,8 @@ enum {
     TAIL_BYTES = (LONGEST_VARINT - 1) * CHUNK_NUMBERS,
     BIT_BYTES = sizeof(uint64_t) * MOST_WORDS,
 };
-_Static_assert(TOKEN_BYTES + HEAD_BYTES + TAIL_BYTES + BIT_BYTES + 1 + COLUMNS * 2 * LONGEST_VARINT <=
+_Static_assert(MAX(TOKEN_BYTES, MOST_WORDS + BIT_BYTES) + HEAD_BYTES + TAIL_BYTES + CHUNK_STATES + 1 +
+                       COLUMNS * 2 * LONGEST_VARINT <=
                    CHUNK_PACKED_BYTES,
                "a chunk must fit even if nothing compresses");
 
@@ -41,7 +42,7 @@ struct chunk_packer *chunk_packer_new(void) {
     struct packer *packer = malloc(sizeof *packer + workspace_bytes);
     if (!packer) return NULL;
     packer->zstd = ZSTD_initStaticCCtx(packer->workspace, workspace_bytes);
-    packer->chunk.used = 0;
+    packer->chunk.used = packer->chunk.decay_count = 0;
     if (packer->zstd) return &packer->chunk;
     free(packer);
     return NULL;
@@ -51,7 +52,7 @@ struct chunk_packer *chunk_packer_new(void) {
 
 /* Where the next byte of each column goes. */
 struct columns {
-    uint8_t *at[COLUMNS];
+    uint8_t *at[COLUMN_STATES];
 };
 
 ALWAYS_INLINE void put_number(struct columns *columns, enum column first, uint64_t number) {
@@ -170,8 +171,9 @@ static void try_coding(struct packer *packer, unsigned dims, enum coding coding)
         while (numbers < end) put_number(&ends, COLUMN_HEADS, *numbers++);
 
     uint8_t *packed = packer->codings[chunk->packed == packer->codings[0]], *out = varint_put(packed, coding);
-    for (unsigned column = 0; column < COLUMNS; column++)
+    for (unsigned column = 0; column < COLUMN_STATES; column++)
         out = put_column(packer, out, starts.at[column], (size_t)(ends.at[column] - starts.at[column]));
+    if (chunk->decay_count) out = put_column(packer, out, chunk->decays, chunk->decay_count);
     if ((size_t)(out - packed) >= chunk->packed_bytes) return;
     chunk->packed = packed;
     chunk->packed_bytes = (size_t)(out - packed);

@@ -17,6 +17,7 @@ struct slot {
 struct reader {
     struct snapshot_input *input;
     unsigned dims; /* 0 if the chunks hold plain numbers */
+    unsigned states;
     struct slot slots[MOST_CHUNKS_AT_ONCE];
     size_t filled, delivered; /* slots */
     bool has_ended;
@@ -49,7 +50,7 @@ static void unpack_task(void *job, size_t task, unsigned worker) {
     struct slot *slot = &reader->slots[task];
     bool is_intact =
         crc32(slot->check_before, slot->chunk->packed, (uInt)slot->chunk->packed_bytes) == slot->check_after;
-    slot->flaw = is_intact ? chunk_unpack(slot->chunk, reader->dims) : WRONG_CHECKSUM;
+    slot->flaw = is_intact ? chunk_unpack(slot->chunk, reader->dims, reader->states) : WRONG_CHECKSUM;
 }
 
 /* If there is no memory for another chunk, it makes do with those it has. */
@@ -93,6 +94,23 @@ static ndlife_status put_strips(struct sink *sink, unsigned dims, const struct c
     return NDLIFE_OK;
 }
 
+/* Each strip is split into one for each state that it has. */
+static ndlife_status put_states(struct sink *sink, struct source *source, const struct chunk_unpacker *chunk) {
+    const struct strips strips = {sink->dims, chunk->used / (sink->dims + 1), chunk->numbers, 0};
+    const uint8_t *decays = chunk->decays;
+    uint64_t masks[MOST_STATES] = {0};
+    FOR_EACH_STRIP (strip, &strips) {
+        const uint8_t *first = decays;
+        for (uint64_t rest = strip_mask(strip, strips.dims); rest; rest &= rest - 1) masks[*decays++] |= rest & -rest;
+        for (unsigned state; first < decays; masks[*first++] = 0) {
+            if (!masks[*first]) continue;
+            TRY(sink_state_of(sink, source, *first + 1, &state));
+            TRY(sink_put_state(sink, strip, masks[*first], state));
+        }
+    }
+    return NDLIFE_OK;
+}
+
 /* The coding keeps a chunk's cells in order. With the chunks in order too, no cell comes twice. */
 static ndlife_status take_listed(struct reader *reader, uint64_t population, struct sink *sink) {
     unsigned dims = reader->dims;
@@ -108,7 +126,7 @@ static ndlife_status take_listed(struct reader *reader, uint64_t population, str
         const int64_t *last_strip = chunk->numbers + chunk->used - (dims + 1);
         memcpy(last_cell, last_strip, dims * sizeof *last_cell);
         last_cell[0] = strip_last_x(last_strip, dims);
-        TRY(put_strips(sink, dims, chunk));
+        TRY(reader->states > 2 ? put_states(sink, reader->input->source, chunk) : put_strips(sink, dims, chunk));
     }
 }
 
@@ -132,7 +150,7 @@ static ndlife_status take_folded(struct reader *reader, const struct snapshot_he
 }
 
 ndlife_status snapshot_read_v2(struct snapshot_input *input, const struct snapshot_header *header, struct sink *sink) {
-    struct reader reader = {.input = input, .dims = header->folded_axes ? 0 : header->dims};
+    struct reader reader = {.input = input, .dims = header->folded_axes ? 0 : header->dims, .states = header->states};
     ndlife_status status =
         header->folded_axes ? take_folded(&reader, header, sink) : take_listed(&reader, header->records, sink);
     for (size_t i = 0; i < COUNT_OF(reader.slots); i++) free(reader.slots[i].chunk);

@@ -30,9 +30,10 @@ struct columns {
     const uint8_t *at[COLUMNS], *end[COLUMNS];
 };
 
-static bool take_columns(struct unpacker *unpacker, const uint8_t *at, const uint8_t *end, struct columns *columns) {
+static bool take_columns(struct unpacker *unpacker, const uint8_t *at, const uint8_t *end, unsigned count,
+                         struct columns *columns) {
     size_t total = 0;
-    for (unsigned column = 0; column < COLUMNS; column++) {
+    for (unsigned column = 0; column < count; column++) {
         uint64_t size, packed = 0;
         if (!varint_take(&at, end, &size) || size > sizeof unpacker->columns - total) return false;
         if (size && !varint_take(&at, end, &packed)) return false;
@@ -53,7 +54,7 @@ ALWAYS_INLINE size_t bytes_left(const struct columns *columns, enum column colum
 }
 
 ALWAYS_INLINE bool is_used_up(const struct columns *columns) {
-    for (unsigned column = 0; column < COLUMNS; column++)
+    for (unsigned column = 0; column < COLUMN_STATES; column++)
         if (bytes_left(columns, column)) return false;
     return true;
 }
@@ -168,15 +169,25 @@ static bool take_numbers(struct columns columns, struct chunk_unpacker *chunk) {
     return is_used_up(&columns);
 }
 
-const char *chunk_unpack(struct chunk_unpacker *chunk, unsigned dims) {
+static bool take_states(const struct columns *columns, struct chunk_unpacker *chunk, unsigned states) {
+    if (bytes_left(columns, COLUMN_STATES) != chunk->population) return false;
+    chunk->decays = columns->at[COLUMN_STATES];
+    uint8_t highest = 0;
+    for (size_t i = 0; i < chunk->population; i++) highest = MAX(highest, chunk->decays[i]);
+    return highest + 1U < states;
+}
+
+const char *chunk_unpack(struct chunk_unpacker *chunk, unsigned dims, unsigned states) {
     unsigned coding = chunk->packed[0];
     if (dims ? coding != CODING_GAPS && coding != CODING_BITS : coding != CODING_NUMBERS)
         return "a chunk has an impossible coding";
-    struct columns columns;
-    if (!take_columns((struct unpacker *)chunk, chunk->packed + 1, chunk->packed + chunk->packed_bytes, &columns))
+    struct columns columns = {0};
+    if (!take_columns((struct unpacker *)chunk, chunk->packed + 1, chunk->packed + chunk->packed_bytes,
+                      states > 2 ? COLUMNS : COLUMN_STATES, &columns))
         return "a chunk does not unpack";
     if (!dims) return take_numbers(columns, chunk) ? NULL : "a number is malformed";
     bool is_sound =
         coding == CODING_GAPS ? BY_DIMS(take_gaps, dims, columns, chunk) : BY_DIMS(take_bits, dims, columns, chunk);
-    return is_sound ? NULL : "a cell is malformed";
+    if (!is_sound) return "a cell is malformed";
+    return states == 2 || take_states(&columns, chunk, states) ? NULL : "a state is impossible or missing";
 }

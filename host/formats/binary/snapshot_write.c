@@ -36,18 +36,20 @@ static void put_check(struct writer *writer) {
 
 static void put_header(struct writer *writer, const struct pattern *pattern, unsigned folded_axes,
                        struct snapshot_start start) {
-    enum { STATES = 2 };
+    const struct rule *rule = pattern->parsed_rule;
     const uint64_t fields[] = {pattern->dims,
                                folded_axes ? SNAPSHOT_FOLDED : SNAPSHOT_LISTED,
                                folded_axes,
-                               STATES,
-                               SNAPSHOT_UNBOUNDED,
+                               rule_states(rule),
+                               rule->grid.topology,
                                pattern->generation,
                                pattern->summary.population,
                                start.generation,
                                start.digest};
-    uint8_t bytes[COUNT_OF(fields) * LONGEST_VARINT], *end = bytes;
+    uint8_t bytes[(COUNT_OF(fields) + NDLIFE_MAX_DIMS) * LONGEST_VARINT], *end = bytes;
     for (size_t i = 0; i < COUNT_OF(fields); i++) end = varint_put(end, fields[i]);
+    for (unsigned axis = 0; rule_is_bounded(rule) && axis < rule->dims; axis++)
+        end = varint_put(end, (uint64_t)rule->grid.sides[axis]);
     put_bytes(writer, SNAPSHOT_MAGIC, SNAPSHOT_MAGIC_BYTES);
     put_uint32(writer, SNAPSHOT_VERSION);
     put_uint32(writer, (size_t)(end - bytes) + strlen(pattern->rule));
@@ -72,7 +74,7 @@ static ndlife_status put_chunks(struct writer *writer, size_t count) {
         stream_bytes(writer->stream, chunk->packed, chunk->packed_bytes);
         writer->check = crc32_combine(writer->check, chunk->crc, (z_off_t)chunk->packed_bytes);
         put_check(writer);
-        chunk->used = 0;
+        chunk->used = chunk->decay_count = 0;
     }
     writer->filling = 0;
     return writer->stream->status;
@@ -130,6 +132,25 @@ static ndlife_status put_strips(void *user, const struct strips *strips) {
     return BY_DIMS(put_strips_in, strips->dims, user, strips);
 }
 
+/* A word never straddles two chunks, so one begins only where all its cells would fit. */
+static ndlife_status put_states(void *user, const int64_t *cells, const uint8_t *states, size_t count) {
+    struct writer *writer = user;
+    unsigned dims = writer->dims;
+    for (size_t i = 0; i < count; i++, cells += dims) {
+        unsigned bit = (uint64_t)cells[0] % 64;
+        int64_t x = cells[0] - bit, *latest = latest_mask_at(dims, writer, x, cells);
+        if (latest) {
+            *latest |= (int64_t)(UINT64_C(1) << bit);
+        } else {
+            if (writer->chunks[writer->filling]->decay_count + 64 > CHUNK_STATES) TRY(next_chunk(writer));
+            TRY(add_word(dims, writer, x, cells, UINT64_C(1) << bit));
+        }
+        struct chunk_packer *chunk = writer->chunks[writer->filling];
+        chunk->decays[chunk->decay_count++] = states[i] - 1;
+    }
+    return NDLIFE_OK;
+}
+
 static ndlife_status put_folded_number(void *user, uint64_t number) {
     struct writer *writer = user;
     if (writer->chunks[writer->filling]->used == CHUNK_NUMBERS) TRY(next_chunk(writer));
@@ -149,8 +170,12 @@ struct contents {
 static ndlife_status put_all(struct writer *writer, const struct contents *contents) {
     const struct pattern *pattern = contents->pattern;
     put_header(writer, pattern, contents->folded_axes, contents->start);
-    TRY(contents->folded ? world_save_compact(contents->folded, put_folded_number, writer)
-                         : cursor_drain_strips(pattern->cursor, put_strips, writer));
+    if (contents->folded)
+        TRY(world_save_compact(contents->folded, put_folded_number, writer));
+    else if (pattern_has_states(pattern))
+        TRY(cursor_drain_states(pattern->cursor, put_states, writer));
+    else
+        TRY(cursor_drain_strips(pattern->cursor, put_strips, writer));
     if (writer->chunks[writer->filling]->used) TRY(put_chunks(writer, writer->filling + 1));
     put_uint32(writer, 0); // the end mark
     put_check(writer);
@@ -182,6 +207,7 @@ ndlife_status snapshot_write_folded(struct stream *stream, ndlife_world *world, 
                                     const struct snapshot_start *start) {
     struct pattern pattern = {.dims = form->dims,
                               .rule = ndlife_world_rule(world),
+                              .parsed_rule = &world->rule,
                               .generation = ndlife_world_generation(world),
                               .summary = {.population = form->records}};
     struct contents contents = {&pattern, {.generation = pattern.generation}, world, form->symmetric_axes};

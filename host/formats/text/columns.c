@@ -4,6 +4,7 @@
 static int axis_called(struct span heading) {
     heading = span_take_until(&heading, '(');
     heading = span_trim(span_take_until(&heading, '['));
+    if (span_is_among(heading, "state")) return COLUMN_STATE;
     if (span_is_empty(heading) || !is_among((char)(*heading.at | ' '), AXIS_LETTERS)) return COLUMN_UNKNOWN;
     for (unsigned axis = 0; axis < NDLIFE_MAX_DIMS; axis++)
         if (span_is_among(heading, axis_name(axis).text)) return (int)axis;
@@ -13,15 +14,18 @@ static int axis_called(struct span heading) {
 void columns_consider_header(struct columns *columns, const struct row *row, uint64_t line, bool in_comment) {
     if (!row->width || row->width > MOST_FIELDS) return;
     struct columns header = {.header_line = line, .width = row->width};
+    bool has_state = false;
     for (size_t column = 0; column < row->width; column++) {
         int axis = header.axis[column] = axis_called(row->fields[column]);
+        if (axis == COLUMN_STATE && has_state) header.axis[column] = COLUMN_UNKNOWN;
+        has_state |= axis == COLUMN_STATE;
         header.dims += axis >= 0;
         header.by_name |= axis >= 0 && axis < LETTERED_AXES;
     }
     /* What pandas and R write above the row numbers. */
     if (span_is_empty(row->fields[0]) || span_starts(row->fields[0], "Unnamed:")) header.axis[0] = COLUMN_IGNORED;
 
-    bool names_only_axes = header.dims == row->width;
+    bool names_only_axes = header.dims + has_state == row->width;
     header.by_name &= names_only_axes || header.dims > 1 || row->separator != ' ';
     header.is_sure = header.by_name && !in_comment && (names_only_axes || (header.dims > 1 && row->separator != ' '));
     if (in_comment && !(header.by_name && names_only_axes)) return;
@@ -58,15 +62,22 @@ ndlife_status columns_resolve(struct columns *columns, struct source *source, co
     }
     if (!first || first->width > NDLIFE_MAX_DIMS) return REFUSE(source, "the row has too many fields for a cell");
     bool has_index = has_header && columns->axis[0] == COLUMN_IGNORED && first->width > 1;
+    bool has_state = has_header && first->width > 1U + has_index && columns->axis[first->width - 1] == COLUMN_STATE;
     *columns = (struct columns){.width = first->width, .dims = (unsigned)first->width - has_index};
     for (size_t column = 0; column < first->width; column++) columns->axis[column] = (int)column - has_index;
     if (has_index) columns->axis[0] = COLUMN_IGNORED;
+    if (has_state) columns_end_with_state(columns);
     return NDLIFE_OK;
+}
+
+void columns_end_with_state(struct columns *columns) {
+    columns->axis[columns->width - 1] = COLUMN_STATE;
+    columns->dims--;
 }
 
 bool columns_are_plain(const struct columns *columns) {
     for (size_t column = 0; column < columns->width; column++)
-        if (columns->axis[column] != (int)column) return false;
+        if (columns->axis[column] != (column < columns->dims ? (int)column : COLUMN_STATE)) return false;
     return true;
 }
 
@@ -80,11 +91,22 @@ static ndlife_status read_coordinate(struct source *source, const struct row *ro
 /* A number in an unnamed column is refused, unless an earlier row had a label there. */
 static ndlife_status skip_extra(struct columns *columns, struct source *source, const struct row *row, size_t column) {
     if (row_has_number_at(row, column))
-        return REFUSE(source,
-                      "column %zu holds a number, but the header does not name it as an axis (x, y, z, w, x4...)",
-                      column + 1);
+        return REFUSE(
+            source,
+            "column %zu holds a number, but the header does not name it as an axis (x, y, z, w, x4...) or as state",
+            column + 1);
     if (!span_is_empty(row_field(row, column)) && column < columns->width) columns->axis[column] = COLUMN_IGNORED;
     return NDLIFE_OK;
+}
+
+/* A column of that name may also hold labels, such as "alive". */
+static ndlife_status read_state(struct columns *columns, struct source *source, const struct row *row, size_t column,
+                                int64_t *state) {
+    struct span field = row_field(row, column);
+    columns->has_numbered_states |= row_has_number_at(row, column) || !columns->by_name;
+    if (!columns->has_numbered_states) return NDLIFE_OK;
+    if (span_is_empty(field)) return REFUSE(source, "the state in column %zu is missing", column + 1);
+    return read_coordinate(source, row, column, state);
 }
 
 static void warn_if_dead(struct columns *columns, struct source *source, struct span label) {
@@ -101,9 +123,11 @@ ndlife_status columns_read(struct columns *columns, struct source *source, const
                       row->width == 1 ? "" : "s", columns->width);
     }
     if (row->width > MOST_FIELDS) return REFUSE(source, "the row has more than %d fields", MOST_FIELDS);
+    cell[columns->dims] = 1;
     for (size_t column = 0; column < MAX(row->width, columns->width); column++) {
         int axis = columns->axis[column];
         if (axis >= 0) TRY(read_coordinate(source, row, column, &cell[axis]));
+        if (axis == COLUMN_STATE) TRY(read_state(columns, source, row, column, &cell[columns->dims]));
         if (axis == COLUMN_UNKNOWN) TRY(skip_extra(columns, source, row, column));
         if (axis < 0) warn_if_dead(columns, source, row_field(row, column));
     }

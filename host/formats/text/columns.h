@@ -1,4 +1,4 @@
-/* Which columns of a coordinate list hold which axes. */
+/* Which columns of a coordinate list hold which axes, and which the states. */
 #ifndef NDLIFE_FORMATS_TEXT_COLUMNS_H
 #define NDLIFE_FORMATS_TEXT_COLUMNS_H
 
@@ -6,16 +6,17 @@
 #include "io/source.h"
 #include "util/axis.h"
 
-enum { COLUMN_UNKNOWN = -1, COLUMN_IGNORED = -2 };
+enum { COLUMN_UNKNOWN = -1, COLUMN_IGNORED = -2, COLUMN_STATE = -3 };
 
 struct columns {
     uint64_t header_line; /* 0 without a header */
     bool by_name;         /* the header names axes; otherwise they come in order */
     bool is_sure;         /* the header cannot be a title */
     bool has_warned;      /* about a row labelled "dead" or "false" */
+    bool has_numbered_states;
     size_t width;
     unsigned dims;
-    int axis[MOST_FIELDS]; /* or one of the two values above */
+    int axis[MOST_FIELDS]; /* or one of the values above */
 };
 
 /* Takes this line above the data as the header, unless an earlier one is more likely. `columns` starts zeroed. */
@@ -24,8 +25,11 @@ void columns_consider_header(struct columns *columns, const struct row *row, uin
 bool columns_begin_at(const struct columns *columns, const struct row *row);
 /* Decides the columns from the first row of data or, if that is null, from a definite header alone. */
 ndlife_status columns_resolve(struct columns *columns, struct source *source, const struct row *first);
-/* Whether column i holds axis i, for every column. */
+/* Makes the last axis of columns that have no names into the states. */
+void columns_end_with_state(struct columns *columns);
+/* Whether column i holds axis i, for every column but perhaps a last one of states. */
 bool columns_are_plain(const struct columns *columns);
+/* Stores the coordinates, and after them the state, which is 1 if the row gives none. */
 ndlife_status columns_read(struct columns *columns, struct source *source, const struct row *row, int64_t *cell);
 
 #endif

@@ -65,10 +65,19 @@ static bool looks_like_bitmap_row(const struct row *row) {
     return row->width == 1 && span_length(field) > 2 && *field.at == '0' && span_has_only(field, "01");
 }
 
+/* Without a header, only the signature can tell a last column of states from another axis. */
+static bool ends_with_states(const struct list_reader *list) {
+    const struct columns *columns = &list->columns;
+    if (columns->by_name || !list->stated.dims || columns->dims != list->stated.dims + 1) return false;
+    list->sink->dims = list->stated.dims;
+    return columns->axis[columns->width - 1] >= 0 && sink_rule_has_dying_states(list->sink, list->source);
+}
+
 static ndlife_status begin_data(struct list_reader *list, const struct row *first) {
     struct source *source = list->source;
     TRY(columns_resolve(&list->columns, source, first));
     TRY(check_titles_of_width(list, list->columns.width));
+    if (ends_with_states(list)) columns_end_with_state(&list->columns);
     if (looks_like_bitmap_row(first))
         source_warn(source, source->line, "read as a 1D coordinate; a drawing needs . and # in place of 0 and 1");
     if (list->columns.dims > 1 && list->numbers_ending_title == list->columns.dims)
@@ -85,10 +94,10 @@ static ndlife_status begin_data(struct list_reader *list, const struct row *firs
 }
 
 /* The fast path, for a line of nothing but short integers with single separators. */
-static bool parse_plain_row(struct span line, char separator, unsigned dims, int64_t *cell) {
+static bool parse_plain_row(struct span line, char separator, size_t width, int64_t *cell) {
     enum { SAFE_DIGITS = 18 };
     const char *at = line.at;
-    for (unsigned axis = 0; axis < dims; axis++) {
+    for (size_t axis = 0; axis < width; axis++) {
         if (axis && (at == line.end || *at++ != separator)) return false;
         bool negative = at < line.end && *at == '-';
         const char *digits = at += negative;
@@ -100,11 +109,15 @@ static bool parse_plain_row(struct span line, char separator, unsigned dims, int
     return at == line.end;
 }
 
+/* The state follows the coordinates. */
 static ndlife_status put_cell(struct list_reader *list, const int64_t *cell) {
     list->rows++;
     for (unsigned axis = 0; list->bits_seen <= 1 && axis < list->sink->dims; axis++)
         list->bits_seen |= (uint64_t)cell[axis];
-    return sink_put(list->sink, cell);
+    unsigned state;
+    if (cell[list->sink->dims] == 1) return sink_put(list->sink, cell);
+    TRY(sink_state_of(list->sink, list->source, cell[list->sink->dims], &state));
+    return sink_put_state(list->sink, cell, 1, state);
 }
 
 static ndlife_status read_row(struct list_reader *list, struct span text) {
@@ -120,7 +133,7 @@ static ndlife_status read_row(struct list_reader *list, struct span text) {
         }
         TRY(begin_data(list, &row));
     }
-    int64_t cell[NDLIFE_MAX_DIMS] = {0};
+    int64_t cell[NDLIFE_MAX_DIMS + 1] = {0};
     TRY(columns_read(&list->columns, list->source, &row, cell));
     return put_cell(list, cell);
 }
@@ -154,9 +167,10 @@ static ndlife_status finish_without_cells(struct list_reader *list) {
 
 ndlife_status list_read(struct source *source, struct sink *sink, struct list_dialect dialect) {
     struct list_reader list = {.source = source, .sink = sink, .stated.dims = dialect.dims, .dialect = dialect};
-    int64_t cell[NDLIFE_MAX_DIMS] = {0};
+    int64_t cell[NDLIFE_MAX_DIMS + 1] = {0};
     for (struct span line; source_next(source, &line);) {
-        bool is_plain = list.is_plain && parse_plain_row(line, list.separator, sink->dims, cell);
+        if (list.is_plain) cell[sink->dims] = 1;
+        bool is_plain = list.is_plain && parse_plain_row(line, list.separator, list.columns.width, cell);
         TRY(is_plain ? put_cell(&list, cell) : read_any_line(&list, line));
     }
     TRY(source->status);
@@ -175,38 +189,41 @@ struct list_writer {
     struct stream *stream;
     unsigned dims;
     char separator;
+    bool has_states;
 };
 
-static ndlife_status write_cells(void *user, const int64_t *cells, size_t count) {
+static ndlife_status write_cells(void *user, const int64_t *cells, const uint8_t *states, size_t count) {
     const struct list_writer list = *(struct list_writer *)user;
     for (size_t i = 0; i < count; i++) {
-        char *out = stream_reserve(list.stream, (size_t)list.dims * (LONGEST_INTEGER + 1));
+        char *out = stream_reserve(list.stream, (size_t)(list.dims + 1) * (LONGEST_INTEGER + 1));
         for (unsigned axis = 0; axis < list.dims; axis++) {
             out = put_signed(out, *cells++);
             *out++ = list.separator;
         }
+        if (list.has_states) out = put_unsigned(out, states[i]) + 1;
         out[-1] = '\n';
         stream_advance(list.stream, out);
     }
     return list.stream->status;
 }
 
-ndlife_status list_write(struct stream *stream, const struct pattern *pattern, char separator) {
-    struct list_writer list = {stream, pattern->dims, separator};
-    return cursor_drain(pattern->cursor, write_cells, &list);
+ndlife_status list_write(struct stream *stream, const struct pattern *pattern, char separator, bool has_states) {
+    struct list_writer list = {stream, pattern->dims, separator, has_states};
+    return cursor_drain_states(pattern->cursor, write_cells, &list);
 }
 
 static ndlife_status write_txt(struct stream *stream, const struct pattern *pattern) {
     signature_write(stream, "# ", pattern);
     stream_text(stream, "\n");
-    return list_write(stream, pattern, ' ');
+    return list_write(stream, pattern, ' ', pattern_has_states(pattern));
 }
 
 /* No comment line, which spreadsheets and data frames would take for data. */
 static ndlife_status write_csv(struct stream *stream, const struct pattern *pattern) {
     for (unsigned axis = 0; axis < pattern->dims; axis++)
-        stream_print(stream, "%s%c", axis_name(axis).text, axis + 1 < pattern->dims ? ',' : '\n');
-    return list_write(stream, pattern, ',');
+        stream_print(stream, "%s%s", axis ? "," : "", axis_name(axis).text);
+    stream_text(stream, pattern_has_states(pattern) ? ",state\n" : "\n");
+    return list_write(stream, pattern, ',', pattern_has_states(pattern));
 }
 
 const struct format txt_format = {.name = "txt",

@@ -13,6 +13,6 @@ struct list_dialect {
 };
 
 ndlife_status list_read(struct source *source, struct sink *sink, struct list_dialect dialect);
-ndlife_status list_write(struct stream *stream, const struct pattern *pattern, char separator);
+ndlife_status list_write(struct stream *stream, const struct pattern *pattern, char separator, bool has_states);
 
 #endif

@@ -58,6 +58,7 @@ struct drawing {
     struct sink *sink;
     struct signature stated;
     int64_t x, y;
+    int64_t width, height; /* up to the last marks, dead or live */
     bool has_rows, has_title;
 
     /* The indentation that all rows share is known only at the end, or once it is 0. Until then cells go to `waiting`.
@@ -71,7 +72,7 @@ struct drawing {
 
 static ndlife_status put_mask(struct drawing *drawing, int64_t x, int64_t y, uint64_t mask) {
     const int64_t *corner = drawing->stated.position;
-    return sink_put_wide(drawing->sink, drawing->source, (wide[]){(wide)corner[0] + x, (wide)corner[1] + y}, mask);
+    return sink_put_wide(drawing->sink, drawing->source, (wide[]){(wide)corner[0] + x, (wide)corner[1] + y}, mask, 1);
 }
 
 static ndlife_status put_unindented(void *user, const struct strips *strips) {
@@ -124,6 +125,8 @@ static void end_row(struct drawing *drawing) {
     }
     drawing->has_rows |= drawing->marks_end > 0;
     drawing->y += drawing->has_rows;
+    drawing->width = MAX(drawing->width, drawing->marks_end);
+    if (drawing->marks_end) drawing->height = drawing->y;
     drawing->x = drawing->marks_end = 0;
     drawing->row_has_dot = drawing->row_has_gap = false;
 }
@@ -138,6 +141,7 @@ static ndlife_status read_comment(struct drawing *drawing, struct span line) {
     line = span_skip(line, "!# \t");
     if (!signature_take(&line)) return source_skip_line(drawing->source);
     TRY(signature_read(&drawing->stated, line, drawing->source, drawing->sink));
+    drawing->sink->is_unplaced = !drawing->stated.has_position;
     if (drawing->stated.dims == 2) return NDLIFE_OK;
     return REFUSE(drawing->source, "the file states dims=%u, but a drawing has 2", drawing->stated.dims);
 }
@@ -155,11 +159,14 @@ static ndlife_status read_rows(struct drawing *drawing) {
     TRY(source->status);
     if (drawing->has_title && !drawing->has_rows) return REFUSE(source, "no cells: the text has no row of . and #");
     if (!sink_has_begun(drawing->sink)) return sink_begin(drawing->sink);
+    drawing->sink->size[0] = (uint64_t)MAX(drawing->width - drawing->indent, 0);
+    drawing->sink->size[1] = (uint64_t)drawing->height;
     return strip_log_replay(&drawing->waiting, put_unindented, drawing);
 }
 
 static ndlife_status read_drawing(struct source *source, struct sink *sink) {
     sink->dims = 2;
+    sink->is_unplaced = true;
     struct drawing drawing = {.source = source,
                               .sink = sink,
                               .stated.dims = 2,
@@ -232,4 +239,5 @@ const struct format drawing_format = {.name = "cells",
                                       .read = read_drawing,
                                       .write = write_drawing,
                                       .only_dims = 2,
-                                      .holds_generation = true};
+                                      .holds_generation = true,
+                                      .holds_only_live_cells = true};

@@ -73,7 +73,7 @@ static ndlife_status read_marks(struct block_reader *block, struct span marks) {
     while (stray < marks.end && ((*stray == '.') | (is_live_mark(*stray) & (*stray != '#')))) stray++;
     wide x = block->x;
     for (struct span rest = {marks.at, stray}; !span_is_empty(rest); x += 64)
-        TRY(sink_put_wide(block->sink, block->source, (wide[]){x, block->y}, take_marks(&rest)));
+        TRY(sink_put_wide(block->sink, block->source, (wide[]){x, block->y}, take_marks(&rest), 1));
     if (stray < marks.end)
         return REFUSE(block->source, "'%s' is not a cell: Life 1.05 has . for dead and * for live",
                       excerpt_of((struct span){stray, stray + 1}).text);
@@ -124,7 +124,7 @@ static ndlife_status write_life106(struct stream *stream, const struct pattern *
     stream_text(stream, pattern->rule);
     stream_text(stream, "\n");
     warn_if_beyond_golly(stream, pattern);
-    return list_write(stream, pattern, ' ');
+    return list_write(stream, pattern, ' ', false);
 }
 
 const struct format life105_format = {
@@ -138,4 +138,5 @@ const struct format life106_format = {.name = "life106",
                                       .write = write_life106,
                                       .only_dims = 2,
                                       .least_bytes_per_axis = 2,
-                                      .holds_generation = true};
+                                      .holds_generation = true,
+                                      .holds_only_live_cells = true};

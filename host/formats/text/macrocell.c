@@ -10,12 +10,15 @@ enum { LEAF_LEVEL = 3, LEAF_SIDE = 1 << LEAF_LEVEL, HIGHEST_LEVEL = 126, QUARTER
 /* A square of side 2^level. Node 0 is empty, at any level. */
 struct node {
     uint64_t population; /* saturates */
+    uint64_t line;
     union {
-        uint64_t bits;             /* up to LEAF_LEVEL: a byte a row */
-        size_t quarters[QUARTERS]; /* above it: north-west, north-east, south-west, south-east */
+        uint64_t bits; /* of a leaf: a byte a row */
+        /* North-west, north-east, south-west and south-east. Files saved under a many-state algorithm have no leaves,
+         * and at level 1 these are states. */
+        int64_t quarters[QUARTERS];
     };
     unsigned level;
-    bool is_used;
+    bool is_leaf, is_used;
 };
 
 struct tree {
@@ -42,13 +45,14 @@ static ndlife_status add_node(struct tree *tree, struct node node) {
         tree->nodes = grown;
         tree->capacity = capacity;
     }
-    if (node.level <= LEAF_LEVEL) node.population = (uint64_t)__builtin_popcountll(node.bits);
+    if (node.is_leaf) node.population = (uint64_t)__builtin_popcountll(node.bits);
+    node.line = tree->source->line;
     tree->nodes[tree->count++] = node;
     return NDLIFE_OK;
 }
 
 static ndlife_status read_leaf(struct tree *tree, struct span line) {
-    struct node leaf = {.level = LEAF_LEVEL};
+    struct node leaf = {.level = LEAF_LEVEL, .is_leaf = true};
     unsigned x = 0, y = 0;
     for (const char *at = line.at; at < line.end; at++) {
         if (!is_among(*at, ".*$"))
@@ -63,13 +67,10 @@ static ndlife_status read_leaf(struct tree *tree, struct span line) {
     return add_node(tree, leaf);
 }
 
-/* Files saved under a many-state algorithm have no leaves: their level 1 holds four states. */
 static ndlife_status set_quarter(struct tree *tree, struct node *node, unsigned quarter, int64_t number) {
     struct node cell = {0}, *child = &cell;
     if (node->level == 1) {
-        bool is_live;
-        TRY(sink_check_state(tree->sink, tree->source, number, &is_live));
-        cell.bits = is_live;
+        cell.population = number != 0;
     } else if (number < 0 || (uint64_t)number >= tree->count) {
         return REFUSE(tree->source, "node %" PRId64 " is not defined above this line", number);
     } else if (number) {
@@ -79,10 +80,7 @@ static ndlife_status set_quarter(struct tree *tree, struct node *node, unsigned 
                           child->level, node->level);
     }
     child->is_used = true;
-    if (node->level <= LEAF_LEVEL)
-        node->bits |= child->bits << ((quarter % 2 + quarter / 2 * LEAF_SIDE) << (node->level - 1));
-    else
-        node->quarters[quarter] = (size_t)number;
+    node->quarters[quarter] = number;
     if (__builtin_add_overflow(node->population, child->population, &node->population)) node->population = UINT64_MAX;
     return NDLIFE_OK;
 }
@@ -131,15 +129,33 @@ static void warn_of_unused_nodes(const struct tree *tree) {
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than HIGHEST_LEVEL */
 static ndlife_status expand(const struct tree *tree, const struct node *node, wide left, wide top) {
     if (!node->population) return NDLIFE_OK;
-    if (node->level <= LEAF_LEVEL) {
+    if (node->is_leaf) {
         for (unsigned row = 0; row < LEAF_SIDE; row++)
             TRY(sink_put_wide(tree->sink, tree->source, (wide[]){left, top + row},
-                              node->bits >> row * LEAF_SIDE & UINT8_MAX));
+                              node->bits >> row * LEAF_SIDE & UINT8_MAX, 1));
         return NDLIFE_OK;
     }
     wide half = (wide)1 << (node->level - 1);
-    for (unsigned quarter = 0; quarter < QUARTERS; quarter++)
-        TRY(expand(tree, &tree->nodes[node->quarters[quarter]], left + quarter % 2 * half, top + quarter / 2 * half));
+    for (unsigned quarter = 0; quarter < QUARTERS; quarter++) {
+        const wide corner[] = {left + quarter % 2 * half, top + quarter / 2 * half};
+        int64_t number = node->quarters[quarter];
+        TRY(node->level == 1 ? sink_put_wide(tree->sink, tree->source, corner, 1, (unsigned)number)
+                             : expand(tree, &tree->nodes[number], corner[0], corner[1]));
+    }
+    return NDLIFE_OK;
+}
+
+/* Waits for the whole file, since the rule may come anywhere in it. A refusal names the node's own line. */
+static ndlife_status resolve_states(struct tree *tree) {
+    uint64_t last_line = tree->source->line;
+    for (struct node *node = tree->nodes + 1; node < tree->nodes + tree->count; node++) {
+        tree->source->line = node->line;
+        for (unsigned quarter = 0, state; node->level == 1 && quarter < QUARTERS; quarter++) {
+            TRY(sink_state_of(tree->sink, tree->source, node->quarters[quarter], &state));
+            node->quarters[quarter] = state;
+        }
+    }
+    tree->source->line = last_line;
     return NDLIFE_OK;
 }
 
@@ -151,6 +167,7 @@ static ndlife_status read_tree(struct tree *tree) {
     TRY(source->status);
     tree->sink->dims = 2;
     TRY(sink_begin(tree->sink));
+    TRY(resolve_states(tree));
     warn_of_unused_nodes(tree);
 
     const struct node *root = &tree->nodes[tree->count - 1];

@@ -29,6 +29,8 @@ static bool is_comment(struct span line) {
 static bool looks_like_body(struct span line) {
     bool has_end = span_has_any(line, "!");
     line = span_trim(span_take_until(&line, '!'));
+    if (has_end && span_has_any(line, "$") && span_has_only(line, "0123456789.$ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy"))
+        return true;
     if (!span_has_only(line, "0123456789bo.A$ \t") || !span_has_any(line, "boA")) return false;
     return has_end || span_has_any(line, "$") || (span_has_any(line, "o") && span_has_any(line, "b0123456789"));
 }
@@ -71,12 +73,13 @@ static bool detect_rle3(struct span head) {
 struct rle_reader {
     struct run_reader runs;
     bool awaits_header, has_header, has_header_rule;
-    int64_t stated_depth; /* the size on the last axis */
+    int64_t cube_side; /* RLE3's `size`, or 0 */
 };
 
 /* The rest of a #CXRLE or 3D line. Unknown keys are skipped. */
-static ndlife_status read_placement(struct run_reader *runs, struct span rest) {
+static ndlife_status read_placement(struct rle_reader *rle, struct span rest) {
     enum { LONGEST_PLACEMENT = 1000 };
+    struct run_reader *runs = &rle->runs;
     struct source *source = runs->source;
     if (span_length(rest) > LONGEST_PLACEMENT) return REFUSE(source, "the line with Pos and Gen is too long");
     while (!span_is_empty(rest)) {
@@ -84,6 +87,9 @@ static ndlife_status read_placement(struct run_reader *runs, struct span rest) {
             TRY(sink_set_generation(runs->sink, source, span_take_word(&rest)));
         } else if (take_key(&rest, "Pos")) {
             TRY(source_position(source, &rest, "Pos", runs->sink->dims, runs->corner));
+            runs->sink->is_unplaced = false;
+        } else if (runs->sink->dims == 3 && take_key(&rest, "size")) {
+            if (parse_number(span_take_word(&rest), false, &rle->cube_side) != INTEGER) rle->cube_side = 0;
         } else if (take_key(&rest, "version")) {
             struct span version = span_take_word(&rest);
             if (!span_is_among(version, "1"))
@@ -98,7 +104,7 @@ static ndlife_status read_placement(struct run_reader *runs, struct span rest) {
 static ndlife_status read_comment(struct rle_reader *rle, struct span line) {
     struct run_reader *runs = &rle->runs;
     if (runs->sink->dims == 3) return source_skip_line(runs->source);
-    if (span_take_any_case(&line, "#CXRLE")) return read_placement(runs, line);
+    if (span_take_any_case(&line, "#CXRLE")) return read_placement(rle, line);
     if (!rle->has_header_rule && (span_take(&line, "#r ") || span_take(&line, "#r\t")))
         return sink_set_rule(runs->sink, runs->source, line);
     return source_skip_line(runs->source);
@@ -112,8 +118,8 @@ static ndlife_status read_header(struct rle_reader *rle, struct span line) {
     rle->awaits_header = false;
     for (unsigned axis = 0; axis < sink->dims && take_key(&line, axis_name(axis).text); axis++) {
         line = span_skip(line, "-");
-        struct span size = span_take_digits(&line);
-        if (axis + 1 == sink->dims) parse_number(size, false, &rle->stated_depth);
+        int64_t size;
+        if (parse_number(span_take_digits(&line), false, &size) == INTEGER) sink->size[axis] = (uint64_t)size;
     }
     rle->has_header_rule = take_key(&line, "rule");
     if (rle->has_header_rule) return sink_set_rule(sink, source, line);
@@ -131,20 +137,35 @@ static ndlife_status read_piece(struct rle_reader *rle, struct span piece) {
     if (span_is_empty(piece)) return NDLIFE_OK;
     if (is_comment(piece)) return in_body ? source_skip_line(runs->source) : read_comment(rle, piece);
     if (in_body) return runs_read(runs, piece);
-    if (runs->sink->dims == 3 && opens_rle3(piece)) return read_placement(runs, piece);
+    if (runs->sink->dims == 3 && opens_rle3(piece)) return read_placement(rle, piece);
     if (!rle->has_header && is_header(piece)) return read_header(rle, piece);
     return rle->awaits_header ? source_skip_line(runs->source) : runs_read(runs, piece);
+}
+
+/* Only for a pattern that 3D.lua could have saved, inside its cube. */
+static void hint_at_torus(const struct rle_reader *rle) {
+    const struct sink *sink = rle->runs.sink;
+    const struct rule *rule = &sink->world->rule;
+    if (rle->cube_side < 1 || rule_is_bounded(rule) || rule->dims != 3 || rule->dying_states || rule->range > 1) return;
+    for (unsigned axis = 0; axis < 3; axis++)
+        if (rle->runs.corner[axis] < 0 || (wide)rle->runs.corner[axis] + sink->size[axis] > rle->cube_side) return;
+    context_warn(rle->runs.source->context,
+                 "%s: the lattice is unbounded here; for the cube that wraps in 3D.lua, use the rule %.80s:T%" PRId64,
+                 rle->runs.source->name, ndlife_world_rule_with_ranges(sink->world), rle->cube_side);
 }
 
 static ndlife_status read_in(unsigned dims, struct source *source, struct sink *sink) {
     struct span text;
     TRY(source_peek(source, &text));
     sink->dims = dims;
+    sink->is_unplaced = true;
     struct rle_reader rle = {.runs = {.source = source, .sink = sink},
                              .awaits_header = find_opening(text) == WITH_HEADER};
     while (!rle.runs.ended && source_next(source, &text)) TRY(read_piece(&rle, text));
     TRY(source->status);
-    return rle.runs.ended ? NDLIFE_OK : runs_finish(&rle.runs, rle.stated_depth);
+    if (!rle.runs.ended) TRY(runs_finish(&rle.runs));
+    hint_at_torus(&rle);
+    return NDLIFE_OK;
 }
 
 static ndlife_status read_rle(struct source *source, struct sink *sink) {
@@ -195,7 +216,7 @@ static ndlife_status write_3d_rule(struct stream *stream, const struct pattern *
     bool can_spell = rule->range == 1 && rule->neighbourhood != DISC;
     char *spelling = can_spell ? rule_in_3d_notation(stream->context, rule) : NULL;
     if (can_spell && !spelling) return NDLIFE_OUT_OF_MEMORY;
-    if (!can_spell)
+    if (!can_spell || rule->dying_states || rule_is_bounded(rule))
         context_warn(stream->context, "%s: Golly's 3D.lua will refuse it, since it has no rule like %.80s",
                      stream->name, pattern->rule);
     stream_text(stream, can_spell ? spelling : pattern->rule);
@@ -205,7 +226,7 @@ static ndlife_status write_3d_rule(struct stream *stream, const struct pattern *
 
 static ndlife_status write_rle3(struct stream *stream, const struct pattern *pattern) {
     struct run_bounds bounds = runs_bounds(pattern);
-    warn_if_beyond_3d_lua(stream, pattern);
+    if (!rule_is_bounded(pattern->parsed_rule)) warn_if_beyond_3d_lua(stream, pattern);
     stream_print(stream, "3D version=1 size=%" PRId64 " pos=%" PRId64 ",%" PRId64 ",%" PRId64 " gen=%" PRIu64 "\n",
                  cube_side(pattern), bounds.corner[0], bounds.corner[1], bounds.corner[2], pattern->generation);
     stream_print(stream, "x=%" PRId64 " y=%" PRId64 " z=%" PRId64 " rule=", bounds.size[0], bounds.size[1],

@@ -2,19 +2,19 @@
 
 #include <inttypes.h>
 
-/* By axis, the tag that moves along it. */
-static const char step_tags[] = "b$/";
+/* States from 1 are the capitals A to X, and then the same after each prefix. */
+enum { CAPITALS = 24, PREFIXES = 10, FIRST_PREFIX = 'p', FIRST_MCELL_PREFIX = 'a' };
 
 /* ---- Reading ---- */
 
-static ndlife_status put_run(struct run_reader *runs, int64_t count) {
+static ndlife_status put_run(struct run_reader *runs, int64_t count, unsigned state) {
     /* A damaged count is refused at once, rather than after it has filled the memory. */
     if ((uint64_t)count > runs->source->context->memory_cap)
         return REFUSE(runs->source, "a run of %" PRId64 " live cells is more than the memory can hold", count);
     if (runs->at[0] + count - 1 > INT64_MAX) return refuse_far_cell(runs->source);
     for (int64_t part; count; count -= part) {
         part = MIN(count, 64);
-        TRY(sink_put_wide(runs->sink, runs->source, runs->at, UINT64_MAX >> (64 - part)));
+        TRY(sink_put_wide(runs->sink, runs->source, runs->at, UINT64_MAX >> (64 - part), state));
         runs->at[0] += part;
     }
     return NDLIFE_OK;
@@ -26,39 +26,54 @@ static ndlife_status step_along(struct run_reader *runs, unsigned axis, int64_t 
     return NDLIFE_OK;
 }
 
-/* A lone x or y is a live cell in old files, but before a capital it is the prefix of a two-letter state. */
-static ndlife_status read_rare_item(struct run_reader *runs, char tag, int64_t count, bool follows_prefix) {
-    bool is_capital = tag >= 'A' && tag <= 'X', is_live;
-    if (is_capital && !follows_prefix && (tag == 'A' || runs->sink->has_history)) {
-        TRY(sink_check_state(runs->sink, runs->source, tag - 'A' + 1, &is_live));
-        return is_live ? put_run(runs, count) : step_along(runs, 0, count);
-    }
-    if (is_capital || (tag >= 'p' && tag <= 'w'))
-        return REFUSE(runs->source, "'%c' marks a state beyond dead (b) and live (o); only two states are supported",
-                      tag);
+static bool is_capital(char tag) {
+    return tag >= 'A' && tag < 'A' + CAPITALS;
+}
+
+static int prefix_number(const struct run_reader *runs, char tag) {
+    int number = tag - (runs->is_mcell ? FIRST_MCELL_PREFIX : FIRST_PREFIX) + 1;
+    return number >= 1 && number <= PREFIXES ? number : 0;
+}
+
+/* A lone x or y is a live cell in old files, so it is a prefix only under a rule that has its states. */
+static bool is_prefix(const struct run_reader *runs, char tag) {
+    int number = prefix_number(runs, tag);
+    return number && (tag < 'x' || (unsigned)number * CAPITALS + 1 < rule_states(&runs->sink->world->rule));
+}
+
+static ndlife_status read_state(struct run_reader *runs, int number, int64_t count) {
+    unsigned state = 1;
+    if (!runs->states_are_colours) TRY(sink_state_of(runs->sink, runs->source, number, &state));
+    return state ? put_run(runs, count, state) : step_along(runs, 0, count);
+}
+
+static ndlife_status read_rare_item(struct run_reader *runs, char tag, int64_t count, char prefix) {
+    if (is_capital(tag)) return read_state(runs, prefix_number(runs, prefix) * CAPITALS + tag - 'A' + 1, count);
     if (tag == '/' && runs->sink->dims == 3) return step_along(runs, 2, count);
-    return REFUSE(runs->source, "unexpected '%s' in RLE, which has counts, b, o, $ and a final !",
+    return REFUSE(runs->source, "unexpected '%s' in RLE, which has counts, b, o, states from A, $ and a final !",
                   excerpt_of((struct span){&tag, &tag + 1}).text);
 }
 
 static ndlife_status read_item(struct run_reader *runs, char tag) {
     bool has_count = runs->count >= 0;
     int64_t count = has_count ? runs->count : 1;
-    char last_tag = runs->last_tag;
+    char prefix = runs->prefix;
+    if (!has_count && (runs->last_tag == 'x' || runs->last_tag == 'y')) prefix = runs->last_tag;
     if (!count) return REFUSE(runs->source, "a run count is 0");
     runs->count = -1;
     runs->last_tag = tag;
+    runs->prefix = 0;
     switch (tag) {
     case 'b':
     case '.': return step_along(runs, 0, count);
     case 'o':
     case 'x':
-    case 'y': return put_run(runs, count);
+    case 'y': return put_run(runs, count, 1);
     case '$': return step_along(runs, 1, count);
     case '!':
         runs->ended = true;
         return has_count ? REFUSE(runs->source, "a run count has no tag after it") : NDLIFE_OK;
-    default: return read_rare_item(runs, tag, count, !has_count && (last_tag == 'x' || last_tag == 'y'));
+    default: return read_rare_item(runs, tag, count, prefix);
     }
 }
 
@@ -85,13 +100,20 @@ static ndlife_status read_short_items(struct run_reader *runs, struct span *rest
     }
     rest->at = at - after_digit;
     if (length) runs->last_tag = rest->at[-1];
-    TRY(sink_put_wide(runs->sink, runs->source, runs->at, mask));
+    TRY(sink_put_wide(runs->sink, runs->source, runs->at, mask, 1));
     runs->at[0] += length;
     return NDLIFE_OK;
 }
 
 static ndlife_status read_character(struct run_reader *runs, char c) {
     if (c == ' ' || c == '\t') return NDLIFE_OK;
+    if (runs->prefix && !is_capital(c))
+        return REFUSE(runs->source, "unexpected '%c' in RLE, where it would need a capital from A to X after it",
+                      runs->prefix);
+    if (is_prefix(runs, c)) {
+        runs->prefix = c;
+        return NDLIFE_OK;
+    }
     if (!is_digit(c)) return read_item(runs, c);
     if (__builtin_mul_overflow(MAX(runs->count, 0), 10, &runs->count) ||
         __builtin_add_overflow(runs->count, c - '0', &runs->count))
@@ -106,18 +128,19 @@ ndlife_status runs_read(struct run_reader *runs, struct span piece) {
         TRY(sink_begin(runs->sink));
     }
     while (!span_is_empty(piece) && !runs->ended) {
-        if (runs->count < 0) TRY(read_short_items(runs, &piece));
+        if (runs->count < 0 && !runs->prefix && !runs->is_mcell) TRY(read_short_items(runs, &piece));
         if (!span_is_empty(piece)) TRY(read_character(runs, *piece.at++));
     }
     return NDLIFE_OK;
 }
 
-ndlife_status runs_finish(const struct run_reader *runs, int64_t stated_depth) {
+ndlife_status runs_finish(const struct run_reader *runs) {
     struct source *source = runs->source;
     if (!sink_has_begun(runs->sink)) return REFUSE(source, "the file ends before the RLE's cells begin");
     if (runs->count >= 0) return REFUSE(source, "the file ends inside a run count, so it was cut short");
+    if (runs->prefix) return REFUSE(source, "the file ends inside a state, so it was cut short");
     unsigned last = runs->sink->dims - 1;
-    if (runs->at[last] - runs->corner[last] + 1 < stated_depth)
+    if (runs->at[last] - runs->corner[last] + 1 < runs->sink->size[last])
         source_warn(source, source->line,
                     "no final ! and a smaller pattern than the header states; the file may be cut short");
     return NDLIFE_OK;
@@ -132,7 +155,9 @@ struct run_writer {
     unsigned dims, column;
     struct run_bounds bounds;
     wide at[3];   /* just past the latest cell */
-    uint64_t run; /* live cells not yet written */
+    uint64_t run; /* cells not yet written */
+    unsigned run_state;
+    bool has_states; /* so the tags are . and capitals, not b and o */
     /* By liveness and count, the items that can lie inside a strip. */
     struct short_item {
         char text[3];
@@ -165,26 +190,34 @@ static inline char *wrap_line(char *out, unsigned *column, unsigned width) {
     return out;
 }
 
-static void write_item(struct run_writer *runs, uint64_t count, char tag) {
-    unsigned width = 1 + (count > 1 ? count_digits(count) : 0);
-    char *out = wrap_line(stream_reserve(runs->stream, width + 1), &runs->column, width);
-    stream_advance(runs->stream, put_item(out, count, tag));
+static void write_item(struct run_writer *runs, uint64_t count, const char *tag) {
+    unsigned width = (tag[1] ? 2 : 1) + (count > 1 ? count_digits(count) : 0);
+    char *out = put_item(wrap_line(stream_reserve(runs->stream, width + 1), &runs->column, width), count, *tag);
+    if (tag[1]) *out++ = tag[1];
+    stream_advance(runs->stream, out);
 }
 
 /* A gap can exceed INT64_MAX, the largest count, and then takes several items. */
-static void write_run(struct run_writer *runs, uint64_t count, char tag) {
+static void write_run(struct run_writer *runs, uint64_t count, const char *tag) {
     for (uint64_t part; count; count -= part) {
         part = MIN(count, (uint64_t)INT64_MAX);
         write_item(runs, part, tag);
     }
 }
 
+static void end_run(struct run_writer *runs) {
+    unsigned prefix = (runs->run_state - 1) / CAPITALS;
+    const char tag[] = {(char)(FIRST_PREFIX + prefix - 1), (char)('A' + (runs->run_state - 1) % CAPITALS), 0};
+    write_run(runs, runs->run, runs->has_states ? tag + !prefix : "o");
+    runs->run = 0;
+}
+
 static void move_to(struct run_writer *runs, const int64_t *cell) {
     for (unsigned axis = runs->dims; axis--;) {
         if (cell[axis] == runs->at[axis]) continue;
-        write_run(runs, runs->run, 'o');
-        write_run(runs, (uint64_t)(cell[axis] - runs->at[axis]), step_tags[axis]);
-        runs->run = 0;
+        end_run(runs);
+        const char *tags[] = {runs->has_states ? "." : "b", "$", "/"};
+        write_run(runs, (uint64_t)(cell[axis] - runs->at[axis]), tags[axis]);
         runs->at[axis] = cell[axis];
         for (unsigned lower = 0; lower < axis; lower++) runs->at[lower] = runs->bounds.corner[lower];
     }
@@ -213,7 +246,7 @@ static void write_mask(struct run_writer *runs, uint64_t mask) {
     unsigned length = 64 - (unsigned)__builtin_clzll(mask), last_start = 0;
     uint64_t edges = (mask ^ (mask << 1 | 1)) & UINT64_MAX >> (64 - length); /* cells unlike their left neighbours */
     if (edges) {
-        write_run(runs, runs->run + (unsigned)__builtin_ctzll(edges), 'o');
+        write_run(runs, runs->run + (unsigned)__builtin_ctzll(edges), "o");
         runs->run = 0;
         last_start = write_between_edges(runs, edges);
     }
@@ -230,6 +263,18 @@ static ndlife_status write_strips(void *user, const struct strips *strips) {
     return runs->stream->status;
 }
 
+static ndlife_status write_states(void *user, const int64_t *cells, const uint8_t *states, size_t count) {
+    struct run_writer *runs = user;
+    for (size_t i = 0; i < count; i++) {
+        move_to(runs, cells + i * runs->dims);
+        if (states[i] != runs->run_state) end_run(runs);
+        runs->run_state = states[i];
+        runs->run++;
+        runs->at[0]++;
+    }
+    return runs->stream->status;
+}
+
 struct run_bounds runs_bounds(const struct pattern *pattern) {
     struct run_bounds bounds = {0};
     const struct box *box = &pattern->summary.bounds;
@@ -241,12 +286,17 @@ struct run_bounds runs_bounds(const struct pattern *pattern) {
 }
 
 ndlife_status runs_write(struct stream *stream, const struct pattern *pattern) {
-    struct run_writer runs = {.stream = stream, .dims = pattern->dims, .bounds = runs_bounds(pattern)};
+    struct run_writer runs = {.stream = stream,
+                              .dims = pattern->dims,
+                              .bounds = runs_bounds(pattern),
+                              .run_state = 1,
+                              .has_states = pattern_has_states(pattern)};
     for (size_t axis = 0; axis < COUNT_OF(runs.at); axis++) runs.at[axis] = runs.bounds.corner[axis];
     spell_short_items(&runs);
-    TRY(cursor_drain_strips(pattern->cursor, write_strips, &runs));
-    write_run(&runs, runs.run, 'o');
-    write_item(&runs, 1, '!');
+    TRY(runs.has_states ? cursor_drain_states(pattern->cursor, write_states, &runs)
+                        : cursor_drain_strips(pattern->cursor, write_strips, &runs));
+    end_run(&runs);
+    write_item(&runs, 1, "!");
     stream_text(stream, "\n");
     return stream->status;
 }

@@ -36,11 +36,12 @@ static void write_mark(struct slice_writer *writer, const char *mark) {
     write_heading(writer);
 }
 
-static ndlife_status write_cells(void *user, const int64_t *cells, size_t count) {
+/* A dying cell shows its state, or + if that has more than one digit. */
+static ndlife_status write_cells(void *user, const int64_t *cells, const uint8_t *states, size_t count) {
     struct slice_writer *writer = user;
     for (size_t i = 0; i < count && !writer->stream->status; i++) {
         while (memcmp(writer->at, cells + i * writer->dims, writer->dims * sizeof *cells) != 0) write_mark(writer, ".");
-        write_mark(writer, "#");
+        write_mark(writer, (const char[]){".#23456789+"[MIN(states[i], 10)], 0});
     }
     return writer->stream->status;
 }
@@ -60,7 +61,7 @@ static ndlife_status write_slices(struct stream *stream, const struct pattern *p
                     stream->name);
     memcpy(writer.at, writer.bounds->min, sizeof writer.at);
     write_heading(&writer);
-    TRY(cursor_drain(pattern->cursor, write_cells, &writer));
+    TRY(cursor_drain_states(pattern->cursor, write_cells, &writer));
     while (!writer.has_ended) write_mark(&writer, ".");
     return stream->status;
 }
