@@ -64,6 +64,19 @@ METHOD(list_devices) {
     return none_if(PARSE("O", &visit.take) && CALL(self, ndlife_list_devices(self->context, visit_device, &visit)));
 }
 
+METHOD(named_rules) {
+    (void)self;
+    size_t count;
+    const ndlife_named_rule *named = ndlife_named_rules(&count);
+    PyObject *list = PARSE("") ? PyList_New((Py_ssize_t)count) : NULL;
+    for (size_t i = 0; list && i < count; i++, named++) {
+        PyObject *fields = Py_BuildValue("ssIsIdI", named->name, named->rule, named->dims, named->grid, named->side,
+                                         named->density, named->generations);
+        if (!fields || PyList_SetItem(list, (Py_ssize_t)i, fields)) Py_CLEAR(list);
+    }
+    return list;
+}
+
 METHOD(rule_dims) {
     (void)self;
     const char *rule;
@@ -263,6 +276,7 @@ static PyMethodDef methods[] = {
     ROW(configure),
     ROW(spare_memory),
     ROW(list_devices),
+    ROW(named_rules),
     ROW(rule_dims),
     ROW(check_rule),
     ROW(create),

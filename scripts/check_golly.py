@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Checks ndlife's files against Golly and NumPy. Needs Debian's golly and python3-numpy.
 
-Every two-state, outer-totalistic, unbounded pattern in Golly's collection must load and, 100 generations on, have
-bgolly's cells. bgolly must read each 2D format that ndlife writes, and numpy.load its .npy.
+Each pattern in Golly's collection whose rule is Life-like, isotropic, Generations or Larger than Life, on any grid, must
+load and, 100 generations on, have bgolly's cells. So must soups under such rules. bgolly must read each 2D format that
+ndlife writes, and numpy.load its .npy.
 """
 
 import argparse
@@ -20,12 +21,24 @@ from typing import Any
 import numpy as np
 
 GENERATIONS = 100
-PATTERN_FILE = re.compile(r"\.(rle|mc|lif)(\.gz)?$")
-STATED_RULE = re.compile(r"^(?:x\s*=.*?rule\s*=|#R )\s*(\S+)", re.MULTILINE)
+PATTERN_FILE = re.compile(r"\.(rle|mc|lif|mcl)(\.gz)?$")
+STATED_RULE = re.compile(r"^(?:x\s*=.*?rule\s*=|#R |#RULE )\s*(\S+)", re.MULTILINE)
 # Written apart from ndlife's own parser, so that a rule which it wrongly refuses counts as a failure.
 RANGE_ONE = re.compile(r"(B[1-8]*(/?S[0-8]*)?|S[0-8]*/?B[1-8]*|[0-8]*/[1-8]*)[VH]?|Life", re.IGNORECASE)
-LARGER_THAN_LIFE = re.compile(r"R\d+,C[012],M[01],S\d+\.\.\d+,B[1-9]\d*\.\.\d+,N[MNC]")
+COUNTS = r"(?:[0-8](?:-?[aceijknqrtwyz]+)?)*"
+TWO_STATES = rf"(B(?!0){COUNTS}[/_]?S{COUNTS}|{COUNTS}/(?!0){COUNTS})[VH]?|MAP[A-Za-f][\w+/]+=*|Life"
+GENERATIONS_RULE = rf"({COUNTS}/(?!0){COUNTS}|B(?!0){COUNTS}/S{COUNTS}|MAP[A-Za-f][\w+/]+=*)/\d{{1,3}}[VH]?"
+LARGER_THAN_LIFE = r"R\d+,C\d+,M[01],S\d+\.\.\d+,B[1-9]\d*\.\.\d+,N[MNC]|\d+,[1-9]\d*(,\d+){3}"
+ALGORITHMS = {
+    "Generations": GENERATIONS_RULE,
+    "QuickLife": TWO_STATES,
+    "Larger than Life": LARGER_THAN_LIFE,
+    "RuleLoader": "LifeHistory",
+}
 SOUP_RULES = ("B3/S23", "B36/S23", "B2/S34H", "B2/S013V")
+ASYMMETRIC = "MAPAxQDSGsjgBkRFAUyeGhSoAAQJ4EkAMIxBIpFAGCIEg4hSBlAAFAjgQiQJgRAMUGCFAgAxUIIkgEkEAiBIAAYQA"
+GRID_RULES = ("B3/S23", "B2-a3/S12e", "B2/S34H", "B2/S345/4", "B2-a3/S23/30", ASYMMETRIC)
+GRIDS = ("T40,31", "T40,0", "P40,31", "T40+7,31", "T40,31-2", "K40*,31", "K40*+1,31", "K41,30*+1", "C40,31", "S40")
 
 
 class Mismatch(Exception):
@@ -53,10 +66,16 @@ def rule_of(path: Path) -> str:
     return stated[1] if stated else "Life"
 
 
+def algorithm_for(rule: str) -> str | None:
+    fits = (name for name, form in ALGORITHMS.items() if re.fullmatch(rf"({form})(:.+)?", rule, re.IGNORECASE))
+    return next(fits, None)
+
+
 @dataclass(frozen=True)
 class Checker:
     ndlife: Path
     scratch: Path
+    rules: Path
 
     def summary(self, path: Path, generations: int, *options: str | Path) -> dict[str, Any]:
         report = json.loads(run(self.ndlife, "run", path, "-g", str(generations), "--json", *options))
@@ -73,14 +92,22 @@ class Checker:
         ours = self.summary(path, GENERATIONS)
         expect_equal(ours, self.summary(self.golly(path, "HashLife", ours["generation"], ".mc", "-i", "4"), 0))
 
-    def same_shape(
-        self, path: Path, algorithm: str = "Larger than Life", until: int | None = None, *options: str
-    ) -> None:
+    def same_shape(self, path: Path, algorithm: str, until: int | None = None, *options: str) -> None:
         """Through RLE, which bgolly saves without a position."""
         ours = self.scratch / "ours.rle"
         generation = self.summary(path, GENERATIONS, "-o", ours)["generation"]
         theirs = self.golly(path, algorithm, until or generation, ".rle", *options)
+        if algorithm == "RuleLoader":
+            run(self.ndlife, "convert", theirs, theirs := self.scratch / "without-history.rle")
         expect_equal(*("".join(re.findall(r"^[^#x].*", rle.read_text(), re.MULTILINE)) for rle in (ours, theirs)))
+
+    def same_pattern(self, case: tuple[Path, str]) -> None:
+        self.same_shape(*case, None, "-s", f"{self.rules}/")
+
+    def same_soup(self, rule: str) -> None:
+        path = self.scratch / "a.rle"
+        self.soup("30x30", rule, path)
+        self.same_shape(path, algorithm_for(rule) or "")
 
     def soup(self, size: str, rule: str, *outputs: Path) -> None:
         options = [word for path in outputs for word in ("-o", str(path))]
@@ -138,17 +165,20 @@ def main() -> int:
     options = parser.parse_args()
     files = [p for p in sorted(options.patterns.rglob("*")) if PATTERN_FILE.search(p.name)]
     rules = {p: rule_of(p) for p in files}
-    near, far = ([p for p in rules if kind.fullmatch(rules[p])] for kind in (RANGE_ONE, LARGER_THAN_LIFE))
+    plain = [p for p in files if RANGE_ONE.fullmatch(rules[p]) and p.suffix != ".mcl"]
+    others = [(p, algorithm_for(rules[p])) for p in files if p not in plain and algorithm_for(rules[p])]
+    soups = [f"{rule}:{grid}" for rule in GRID_RULES for grid in GRIDS]
     written = [(r, f"a.{kind}{gz}") for r in SOUP_RULES for kind in ("rle", "lif", "cells") for gz in ("", ".gz")]
     types = ["bool"] + [order + kind for order in "<>" for kind in ("i1", "i2", "i4", "i8", "u2", "u8", "f4", "f8")]
     with tempfile.TemporaryDirectory() as scratch:
-        checker = Checker(options.ndlife.resolve(), Path(scratch))
+        checker = Checker(options.ndlife.resolve(), Path(scratch), options.patterns.parent / "Rules")
         results = [
             tally("files that bgolly reads", checker.golly_reads, written),
             tally("arrays that NumPy reads", checker.numpy_reads, ("2x2", "99", "90x40", "9x9x9", "4x4x4x4x4")),
             tally("arrays read from NumPy", checker.reads_numpy, [(t, f) for t in types for f in (False, True)]),
-            tally("Golly's patterns of range 1", checker.same_cells, near),
-            tally("Golly's patterns of greater range", checker.same_shape, far),
+            tally("soups on grids", checker.same_soup, soups),
+            tally("Golly's Life-like patterns", checker.same_cells, plain),
+            tally("Golly's patterns with states, letters, a range or a grid", checker.same_pattern, others),
         ]
     return 0 if all(results) else 1
 

@@ -3,6 +3,7 @@
 #include "rule/text.h"
 #include "support/check.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static void notations_print_canonically_and_read_back(void **state) {
@@ -153,6 +154,8 @@ static void refusals_name_the_cause(void **state) {
         {3, "B2aceikn/S", "are 2D"},
         {2, "B2/S/257", "2 to 256 states"},
         {2, "g4b2s3/4", "twice"},
+        {2, "345/2/4History", "two states"},
+        {2, "B2o/S2m34H", "Callahan"},
         {2, "Clouds", "8 neighbours"},
         {2, "B39/S23", "8 neighbours"},
         {2, "B5/S2V", "4 neighbours"},
@@ -206,7 +209,7 @@ static void refusals_name_the_cause(void **state) {
 
 static void rules_in_words(void **state) {
     static const char *const cases[][2] = {{"445:T9", "born on 4; survives on 4; 26 neighbours; 5 states; on a torus"},
-{"B3/S23", "born on 3; survives on 2, 3; 26 neighbours"},
+                                           {"B3/S23", "born on 3; survives on 2, 3; 26 neighbours"},
                                            {"B/S4-20,22", "never born; survives on 4 to 20, 22; 26 neighbours"},
                                            {"B1/SV", "born on 1; never survives; 6 neighbours"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -218,7 +221,8 @@ static void rules_in_words(void **state) {
 }
 
 static void people_get_ranges(void **state) {
-    static const char *const cases[][2] = {{"Clouds", "B13,14,17-19/S13-26"}, {"Pyroclastic:T5", "B678/S4567/10:T5,5,5"}};
+    static const char *const cases[][2] = {{"Clouds", "B13,14,17-19/S13-26"},
+                                           {"Pyroclastic:T5", "B678/S4567/10:T5,5,5"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct rule rule;
         assert_ok(*state, rule_parse(*state, cases[i][0], 3, &rule));
@@ -226,6 +230,25 @@ static void people_get_ranges(void **state) {
         assert_string_equal(text, cases[i][1]);
         memory_free(*state, text);
         rule_free(*state, &rule);
+    }
+}
+
+static void each_name_stands_for_its_rule_and_its_start_lasts(void **state) {
+    size_t count;
+    for (const ndlife_named_rule *named = ndlife_named_rules(&count); count--; named++) {
+        char text[2][64];
+        ndlife_world *worlds[2];
+        for (size_t i = 0; i < 2; i++) {
+            snprintf(text[i], sizeof text[i], "%s%s", i ? named->rule : named->name, named->grid);
+            assert_ok(*state, ndlife_world_new(*state, named->dims, text[i], &worlds[i]));
+        }
+        assert_string_equal(ndlife_world_rule(worlds[0]), ndlife_world_rule(worlds[1]));
+        uint64_t size[] = {named->side, named->side, named->side}, population;
+        assert_ok(*state, ndlife_world_add_soup(worlds[0], size, named->dims, named->density, 1, 1, 0, NULL, NULL));
+        assert_ok(*state, ndlife_world_step(worlds[0], named->generations));
+        assert_ok(*state, ndlife_world_population(worlds[0], &population));
+        if (population < 100) fail_msg("%s leaves %d cells", text[0], (int)population);
+        for (size_t i = 0; i < 2; i++) ndlife_world_free(worlds[i]);
     }
 }
 
@@ -264,8 +287,7 @@ static void prefixes_names_and_grids_imply_a_dimension(void **state) {
     assert_int_equal(ndlife_rule_dims(" 3d/1"), 3);
     assert_int_equal(ndlife_rule_dims("clouds:T64"), 3);
     assert_int_equal(ndlife_rule_dims("B4,5/S4:P9,9,0,9"), 4);
-    assert_int_equal(ndlife_rule_dims("Coral"), 3);
-    assert_int_equal(rule_own_dims("Coral") + ndlife_rule_dims("HighLife:T64"), 0);
+    assert_int_equal(ndlife_rule_dims("Coral") + ndlife_rule_dims("HighLife:T64"), 0);
     assert_int_equal(ndlife_rule_dims("3/23") + ndlife_rule_dims("3") + ndlife_rule_dims("") + ndlife_rule_dims(NULL),
                      0);
 }
@@ -279,6 +301,7 @@ int main(void) {
         cmocka_unit_test_prestate(only_digits_like_a_number_get_a_warning, context),
         cmocka_unit_test(prefixes_names_and_grids_imply_a_dimension),
         cmocka_unit_test_prestate(people_get_ranges, context),
+        cmocka_unit_test_prestate(each_name_stands_for_its_rule_and_its_start_lasts, context),
         cmocka_unit_test(neighbourhood_sizes),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

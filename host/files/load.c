@@ -43,7 +43,7 @@ static ndlife_status make_world(void *user, struct sink *sink) {
         return REFUSE_AT(loader->source, 0, "the pattern has %u dimensions, more than the %u asked for", sink->dims,
                          loader->dims);
     const char *rule = loader->rule ? loader->rule : sink->rule_line ? sink->rule : NULL;
-    unsigned wanted_dims = loader->dims ? loader->dims : rule_own_dims(rule);
+    unsigned wanted_dims = loader->dims ? loader->dims : ndlife_rule_dims(rule);
     sink->stride = MAX(sink->dims, wanted_dims);
     ndlife_status status = ndlife_world_new(loader->source->context, sink->stride, rule, &loader->world);
     if (status == NDLIFE_BAD_INPUT) blame_file(loader, sink);

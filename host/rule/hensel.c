@@ -64,6 +64,7 @@ void hensel_to_table(const struct hensel_rule *hensel, struct rule *rule) {
 struct hensel_rule hensel_from_table(const struct rule *rule) {
     struct hensel_rule hensel = {{{0}}};
     for (unsigned i = 0; i < ARRANGEMENTS; i++)
-        if (rule_table_holds(rule, i)) hensel.shapes[(i & ARRANGEMENT_CENTRE) != 0][hensel_count(i)] |= 1U << hensel_shape(i);
+        if (rule_table_holds(rule, i))
+            hensel.shapes[(i & ARRANGEMENT_CENTRE) != 0][hensel_count(i)] |= 1U << hensel_shape(i);
     return hensel;
 }

@@ -11,14 +11,17 @@
 #define COMMA_HINT "each digit is one count, so for counts above 9 use commas, as in B10,/S21"
 
 /* In order of precedence. */
-static const struct notation *const notations[] = {&lua_3d_notation, &bays_notation,  &softology_notation,
-                                                   &ranged_notation, &evans_notation, &map_notation, &birth_survival_notation};
+static const struct notation *const notations[] = {&lua_3d_notation,        &bays_notation,  &softology_notation,
+                                                   &ranged_notation,        &evans_notation, &map_notation,
+                                                   &birth_survival_notation};
 
 static ndlife_status refuse_unknown(struct parser *parser) {
     const char *whole = parser->whole;
     const char *reason = "not a known rule, and rule tables are not supported; write birth and survival counts as in "
                          "B3/S23, or B12/S11,15 for counts above 9, or a name that `ndlife rules` lists";
     if (whole[0] == 'w' && is_digit(whole[1])) reason = "Wolfram's rules are not supported";
+    if (whole[0] == 'b' && is_digit(whole[1]) && strpbrk(whole, "omp") && whole[strlen(whole) - 1] == 'h')
+        reason = "Callahan's letters for the hexagonal neighbourhood are not supported; write the rule as MAP";
     if (!strncmp(whole, "busyboxes", 9)) reason = "Busy Boxes is another kind of automaton, and is not supported";
     return REFUSE_RULE(parser, "%s", reason);
 }
@@ -66,11 +69,14 @@ static void copy_in_lower_case(char *to, const char *from) {
 }
 
 /* "LifeHistory" and "B36/S23Super" add states that only annotate cells. */
-static void drop_annotation(char *whole) {
+static bool drop_annotation(char *whole) {
     static const char *const suffixes[] = {"history", "super"};
-    for (size_t i = 0, length = strlen(whole); i < COUNT_OF(suffixes); i++)
-        if (length > strlen(suffixes[i]) && !strcmp(whole + length - strlen(suffixes[i]), suffixes[i]))
-            whole[length - strlen(suffixes[i])] = 0;
+    for (size_t i = 0, length = strlen(whole); i < COUNT_OF(suffixes); i++) {
+        if (length <= strlen(suffixes[i]) || strcmp(whole + length - strlen(suffixes[i]), suffixes[i]) != 0) continue;
+        whole[length - strlen(suffixes[i])] = 0;
+        return true;
+    }
+    return false;
 }
 
 static ndlife_status read_rule_and_grid(struct parser *parser, char *cased, char *whole) {
@@ -78,12 +84,14 @@ static ndlife_status read_rule_and_grid(struct parser *parser, char *cased, char
     copy_in_lower_case(whole, cased);
     char *grid = whole, spelled[64];
     strsep(&grid, ":");
-    drop_annotation(whole);
+    bool is_annotated = drop_annotation(whole);
     const ndlife_named_rule *named = rule_called(whole, parser->rule->dims);
     if (named) copy_in_lower_case(spelled, named->rule);
     parser->cased = cased;
     parser->whole = parser->at = named ? spelled : whole;
     ndlife_status status = read_notation(parser);
+    if (!status && is_annotated && parser->rule->dying_states)
+        status = REFUSE_RULE(parser, "%s", "History and Super follow only a rule of two states");
     parser->doubtful_digits &= !named;
     parser->whole = parser->at = grid;
     return status || !grid ? status : parser_take_grid(parser);
@@ -118,22 +126,14 @@ static bool has_3d_prefix(const char *text) {
     return *past_spaces(text) == '3' && to_lower(*past_spaces(past_spaces(text) + 1)) == 'd';
 }
 
-/* A name that rules for 2D and 3D share is taken for the one nearer to `likely_dims`. */
-static unsigned implied_dims(const char *text, unsigned likely_dims) {
-    if (!text) return 0;
-    unsigned sides = 1;
-    for (const char *at = strchrnul(text, ':'); *at; at++) sides += *at == ',';
-    if (sides > 1 && sides <= NDLIFE_MAX_DIMS) return sides;
-    const ndlife_named_rule *named = rule_called(text, likely_dims);
-    return has_3d_prefix(text) || (named && named->dims == 3) ? 3 : 0;
-}
-
-unsigned rule_own_dims(const char *text) {
-    return implied_dims(text, 2);
-}
-
+/* A name that rules for 2D and 3D share implies nothing, so the start decides. */
 unsigned ndlife_rule_dims(const char *rule) {
-    return implied_dims(rule, 3);
+    if (!rule) return 0;
+    unsigned sides = 1;
+    for (const char *at = strchrnul(rule, ':'); *at; at++) sides += *at == ',';
+    if (sides > 1 && sides <= NDLIFE_MAX_DIMS) return sides;
+    const ndlife_named_rule *named = rule_called(rule, 2);
+    return has_3d_prefix(rule) || (named && named->dims == 3) ? 3 : 0;
 }
 
 static ndlife_status warn_of_flat_world(const struct parser *parser) {

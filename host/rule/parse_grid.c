@@ -29,13 +29,15 @@ static ndlife_status take_sides(struct parser *parser, struct side *sides) {
     if (count != 1 && parser->rule->grid.topology == SPHERE)
         return REFUSE_RULE(parser, "%s", "a sphere has one side, as in :S30");
     if (count != 1 && count != dims)
-        return REFUSE_RULE(parser, "the grid has %u sides, but the world has %u dimension%s; give one side, or one an axis",
+        return REFUSE_RULE(parser,
+                           "the grid has %u sides, but the world has %u dimension%s; give one side, or one an axis",
                            count, dims, dims == 1 ? "" : "s");
     for (unsigned axis = count; axis < dims; axis++) sides[axis].length = sides->length;
     return NDLIFE_OK;
 }
 
-/* As in Golly, a Klein bottle with no * has it on its second side, and shifts by one, on an even side, or not at all. */
+/* As in Golly, a Klein bottle with no * has it on its second side, and shifts by one, on an even side, or not at all.
+ */
 static ndlife_status set_skew(struct parser *parser, const struct side *sides) {
     struct grid *grid = &parser->rule->grid;
     bool is_klein = grid->topology == KLEIN_BOTTLE;

@@ -1,4 +1,5 @@
-/* B3/S23 and its relatives: 23/3, B2/S34H, with Hensel's letters B2-a/S12, and with a number of states 345/2/4, B2/S345/C4 and g4b2s345. */
+/* B3/S23 and its relatives: 23/3, B2/S34H, with Hensel's letters B2-a/S12, and with a number of states 345/2/4,
+ * B2/S345/C4 and g4b2s345. */
 #include "rule/hensel.h"
 #include "rule/parser.h"
 
@@ -28,8 +29,8 @@ static ndlife_status take_shapes(struct parser *parser, unsigned shapes[HENSEL_C
         for (; strspn(parser->at, LETTERS); parser->at++) {
             const char *letter = strchr(letters, *parser->at);
             if (!letter)
-                return REFUSE_RULE(parser, "'%c' is not among Hensel's letters for %u neighbours (%s)", *parser->at, count,
-                                   *letters ? letters : "there are none");
+                return REFUSE_RULE(parser, "'%c' is not among Hensel's letters for %u neighbours (%s)", *parser->at,
+                                   count, *letters ? letters : "there are none");
             named |= 1U << (letter - letters);
         }
         shapes[count] |= excludes || !named ? hensel_all_shapes(count) & ~named : named;

@@ -88,7 +88,8 @@ ndlife_status parser_set_interval(struct parser *parser, struct count_set *set, 
 
 ndlife_status parser_set_states(struct parser *parser, uint64_t states) {
     if (states < 2 || states > RULE_MAX_STATES)
-        return REFUSE_RULE(parser, "a rule has 2 to %d states, the dead one included, not %" PRIu64, RULE_MAX_STATES, states);
+        return REFUSE_RULE(parser, "a rule has 2 to %d states, the dead one included, not %" PRIu64, RULE_MAX_STATES,
+                           states);
     parser->rule->dying_states = (unsigned)states - 2;
     return NDLIFE_OK;
 }

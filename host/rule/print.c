@@ -74,8 +74,8 @@ static char *put_larger_than_life(char *text, const struct rule *rule) {
     if (rule->survival.length)
         survival = (struct interval){rule->survival.intervals->low + 1, rule->survival.intervals->high + 1};
     return text + sprintf(text, "R%u,C%u,M1,S%" PRIu64 "..%" PRIu64 ",B%" PRIu64 "..%" PRIu64 ",N%s", rule->range,
-                          rule->dying_states ? rule_states(rule) : 0, survival.low, survival.high, birth.low, birth.high,
-                          spellings[rule->neighbourhood].ranged);
+                          rule->dying_states ? rule_states(rule) : 0, survival.low, survival.high, birth.low,
+                          birth.high, spellings[rule->neighbourhood].ranged);
 }
 
 static char *put_hrot(char *text, const struct rule *rule) {
@@ -138,8 +138,10 @@ static void put_grid(char *at, const struct rule *rule) {
 static char *put_rule(char *text, const struct rule *rule, uint64_t longest_spelled) {
     if (rule->has_table) return rule->map_cells ? put_map(text, rule) : put_hensel(text, rule);
     if (rule->range == 1 && rule->neighbourhood != DISC)
-        return spellings[rule->neighbourhood].suffix ? put_birth_survival(text, rule, longest_spelled) : put_3d(text, rule);
-    return rule->birth.length == 1 && rule->survival.length <= 1 ? put_larger_than_life(text, rule) : put_hrot(text, rule);
+        return spellings[rule->neighbourhood].suffix ? put_birth_survival(text, rule, longest_spelled)
+                                                     : put_3d(text, rule);
+    return rule->birth.length == 1 && rule->survival.length <= 1 ? put_larger_than_life(text, rule)
+                                                                 : put_hrot(text, rule);
 }
 
 char *rule_notation(ndlife_context *context, const struct rule *rule) {
@@ -173,13 +175,17 @@ static char *put_counts_in_words(char *text, const struct rule *rule) {
     if (rule->has_table) return stpcpy(text, "born and survives by the arrangement of its neighbours");
     struct list_style style = {", ", " to ", 4};
     char *at = put_counts(stpcpy(text, rule->birth.length ? "born on " : "never born"), &rule->birth, style);
-    return put_counts(stpcpy(at, rule->survival.length ? "; survives on " : "; never survives"), &rule->survival, style);
+    return put_counts(stpcpy(at, rule->survival.length ? "; survives on " : "; never survives"), &rule->survival,
+                      style);
 }
 
 char *rule_in_words(ndlife_context *context, const struct rule *rule) {
-    static const char *const grids[] = {
-        [UNBOUNDED] = "", [TORUS] = "; on a torus", [WALLS] = "; within walls", [KLEIN_BOTTLE] = "; on a Klein bottle",
-        [CROSS_SURFACE] = "; on a cross-surface", [SPHERE] = "; on a sphere"};
+    static const char *const grids[] = {[UNBOUNDED] = "",
+                                        [TORUS] = "; on a torus",
+                                        [WALLS] = "; within walls",
+                                        [KLEIN_BOTTLE] = "; on a Klein bottle",
+                                        [CROSS_SURFACE] = "; on a cross-surface",
+                                        [SPHERE] = "; on a sphere"};
     char *text = new_text(context, rule);
     if (!text) return NULL;
     struct big neighbours = exact_neighbours(rule);

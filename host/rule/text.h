@@ -10,8 +10,6 @@ ndlife_status rule_parse(ndlife_context *context, const char *text, unsigned dim
  * `was_typed`. */
 ndlife_status rule_check(ndlife_context *context, const char *text, unsigned dims, bool was_typed);
 void rule_free(ndlife_context *context, struct rule *rule);
-/* As ndlife_rule_dims, for a file's cells: a name that rules for 2D and 3D share leaves their dimension as it is. */
-unsigned rule_own_dims(const char *text);
 
 /* These come from memory_new. */
 char *rule_notation(ndlife_context *context, const struct rule *rule);

@@ -7,7 +7,8 @@
 
 from ._context import Device, NdlifeWarning, devices
 from ._native import VERSION
+from ._rules import NamedRule, rules
 from ._world import Identity, World
 
-__all__ = ["Device", "Identity", "NdlifeWarning", "World", "devices"]
+__all__ = ["Device", "Identity", "NamedRule", "NdlifeWarning", "World", "devices", "rules"]
 __version__ = VERSION
