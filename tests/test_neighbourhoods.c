@@ -69,6 +69,9 @@ static const struct plan {
     {"R6,C0,M1,S30..60,B35..50,NC", "B35-50/S29-59", in_disc, 2, 6, 400, 30},
     {"R1,C2,S4-6,B5,NC", "B5,/S4-6", in_disc, 3, 1, 250, 9},
     {"R2,C2,S15-40,B20-30,NC", "B20-30/S15-40", in_disc, 3, 2, 200, 7},
+    {"R5,C7,M1,S34..58,B34..45,NM", "B34-45/S33-57/7", in_box, 2, 5, 500, 30},
+    {"R2,C200,S3-9,B5-6,NN", "B5-6/S3-9/200", in_diamond, 3, 2, 200, 8},
+    {"3D3,4/3/4E", "B3/S34/4", at_edge, 3, 1, 300, 10},
 };
 
 static struct twin twin_for(ndlife_context *context, const struct plan *plan) {
@@ -87,6 +90,29 @@ static void soups_match_the_oracle(void **state) {
         twin_step(&twin, 1);
         twin_step(&twin, 2);
         if (!twin.oracle.count) fail_msg("%s died out, and so shows little", plans[i].rule);
+        twin_free(&twin);
+    }
+    ndlife_context_free(context);
+}
+
+/* Some sides are shorter than the range, so that a cell is counted many times. */
+static void long_ranges_on_grids_match_the_oracle(void **state) {
+    static const struct plan on_grids[] = {
+        {"R3,C2,S10-22,B13-18:T31,20", "B13-18/S10-22:T31,20", in_box, 2, 3, 170, 20},
+        {"R3,C4,S4-22,B6-18:P20,21", "B6-18/S4-22/4:P20,21", in_box, 2, 3, 100, 20},
+        {"R7,C3,S20-200,B30-110:T5,0", "B30-110/S20-200/3:T5,0", in_box, 2, 7, 12, 5},
+        {"R4,C2,S0-29,B8-19,NC:T19+4,3", "B8-19/S0-29:T19+4,3", in_disc, 2, 4, 5, 3},
+        {"R4,C2,S0-19,B4-9,NN:K20*+1,3", "B4-9/S0-19:K20*+1,3", in_diamond, 2, 4, 6, 3},
+        {"R2,C2,S0-55,B10-25:T4,17,2", "B10-25/S0-55:T4,17,2", in_box, 3, 2, 8, 2},
+    };
+    ndlife_context *context = context_for(*state, NULL);
+    for (uint64_t i = 0, seed = 1; i < COUNT_OF(on_grids); i++) {
+        const struct plan *plan = &on_grids[i];
+        struct twin twin = twin_for(context, plan);
+        int64_t low = -(int64_t)plan->side / 2;
+        twin_scatter(&twin, &seed, plan->cells, plan->side, (int64_t[]){low, low, low});
+        for (uint64_t generations = 1; generations <= 3; generations++) twin_step(&twin, generations);
+        if (!twin.oracle.count) fail_msg("%s died out, and so shows little", plan->rule);
         twin_free(&twin);
     }
     ndlife_context_free(context);
@@ -235,6 +261,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(soups_match_the_oracle, "cpu-hash"),
         cmocka_unit_test_prestate(soups_match_the_oracle, "cl-sort"),
+        cmocka_unit_test_prestate(long_ranges_on_grids_match_the_oracle, "cpu-hash"),
+        cmocka_unit_test_prestate(long_ranges_on_grids_match_the_oracle, "cl-sort"),
         cmocka_unit_test(counting_by_intervals_matches_the_oracle),
         cmocka_unit_test(scattered_cells_cost_the_same_at_any_range),
         cmocka_unit_test(a_birth_at_long_range_needs_little_memory),

@@ -202,3 +202,37 @@ void states_far_apart_and_in_tiny_ranges(void **state) {
         twin_free(&twin);
     }
 }
+
+/* Whether it stops in a step or in the copying of a halo, the world goes on from there. */
+void cancellation_on_a_torus_leaves_the_world_whole(void **state) {
+    static const char *const rules[] = {"B3/S23:T30,21", "B2/S345/4:T30,21"};
+    uint64_t seed = 25;
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        struct twin twin;
+        if (!start_twin(state, 2, rules[i], &twin)) continue;
+        twin_scatter(&twin, &seed, 200, 21, (int64_t[]){-10, -10});
+        twin_step(&twin, 1);
+        for (unsigned calls = 1; calls <= 12; calls++) {
+            uint64_t before = ndlife_world_generation(twin.world);
+            unsigned left = calls;
+            ndlife_set_cancel(twin.context, count_down, &left);
+            ndlife_status status = ndlife_world_step(twin.world, 100000);
+            ndlife_set_cancel(twin.context, NULL, NULL);
+            assert_fails(twin.context, status, NDLIFE_CANCELLED, "last finished generation");
+            twin_catch_up(&twin, before);
+        }
+        twin_free(&twin);
+    }
+}
+
+/* On the unbounded axis of a tube, cells may lie on the edge of int64. */
+void a_tube_ends_at_the_edge(void **state) {
+    struct twin twin;
+    if (!start_twin(state, 2, "B3/S23:T200,0", &twin)) return;
+    add_glider(&twin, 90, INT64_MAX - 8, 1);
+    twin_add(&twin, (int64_t[]){-92, INT64_MAX, -91, INT64_MAX, -92, INT64_MAX - 1, -91, INT64_MAX - 1}, 4);
+    assert_fails(twin.context, ndlife_world_step(twin.world, 100), NDLIFE_OUT_OF_RANGE, "int64");
+    twin_catch_up(&twin, 0);
+    assert_false(oracle_step(&twin.oracle));
+    twin_free(&twin);
+}

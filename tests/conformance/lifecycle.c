@@ -115,7 +115,7 @@ void exhausted_memory_leaves_the_world_whole(void **state) {
     }
 }
 
-static bool count_down(void *calls_left) {
+bool count_down(void *calls_left) {
     unsigned *left = calls_left;
     if (*left) --*left;
     return !*left;

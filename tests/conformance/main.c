@@ -151,6 +151,8 @@ static int run(const struct configuration *configuration, const char *choice) {
         CASE(tori_and_walls),
         CASE(skewed_grids),
         CASE(gliders_round_a_torus),
+        CASE(cancellation_on_a_torus_leaves_the_world_whole),
+        CASE(a_tube_ends_at_the_edge),
         CASE(states_far_apart_and_in_tiny_ranges),
         CASE(gliders_cross_a_shrunken_gap),
         CASE(still_lifes_on_the_edges),

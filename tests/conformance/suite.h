@@ -57,6 +57,8 @@ void tori_and_walls(void **state);
 void skewed_grids(void **state);
 void gliders_round_a_torus(void **state);
 void states_far_apart_and_in_tiny_ranges(void **state);
+void cancellation_on_a_torus_leaves_the_world_whole(void **state);
+void a_tube_ends_at_the_edge(void **state);
 
 /* space.c */
 void far_apart_clusters(void **state);
@@ -79,6 +81,8 @@ void edits_beside_sleepers(void **state);
 void tiles_outgrow_a_buffer(void **state);
 
 /* lifecycle.c */
+/* A cancel function, which takes an unsigned. */
+bool count_down(void *calls_left);
 void empty_start(void **state);
 void extinction(void **state);
 void add_and_clear_between_steps(void **state);

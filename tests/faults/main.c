@@ -12,6 +12,7 @@ struct row {
     const char *engine, *shape;
     unsigned dims;
     bool with_set_up; /* also fails the calls that a context makes only once; each costs a build */
+    const char *rule; /* null for the scenario's own */
 };
 
 static ndlife_context *new_context(const struct row *row) {
@@ -48,7 +49,7 @@ static void survives_each_fault(void **state) {
     void *scratch;
     assert_int_equal(scratch_enter(&scratch), 0);
     injector = (struct injector){.poses_as_gpu = row->shape && *row->shape == 'g'};
-    struct scenario scenario = scenario_new(row->dims);
+    struct scenario scenario = scenario_new(row->dims, row->rule);
     ndlife_context *kept = new_context(row);
     injector.calls_left = -1;
     assert_false(scenario_play(&scenario, kept, false));
@@ -116,20 +117,23 @@ int main(int argc, char **argv) {
     if (argc > 1) cmocka_set_test_filter(argv[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parts_on_one_gpu_share_its_memory),
-        test_of("cpu-hash, 2D", &(struct row){"cpu-hash", NULL, 2, false}),
-        test_of("cpu-brick, 2D", &(struct row){"cpu-brick", NULL, 2, false}),
-        test_of("cpu-brick, 4D", &(struct row){"cpu-brick", NULL, 4, false}),
-        test_of("cpu-tile, 2D", &(struct row){"cpu-tile", NULL, 2, false}),
-        test_of("cpu-tile, 4D", &(struct row){"cpu-tile", NULL, 4, false}),
-        test_of("fold, 4D", &(struct row){"fold", NULL, 4, false}),
-        test_of("cl-sort-cpu, 4D", &(struct row){"cl-sort", "cpu", 4, true}),
-        test_of("cl-sort-gpu, 4D", &(struct row){"cl-sort", "gpu", 4, true}),
-        test_of("cl-brick-cpu, 4D", &(struct row){"cl-brick", "cpu", 4, true}),
-        test_of("cl-brick-gpu, 4D", &(struct row){"cl-brick", "gpu", 4, true}),
-        test_of("cl-tile-cpu, 2D", &(struct row){"cl-tile", "cpu", 2, true}),
-        test_of("cl-tile-cpu, 4D", &(struct row){"cl-tile", "cpu", 4, false}),
-        test_of("cl-tile-gpu, 2D", &(struct row){"cl-tile", "gpu", 2, true}),
-        test_of("cl-tile-gpu, 4D", &(struct row){"cl-tile", "gpu", 4, false}),
+        test_of("cpu-hash, 2D", &(struct row){"cpu-hash", NULL, 2, false, NULL}),
+        test_of("cpu-brick, 2D", &(struct row){"cpu-brick", NULL, 2, false, NULL}),
+        test_of("cpu-brick, 4D", &(struct row){"cpu-brick", NULL, 4, false, NULL}),
+        test_of("cpu-tile, 2D", &(struct row){"cpu-tile", NULL, 2, false, NULL}),
+        test_of("cpu-tile, 4D", &(struct row){"cpu-tile", NULL, 4, false, NULL}),
+        test_of("fold, 4D", &(struct row){"fold", NULL, 4, false, NULL}),
+        test_of("cl-sort-cpu, 4D", &(struct row){"cl-sort", "cpu", 4, true, NULL}),
+        test_of("cl-sort-gpu, 4D", &(struct row){"cl-sort", "gpu", 4, true, NULL}),
+        test_of("cl-brick-cpu, 4D", &(struct row){"cl-brick", "cpu", 4, true, NULL}),
+        test_of("cl-brick-gpu, 4D", &(struct row){"cl-brick", "gpu", 4, true, NULL}),
+        test_of("cl-tile-cpu, 2D", &(struct row){"cl-tile", "cpu", 2, true, NULL}),
+        test_of("cl-tile-cpu, 4D", &(struct row){"cl-tile", "cpu", 4, false, NULL}),
+        test_of("cl-tile-gpu, 2D", &(struct row){"cl-tile", "gpu", 2, true, NULL}),
+        test_of("cl-tile-gpu, 4D", &(struct row){"cl-tile", "gpu", 4, false, NULL}),
+        test_of("cpu-hash, states on a torus", &(struct row){"cpu-hash", NULL, 4, false, "B1/S/3:T1100,3,0,0"}),
+        test_of("cpu-brick, a torus", &(struct row){"cpu-brick", NULL, 4, false, "B1/S0:T1100,3,0,0"}),
+        test_of("cl-sort-cpu, states on a torus", &(struct row){"cl-sort", "cpu", 4, false, "B1/S/3:T1100,3,0,0"}),
         silent_test_of("silent cl-sort-cpu", &(struct silent_row){"cl-sort", "cpu", {SORT_KERNELS}}),
         silent_test_of("silent cl-sort-gpu", &(struct silent_row){"cl-sort", "gpu", {SORT_KERNELS}}),
         silent_test_of("silent cl-brick-cpu", &(struct silent_row){"cl-brick", "cpu", {BRICK_KERNELS}}),

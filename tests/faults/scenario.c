@@ -29,9 +29,10 @@ static void write_cells(const char *path, const struct oracle *oracle) {
     assert_int_equal(fclose(file), 0);
 }
 
-struct scenario scenario_new(unsigned dims) {
+struct scenario scenario_new(unsigned dims, const char *rule) {
     struct scenario made = dims == 2 ? (struct scenario){.dims = 2, .rule = "B3/S23", .add_at = 25, .end = 27}
                                      : (struct scenario){.dims = 4, .rule = "B1/S0", .add_at = 1, .end = 2};
+    if (rule) made.rule = rule;
     struct oracle *oracle = &made.last;
     *oracle = (struct oracle){.dims = dims, .rule = made.rule};
     oracle_add(oracle, made.added, seed_cells(dims, 0, dims == 2 ? 24 : 3, made.added));

@@ -16,8 +16,8 @@ struct scenario {
     struct oracle last;
 };
 
-/* For 2D or 4D. Writes the starting cells to the working folder. */
-struct scenario scenario_new(unsigned dims);
+/* For 2D or 4D, with a rule of its own if that is null. Writes the starting cells to the working folder. */
+struct scenario scenario_new(unsigned dims, const char *rule);
 /* Plays it through, whatever the injector does. After a failure that left the device sound, the act is tried again; if
  * `looks_first`, only after a look at the cells. Returns whether any act failed. */
 bool scenario_play(const struct scenario *scenario, ndlife_context *context, bool looks_first);

@@ -3,6 +3,8 @@
 #include "base/context.h"
 #include "support/twin.h"
 
+#include <string.h>
+
 struct trial {
     const char *shape, *rule;
     unsigned dims;
@@ -18,7 +20,7 @@ static void agrees_with_the_oracle(void **state) {
     struct twin twin = twin_new(context, trial->dims, trial->rule);
     uint64_t seed = 1;
     twin_scatter(&twin, &seed, trial->cells, trial->side, NULL);
-    twin_step(&twin, 1);
+    twin_step(&twin, strrchr(trial->rule, '/')[1] == 'S' ? 1 : 2); /* the second has dying cells */
     assert_true(twin.oracle.count > 0);
     twin_free(&twin);
     ndlife_context_free(context);
@@ -51,6 +53,9 @@ int main(void) {
         TRIAL("32-bit keys, batches of ranges", "gpu", "B5/S4-9", 3, 20, 3, {.range_keys = 1, .group_size = 4}),
         TRIAL("64-bit keys", "gpu", "B1/S0V", 9, 4, 1000, {.group_size = 4}),
         TRIAL("128-bit keys", "gpu", "B2/S0V", 12, 12, 1000, {.group_size = 32}),
+        TRIAL("dying states", "gpu", "B2/S3/4", 2, 30, 8, {.range_keys = 1, .group_size = 8}),
+        TRIAL("a table and dying states", "gpu", "B2-a/S12/3", 2, 30, 8, {.group_size = 8}),
+        TRIAL("CPU shape, a table and dying states", "cpu", "B2-a/S12/3", 2, 30, 8, {0}),
         TRIAL("CPU shape, batches of ranges", "cpu", "B3/S23", 2, 50, 9, {.range_keys = 1}),
         TRIAL("CPU shape, 128-bit keys", "cpu", "B2/S0V", 12, 12, 1000, {0}),
         cmocka_unit_test_prestate(soups_and_boxes_agree_with_the_oracle, "gpu"),
