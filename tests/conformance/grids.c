@@ -1,5 +1,6 @@
 /* Dying states, tables and bounded grids, alone and together. */
 #include "conformance/suite.h"
+#include "support/scratch.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -82,12 +83,27 @@ static void scatter_over(struct twin *twin, uint64_t *seed, const struct trial *
     int64_t *cells = test_calloc(count * dims, sizeof *cells);
     for (size_t i = 0; i < count * dims; i++)
         cells[i] = below(seed, (size_t)trial->sides[i % dims]) - trial->sides[i % dims] / 2;
-    (void)states;
-    twin_add(twin, cells, count);
+    uint8_t *drawn = test_calloc(count, 1);
+    for (size_t i = 0; i < count; i++) drawn[i] = (uint8_t)(1 + below(seed, 2) * below(seed, states - 1));
+    twin_add_states(twin, cells, drawn, count);
+    test_free(drawn);
     test_free(cells);
 }
 
-/* Steps of uneven lengths, with queries and edits between them. */
+static void pass_through_snapshot(struct twin *twin) {
+    void *scratch;
+    ndlife_output *output;
+    assert_int_equal(scratch_enter(&scratch), 0);
+    assert_ok(twin->context, ndlife_output_open(twin->context, "a.ndl", NULL, twin->oracle.dims, &output));
+    assert_ok(twin->context, ndlife_output_write(output, twin->world, NULL, NULL));
+    assert_ok(twin->context, ndlife_output_commit(output));
+    ndlife_output_free(output);
+    ndlife_world_free(twin->world);
+    assert_ok(twin->context, ndlife_world_load(twin->context, "a.ndl", NULL, 0, NULL, &twin->world));
+    assert_int_equal(scratch_leave(&scratch), 0);
+}
+
+/* Steps of uneven lengths, with queries, edits and a snapshot between them. */
 static void run_trial(void **state, uint64_t *seed, const struct trial *trial, unsigned states) {
     struct twin twin;
     if (!start_twin(state, trial->dims, trial->rule, &twin)) return;
@@ -103,6 +119,8 @@ static void run_trial(void **state, uint64_t *seed, const struct trial *trial, u
     twin_clear(&twin, min, max);
     twin_step(&twin, 1);
     scatter_over(&twin, seed, trial, states);
+    twin_step(&twin, 1);
+    pass_through_snapshot(&twin);
     twin_step(&twin, trial->dims <= 3 ? 2 : 1);
     twin_free(&twin);
 }

@@ -81,6 +81,11 @@ void twin_add(struct twin *twin, const int64_t *cells, size_t count) {
     oracle_add(&twin->oracle, cells, count);
 }
 
+void twin_add_states(struct twin *twin, const int64_t *cells, const uint8_t *states, size_t count) {
+    assert_ok(twin->context, ndlife_world_add_states(twin->world, cells, states, count));
+    oracle_add_states(&twin->oracle, cells, states, count);
+}
+
 void twin_scatter(struct twin *twin, uint64_t *seed, size_t count, uint64_t side, const int64_t *corner) {
     size_t dims = twin->oracle.dims;
     int64_t *cells = test_calloc(count * dims, sizeof *cells);
@@ -151,6 +156,10 @@ void assert_box_matches(struct twin *twin, const int64_t *min, const int64_t *ma
     uint64_t count, digest;
     assert_ok(twin->context, ndlife_world_count(twin->world, min, max, &count));
     assert_int_equal(count, inside.count);
+    uint64_t in_state[NDLIFE_MAX_STATES] = {0}, expected[NDLIFE_MAX_STATES] = {0};
+    for (size_t i = 0; i < inside.count; i++) expected[inside.states[i] - 1]++;
+    assert_ok(twin->context, ndlife_world_count_states(twin->world, min, max, in_state));
+    assert_memory_equal(in_state, expected, sizeof expected);
     assert_ok(twin->context, world_digest(twin->world, &box, &digest));
     assert_int_equal(digest, oracle_digest(&inside));
     assert_ok(twin->context, world_bounds(twin->world, &box, &bounds));

@@ -24,6 +24,7 @@ struct twin twin_new(ndlife_context *context, unsigned dims, const char *rule);
 void twin_free(struct twin *twin);
 
 void twin_add(struct twin *twin, const int64_t *cells, size_t count);
+void twin_add_states(struct twin *twin, const int64_t *cells, const uint8_t *states, size_t count);
 /* Random cells, with repeats and in no order, in a cube. A null corner is the origin. */
 void twin_scatter(struct twin *twin, uint64_t *seed, size_t count, uint64_t side, const int64_t *corner);
 void twin_add_soup(struct twin *twin, const struct soup_recipe *soup, const int64_t *min, const int64_t *max);
