@@ -15,6 +15,8 @@ typedef long i64;
 /* By halves, since 64-bit atomics are optional. */
 #define ATOMIC_OR_64(at, bits)                                                                                         \
     (atomic_or((global u32 *)(at), (u32)(bits)), atomic_or((global u32 *)(at) + 1, (u32)((bits) >> 32)))
+#define ATOMIC_AND_64(at, bits)                                                                                        \
+    (atomic_and((global u32 *)(at), (u32)(bits)), atomic_and((global u32 *)(at) + 1, (u32)((bits) >> 32)))
 #define POPCOUNT(bits) ((u32)popcount(bits))
 #define LOWEST_BIT(bits) POPCOUNT(((bits)-1) & ~(bits))
 #else
@@ -31,6 +33,7 @@ typedef int64_t i64;
 #define ATOMIC_FILL_IF_ZERO(at, value) __sync_val_compare_and_swap(at, 0, value)
 #define ATOMIC_OR(at, bits) __atomic_fetch_or(at, bits, __ATOMIC_RELAXED)
 #define ATOMIC_OR_64 ATOMIC_OR
+#define ATOMIC_AND_64(at, bits) __atomic_fetch_and(at, bits, __ATOMIC_RELAXED)
 #define POPCOUNT(bits) ((u32)__builtin_popcountll(bits))
 #define LOWEST_BIT(bits) ((u32)__builtin_ctzll(bits))
 #endif
@@ -75,9 +78,11 @@ typedef int64_t i64;
 #if GPU_SHAPE
 #define ROLLED_ON_GPU _Pragma("unroll 1") /* which would otherwise run short of registers */
 #define UNROLL_ON_CPU ROLLED_ON_GPU
+#define UNROLL_ON_GPU UNROLL /* a GPU cannot index registers */
 #else
 #define ROLLED_ON_GPU
 #define UNROLL_ON_CPU UNROLL
+#define UNROLL_ON_GPU
 #endif
 
 #endif

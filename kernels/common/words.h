@@ -24,6 +24,9 @@
 
 enum { LANES = 1 << LANE_BITS };
 
+/* A lane of a word in memory. */
+typedef u64 lane_bits __attribute__((may_alias));
+
 #if GPU_SHAPE
 typedef u64 word;
 typedef u64 unaligned_word;

@@ -31,13 +31,16 @@ INLINE u32 first_offset(u32 dims, struct field field) {
 }
 
 /* The tile coordinate of a cell's coordinate. */
-INLINE i64 tile_coordinate(u32 dims, struct field field, i64 at) {
-    return dims == 2 ? at / CORE - (at % CORE < 0) : at >> field.bits;
+INLINE i64 tile_coordinate(const struct tile_params *params, struct field field, i64 at) {
+    u32 dims = params->dims, side = tile_side(dims, field);
+    i64 below = dims == 2 ? at / CORE - (at % CORE < 0) : at >> field.bits;
+    u32 rest = (u32)at - (u32)below * side + offset_in(field, params->origin_bit) - first_offset(dims, field);
+    return below + (rest >= side);
 }
 
 /* The cell coordinate of offset 0, modulo 2^64: a tile may overhang the range of int64, though its cells never do. */
-INLINE u64 tile_origin(u32 dims, struct field field, i64 coordinate) {
-    return (u64)coordinate * tile_side(dims, field) - first_offset(dims, field);
+INLINE u64 tile_origin(const struct tile_params *params, struct field field, i64 coordinate) {
+    return (u64)coordinate * tile_side(params->dims, field) - offset_in(field, params->origin_bit);
 }
 
 /* The part of a tile that lies in a box, as the bits at its two corners. */
@@ -52,10 +55,11 @@ INLINE struct clip whole_tile(void) {
 }
 
 /* Call it on whole_tile() once for every axis. */
-INLINE struct clip clip_axis(struct clip clip, u32 dims, struct field field, i64 coordinate, i64 min, i64 max) {
-    i64 first_tile = tile_coordinate(dims, field, min), last_tile = tile_coordinate(dims, field, max);
-    u64 origin = tile_origin(dims, field, coordinate);
-    u32 first = first_offset(dims, field), last = first + tile_side(dims, field) - 1;
+INLINE struct clip clip_axis(struct clip clip, const struct tile_params *params, struct field field, i64 coordinate,
+                             i64 min, i64 max) {
+    i64 first_tile = tile_coordinate(params, field, min), last_tile = tile_coordinate(params, field, max);
+    u64 origin = tile_origin(params, field, coordinate);
+    u32 first = first_offset(params->dims, field), last = first + tile_side(params->dims, field) - 1;
     u32 low = coordinate == first_tile ? (u32)((u64)min - origin) : first;
     u32 high = coordinate == last_tile ? (u32)((u64)max - origin) : last;
     clip.low |= low << field.shift;
@@ -71,8 +75,8 @@ INLINE struct clip clip_tile(const struct tiles *tiles, GLOBAL const struct tile
     clip.is_empty = !is_filled(tiles, tile, tiles->params.parity);
     if (clip.is_empty || !request->is_boxed) return clip;
     FOR_EACH_FIELD (field, &tiles->params)
-        clip = clip_axis(clip, tiles->params.dims, field, coordinates_of(tiles, tile)[field.axis],
-                         request->min[field.axis], request->max[field.axis]);
+        clip = clip_axis(clip, &tiles->params, field, coordinates_of(tiles, tile)[field.axis], request->min[field.axis],
+                         request->max[field.axis]);
     return clip;
 }
 
@@ -86,10 +90,18 @@ INLINE u64 clip_mask(const struct tile_params *params, struct clip clip, u32 ind
     return mask;
 }
 
-/* The live cells of a tile's word that are within a clip. */
+/* The cells of a tile's word that are within a clip, and not dead. */
 INLINE u64 clipped_word(const struct tile_params *params, struct clip clip, GLOBAL const u64 *words, u32 index) {
-    u64 cells = words[index];
+    u64 cells = occupied_cells(state_planes_of(params), words + index);
     return clip.is_partial && cells ? cells & clip_mask(params, clip, index) : cells;
+}
+
+/* Copies a word of each plane, with only the cells within a clip. */
+INLINE void copy_clipped(const struct tile_params *params, struct clip clip, GLOBAL const u64 *words, u32 index,
+                         GLOBAL u64 *copy) {
+    u64 kept = clipped_word(params, clip, words, index);
+    for (u32 at = index; at < state_words(params, params->dims); at += cell_words(params->dims))
+        copy[at] = words[at] & kept;
 }
 
 #endif

@@ -17,6 +17,7 @@ struct link {
 struct key {
     GLOBAL const i64 *coordinates;
     u32 direction;
+    i64 further_x, further_y; /* 0 but for a halo's keys */
 };
 
 INLINE u32 entry_of(const struct tiles *tiles, struct link link) {
@@ -29,17 +30,30 @@ INLINE struct link link_of(const struct tiles *tiles, u32 entry) {
 }
 
 INLINE struct key key_of(const struct tiles *tiles, struct link link) {
-    struct key key = {coordinates_of(tiles, link.tile), link.direction};
+    struct key key = {coordinates_of(tiles, link.tile), link.direction, 0, 0};
     return key;
 }
 
 INLINE struct key key_at(const struct tiles *tiles, GLOBAL const i64 *coordinates) {
-    struct key key = {coordinates, centre_of(tiles)};
+    struct key key = {coordinates, centre_of(tiles), 0, 0};
     return key;
 }
 
 INLINE i64 key_on_axis(const struct tiles *tiles, struct key key, u32 axis) {
-    return key.coordinates[axis] + direction_step(tiles->params.dims, key.direction, axis);
+    i64 at = key.coordinates[axis] + direction_step(tiles->params.dims, key.direction, axis);
+    if (tiles->params.dims == 2) return at + (axis ? key.further_y : key.further_x);
+    if (tiles->params.edges != LINKED_EDGES) return at;
+    i64 first = tiles->grid->first_tile[axis], last = tiles->grid->last_tile[axis];
+    return at < first ? last : at > last ? first : at;
+}
+
+INLINE bool is_in_grid(const struct tiles *tiles, struct key key) {
+    bool is_inside = true;
+    for (u32 axis = 0; tiles->params.edges != NO_EDGES && axis < tiles->params.dims; axis++) {
+        i64 at = key_on_axis(tiles, key, axis);
+        is_inside = is_inside && tiles->grid->first_tile[axis] <= at && at <= tiles->grid->last_tile[axis];
+    }
+    return is_inside;
 }
 
 /* A free tile has no links, not even the one to itself. */
@@ -103,6 +117,18 @@ INLINE u32 take_free_tile(const struct tiles *tiles, u32 free_index, struct key 
     return tile;
 }
 
+/* Enters such a tile in the table, and says whether it is the first with its coordinates. The others lose their link to
+ * themselves, so that the next collection frees them. The coordinates must come from an earlier launch. */
+INLINE bool enter_tile(const struct tiles *tiles, u32 tile) {
+    struct link own = {tile, centre_of(tiles)};
+    bool is_first = claim_slot(tiles, own);
+    if (!is_first) {
+        links_of(tiles, tile)[own.direction] = 0;
+        tiles->woken[tile] = ASLEEP;
+    }
+    return is_first;
+}
+
 struct wake_memory {
     struct batch woken, claims;
 };
@@ -123,16 +149,33 @@ INLINE void make_claimed(const struct tiles *tiles, LOCAL struct batch *claims, 
     for (u32 i = ITEM; i < count; i += ITEMS) make_neighbour(tiles, claims->first + i, claims->values[i], next);
 }
 
-/* Only one of the work-items that wake a neighbour lists it. A neighbour that is dirty lists itself. */
+/* Only one of the work-items that wake a tile lists it. A tile that is dirty lists itself. */
+INLINE void wake_tile(const struct tiles *tiles, u32 tile, struct list next) {
+    if (tiles->dirty[tile] || (!GPU_SHAPE && ATOMIC_READ(&tiles->woken[tile]))) return;
+    if (!ATOMIC_SWAP(&tiles->woken[tile], WOKEN)) list_add(next, tile);
+}
+
 INLINE void wake_neighbour(const struct tiles *tiles, struct link link, LOCAL struct batch *claims, struct list next) {
     u32 entry = entry_of(tiles, link), neighbour = tiles->links[entry];
     if (neighbour) {
-        if (tiles->dirty[neighbour] || (!GPU_SHAPE && ATOMIC_READ(&tiles->woken[neighbour]))) return;
-        if (!ATOMIC_SWAP(&tiles->woken[neighbour], WOKEN)) list_add(next, neighbour);
-    } else if (claim_slot(tiles, link) && !batch_put(claims, entry)) {
+        wake_tile(tiles, neighbour, next);
+    } else if (is_in_grid(tiles, key_of(tiles, link)) && claim_slot(tiles, link) && !batch_put(claims, entry)) {
         make_neighbour(tiles, ATOMIC_ADD(&tiles->counters[TAKEN], 1), entry, next);
         if (!GPU_SHAPE) make_claimed(tiles, claims, next);
     }
+}
+
+/* A dirty mask does not know where a torus cuts a tile short, so any change there may touch the tile above. */
+INLINE u32 widen_at_seams(const struct tiles *tiles, u32 tile, u32 dirty_mask) {
+    u32 dims = tiles->params.dims;
+    for (u32 axis = 0; dirty_mask && axis < dims; axis++) {
+        if (coordinates_of(tiles, tile)[axis] != tiles->grid->last_tile[axis]) continue;
+        if (dims == 3)
+            dirty_mask |= (dirty_mask & directions_down(axis) << direction_stride(axis)) << direction_stride(axis);
+        else if (axis == tiles->params.pass)
+            dirty_mask |= 1U << (dims + 1 + axis);
+    }
+    return dirty_mask;
 }
 
 /* The dirty mask without the tile's own bit. In a busy region nearly all neighbours are dirty too and list themselves,
@@ -155,6 +198,7 @@ INLINE void wake_tiles(const struct tiles *tiles, struct group group, LOCAL stru
         if (!GPU_SHAPE && index + 8 < share.end) prefetch_links(tiles, tiles->awake[index + 8]);
         u32 tile = tiles->awake[index], dirty_mask = tiles->dirty[tile];
         if (dirty_mask) list_add(next, tile);
+        if (tiles->params.edges == LINKED_EDGES) dirty_mask = widen_at_seams(tiles, tile, dirty_mask);
         for (dirty_mask = directions_to_wake(tiles, tile, dirty_mask); dirty_mask; dirty_mask &= dirty_mask - 1) {
             struct link link = {tile, LOWEST_BIT(dirty_mask)};
             wake_neighbour(tiles, link, &memory->claims, next);

@@ -19,7 +19,7 @@ INLINE void find_staged(const struct tiles *tiles, struct group group, const str
     struct share share = share_of(group, access->count, ITEMS);
     batch_begin(absent);
     FOR_EACH_ITEM (index, share) {
-        GLOBAL struct packed_tile *packed = access->staging + index;
+        GLOBAL struct packed_tile *packed = packed_at(&tiles->params, access->staging, index);
         u32 has_cells = 0;
         for (u32 member = 0; member < TEAM; member++) has_cells |= packed->has_cells[member];
         u32 tile = has_cells ? find_tile(tiles, key_at(tiles, packed->coordinates)) : 0;
@@ -30,20 +30,13 @@ INLINE void find_staged(const struct tiles *tiles, struct group group, const str
     }
     u32 count = batch_reserve(absent, &tiles->counters[TAKEN]);
     for (u32 i = ITEM; i < count; i += ITEMS)
-        make_staged(tiles, absent->first + i, access->staging + absent->values[i]);
+        make_staged(tiles, absent->first + i, packed_at(&tiles->params, access->staging, absent->values[i]));
 }
 
-/* Enters the new tiles in the table. Of those with the same coordinates one wins, and the others lose their link to
- * themselves, so that the next collection frees them. It is a launch of its own, since it reads their coordinates. */
 INLINE void enter_new_tiles(const struct tiles *tiles, struct group group) {
     u32 linked = tiles->counters[LINKED];
     struct share share = share_of(group, tiles->counters[TAKEN] - linked, ITEMS);
-    FOR_EACH_ITEM (index, share) {
-        struct link own = {tiles->free_tiles[linked + index], centre_of(tiles)};
-        if (claim_slot(tiles, own)) continue;
-        links_of(tiles, own.tile)[own.direction] = 0;
-        tiles->woken[own.tile] = ASLEEP;
-    }
+    FOR_EACH_ITEM (index, share) enter_tile(tiles, tiles->free_tiles[linked + index]);
 }
 
 /* Wakes the tile and the neighbours that see any of these words. From 4D the host wakes all tiles instead. */
@@ -52,25 +45,36 @@ INLINE void note_edit(const struct tiles *tiles, u32 tile, const word *cells) {
     if (dims <= 3) ATOMIC_OR(&tiles->dirty[tile], (dims == 2 ? dirty_2d(cells) : dirty_3d(cells)) | EDITED);
 }
 
+/* For a word that other teams may add to as well. */
+INLINE void add_live_cells(struct state_planes planes, GLOBAL u64 *at, u64 live) {
+    ATOMIC_OR_64(at, live);
+    for (u64 plane = 1; plane <= planes.countdown_planes; plane++) ATOMIC_AND_64(at + plane * planes.stride, ~live);
+}
+
 INLINE void add_staged(const struct tiles *tiles, struct group group, const struct access *access) {
     u32 dims = tiles->params.dims;
     if (group.index == 0 && ITEM == 0) tiles->counters[LINKED] = tiles->counters[TAKEN];
     struct share share = share_of(group, access->count, TEAMS);
     FOR_EACH_TEAM (index, share) {
-        GLOBAL const struct packed_tile *packed = access->staging + index;
+        GLOBAL struct packed_tile *packed = packed_at(&tiles->params, access->staging, index);
         u32 tile = (u32)packed->tile;
         if (!tile) continue;
         if (!is_in_use(tiles, tile)) tile = find_tile(tiles, key_at(tiles, packed->coordinates));
         GLOBAL u64 *words = cells_of(tiles, tile, dims, tiles->params.parity);
+        GLOBAL const u64 *from = packed_words(packed);
+        struct state_planes planes = state_planes_of(&tiles->params);
         if (access->may_repeat) {
             for (u32 i = MEMBER; i < cell_words(dims); i += TEAM)
-                if (packed->words[i]) ATOMIC_OR_64(words + i, packed->words[i]);
+                if (from[i]) add_live_cells(planes, words + i, from[i]);
+        } else if (planes.countdown_planes) {
+            for (u32 i = MEMBER; i < cell_words(dims); i += TEAM)
+                merge_cells(planes, words + i, from + i, planes.stride);
         } else {
             for (u32 i = own_index(0); i < cell_words(dims); i += SPAN)
-                store_word(words + i, load_word(words + i) | load_word(packed->words + i));
+                store_word(words + i, load_word(words + i) | load_word(from + i));
         }
         word added[OWN_WORDS];
-        load_own_words(packed->words, dims, added);
+        load_own_words(&tiles->params, from, dims, added);
         note_edit(tiles, tile, added);
         if (MEMBER) continue;
         tiles->filled[2 * tile + tiles->params.parity] = true;
@@ -87,12 +91,12 @@ INLINE void clear_box(const struct tiles *tiles, struct group group, const struc
         if (clip.is_empty) continue;
         GLOBAL u64 *words = cells_of(tiles, tile, dims, tiles->params.parity);
         word before[OWN_WORDS];
-        load_own_words(words, dims, before);
+        load_own_words(&tiles->params, words, dims, before);
         u64 any = 0;
         for (u32 index = MEMBER; index < cell_words(dims); index += TEAM) {
-            u64 dying = clipped_word(&tiles->params, clip, words, index);
-            words[index] ^= dying;
-            any |= dying;
+            u64 killed = clipped_word(&tiles->params, clip, words, index);
+            for (u32 at = index; at < state_words(&tiles->params, dims); at += cell_words(dims)) words[at] &= ~killed;
+            any |= killed;
         }
         if (any) note_edit(tiles, tile, before);
     }
@@ -113,12 +117,12 @@ INLINE void pack_selected(const struct tiles *tiles, struct group group, const s
     u32 dims = tiles->params.dims;
     struct share share = share_of(group, access->count, TEAMS);
     FOR_EACH_TEAM (index, share) {
-        GLOBAL struct packed_tile *packed = access->staging + index;
+        GLOBAL struct packed_tile *packed = packed_at(&tiles->params, access->staging, index);
         u32 tile = tiles->next_awake[access->first + index];
         struct clip clip = clip_tile(tiles, access->request, tile);
         GLOBAL const u64 *words = cells_of(tiles, tile, dims, tiles->params.parity);
         for (u32 i = MEMBER; i < cell_words(dims); i += TEAM)
-            packed->words[i] = clipped_word(&tiles->params, clip, words, i);
+            copy_clipped(&tiles->params, clip, words, i, packed_words(packed));
         for (u32 axis = MEMBER; axis < dims; axis += TEAM)
             packed->coordinates[axis] = coordinates_of(tiles, tile)[axis];
     }

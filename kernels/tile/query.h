@@ -18,7 +18,7 @@ INLINE void count_cells(const struct tiles *tiles, struct group group, const str
         if (clip.is_empty) continue;
         GLOBAL const u64 *words = cells_of(tiles, tile, dims, tiles->params.parity);
         filled += MEMBER == 0;
-        if (clip.is_partial)
+        if (clip.is_partial || tiles->params.countdown_planes)
             for (u32 i = MEMBER; i < cell_words(dims); i += TEAM)
                 cells += POPCOUNT(clipped_word(&tiles->params, clip, words, i));
         else
@@ -37,7 +37,7 @@ INLINE void bound_cells(const struct tiles *tiles, struct group group, const str
         u64 least = ~0UL, greatest = 0;
         FOR_EACH_TEAM (tile, share) {
             if (!is_filled(tiles, tile, tiles->params.parity)) continue;
-            u64 origin = tile_origin(dims, field, coordinates_of(tiles, tile)[field.axis]) ^ SIGN_BIT;
+            u64 origin = tile_origin(&tiles->params, field, coordinates_of(tiles, tile)[field.axis]) ^ SIGN_BIT;
             u64 first = origin + first_offset(dims, field), last = first + tile_side(dims, field) - 1;
             /* Most tiles lie within the bounds so far. One that overhangs int64 has its ends in the wrong order. */
             if (least <= first && first <= last && last <= greatest) continue;
@@ -58,6 +58,16 @@ INLINE void bound_cells(const struct tiles *tiles, struct group group, const str
     }
 }
 
+/* Takes the hashes of the dying ones through one more round, for a lane's worth of cells from this bit of a word. */
+INLINE word hash_states(const struct tile_params *params, GLOBAL const u64 *at, u32 bit, word hashes) {
+    word countdown = splat(0);
+    for (u64 plane = 0; plane < params->countdown_planes; plane++)
+        countdown |= (splat(at[(plane + 1) * cell_words(params->dims)] >> bit) >> LANE_NUMBERS & 1UL) << splat(plane);
+    word further = hashes - countdown + (params->states + GOLDEN_GAMMA);
+    MIX_IN_PLACE(further);
+    return hashes ^ ((hashes ^ further) & WHERE(countdown != splat(0)));
+}
+
 /* The hashes of this work-item's cells in one word of every layer of a tile. The layers lie along the last axis, so
  * they share all rounds of the hash but the last. */
 INLINE word hash_layers(const struct tiles *tiles, u32 tile, struct clip clip, u32 index, u32 layer_words) {
@@ -66,7 +76,7 @@ INLINE word hash_layers(const struct tiles *tiles, u32 tile, struct clip clip, u
     u32 layers = cell_words(params->dims) / layer_words, cells = 0;
     u64 any = 0, lanes = (1UL << LANES) - 1;
     for (u32 layer = 0; layer < layers; layer++) {
-        u64 bits = words[index + layer * layer_words];
+        u64 bits = occupied_cells(state_planes_of(params), words + index + layer * layer_words);
         any |= bits;
         cells += POPCOUNT(bits);
     }
@@ -77,7 +87,7 @@ INLINE word hash_layers(const struct tiles *tiles, u32 tile, struct clip clip, u
         if (!(any >> bit & lanes)) continue;
         word start = splat(0), bits = LANE_NUMBERS + (u64)(64 * index + bit);
         FOR_EACH_FIELD (field, params) {
-            start += tile_origin(params->dims, field, coordinates_of(tiles, tile)[field.axis]) + GOLDEN_GAMMA;
+            start += tile_origin(params, field, coordinates_of(tiles, tile)[field.axis]) + GOLDEN_GAMMA;
             start += bits >> (u64)field.shift & (u64)((1U << field.bits) - 1);
             if (field.axis + 1 < params->dims) MIX_IN_PLACE(start);
         }
@@ -86,6 +96,8 @@ INLINE word hash_layers(const struct tiles *tiles, u32 tile, struct clip clip, u
             if (!((live & lanes) | never_skips)) continue;
             word hashes = start + (u64)layer;
             MIX_IN_PLACE(hashes);
+            if (params->countdown_planes)
+                hashes = hash_states(params, words + index + layer * layer_words, bit, hashes);
             sum += hashes & WHERE((splat(live) & splat(1) << LANE_NUMBERS) != splat(0));
         }
     }
@@ -117,15 +129,14 @@ struct bin {
 };
 
 INLINE struct bin bin_of_bit(const struct tiles *tiles, GLOBAL const struct tile_request *grid, u32 tile, u32 bit) {
-    u32 dims = tiles->params.dims;
     struct bin bin = {0, whole_tile(), 0};
     FOR_EACH_FIELD (field, &tiles->params) {
         i64 coordinate = coordinates_of(tiles, tile)[field.axis];
         u64 min = (u64)grid->min[field.axis], max = (u64)grid->max[field.axis], side = grid->sides[field.axis];
-        u64 along = side ? (tile_origin(dims, field, coordinate) + offset_in(field, bit) - min) / side : 0;
+        u64 along = side ? (tile_origin(&tiles->params, field, coordinate) + offset_in(field, bit) - min) / side : 0;
         min += along * side;
         if (side && max - min >= side) max = min + side - 1;
-        bin.clip = clip_axis(bin.clip, dims, field, coordinate, (i64)min, (i64)max);
+        bin.clip = clip_axis(bin.clip, &tiles->params, field, coordinate, (i64)min, (i64)max);
         bin.number += along * grid->strides[field.axis];
     }
     return bin;
@@ -153,6 +164,34 @@ INLINE void bin_cells(const struct tiles *tiles, struct group group, const struc
         }
         add_to_count(counts + bin.number, bin.cells);
     }
+}
+
+/* A group has under 2^20 tiles, so these cannot overflow. */
+struct state_counts {
+    u32 by_state[MAX_STATES];
+};
+
+/* Adds to the counts of states 1 and up, which are kept in the staging buffer. */
+INLINE void count_by_state(const struct tiles *tiles, struct group group, const struct access *access,
+                           LOCAL struct state_counts *counts) {
+    const struct tile_params *params = &tiles->params;
+    for (u32 state = ITEM; state < params->states; state += ITEMS) counts->by_state[state] = 0;
+    BARRIER();
+    struct share share = share_of_range(group, access, TEAMS);
+    FOR_EACH_TEAM (tile, share) {
+        struct clip clip = clip_tile(tiles, access->request, tile);
+        GLOBAL const u64 *words = cells_of(tiles, tile, params->dims, params->parity);
+        for (u32 index = MEMBER; !clip.is_empty && index < cell_words(params->dims); index += TEAM) {
+            for (u64 rest = clipped_word(params, clip, words, index); rest;) {
+                struct state_set set = cells_like(state_planes_of(params), words + index, LOWEST_BIT(rest));
+                (void)LOCAL_ADD(&counts->by_state[set.state], POPCOUNT(rest & set.cells));
+                rest &= ~set.cells;
+            }
+        }
+    }
+    BARRIER();
+    for (u32 state = 1 + ITEM; state < params->states; state += ITEMS)
+        add_to_count((GLOBAL u64 *)access->staging + state - 1, counts->by_state[state]);
 }
 
 #endif

@@ -2,16 +2,28 @@
 #ifndef NDLIFE_TILE_REQUEST_H
 #define NDLIFE_TILE_REQUEST_H
 
-#include "common/fields.h"
 #include "tile/tiles.h"
 
-/* A tile on its way into or out of the store. The staging buffer is an array of these. */
+/* A tile on its way into or out of the store. The staging buffer is an array of these, each followed by the planes of
+ * its cells. */
 struct packed_tile {
     u64 tile;               /* its number in the store; 0 if it has no cells to add */
     u8 has_cells[GPU_TEAM]; /* a flag for each member of the team that made it */
     i64 coordinates[MAX_AXES];
-    u64 words[TILE_WORDS];
 };
+
+INLINE u64 packed_bytes(const struct tile_params *params) {
+    return sizeof(struct packed_tile) + state_words(params, params->dims) * sizeof(u64);
+}
+
+INLINE GLOBAL struct packed_tile *packed_at(const struct tile_params *params, GLOBAL struct packed_tile *staging,
+                                            u32 index) {
+    return (GLOBAL struct packed_tile *)((GLOBAL u64 *)staging + index * (packed_bytes(params) / sizeof(u64)));
+}
+
+INLINE GLOBAL u64 *packed_words(GLOBAL struct packed_tile *packed) {
+    return (GLOBAL u64 *)(packed + 1);
+}
 
 /* Only 64-bit fields, so that host and device lay it out alike. */
 struct tile_request {
@@ -39,7 +51,7 @@ struct access {
     /* The range to work on: of the store's tiles, of the selected ones, or of a soup's slots. */
     u64 first;
     u32 count;
-    u32 may_repeat; /* two staged tiles may have the same coordinates */
+    u32 may_repeat; /* two staged tiles may have the same coordinates; all their cells are then live */
 };
 
 /* A group's part of a range of the store's tiles. */

@@ -41,16 +41,18 @@ INLINE void make_slot(const struct tile_params *params, GLOBAL const struct tile
         if (min < soup->min[axis]) min = soup->min[axis];
         if (max > soup->max[axis]) max = soup->max[axis];
         u64 outer = rest / soup->slots_across[axis];
-        i64 coordinate = tile_coordinate(params->dims, field, min) + (i64)(rest - outer * soup->slots_across[axis]);
+        i64 coordinate = tile_coordinate(params, field, min) + (i64)(rest - outer * soup->slots_across[axis]);
         rest = outer;
         if (MEMBER == 0) packed->coordinates[axis] = coordinate;
-        clip = clip_axis(clip, params->dims, field, coordinate, min, max);
-        draw += (tile_origin(params->dims, field, coordinate) - corner) * soup->strides[axis];
+        clip = clip_axis(clip, params, field, coordinate, min, max);
+        draw += (tile_origin(params, field, coordinate) - corner) * soup->strides[axis];
     }
     u64 state = draw_state(soup->seed, draw), any = 0;
     for (u32 index = MEMBER; !clip.is_empty && index < cell_words(params->dims); index += TEAM) {
         u64 live = draw_word(soup, state + soup->word_states[index], clip_mask(params, clip, index));
-        packed->words[index] = live;
+        packed_words(packed)[index] = live;
+        for (u32 plane = 1; plane <= params->countdown_planes; plane++)
+            packed_words(packed)[index + plane * cell_words(params->dims)] = 0;
         any |= live;
     }
     packed->has_cells[MEMBER] = any != 0;
@@ -59,7 +61,8 @@ INLINE void make_slot(const struct tile_params *params, GLOBAL const struct tile
 INLINE void make_soup(const struct tiles *tiles, struct group group, const struct access *access) {
     struct share share = share_of(group, access->count, TEAMS);
     FOR_EACH_TEAM (index, share)
-        make_slot(&tiles->params, access->request, access->first + index, access->staging + index);
+        make_slot(&tiles->params, access->request, access->first + index,
+                  packed_at(&tiles->params, access->staging, index));
 }
 
 #endif

@@ -8,13 +8,6 @@
 
 #include "tile/step_nd.h"
 
-/* Everything here is a constant at each call, so that each kind gets code of its own. */
-struct step_kind {
-    u32 dims; /* 2, 3, or 4 for all above */
-    u32 planes;
-    bool is_life; /* B3/S23, up to 3D */
-};
-
 struct step_memory {
     struct row_exchange exchange;
     u32 masks[ITEMS];
@@ -39,17 +32,26 @@ INLINE u32 dirty_of(const struct tiles *tiles, u32 dims, const word *cells) {
 }
 
 INLINE struct rule_masks masks_for(const struct tiles *tiles, struct step_kind kind) {
-    if (kind.is_life) return rule_masks_of(LIFE_DEAD, LIFE_LIVE, true);
+    if (kind.circuit == LIFE_CIRCUIT) return rule_masks_of(LIFE_DEAD, LIFE_LIVE, true);
     if (kind.dims > 3 && ND_TAKES_MASKS(kind.planes)) return masks_of_toggles(tiles->rule);
     return rule_masks_of(RULE_OF(tiles->rule)[0], RULE_OF(tiles->rule)[1], RULE_IS_CONSTANT);
 }
 
 INLINE u32 advance_tile(const struct tiles *tiles, struct step_kind kind, struct rule_masks rule,
                         const struct axis_pass *pass, u32 tile, u32 upcoming, LOCAL struct step_memory *memory) {
-    if (kind.dims == 2) return advance_2d(tiles, tile, upcoming, rule, kind.is_life, &memory->exchange);
+    if (kind.dims == 2) return advance_2d(tiles, tile, upcoming, kind, rule, &memory->exchange);
     if (!tile) return 0;
-    return kind.dims == 3 ? advance_3d(tiles, tile, upcoming, rule, kind.planes)
+    return kind.dims == 3 ? advance_3d(tiles, tile, upcoming, kind, rule)
                           : advance_nd(tiles, pass, tile, upcoming, kind.planes);
+}
+
+/* Replaces parameters with constants that have the same values, so that the code for other values is dropped. */
+INLINE const struct tiles *specialise(struct tiles *tiles, struct step_kind kind, u32 countdown_planes,
+                                      bool has_edges) {
+    if (kind.dims <= 3) tiles->params.dims = kind.dims;
+    tiles->params.countdown_planes = countdown_planes;
+    if (!has_edges) tiles->params.edges = NO_EDGES;
+    return tiles;
 }
 
 /* Advances each listed tile by one cycle. */
@@ -89,7 +91,7 @@ INLINE void dirty_all_tiles(const struct tiles *tiles, struct group group, u32 d
         u32 tile = first + ITEM / TEAM, dirty_mask = 0;
         if (tile < share.end && (is_filled(tiles, tile, 0) || is_filled(tiles, tile, 1))) {
             word cells[OWN_WORDS];
-            load_own_words(cells_of(tiles, tile, dims, tiles->params.parity), dims, cells);
+            load_own_words(&tiles->params, cells_of(tiles, tile, dims, tiles->params.parity), dims, cells);
             dirty_mask = dirty_of(tiles, dims, cells) | 1U << centre_of(tiles);
         }
         dirty_mask = team_or(dirty_mask, memory);

@@ -1,95 +1,100 @@
-/* 2D: a tile and a rim of its neighbours make a 64 x 64 window, which advances up to RIM generations in registers. Each
- * lane, or each work-item of a team, holds a block of consecutive rows, so only a block's first and last rows are
- * exchanged. */
+/* 2D: a tile and a rim of its neighbours make a 64 x 64 window, which advances up to RIM generations in registers. */
 #ifndef NDLIFE_TILE_STEP_2D_H
 #define NDLIFE_TILE_STEP_2D_H
 
-#include "common/rule_circuits.h"
-#include "tile/team.h"
+#include "tile/ageing.h"
+#include "tile/halo.h"
+#include "tile/rows.h"
 
-/* Sums each cell with the two beside it, into two planes. */
-INLINE void sum_row(word row, word *triples) {
-    triples[0] = xor3(row << 1, row >> 1, row);
-    triples[1] = majority(row << 1, row >> 1, row);
-}
-
-#if GPU_SHAPE
-/* The odd pitch avoids bank conflicts in local memory. */
-enum { BLOCK_PITCH = OWN_WORDS + 1 };
-struct row_exchange {
-    u64 blocks[GROUP_SIZE * BLOCK_PITCH];
-    u64 firsts[2][GROUP_SIZE], lasts[2][GROUP_SIZE];
-};
-
-/* Converts between interleaved rows, which load coalesced, and blocks. With 8 members of 8 rows it is its own
- * inverse. */
-INLINE void transpose_rows(word *rows, bool to_blocks, LOCAL struct row_exchange *exchange) {
-    (void)to_blocks;
-    BARRIER();
-    UNROLL
-    for (u32 own = 0; own < OWN_WORDS; own++)
-        exchange->blocks[(ITEM - MEMBER + own) * BLOCK_PITCH + MEMBER] = rows[own];
-    BARRIER();
-    UNROLL
-    for (u32 own = 0; own < OWN_WORDS; own++) rows[own] = exchange->blocks[ITEM * BLOCK_PITCH + own];
-}
-
-/* Alternate generations use alternate arrays, so one barrier is enough. */
-INLINE void exchange_edge_rows(const word *rows, word (*triples)[2], u32 generation,
-                               LOCAL struct row_exchange *exchange) {
-    exchange->firsts[generation % 2][ITEM] = rows[0];
-    exchange->lasts[generation % 2][ITEM] = rows[OWN_WORDS - 1];
-    BARRIER();
-    sum_row(exchange->lasts[generation % 2][(ITEM - 1) % ITEMS], triples[0]);
-    sum_row(exchange->firsts[generation % 2][(ITEM + 1) % ITEMS], triples[OWN_WORDS + 1]);
-}
-#else
-struct row_exchange {
-    u32 unused;
-};
-
-/* Each perfect shuffle moves one high bit of the row's number into the lane's. */
-INLINE void transpose_rows(word *rows, bool to_blocks, struct row_exchange *exchange) {
-    (void)exchange;
-    enum { HALF = OWN_WORDS / 2 };
-    UNROLL
-    for (u32 round = 0; round < LANE_BITS; round++) {
-        word was[OWN_WORDS];
-        UNROLL
-        for (u32 own = 0; own < OWN_WORDS; own++) was[own] = rows[own];
-        UNROLL
-        for (u64 pair = 0; pair < HALF; pair++) {
-            if (to_blocks) {
-                rows[2 * pair] = SHUFFLE(was[pair], was[pair + HALF], AT_ZIP_LOW);
-                rows[2 * pair + 1] = SHUFFLE(was[pair], was[pair + HALF], AT_ZIP_HIGH);
-            } else {
-                rows[pair] = SHUFFLE(was[2 * pair], was[2 * pair + 1], AT_EVEN);
-                rows[pair + HALF] = SHUFFLE(was[2 * pair], was[2 * pair + 1], AT_ODD);
-            }
-        }
-    }
-}
-
-INLINE void exchange_edge_rows(const word *rows, word (*triples)[2], u32 generation, struct row_exchange *exchange) {
-    (void)rows, (void)generation, (void)exchange;
-    FOR_PLANES (plane, 2) {
-        triples[0][plane] = SLIDE_UP(triples[OWN_WORDS][plane], triples[OWN_WORDS][plane]);
-        triples[OWN_WORDS + 1][plane] = SLIDE_DOWN(triples[1][plane], triples[1][plane]);
-    }
-}
-#endif
-
-INLINE void gather_window(const struct tiles *tiles, u32 tile, word *rows) {
+INLINE void gather_window(const struct tiles *tiles, u32 tile, u32 plane, word *rows) {
     GLOBAL const u32 *links = tiles->links + (u64)tile * 9;
     GLOBAL const u64 *around[9];
     UNROLL
     for (u32 direction = 0; direction < 9; direction++)
-        around[direction] = cells_of(tiles, links[direction], 2, tiles->params.parity);
+        around[direction] = cells_of(tiles, links[direction], 2, tiles->params.parity) + (u64)plane * CORE;
     UNROLL
     for (u32 own = 0; own < OWN_WORDS; own++) {
         u32 band = (own * SPAN + CORE - RIM) / CORE * 3, row = (own * SPAN + CORE - RIM) % CORE + own_index(0);
         rows[own] = load_word(around[band] + row) >> CORE | load_word(around[band + 1] + row) |
                     load_word(around[band + 2] + row) << CORE;
+    }
+}
+
+INLINE void gather_halo(const struct tiles *tiles, u32 tile, u32 plane, LOCAL word *halo) {
+    for (u32 own = 0; own < OWN_WORDS; own++) halo[own] = splat(0);
+    for (struct window_walk walk = begin_walk(tiles, tile); walk_goes_on(&walk);) {
+        struct rectangle rectangle = next_rectangle(tiles->grid, &walk);
+        u32 source = rectangle.is_inside ? 0 : find_tile(tiles, source_of(tiles, tile, rectangle));
+        GLOBAL const u64 *words = cells_of(tiles, source, 2, tiles->params.parity) + (u64)plane * CORE;
+        for (u32 row = (MEMBER - rectangle.row) % TEAM; source && row < rectangle.y.length; row += TEAM)
+            ((LOCAL lane_bits *)halo)[(rectangle.row + row) / TEAM] |= rectangle_row(rectangle, words, row);
+    }
+}
+
+/* The part of a window that is inside the grid. */
+struct inside {
+    u64 columns, rows;
+};
+
+INLINE struct inside inside_of(const struct tiles *tiles, u32 tile) {
+    struct inside inside = {~0UL, ~0UL};
+    if (tiles->params.edges != NO_EDGES && tile) {
+        inside.columns = window_inside(grid_axis_of(tiles, tile, 0));
+        inside.rows = window_inside(grid_axis_of(tiles, tile, 1));
+    }
+    return inside;
+}
+
+INLINE bool is_at_edge(struct inside inside) {
+    return ~(inside.columns & inside.rows) != 0;
+}
+
+INLINE void clear_outside(struct inside inside, word *rows) {
+    word block = splat(inside.rows) >> (LANE_NUMBERS + (u64)MEMBER) * (u64)OWN_WORDS;
+    UNROLL
+    for (u32 own = 0; own < OWN_WORDS; own++) rows[own] &= (splat(0) - (block >> (u64)own & 1UL)) & inside.columns;
+}
+
+/* Gives a plane of the window, in blocks. */
+INLINE void load_plane(const struct tiles *tiles, u32 tile, u32 plane, struct inside inside, word *rows,
+                       LOCAL struct row_exchange *exchange) {
+    gather_window(tiles, tile, plane, rows);
+    if (tiles->params.edges == HALO_EDGES && is_at_edge(inside)) {
+        gather_halo(tiles, tile, plane, spare_rows(exchange));
+        UNROLL
+        for (u32 own = 0; own < OWN_WORDS; own++) rows[own] |= spare_rows(exchange)[own];
+    }
+    transpose_rows(rows, true, exchange);
+}
+
+/* Writes the core of a plane, adds to `changed`, and returns the OR of its words. */
+INLINE word store_plane(const struct tiles *tiles, u32 tile, u32 plane, struct inside inside, word *rows, word *changed,
+                        LOCAL struct row_exchange *exchange) {
+    if (is_at_edge(inside)) clear_outside(inside, rows);
+    transpose_rows(rows, false, exchange);
+    word any = splat(0);
+    if (GPU_SHAPE && !tile) return any;
+    GLOBAL u64 *out = cells_of(tiles, tile, 2, !tiles->params.parity) + (u64)plane * CORE;
+    UNROLL
+    for (u32 own = 0; own < CORE / SPAN; own++) {
+        word next = rows[own + RIM / SPAN] & CORE_BITS;
+        changed[own] |= next ^ load_word(out + own_index(own));
+        store_word(out + own_index(own), next);
+        any |= next;
+    }
+    return any;
+}
+
+/* Takes the live cells from before and after a generation that ignored the dying ones. */
+INLINE void age_rows(const struct tiles *tiles, const word *before, word *rows, word (*countdown)[OWN_WORDS]) {
+    UNROLL_ON_GPU
+    for (u32 own = 0; own < OWN_WORDS; own++) {
+        word dying = splat(0);
+        FOR_COUNTDOWN_PLANES (plane, tiles) dying |= countdown[plane][own];
+        struct ageing ageing = begin_ageing(before[own], dying, rows[own]);
+        rows[own] = ageing.live;
+        FOR_COUNTDOWN_PLANES (plane, tiles)
+            countdown[plane][own] = age_plane(tiles, &ageing, plane, countdown[plane][own]);
     }
 }
 
@@ -100,30 +105,6 @@ INLINE void prefetch_window(const struct tiles *tiles, u32 tile, u32 eighth) {
     UNROLL
     for (u32 x = 0; x < 3; x++) PREFETCH(cells_of(tiles, links[band + x], 2, tiles->params.parity) + row);
     PREFETCH(cells_of(tiles, tile, 2, !tiles->params.parity) + row);
-}
-
-INLINE void advance_block(word *rows, u32 generation, struct rule_masks rule, bool is_life,
-                          LOCAL struct row_exchange *exchange) {
-    word triples[OWN_WORDS + 2][2]; /* from the row above the block to the row below */
-    sum_row(rows[0], triples[1]);
-    sum_row(rows[OWN_WORDS - 1], triples[OWN_WORDS]);
-    exchange_edge_rows(rows, triples, generation, exchange);
-    UNROLL
-    for (u32 own = 0; own < OWN_WORDS; own += 2) {
-        if (own + 2 < OWN_WORDS) {
-            sum_row(rows[own + 1], triples[own + 2]);
-            sum_row(rows[own + 2], triples[own + 3]);
-        }
-        word pair[3], total[MAX_FUSED_PLANES];
-        add_triples(triples[own + 1], triples[own + 2], pair);
-        UNROLL
-        for (u32 second = 0; second < 2; second++) {
-            u32 row = own + second;
-            if (!is_life) add_three(triples[row], triples[row + 1], triples[row + 2], 2, total, 4);
-            rows[row] = is_life ? apply_life(pair, triples[own + 3 * second], rows[row])
-                                : apply_masks(rule, total, 9, rows[row]);
-        }
-    }
 }
 
 /* Three bits of a dirty mask: for cells on the low side along x, anywhere, and on the high side. */
@@ -149,26 +130,28 @@ INLINE u32 dirty_2d(const word *cells) {
 
 /* Returns the tile's dirty mask, with HOLDS_CELLS. Errors spread from the window's edge by one cell per generation, and
  * so never reach the core. An idle team runs on tile 0, so that every work-item reaches each barrier. */
-INLINE u32 advance_2d(const struct tiles *tiles, u32 tile, u32 upcoming, struct rule_masks rule, bool is_life,
+INLINE u32 advance_2d(const struct tiles *tiles, u32 tile, u32 upcoming, struct step_kind kind, struct rule_masks rule,
                       LOCAL struct row_exchange *exchange) {
-    word rows[OWN_WORDS], changed[CORE / SPAN], any_live = splat(0);
-    gather_window(tiles, tile, rows);
-    transpose_rows(rows, true, exchange);
+    word rows[OWN_WORDS], before[OWN_WORDS], countdown[MAX_COUNTDOWN_PLANES][OWN_WORDS], changed[CORE / SPAN];
+    struct inside inside = inside_of(tiles, tile);
+    FOR_COUNTDOWN_PLANES (plane, tiles) load_plane(tiles, tile, plane + 1, inside, countdown[plane], exchange);
+    load_plane(tiles, tile, 0, inside, rows, exchange);
     for (u32 generation = 0; generation < tiles->params.pass; generation++) {
         if (!GPU_SHAPE) prefetch_window(tiles, upcoming, generation);
-        advance_block(rows, generation, rule, is_life, exchange);
+        if (tiles->params.countdown_planes) {
+            UNROLL
+            for (u32 own = 0; own < OWN_WORDS; own++) before[own] = rows[own];
+        }
+        advance_rows(tiles, rows, generation, kind, rule, exchange);
+        if (tiles->params.countdown_planes) age_rows(tiles, before, rows, countdown);
+        if (tiles->params.edges == DEAD_EDGES && is_at_edge(inside)) clear_outside(inside, rows);
     }
-    transpose_rows(rows, false, exchange);
-    if (GPU_SHAPE && !tile) return 0;
-    GLOBAL u64 *out = cells_of(tiles, tile, 2, !tiles->params.parity);
     UNROLL
-    for (u32 own = 0; own < CORE / SPAN; own++) {
-        word next = rows[own + RIM / SPAN] & CORE_BITS;
-        changed[own] = next ^ load_word(out + own_index(own));
-        store_word(out + own_index(own), next);
-        any_live |= next;
-    }
-    return dirty_2d(changed) | (or_of_lanes(any_live) ? HOLDS_CELLS : 0);
+    for (u32 own = 0; own < CORE / SPAN; own++) changed[own] = splat(0);
+    word any = store_plane(tiles, tile, 0, inside, rows, changed, exchange);
+    FOR_COUNTDOWN_PLANES (plane, tiles)
+        any |= store_plane(tiles, tile, plane + 1, inside, countdown[plane], changed, exchange);
+    return dirty_2d(changed) | (or_of_lanes(any) ? HOLDS_CELLS : 0);
 }
 
 #endif

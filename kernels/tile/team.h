@@ -16,11 +16,15 @@ INLINE u32 own_index(u32 own) {
     return own * SPAN + MEMBER;
 }
 
-/* This work-item's words of a tile's cells, and zeros for those that a 2D tile lacks. */
-INLINE void load_own_words(GLOBAL const u64 *words, u32 dims, word *cells) {
+/* This work-item's words of a tile's cells that are not dead, and zeros for those that a 2D tile lacks. */
+INLINE void load_own_words(const struct tile_params *params, GLOBAL const u64 *words, u32 dims, word *cells) {
     UNROLL
-    for (u32 own = 0; own < OWN_WORDS; own++)
-        cells[own] = own < cell_words(dims) / SPAN ? load_word(words + own_index(own)) : splat(0);
+    for (u32 own = 0; own < OWN_WORDS; own++) cells[own] = splat(0);
+    for (u32 plane = 0; plane <= params->countdown_planes; plane++, words += cell_words(dims)) {
+        UNROLL
+        for (u32 own = 0; own < OWN_WORDS; own++)
+            if (own < cell_words(dims) / SPAN) cells[own] |= load_word(words + own_index(own));
+    }
 }
 
 #endif

@@ -7,8 +7,10 @@
 #ifndef NDLIFE_TILE_TILES_H
 #define NDLIFE_TILE_TILES_H
 
+#include "common/fields.h"
 #include "common/progress.h"
 #include "common/share.h"
+#include "common/states.h"
 
 enum {
     TILE_WORDS = 64, /* from 3D up */
@@ -48,12 +50,33 @@ enum { ASLEEP, WOKEN, BORN };
 /* Returned with the dirty mask by a step, if the tile is not empty. */
 #define HOLDS_CELLS (1U << 31)
 
+/* What lies past the ends of a bounded axis. */
+enum edges {
+    NO_EDGES,
+    DEAD_EDGES,
+    HALO_EDGES,   /* in 2D, copies of cells inside: see halo.h */
+    LINKED_EDGES, /* from 3D, a torus: links lead from the last tile of the axis to the first */
+};
+
+/* A bounded axis starts with a whole tile, so only its last may be cut short. Cells outside are stored as dead. Only
+ * 64-bit fields, so that host and device lay it out alike. */
+struct tile_grid {
+    i64 sides[MAX_AXES];                           /* 0 if unbounded */
+    i64 first_tile[MAX_AXES], last_tile[MAX_AXES]; /* the ends of int64 if unbounded */
+    u64 last_layers[MAX_AXES];                     /* of the last tile that are inside */
+    /* In 2D: what happens along an axis to a cell that leaves past the high end of the other. */
+    i64 shifts[2], reflects[2], is_sphere;
+};
+
 /* Only 32-bit fields, so that host and device lay it out alike. */
 struct tile_params {
     u32 dims;
     u32 directions;   /* links per tile: 3^dims up to 3D, else 2 * dims + 1. The middle one leads to the tile itself */
     u32 side_bits[2]; /* log2 of each side, 4 bits an axis */
     u32 planes;       /* bits of a saturating count */
+    u32 states, countdown_planes;
+    u32 edges;      /* enum edges */
+    u32 origin_bit; /* where the lattice's origin lies in the tile at coordinates 0 */
     u32 record_words;
     u32 capacity, table_mask, page_shift;
     u32 parity;
@@ -63,7 +86,7 @@ struct tile_params {
 struct tiles {
     struct tile_params params;
     /* 2^page_shift records each. Up to 3D a record is the tile's cells for each parity. From 4D it is the cells, then
-     * the planes of a partial sum for each parity. */
+     * the planes of a partial sum for each parity. The cells are planes too: see common/states.h. */
     GLOBAL u64 *pages[MAX_PAGES];
     GLOBAL i64 *coordinates; /* `dims` per tile: its position, counted in tiles */
     GLOBAL u32 *links;       /* `directions` per tile; all 0 in a free one */
@@ -75,7 +98,8 @@ struct tiles {
     GLOBAL u32 *free_tiles;  /* taken from the front */
     GLOBAL u32 *table;       /* a hash table by tile coordinates; each entry is 0 or an index into `links` */
     GLOBAL u32 *counters;    /* enum counter */
-    GLOBAL u32 *rule;        /* see common/rule_circuits.h */
+    GLOBAL u32 *rule;        /* see common/rule_circuits.h, or gates.h */
+    GLOBAL const struct tile_grid *grid;
 };
 
 INLINE u32 centre_of(const struct tiles *tiles) {
@@ -117,20 +141,55 @@ INLINE u32 cell_words(u32 dims) {
     return dims == 2 ? CORE : TILE_WORDS;
 }
 
+INLINE struct state_planes state_planes_of(const struct tile_params *params) {
+    struct state_planes planes = {params->states, params->countdown_planes, cell_words(params->dims)};
+    return planes;
+}
+
+/* Of all the planes of a tile's cells. */
+INLINE u32 state_words(const struct tile_params *params, u32 dims) {
+    return (1 + params->countdown_planes) * cell_words(dims);
+}
+
 INLINE GLOBAL u64 *cells_of(const struct tiles *tiles, u32 tile, u32 dims, u32 parity) {
-    return record_of(tiles, tile) + (dims <= 3 ? parity * cell_words(dims) : 0);
+    return record_of(tiles, tile) + (dims <= 3 ? parity * state_words(&tiles->params, dims) : 0);
 }
 
 INLINE u32 side_bits_of(const struct tile_params *params, u32 axis) {
     return (axis < 8 ? params->side_bits[0] : params->side_bits[1]) >> axis % 8 * 4 & 15;
 }
 
+/* Up to 3D: the directions that lead down the axis, which are those whose base-3 digit is 0. */
+INLINE u32 directions_down(u32 axis) {
+    return axis == 0 ? 0x1249249 : axis == 1 ? 0x01c0e07 : 0x00001ff;
+}
+
+/* Up to 3D: from a direction to the next one up the axis. */
+INLINE u32 direction_stride(u32 axis) {
+    return axis == 0 ? 1 : axis == 1 ? 3 : 9;
+}
+
 /* -1, 0 or 1: where the direction leads along the axis. */
 INLINE i64 direction_step(u32 dims, u32 direction, u32 axis) {
     if (dims > 3) return (i64)(direction == dims + 1 + axis) - (i64)(direction == dims - 1 - axis);
-    u32 down = axis == 0 ? 0x1249249 : axis == 1 ? 0x01c0e07 : 0x00001ff; /* where the base-3 digit is 0 */
-    u32 up = down << (axis == 0 ? 2 : axis == 1 ? 6 : 18);
+    u32 down = directions_down(axis), up = down << 2 * direction_stride(axis);
     return (i64)(up >> direction & 1) - (i64)(down >> direction & 1);
+}
+
+/* From 3D: the layers along an axis that are inside the grid, in a tile and in the one that it links to below. */
+struct layers {
+    u32 own, below;
+};
+
+INLINE struct layers layers_of(const struct tiles *tiles, u32 tile, u32 axis, u32 side) {
+    struct layers layers = {side, side};
+    if (tiles->params.edges == NO_EDGES) return layers;
+    GLOBAL const struct tile_grid *grid = tiles->grid;
+    i64 coordinate = coordinates_of(tiles, tile)[axis];
+    if (coordinate == grid->last_tile[axis]) layers.own = (u32)grid->last_layers[axis];
+    if (coordinate == grid->first_tile[axis] && tiles->params.edges == LINKED_EDGES)
+        layers.below = (u32)grid->last_layers[axis];
+    return layers;
 }
 
 /* For a share of width TEAMS. The loop may not contain a barrier. */
@@ -150,7 +209,7 @@ INLINE i64 direction_step(u32 dims, u32 direction, u32 axis) {
         global u64 *page3, global u64 *page4, global u64 *page5, global u64 *page6, global u64 *page7,                 \
         global i64 *coordinates, global u32 *links, global u32 *dirty, global u8 *filled, global u32 *woken,           \
         global u32 *awake, global u32 *next_awake, global u32 *free_tiles, global u32 *table, global u32 *counters,    \
-        global u32 *rule, PROGRESS_PARAMETERS) {                                                                       \
+        global u32 *rule, global const struct tile_grid *grid, PROGRESS_PARAMETERS) {                                  \
         LOCAL shared_type shared;                                                                                      \
         BEGIN_KERNEL();                                                                                                \
         struct tiles tiles = {params,      {page0, page1, page2, page3, page4, page5, page6, page7},                   \
@@ -159,7 +218,7 @@ INLINE i64 direction_step(u32 dims, u32 direction, u32 axis) {
                               woken,       awake,                                                                      \
                               next_awake,  free_tiles,                                                                 \
                               table,       counters,                                                                   \
-                              rule};                                                                                   \
+                              rule,        grid};                                                                      \
         struct group group = {(u32)get_group_id(0), (u32)get_num_groups(0)};                                           \
         (void)shared;                                                                                                  \
         call;                                                                                                          \

@@ -10,6 +10,7 @@
 struct tile_list {
     ndlife_context *context;
     unsigned dims;
+    struct tile_params params;
     const i64 *coordinates;
     const u64 *words;
     size_t coordinate_stride, word_stride;
@@ -33,7 +34,7 @@ static int by_coordinates(const void *left, const void *right, void *user) {
 
 static u64 origin_at(const void *state, size_t index, struct field field) {
     const struct tile_list *self = state;
-    return tile_origin(self->dims, field, coordinates_at(self, self->sorted[index])[field.axis]);
+    return tile_origin(&self->params, field, coordinates_at(self, self->sorted[index])[field.axis]);
 }
 
 static const u64 *words_at(const void *state, size_t index) {
@@ -72,12 +73,12 @@ static ndlife_status keep_tile(void *user, const i64 *coordinates, const u64 *wo
         self->fetched_capacity = capacity;
     }
     u64 *kept = mempcpy(self->fetched + self->count++ * self->word_stride, coordinates, self->dims * sizeof *kept);
-    memcpy(kept, words, cell_words(self->dims) * sizeof *kept);
+    memcpy(kept, words, state_words(&self->params, self->dims) * sizeof *kept);
     return NDLIFE_OK;
 }
 
 static ndlife_status list_fetched(struct tile_list *self, struct tile_store *store, const struct box *box) {
-    self->coordinate_stride = self->word_stride = self->dims + cell_words(self->dims);
+    self->coordinate_stride = self->word_stride = self->dims + state_words(&self->params, self->dims);
     TRY(tile_visit(store, box, keep_tile, self));
     self->sorted = memory_new(self->context, self->count, sizeof *self->sorted);
     if (!self->sorted) return NDLIFE_OUT_OF_MEMORY;
@@ -92,7 +93,7 @@ ndlife_status tile_read(struct tile_store *store, const struct box *box, ndlife_
     TRY(store->backend->share_arrays(store, &are_shared));
     struct tile_list *self = memory_new(store->context, 1, sizeof *self);
     if (!self) return NDLIFE_OUT_OF_MEMORY;
-    *self = (struct tile_list){.context = store->context, .dims = store->params.dims};
+    *self = (struct tile_list){.context = store->context, .dims = store->params.dims, .params = store->params};
     ndlife_status status = (are_shared ? list_shared : list_fetched)(self, store, box);
     if (status) {
         free_list(self);
@@ -100,6 +101,7 @@ ndlife_status tile_read(struct tile_store *store, const struct box *box, ndlife_
     }
     qsort_r(self->sorted, self->count, sizeof *self->sorted, by_coordinates, self);
     struct block_list list = {.dims = self->dims,
+                              .planes = state_planes_of(&store->params),
                               .count = self->count,
                               .origin = origin_at,
                               .words = words_at,

@@ -31,7 +31,7 @@ ndlife_status tile_flush(struct tile_store *store) {
     struct tile_staging *staging = &store->staging;
     TRY(begin_edit(store));
     if (!staging->waiting) return NDLIFE_OK;
-    TRY(store->backend->send_staging(store, staging->waiting * sizeof *staging->tiles));
+    TRY(store->backend->send_staging(store, staging->waiting * packed_bytes(&store->params)));
     store->range = (struct access){.count = staging->waiting};
     TRY(merge_staged(store));
     staging->waiting = 0;
@@ -58,7 +58,7 @@ static u32 *slot_for(const struct tile_store *store, const i64 *coordinates) {
     uint64_t hash = 0;
     for (size_t axis = 0; axis < dims; axis++) hash = (hash + (uint64_t)coordinates[axis]) * GOLDEN_GAMMA;
     u32 *slot = staging->slots + ((mix64(hash) >> 32) * slots >> 32);
-    while (*slot && memcmp(staging->tiles[*slot - 1].coordinates, coordinates, dims * sizeof *coordinates) != 0)
+    while (*slot && memcmp(tile_staged(store, *slot - 1)->coordinates, coordinates, dims * sizeof *coordinates) != 0)
         if (++slot == staging->slots + slots) slot = staging->slots;
     return slot;
 }
@@ -73,12 +73,13 @@ static ndlife_status stage(struct tile_store *store, const i64 *coordinates, str
         TRY(tile_open_staging(store, store->params.capacity / 8, 1));
         slot = slot_for(store, coordinates);
     }
-    if (!*slot) {
-        *slot = ++staging->waiting;
-        staging->tiles[*slot - 1] = (struct packed_tile){.has_cells = {true}};
-        memcpy(staging->tiles[*slot - 1].coordinates, coordinates, store->params.dims * sizeof *coordinates);
-    }
-    *packed = &staging->tiles[*slot - 1];
+    bool is_new = !*slot;
+    if (is_new) *slot = ++staging->waiting;
+    *packed = tile_staged(store, *slot - 1);
+    if (!is_new) return NDLIFE_OK;
+    memset(*packed, 0, packed_bytes(&store->params));
+    (*packed)->has_cells[0] = true;
+    memcpy((*packed)->coordinates, coordinates, store->params.dims * sizeof *coordinates);
     return NDLIFE_OK;
 }
 
@@ -87,7 +88,9 @@ ndlife_status tile_add_tile(void *user, const i64 *coordinates, const u64 *words
     struct packed_tile *packed;
     TRY(tile_rebuild(store));
     TRY(stage(store, coordinates, &packed));
-    for (u32 index = 0; index < cell_words(store->params.dims); index++) packed->words[index] |= words[index];
+    struct state_planes planes = state_planes_of(&store->params);
+    for (u32 index = 0; index < planes.stride; index++)
+        merge_cells(planes, packed_words(packed) + index, words + index, planes.stride);
     return NDLIFE_OK;
 }
 
@@ -99,7 +102,10 @@ ALWAYS_INLINE ndlife_status stage_strips(unsigned dims, struct tile_store *store
             struct tile_row row = take_row(&params, strip, &rest);
             if (!packed || !is_same_tile(dims, row.coordinates, packed->coordinates))
                 TRY(stage(store, row.coordinates, &packed));
-            packed->words[row.index] |= row.bits;
+            if (params.countdown_planes)
+                add_row(&params, packed_words(packed), &row, strips->decay);
+            else
+                packed_words(packed)[row.index] |= row.bits;
         }
     }
     return NDLIFE_OK;
@@ -126,8 +132,8 @@ static uint64_t request_soup(struct tile_store *store, const struct soup *soup, 
     uint64_t stride = 1;
     FOR_EACH_FIELD (field, params) {
         u32 axis = field.axis;
-        i64 first = tile_coordinate(params->dims, field, bounds->min[axis]);
-        i64 last = tile_coordinate(params->dims, field, bounds->max[axis]);
+        i64 first = tile_coordinate(params, field, bounds->min[axis]);
+        i64 last = tile_coordinate(params, field, bounds->max[axis]);
         uint64_t most = DIVIDE_UP(soup->size[axis] - 1, tile_side(params->dims, field)) + 1;
         request->slots_across[axis] = MIN((uint64_t)(last - first) + 1, most);
         request->slots_per_copy *= request->slots_across[axis];

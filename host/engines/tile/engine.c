@@ -1,6 +1,5 @@
 /* cpu-tile and cl-tile: one engine with two back ends. cl-tile loads files on the host, and moves its tiles to the
  * device when it first has work for kernels. They then stay there. */
-#include "engines/rule_circuit.h"
 #include "engines/tile/cpu/backend.h"
 #include "engines/tile/opencl/backend.h"
 #include "engines/tile/opencl/launch.h"
@@ -26,17 +25,26 @@ static double tiles_after_spreading(const struct job *job, double tiles) {
     return MIN(tiles, job_blocks_in_reach(job, sides));
 }
 
+/* For one generation. */
+static double seconds_a_tile(const struct rule *rule, const struct tile_params *params) {
+    const double countdown_plane = 0.4, pass_of_one = 3; /* as multiples of the time without them */
+    double seconds = tile_variant_for(rule)->nanoseconds * 1e-9, states = countdown_plane * params->countdown_planes;
+    if (rule->dims > 3) return seconds * (rule->dims + states);
+    return seconds * (1 + states) * (rule->dims == 2 && tile_longest_pass(rule) == 1 ? pass_of_one : 1);
+}
+
 static struct cost estimate_native(const struct job *job, double filled) {
     enum { NEGLIGIBLE_BYTES = 4 << 20 };
     int64_t sides[MAX_AXES];
     tile_sides(job->rule->dims, sides);
     struct tile_params params = tile_params_of(job->rule);
-    double tiles = tiles_after_spreading(job, filled), bytes = tiles * (double)tile_bytes(&params);
-    double seconds_a_tile = params.dims == 2 ? 75e-9 : params.dims == 3 ? 520e-9 : 350e-9 * params.dims;
-    return (struct cost){.setup_seconds = bytes <= NEGLIGIBLE_BYTES ? 0 : bytes * SECONDS_A_NEW_BYTE,
-                         .generation_seconds = tiles * (params.dims <= 3 ? job->activity : 1) * seconds_a_tile,
-                         .bytes = bytes,
-                         .full_bytes = job_blocks_in_reach(job, sides) * (double)tile_bytes(&params)};
+    double tiles = MIN(tiles_after_spreading(job, filled), tiles_in_grid(job->rule));
+    double bytes = tiles * (double)tile_bytes(&params);
+    return (struct cost){
+        .setup_seconds = bytes <= NEGLIGIBLE_BYTES ? 0 : bytes * SECONDS_A_NEW_BYTE,
+        .generation_seconds = tiles * (params.dims <= 3 ? job->activity : 1) * seconds_a_tile(job->rule, &params),
+        .bytes = bytes,
+        .full_bytes = MIN(job_blocks_in_reach(job, sides), tiles_in_grid(job->rule)) * (double)tile_bytes(&params)};
 }
 
 static struct cost estimate_opencl(const struct job *job, double tiles) {
@@ -44,7 +52,7 @@ static struct cost estimate_opencl(const struct job *job, double tiles) {
 }
 
 static ndlife_status create(struct engine *engine) {
-    engine->stride = engine->rule->dims == 2 ? RIM : 1;
+    engine->stride = tile_longest_pass(engine->rule);
     return tile_start_on_host(store_of(engine), engine->context, engine->rule);
 }
 
@@ -120,7 +128,7 @@ static void update_activity(struct engine *engine, uint64_t generations, u32 ste
     enum { FEWEST_GENERATIONS = 128 };
     struct tile_engine *self = engine->state;
     self->generations += generations;
-    self->tile_steps += (uint64_t)stepped * (engine->rule->dims == 2 ? RIM : 1);
+    self->tile_steps += (uint64_t)stepped * self->store.longest_pass;
     if (self->generations < FEWEST_GENERATIONS) return;
     engine->activity = MIN(((double)self->tile_steps + 1) / ((double)self->generations * (engine->blocks + 1)), 1);
     self->generations = self->tile_steps = 0;
@@ -159,6 +167,10 @@ static ndlife_status density(struct engine *engine, const struct density_grid *g
     return tile_density(store_of(engine), grid, counts);
 }
 
+static ndlife_status count_states(struct engine *engine, const struct box *box, uint64_t *counts) {
+    return tile_count_states(store_of(engine), box, counts);
+}
+
 static ndlife_status read_box(struct engine *engine, const struct box *box, ndlife_cursor **cursor) {
     return tile_read(store_of(engine), box, cursor);
 }
@@ -168,10 +180,10 @@ static ndlife_status visit(struct engine *engine, const struct box *box, strips_
 }
 
 #define TILE_ENGINE                                                                                                    \
-    .most_dims = MAX_AXES, .refusal = rule_circuit_refusal, .block_sides = tile_sides,                                 \
+    .most_dims = MAX_AXES, .refusal = tile_refusal, .block_sides = tile_sides,                                         \
     .state_bytes = sizeof(struct tile_engine), .create = create, .destroy = destroy, .add = add, .clear = clear,       \
     .prepare = prepare, .step = step, .count = count, .bounds = bounds, .digest = digest, .read = read_box,            \
-    .add_soup = add_soup, .density = density, .visit = visit, .copy = copy
+    .add_soup = add_soup, .density = density, .count_states = count_states, .visit = visit, .copy = copy
 
 const struct engine_type cpu_tile_engine = {
     .name = "cpu-tile", .kind = ENGINE_NATIVE, .estimate = estimate_native, TILE_ENGINE};

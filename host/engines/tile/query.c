@@ -54,20 +54,29 @@ ndlife_status tile_digest(struct tile_store *store, const struct box *box, uint6
     return NDLIFE_OK;
 }
 
-/* The counts are kept in the staging buffer. */
-ndlife_status tile_density(struct tile_store *store, const struct density_grid *grid, uint64_t *counts) {
-    size_t bytes = grid->bins * sizeof *counts;
-    TRY(tile_open_staging(store, 0, DIVIDE_UP(bytes, sizeof(struct packed_tile))));
+/* For a kernel that keeps its counts in the staging buffer. */
+static ndlife_status count_into_bins(struct tile_store *store, const struct box *box, enum tile_kernel kernel,
+                                     size_t bins, uint64_t *counts) {
+    size_t bytes = bins * sizeof *counts;
+    TRY(tile_open_staging(store, 0, DIVIDE_UP(bytes, packed_bytes(&store->params))));
     memset(store->staging.tiles, 0, bytes);
     TRY(store->backend->send_staging(store, bytes));
-    memcpy(store->request.sides, grid->sides, sizeof store->request.sides);
-    memcpy(store->request.strides, grid->strides, sizeof store->request.strides);
-    for (begin_ranges(store, &grid->box); next_range(store);) {
+    for (begin_ranges(store, box); next_range(store);) {
         TRY(context_check_cancel(store->context));
-        TRY(tile_launch(store, DENSITY, store->range.count));
+        TRY(tile_launch(store, kernel, store->range.count));
         TRY(store->backend->read_counters(store)); /* waits, so that the queue stays short */
     }
     TRY(store->backend->fetch_staging(store, bytes));
     memcpy(counts, store->staging.tiles, bytes);
     return NDLIFE_OK;
+}
+
+ndlife_status tile_density(struct tile_store *store, const struct density_grid *grid, uint64_t *counts) {
+    memcpy(store->request.sides, grid->sides, sizeof store->request.sides);
+    memcpy(store->request.strides, grid->strides, sizeof store->request.strides);
+    return count_into_bins(store, &grid->box, DENSITY, grid->bins, counts);
+}
+
+ndlife_status tile_count_states(struct tile_store *store, const struct box *box, uint64_t *counts) {
+    return count_into_bins(store, box, STATES, store->params.states - 1, counts);
 }

@@ -10,19 +10,28 @@ void tile_sides(unsigned dims, int64_t *sides) {
     FOR_EACH_FIELD (field, &params) sides[field.axis] = tile_side(dims, field);
 }
 
+static enum edges edges_of(const struct rule *rule) {
+    if (!rule_is_bounded(rule)) return NO_EDGES;
+    return rule->grid.topology == WALLS ? DEAD_EDGES : rule->dims == 2 ? HALO_EDGES : LINKED_EDGES;
+}
+
 struct tile_params tile_params_of(const struct rule *rule) {
-    u32 dims = rule->dims, planes = rule_circuit_planes(rule);
-    u32 record_words = dims <= 3 ? 2 * cell_words(dims) : (1 + 2 * planes) * TILE_WORDS + RECORD_PADDING_WORDS;
-    return with_dims((struct tile_params){.planes = planes, .record_words = record_words}, dims);
+    u32 dims = rule->dims;
+    struct tile_params params = {
+        .planes = rule_circuit_planes(rule), .states = rule_states(rule), .edges = edges_of(rule)};
+    params = with_dims(params, dims);
+    while (rule->dying_states >> params.countdown_planes) params.countdown_planes++;
+    FOR_EACH_FIELD (field, &params) {
+        u32 offset = (u32)(rule->grid.sides[field.axis] / 2 % tile_side(dims, field));
+        params.origin_bit |= (first_offset(dims, field) + offset) << field.shift;
+    }
+    u32 cells = state_words(&params, dims);
+    params.record_words = dims <= 3 ? 2 * cells : cells + 2 * params.planes * TILE_WORDS + RECORD_PADDING_WORDS;
+    return params;
 }
 
 size_t tile_bytes(const struct tile_params *params) {
     enum { WORDS_OF_FLAGS_LISTS_AND_TABLE = 17 };
     return (params->record_words + params->dims) * sizeof(u64) +
            (params->directions + WORDS_OF_FLAGS_LISTS_AND_TABLE) * sizeof(u32);
-}
-
-u32 tile_step_planes(const struct tile_params *params) {
-    if (params->dims <= 3) return params->dims == 2 ? 4 : params->planes;
-    return rule_circuit_most_planes(params->planes);
 }

@@ -13,9 +13,6 @@ struct tile_params tile_params_of(const struct rule *rule);
 /* What one tile takes in all the arrays. */
 size_t tile_bytes(const struct tile_params *params);
 
-/* The constant that the step's code is built for; at least params->planes. */
-u32 tile_step_planes(const struct tile_params *params);
-
 /* Log2 of each side, a hex digit an axis with x lowest. From 4D the sides are as even as they can be with no axis
  * straddling a 64-bit word. */
 static inline u64 tile_side_bits(u32 dims) {
@@ -47,8 +44,8 @@ INLINE struct tile_row take_row(const struct tile_params *params, const int64_t 
     u32 skipped = LOWEST_BIT(*rest), bit = 0, length = 0;
     FOR_EACH_FIELD (field, params) {
         i64 at = strip[field.axis] + (field.axis ? 0 : skipped);
-        row.coordinates[field.axis] = tile_coordinate(params->dims, field, at);
-        u32 offset = (u32)((u64)at - tile_origin(params->dims, field, row.coordinates[field.axis]));
+        row.coordinates[field.axis] = tile_coordinate(params, field, at);
+        u32 offset = (u32)((u64)at - tile_origin(params, field, row.coordinates[field.axis]));
         bit += offset << field.shift;
         if (!field.axis) length = first_offset(params->dims, field) + tile_side(params->dims, field) - offset;
     }
@@ -57,6 +54,14 @@ INLINE struct tile_row take_row(const struct tile_params *params, const int64_t 
     row.index = bit / 64;
     row.bits = taken << bit % 64;
     return row;
+}
+
+/* Adds a row to a tile's planes, in the state that strips with this decay have. */
+INLINE void add_row(const struct tile_params *params, u64 *words, const struct tile_row *row, unsigned decay) {
+    u64 added[1 + MAX_COUNTDOWN_PLANES] = {decay ? 0 : row->bits};
+    for (u32 plane = 0; decay && plane < params->countdown_planes; plane++)
+        added[1 + plane] = (params->states - 1 - decay) >> plane & 1 ? row->bits : 0;
+    merge_cells(state_planes_of(params), words + row->index, added, 1);
 }
 
 INLINE bool is_same_tile(u32 dims, const i64 *a, const i64 *b) {

@@ -10,16 +10,17 @@ void tile_close_staging(struct tile_store *store) {
 }
 
 static ndlife_status resize(struct tile_store *store, size_t capacity) {
-    struct packed_tile *tiles = memory_new(store->context, capacity, sizeof *tiles + 2 * sizeof(u32));
+    size_t bytes = packed_bytes(&store->params);
+    struct packed_tile *tiles = memory_new(store->context, capacity, bytes + 2 * sizeof(u32));
     if (!tiles) return NDLIFE_OUT_OF_MEMORY;
-    ndlife_status status = store->backend->resize_staging(store, capacity * sizeof *tiles);
+    ndlife_status status = store->backend->resize_staging(store, capacity * bytes);
     if (status) {
         memory_free(store->context, tiles);
         return status;
     }
     tile_close_staging(store);
     store->staging.tiles = tiles;
-    store->staging.slots = (u32 *)(tiles + capacity);
+    store->staging.slots = (u32 *)tile_staged(store, (u32)capacity);
     store->staging.capacity = (u32)capacity;
     return NDLIFE_OK;
 }

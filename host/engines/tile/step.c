@@ -33,6 +33,10 @@ static void advance_params(struct tile_params *params, uint64_t cycles) {
 static ndlife_status queue_cycles(struct tile_store *store, unsigned cycles) {
     u32 awake = store->counters[LISTED + store->params.parity];
     for (unsigned cycle = 0; cycle < cycles; cycle++, advance_params(&store->params, 1)) {
+        if (store->params.edges == HALO_EDGES) {
+            TRY(tile_launch(store, WAKE_ACROSS, awake));
+            TRY(tile_launch(store, ENTER_HALO, 0));
+        }
         TRY(tile_launch(store, WAKE, awake));
         TRY(tile_launch(store, LINK, awake));
         TRY(tile_launch(store, STEP, awake));
@@ -100,7 +104,7 @@ static ndlife_status run_passes(struct tile_store *store, uint64_t passes, uint6
 
 ndlife_status tile_advance(struct tile_store *store, uint64_t generations, uint64_t *done) {
     for (*done = 0; *done < generations;) {
-        unsigned length = store->params.dims == 2 ? (unsigned)MIN(generations - *done, RIM) : 1;
+        unsigned length = (unsigned)MIN(generations - *done, store->longest_pass);
         if (length != store->pass_length) tile_wake_all(store);
         store->pass_length = length;
         store->params.pass = store->params.dims == 2 ? length : 0;

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "engines/rule_circuit.h"
+#include "engines/table_circuit.h"
 
 enum { FIRST_CAPACITY = 32, SLOTS_PER_TILE = 4 };
 
@@ -84,7 +85,11 @@ ndlife_status tile_collect(struct tile_store *store, size_t wanted, bool must_gr
 ndlife_status tile_store_init(struct tile_store *store, ndlife_context *context, const struct rule *rule,
                               const struct tile_backend *backend) {
     *store = (struct tile_store){.context = context, .rule = rule, .params = tile_params_of(rule), .backend = backend};
-    store->rule_words = rule_circuit_words(context, rule, &store->rule_word_count);
+    store->grid = tile_grid_of(rule, &store->params);
+    store->variant = tile_variant_for(rule);
+    store->longest_pass = tile_longest_pass(rule);
+    store->rule_words =
+        (rule->has_table ? table_circuit_words : rule_circuit_words)(context, rule, &store->rule_word_count);
     return store->rule_words ? NDLIFE_OK : NDLIFE_OUT_OF_MEMORY;
 }
 

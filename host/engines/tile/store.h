@@ -4,7 +4,8 @@
 #define NDLIFE_ENGINES_TILE_STORE_H
 
 #include "engines/reduction.h"
-#include "engines/tile/shape.h"
+#include "engines/tile/grid.h"
+#include "engines/tile/variants.h"
 
 /* In the order of the kernels' arguments. Only the access kernels take the last. */
 enum tile_array {
@@ -31,11 +32,15 @@ enum tile_kernel {
     ENLIST,
     STEP,
     WAKE_ALL,
+    /* Only for HALO_EDGES. */
+    WAKE_ACROSS,
+    ENTER_HALO,
     /* The access kernels, which also take the store's request, staging buffer and range. */
     COUNT,
     BOUNDS,
     DIGEST,
     DENSITY,
+    STATES,
     SOUP,
     FIND,
     ENTER,
@@ -81,10 +86,10 @@ struct tile_backend {
 
 /* Packed tiles on their way into or out of the store. */
 struct tile_staging {
-    struct packed_tile *tiles;
-    u32 capacity, most; /* `most` is the best capacity for the back end */
-    u32 waiting;        /* to be added at the next flush. A free tile is kept for each */
-    u32 *slots;         /* a hash table of those by coordinates, with 2 * capacity entries that count from 1 */
+    struct packed_tile *tiles; /* see packed_at */
+    u32 capacity, most;        /* `most` is the best capacity for the back end */
+    u32 waiting;               /* to be added at the next flush. A free tile is kept for each */
+    u32 *slots;                /* a hash table of those by coordinates, with 2 * capacity entries that count from 1 */
     bool is_being_read;
 };
 
@@ -92,6 +97,8 @@ struct tile_store {
     ndlife_context *context;
     const struct rule *rule;
     struct tile_params params;
+    struct tile_grid grid;
+    const struct tile_variant *variant;
     u32 *rule_words;
     size_t rule_word_count;
 
@@ -108,6 +115,7 @@ struct tile_store {
 
     unsigned cycles_all_awake; /* that must still run before tiles may sleep again */
     unsigned pass_length;      /* generations per cycle; changing it wakes all tiles. 0 before the first step */
+    unsigned longest_pass;
     unsigned cycles_to_queue;
     unsigned generations_per_wait; /* the fewest to queue, however long they take */
     bool list_is_stale;            /* an edit has made tiles dirty that the awake list lacks */
@@ -145,12 +153,15 @@ void tile_wake_all(struct tile_store *store);
 /* Sizes the staging buffer for a job of so many tiles, as far as memory allows, and for at least `least`. */
 ndlife_status tile_open_staging(struct tile_store *store, size_t tiles, size_t least);
 void tile_close_staging(struct tile_store *store);
+static inline struct packed_tile *tile_staged(const struct tile_store *store, u32 index) {
+    return packed_at(&store->params, store->staging.tiles, index);
+}
 /* Makes the request cover the box, and the range all tiles. */
 void tile_request_box(struct tile_store *store, const struct box *box);
 
 /* edit.c. Added cells may wait until the next flush, which must come before any step, query or read. */
 
-/* Receives a tile's coordinates and words. */
+/* Receives a tile's coordinates and the words of all its planes. */
 typedef ndlife_status tile_fn(void *user, const i64 *coordinates, const u64 *words);
 /* Takes a struct tile_store. */
 tile_fn tile_add_tile;
@@ -167,6 +178,7 @@ ndlife_status tile_count(struct tile_store *store, const struct box *box, uint64
 ndlife_status tile_bounds(struct tile_store *store, const struct box *box, struct box *bounds);
 ndlife_status tile_digest(struct tile_store *store, const struct box *box, uint64_t *digest);
 ndlife_status tile_density(struct tile_store *store, const struct density_grid *grid, uint64_t *counts);
+ndlife_status tile_count_states(struct tile_store *store, const struct box *box, uint64_t *counts);
 
 /* visit.c and cursor.c. From a device with its own memory, only the tiles in the box are fetched. */
 

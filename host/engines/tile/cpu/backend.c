@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/pool.h"
 #include "base/simd.h"
-#include "engines/rule_circuit.h"
 
 #include <string.h>
 
@@ -35,7 +34,8 @@ struct tiles tile_host_view(struct tile_store *store) {
                           .free_tiles = arrays[FREE_TILES],
                           .table = arrays[TABLE],
                           .counters = store->counters,
-                          .rule = store->rule_words};
+                          .rule = store->rule_words,
+                          .grid = &store->grid};
 }
 
 static void release(struct tile_store *store) {
@@ -67,7 +67,8 @@ static ndlife_status clear_table(struct tile_store *store) {
 /* A group should take some microseconds; more of them than threads even out a busy core. */
 static u32 groups_for(const struct tile_store *store, enum tile_kernel kernel, size_t tiles) {
     enum { HEAVY_TILES = 64, LIGHT_TILES = 1024, GROUPS_PER_THREAD = 16 };
-    bool is_heavy = kernel == STEP || kernel == LINK || kernel == SOUP || kernel == ADD || kernel == DIGEST;
+    bool is_heavy =
+        kernel == STEP || kernel == LINK || kernel == SOUP || kernel == ADD || kernel == DIGEST || kernel == STATES;
     size_t most = MIN((size_t)store->context->threads * GROUPS_PER_THREAD, tile_result_groups(store->params.capacity));
     return (u32)MAX(MIN(tiles / (is_heavy ? HEAVY_TILES : LIGHT_TILES), most), 1);
 }
@@ -81,8 +82,7 @@ static ndlife_status launch(struct tile_store *store, enum tile_kernel kernel, s
                              .access = store->range,
                              .kernel = kernel,
                              .groups = *groups,
-                             .step_planes = tile_step_planes(&store->params),
-                             .is_life = rule_circuit_is_life(store->rule)};
+                             .variant = (size_t)(store->variant - tile_variants)};
     job.access.request = &store->request;
     job.access.staging = store->staging.tiles;
     job.access.results = store->arrays[RESULTS];

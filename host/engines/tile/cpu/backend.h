@@ -20,8 +20,8 @@ struct native_job {
     struct tiles tiles;
     struct access access;
     enum tile_kernel kernel;
-    u32 groups, step_planes;
-    bool is_life;
+    u32 groups;
+    size_t variant; /* its index in tile_variants */
 };
 
 #endif

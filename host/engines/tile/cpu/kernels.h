@@ -5,33 +5,31 @@
 #include "tile/soup.h"
 #include "tile/step.h"
 
-/* Not inlined, so that each kind of step has the registers to itself. The copy of `tiles` cannot alias the cells. */
-#define DEFINE_STEP(name, dims, planes, is_life)                                                                       \
-    __attribute__((noinline)) static void name(struct tiles tiles, struct group group) {                               \
+/* Each kind of step is a function, and so has the registers to itself. The copy of `tiles` cannot alias the cells. */
+typedef void step_fn(struct tiles tiles, struct group group);
+#define DEFINE_STEP(name, kind, countdown_planes, has_edges)                                                           \
+    static void name(struct tiles tiles, struct group group) {                                                         \
         struct step_memory memory;                                                                                     \
-        step_tiles(&tiles, group, (struct step_kind){dims, planes, is_life}, &memory);                                 \
+        step_tiles(specialise(&tiles, kind, countdown_planes, has_edges), group, kind, &memory);                       \
     }
-DEFINE_STEP(step_2d_life, 2, 4, true)
-DEFINE_STEP(step_2d, 2, 4, false)
-DEFINE_STEP(step_3d_life, 3, 3, true)
-DEFINE_STEP(step_3d_3, 3, 3, false)
-DEFINE_STEP(step_3d_4, 3, 4, false)
-DEFINE_STEP(step_3d_5, 3, 5, false)
-DEFINE_STEP(step_nd_3, 4, 3, false)
-DEFINE_STEP(step_nd_6, 4, 6, false)
-DEFINE_STEP(step_nd_any, 4, MAX_PLANES, false)
+#define DEFINE_PLAIN(name, neighbourhood, dims, planes, stencil, circuit, nanoseconds)                                 \
+    DEFINE_STEP(plain_##name, ((struct step_kind){dims, planes, stencil, circuit}), 0, false)
+#define DEFINE_GENERAL(name, neighbourhood, dims, planes, stencil, circuit, nanoseconds)                               \
+    DEFINE_STEP(general_##name, ((struct step_kind){dims, planes, stencil, circuit}), tiles.params.countdown_planes,   \
+                true)
+#define NAME_PLAIN(name, ...) plain_##name,
+#define NAME_GENERAL(name, ...) general_##name,
+
+COMMON_TILE_VARIANTS(DEFINE_PLAIN)
+COMMON_TILE_VARIANTS(DEFINE_GENERAL)
+OTHER_TILE_VARIANTS(DEFINE_GENERAL)
 
 static void step(const struct native_job *job, struct group group) {
-    u32 planes = job->step_planes;
-    if (job->tiles.params.dims == 2)
-        (job->is_life ? step_2d_life : step_2d)(job->tiles, group);
-    else if (job->tiles.params.dims == 3)
-        (job->is_life  ? step_3d_life
-         : planes == 3 ? step_3d_3
-         : planes == 4 ? step_3d_4
-                       : step_3d_5)(job->tiles, group);
-    else
-        (planes == 3 ? step_nd_3 : planes == 6 ? step_nd_6 : step_nd_any)(job->tiles, group);
+    static step_fn *const plain[] = {COMMON_TILE_VARIANTS(NAME_PLAIN)};
+    static step_fn *const general[] = {COMMON_TILE_VARIANTS(NAME_GENERAL) OTHER_TILE_VARIANTS(NAME_GENERAL)};
+    const struct tile_params *params = &job->tiles.params;
+    bool is_plain = job->variant < COUNT_OF(plain) && !params->countdown_planes && params->edges == NO_EDGES;
+    (is_plain ? plain : general)[job->variant](job->tiles, group);
 }
 
 /* Constant sizes unroll the loops over axes, and turn divisions into multiplications. */
@@ -44,6 +42,7 @@ INLINE void run_kernel(u32 dims, const struct native_job *job, struct group grou
         struct wake_memory wake;
         struct step_memory step;
         struct reduction reduction;
+        struct state_counts states;
     } memory;
     switch (job->kernel) {
     case WAKE: wake_tiles(tiles, group, &memory.wake); break;
@@ -52,10 +51,15 @@ INLINE void run_kernel(u32 dims, const struct native_job *job, struct group grou
     case REHASH: rehash_tiles(tiles, group); break;
     case ENLIST: enlist_tiles(tiles, group, &memory.batch); break;
     case WAKE_ALL: dirty_all_tiles(tiles, group, dims, &memory.step); break;
+    case WAKE_ACROSS:
+        if (dims == 2) wake_across_edges(tiles, group, &memory.batch);
+        break;
+    case ENTER_HALO: enter_halo_tiles(tiles, group, &memory.batch); break;
     case COUNT: count_cells(tiles, group, access, &memory.reduction); break;
     case BOUNDS: bound_cells(tiles, group, access, &memory.reduction); break;
     case DIGEST: digest_cells(tiles, group, access, &memory.reduction); break;
     case DENSITY: bin_cells(tiles, group, access); break;
+    case STATES: count_by_state(tiles, group, access, &memory.states); break;
     case SOUP: make_soup(tiles, group, access); break;
     case FIND: find_staged(tiles, group, access, &memory.batch); break;
     case ENTER: enter_new_tiles(tiles, group); break;

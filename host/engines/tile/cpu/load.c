@@ -58,7 +58,10 @@ ALWAYS_INLINE ndlife_status load_in(unsigned dims, struct tile_store *store, con
             }
             tiles.filled[2 * tile + tiles.params.parity] = true;
             u64 *words = cells_of(&tiles, tile, dims, tiles.params.parity);
-            queue.writes[queue.count++] = (struct queued_write){words + row.index, row.bits};
+            if (tiles.params.countdown_planes)
+                add_row(&tiles.params, words, &row, strips->decay);
+            else
+                queue.writes[queue.count++] = (struct queued_write){words + row.index, row.bits};
             if (queue.count == COUNT_OF(queue.writes)) apply_writes(&queue);
         }
     }

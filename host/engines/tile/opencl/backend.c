@@ -17,7 +17,8 @@ static ndlife_status clear_table(struct tile_store *store) {
 static void account_for_steps(const struct tile_store *store, uint64_t tiles) {
     struct device *device = store->on_device->device;
     const struct tile_params *params = &store->params;
-    size_t cell_bytes = cell_words(params->dims) * sizeof(u64), link_bytes = params->directions * sizeof(u32);
+    size_t cell_bytes = (params->dims <= 3 ? state_words(params, params->dims) : TILE_WORDS) * sizeof(u64),
+           link_bytes = params->directions * sizeof(u32);
     profile_enter(device, STAGE_TILE_STEP);
     profile_add_bytes(device, tiles * ((params->dims <= 3 ? 3 : 2 * params->planes) * cell_bytes + link_bytes));
     profile_enter(device, STAGE_DIRECTORY);
@@ -72,7 +73,7 @@ static ndlife_status share_arrays(struct tile_store *store, bool *are_shared) {
 
 static void release_buffers(struct tile_store *store) {
     struct device_tiles *self = store->on_device;
-    struct buffer *small[] = {&self->counters, &self->rule, &self->request, &self->staging};
+    struct buffer *small[] = {&self->counters, &self->rule, &self->grid, &self->request, &self->staging};
     tile_release_arrays(store);
     for (size_t i = 0; i < COUNT_OF(small); i++) buffer_release(self->device, small[i]);
     memory_free(store->context, self);
@@ -111,6 +112,7 @@ static ndlife_status upload(struct tile_store *store) {
     TRY(tile_plan_pages(store));
     TRY(tile_send_arrays(store));
     TRY(send_new(self->device, store->rule_words, store->rule_word_count * sizeof *store->rule_words, &self->rule));
+    TRY(send_new(self->device, &store->grid, sizeof store->grid, &self->grid));
     TRY(send_new(self->device, store->counters, sizeof store->counters, &self->counters));
     tile_request_box(store, &whole_lattice);
     self->sent_request = store->request;

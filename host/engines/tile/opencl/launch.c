@@ -1,8 +1,8 @@
 #include "engines/tile/opencl/launch.h"
 
-#include "engines/rule_circuit.h"
 #include "engines/tile/opencl/buffers.h"
 #include "kernel_sources.h"
+#include "tile/gates.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -24,10 +24,13 @@ static const struct kernel {
     [ENLIST] = {"tile_enlist", IN_DIRECTORY, STAGE_DIRECTORY, 1},
     [STEP] = {"tile_step", IN_STEP, STAGE_TILE_STEP, GPU_TEAM},
     [WAKE_ALL] = {"tile_dirty_all", IN_STEP, STAGE_DIRECTORY, GPU_TEAM},
+    [WAKE_ACROSS] = {"tile_wake_across", IN_STEP, STAGE_DIRECTORY, 1},
+    [ENTER_HALO] = {"tile_enter_halo", IN_STEP, STAGE_DIRECTORY, 1},
     [COUNT] = {"tile_count", IN_DIRECTORY, STAGE_POPULATION, GPU_TEAM},
     [BOUNDS] = {"tile_bounds", IN_DIRECTORY, STAGE_QUERY, GPU_TEAM},
     [DIGEST] = {"tile_digest", IN_DIRECTORY, STAGE_QUERY, GPU_TEAM},
     [DENSITY] = {"tile_density", IN_EDIT, STAGE_QUERY, GPU_TEAM},
+    [STATES] = {"tile_states", IN_EDIT, STAGE_QUERY, GPU_TEAM},
     [SOUP] = {"tile_soup", IN_EDIT, STAGE_EDIT, GPU_TEAM},
     [FIND] = {"tile_find", IN_EDIT, STAGE_EDIT, 1},
     [ENTER] = {"tile_enter", IN_EDIT, STAGE_EDIT, 1},
@@ -87,6 +90,7 @@ static struct argument *list_usual_arguments(struct tile_store *store, struct ar
     }
     *next++ = ARG_BUFFER(self->counters);
     *next++ = ARG_BUFFER(self->rule);
+    *next++ = ARG_BUFFER(self->grid);
     return next;
 }
 
@@ -128,24 +132,43 @@ static ndlife_status warm_up(struct tile_store *store) {
     profile_enter(self->device, STAGE_SET_UP);
     TRY(buffer_create(self->device, sizeof store->counters, &idle_tiles.counters));
     ndlife_status status = tile_zero_from(self, idle_tiles.counters, 0);
-    for (enum tile_kernel kernel = 0; !status && kernel < COUNT; kernel++) status = tile_launch(&idle, kernel, 0);
+    enum tile_kernel end = store->params.edges == HALO_EDGES ? COUNT : WAKE_ACROSS;
+    for (enum tile_kernel kernel = 0; !status && kernel < end; kernel++) status = tile_launch(&idle, kernel, 0);
     buffer_release(self->device, &idle_tiles.counters);
     return status;
+}
+
+/* Returns the end of the text. */
+static char *define_kind(const struct tile_store *store, char *end) {
+    struct step_kind kind = store->variant->kind;
+    return end + sprintf(end,
+                         "#define STEP_DIMS %u\n#define STEP_PLANES %u\n#define STEP_STENCIL %#o\n"
+                         "#define STEP_CIRCUIT %d\n#define COUNTDOWN_PLANES %u\n#define HAS_EDGES %d\n",
+                         kind.dims, kind.planes, (unsigned)kind.stencil, (int)kind.circuit,
+                         store->params.countdown_planes, store->params.edges != NO_EDGES);
+}
+
+static void define_words(const struct tile_store *store, char *end) {
+    end += sprintf(end, "#define RULE_WORDS ");
+    for (size_t i = 0; i < store->rule_word_count; i++) end += sprintf(end, "%uU,", store->rule_words[i]);
+}
+
+static void define_gates(const struct tile_store *store, char *end) {
+    end += sprintf(end, "#define RULE_RESULT %u\n#define RULE_GATES", store->rule_words[GATE_RESULT]);
+    for (size_t i = FIRST_GATE; i < store->rule_word_count; i++)
+        end += sprintf(end, " APPLY_GATE(%#x)", store->rule_words[i]);
 }
 
 ndlife_status tile_build_step(struct tile_store *store, uint64_t horizon) {
     enum { MOST_FIXED_WORDS = 32 };
     struct device_tiles *self = store->on_device;
-    bool is_life = rule_circuit_is_life(store->rule);
-    bool has_own_circuit = !is_life && store->rule_word_count <= MOST_FIXED_WORDS &&
+    enum circuit circuit = store->variant->kind.circuit;
+    bool has_own_circuit = circuit == TOTAL_CIRCUIT && store->rule_word_count <= MOST_FIXED_WORDS &&
                            (double)store->params.capacity * (double)horizon >= OWN_CIRCUIT_WORK;
     if (self->step && !has_own_circuit) return NDLIFE_OK;
-    char prelude[256 + 12 * MOST_FIXED_WORDS], *end = prelude;
-    end += sprintf(end, "#define STEP_DIMS %u\n#define STEP_PLANES %u\n#define STEP_IS_LIFE %d\n",
-                   MIN(store->params.dims, 4), tile_step_planes(&store->params), is_life);
-    if (has_own_circuit) end += sprintf(end, "#define RULE_WORDS ");
-    for (size_t i = 0; has_own_circuit && i < store->rule_word_count; i++)
-        end += sprintf(end, "%uU,", store->rule_words[i]);
+    char prelude[256 + sizeof " APPLY_GATE(0x12345678)" * ARRANGEMENTS], *end = define_kind(store, prelude);
+    if (has_own_circuit) define_words(store, end);
+    if (circuit == TABLE_CIRCUIT) define_gates(store, end);
     const struct program *before = self->step;
     TRY(build(self->device, prelude, tile_step_source, STEP_GROUP, &self->step));
     return self->step == before ? NDLIFE_OK : warm_up(store);

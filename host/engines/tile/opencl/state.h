@@ -13,7 +13,7 @@ struct device_tiles {
     struct program *directory, *step, *edit;
     struct buffer pages[MAX_PAGES];
     struct buffer arrays[TILE_ARRAYS]; /* all but RECORDS, which the pages hold */
-    struct buffer counters, rule, request, staging;
+    struct buffer counters, rule, grid, request, staging;
     struct tile_request sent_request;
 };
 

@@ -1,0 +1,58 @@
+/* One generation of the dying states: nothing is born on a dying cell, countdowns fall by one, and a live cell that
+ * does not survive starts its own. */
+#ifndef NDLIFE_TILE_AGEING_H
+#define NDLIFE_TILE_AGEING_H
+
+#include "common/adders.h"
+#include "tile/tiles.h"
+
+/* A step for a device is built for one number of planes, which the GPU shape keeps in registers. */
+#if GPU_SHAPE
+#define FOR_COUNTDOWN_PLANES(plane, tiles) FOR_PLANES (plane, (tiles)->params.countdown_planes)
+#else
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name */
+#define FOR_COUNTDOWN_PLANES(plane, tiles) for (u32 plane = 0; plane < (tiles)->params.countdown_planes; plane++)
+#endif
+
+struct ageing {
+    word live, borrow, died;
+};
+
+/* `next` is what the rule makes of the live cells alone. */
+INLINE struct ageing begin_ageing(word alive, word dying, word next) {
+    struct ageing ageing = {next & ~dying, dying, alive & ~next};
+    return ageing;
+}
+
+/* Takes the planes lowest first. */
+INLINE word age_plane(const struct tiles *tiles, struct ageing *ageing, u32 plane, word bits) {
+    word next = (bits ^ ageing->borrow) | (ageing->died & splat_bit((tiles->params.states - 2) >> plane));
+    ageing->borrow &= ~bits;
+    return next;
+}
+
+/* What a step leaves in a word of a tile. */
+struct outcome {
+    word live, occupied;
+    word changed; /* from what it overwrote */
+};
+
+/* Writes a word of each plane, from 3D up. `from` and `to` may be the same. */
+INLINE struct outcome store_next(const struct tiles *tiles, GLOBAL const u64 *from, GLOBAL u64 *to, word alive,
+                                 word next) {
+    word dying = splat(0);
+    FOR_COUNTDOWN_PLANES (plane, tiles) dying |= load_word(from + (u64)(plane + 1) * TILE_WORDS);
+    struct ageing ageing = begin_ageing(alive, dying, next);
+    struct outcome outcome = {ageing.live, ageing.live, ageing.live ^ load_word(to)};
+    store_word(to, ageing.live);
+    FOR_COUNTDOWN_PLANES (plane, tiles) {
+        u64 at = (u64)(plane + 1) * TILE_WORDS;
+        word bits = age_plane(tiles, &ageing, plane, load_word(from + at));
+        outcome.occupied |= bits;
+        outcome.changed |= bits ^ load_word(to + at);
+        store_word(to + at, bits);
+    }
+    return outcome;
+}
+
+#endif
