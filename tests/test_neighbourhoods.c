@@ -4,6 +4,7 @@
 #include "support/twin.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static int sum_of_lengths(const int *offset, unsigned dims) {
     int sum = 0;
@@ -81,9 +82,14 @@ static struct twin twin_for(ndlife_context *context, const struct plan *plan) {
     return twin;
 }
 
+static bool runs_on_tiles(const struct plan *plan) {
+    return plan->range == 1 && plan->is_neighbour != in_disc;
+}
+
 static void soups_match_the_oracle(void **state) {
     ndlife_context *context = context_for(*state, NULL);
     for (uint64_t i = 0, seed = 1; i < COUNT_OF(plans); i++) {
+        if (strstr(*state, "tile") && !runs_on_tiles(&plans[i])) continue;
         struct twin twin = twin_for(context, &plans[i]);
         twin_scatter(&twin, &seed, plans[i].cells, plans[i].side, (int64_t[]){-7, -7, -7, -7});
         twin_scatter(&twin, &seed, plans[i].cells, plans[i].side, (int64_t[]){INT64_MAX / 2, 0, 0, 0});
@@ -247,10 +253,11 @@ static void a_long_range_stops_at_the_edge(void **state) {
     ndlife_context_free(context);
 }
 
-static void tile_engines_refuse_them_all(void **state) {
+static void tile_engines_refuse_long_ranges_and_discs(void **state) {
     ndlife_context *context = context_for(*state, NULL);
     for (size_t i = 0; i < COUNT_OF(plans); i++) {
         ndlife_world *world;
+        if (runs_on_tiles(&plans[i])) continue;
         assert_fails(context, ndlife_world_new(context, plans[i].dims, plans[i].rule, &world), NDLIFE_BAD_INPUT,
                      "cannot run this world");
     }
@@ -268,7 +275,8 @@ int main(void) {
         cmocka_unit_test(a_birth_at_long_range_needs_little_memory),
         cmocka_unit_test(the_three_ways_to_count_agree),
         cmocka_unit_test_prestate(a_long_range_stops_at_the_edge, "cpu-hash"),
-        cmocka_unit_test_prestate(tile_engines_refuse_them_all, "cpu-tile"),
+        cmocka_unit_test_prestate(soups_match_the_oracle, "cpu-tile"),
+        cmocka_unit_test_prestate(tile_engines_refuse_long_ranges_and_discs, "cpu-tile"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -111,7 +111,12 @@ static void auto_leaves_a_device_that_answers_wrongly(void **state) {
 
 static void auto_leaves_a_device_that_cannot_build(void **state) {
     (void)state;
-    assert_auto_stays_home("B3/S23V", "cpu-hash", "build kernels");
+    assert_auto_stays_home("R1,C2,S4-6,B5,NC", "cpu-hash", "build kernels");
+}
+
+static void a_world_on_a_grid_has_its_own_check(void **state) {
+    (void)state;
+    assert_auto_stays_home("B4/S4/5:T90,90,90", "cpu-tile", "3D tiles on a grid: wrong answer");
 }
 
 static void a_named_engine_fails_with_its_world_whole(void **state) {
@@ -142,7 +147,8 @@ static void a_cancelled_check_is_no_verdict(void **state) {
     (void)state;
     ndlife_context *context = context_with_device_as("gpu", "auto");
     ndlife_set_cancel(context, always, NULL);
-    assert_fails(context, guard_engine(context, engine_called("cl-tile"), 3), NDLIFE_CANCELLED, "interrupted");
+    assert_fails(context, guard_engine(context, engine_called("cl-tile"), &(struct rule){.dims = 3}), NDLIFE_CANCELLED,
+                 "interrupted");
     assert_false(guard_has_refused(context));
     assert_fails(context, ndlife_selftest(context, NULL, NULL), NDLIFE_CANCELLED, "interrupted");
     ndlife_context_free(context);
@@ -156,6 +162,7 @@ int main(void) {
         cmocka_unit_test(the_keys_are_as_wide_as_their_names_say),
         cmocka_unit_test(auto_leaves_a_device_that_answers_wrongly),
         cmocka_unit_test(auto_leaves_a_device_that_cannot_build),
+        cmocka_unit_test(a_world_on_a_grid_has_its_own_check),
         cmocka_unit_test(a_named_engine_fails_with_its_world_whole),
         cmocka_unit_test(a_cancelled_check_is_no_verdict),
     };

@@ -9,7 +9,7 @@
 static const int64_t glider[] = {1, 0, 2, 1, 0, 2, 1, 2, 2, 2};
 
 static struct rule life_in(unsigned dims, struct interval *birth, struct interval *survival) {
-    return (struct rule){dims, MOORE, 1, {1, birth}, {1, survival}};
+    return (struct rule){.dims = dims, .range = 1, .birth = {1, birth}, .survival = {1, survival}};
 }
 
 static ndlife_status add_to_store(void *store, const struct strips *strips) {

@@ -7,7 +7,8 @@
 #include <string.h>
 
 /* Each case costs a kernel build, so there is one for each key width and one for each kind of tile or brick. The
- * dimensions ascend within each kind of engine. tests/test_selftest.c derives the answers from the oracle. */
+ * dimensions ascend within each kind of engine, and again among its cases on grids. tests/test_selftest.c derives the
+ * answers from the oracle. */
 const struct known_answer known_answers[KNOWN_ANSWERS] = {
     {"32-bit keys", {"cl-sort", "cpu-hash"}, false, 2, "B3/S23", 1, 160, 12000, 6, 6870, 0x1f55559dff8709c2, 0},
     {"64-bit keys", {"cl-sort", "cpu-hash"}, true, 3, "B3/S23", 300, 4, 14, 3, 17858, 0xfbd83a0b6f0662d4, 0},
@@ -15,6 +16,42 @@ const struct known_answer known_answers[KNOWN_ANSWERS] = {
     {"2D tiles", {"cl-tile", "cpu-tile"}, false, 2, "B3/S23", 4, 60, 1500, 43, 2374, 0xe0f302d6a4958d58, 0},
     {"3D tiles", {"cl-tile", "cpu-tile"}, false, 3, "B3/S456", 4, 8, 100, 12, 8798, 0xb169cf426a7c6805, 0},
     {"4D tiles", {"cl-tile", "cpu-tile"}, false, 4, "B3/S23", 4, 4, 16, 4, 2213, 0x1f880c94ddbb2829, 0},
+    {"2D tiles on a grid",
+     {"cl-tile", "cpu-tile"},
+     false,
+     2,
+     "B2-a3/S12e34/5:K102*+1,99",
+     1,
+     99,
+     4000,
+     43,
+     6565,
+     0x232954b6ff0814e3,
+     0},
+    {"3D tiles on a grid",
+     {"cl-tile", "cpu-tile"},
+     false,
+     3,
+     "B45/S4/5:T35,21,19",
+     1,
+     19,
+     900,
+     12,
+     6499,
+     0x629f73c6224f1be1,
+     0},
+    {"4D tiles on a grid",
+     {"cl-tile", "cpu-tile"},
+     false,
+     4,
+     "B4/S34/3:T9,13,9,11",
+     1,
+     9,
+     300,
+     3,
+     1667,
+     0xee415dcf94132c8e,
+     0},
     {"2D bricks", {"cl-brick", "cpu-brick"}, false, 2, "B3/S23", 1, 500, 90000, 4, 66872, 0xc3430b413c49a6bb, 0},
     {"3D bricks", {"cl-brick", "cpu-brick"}, true, 3, "B3/S456", 300, 4, 14, 3, 17910, 0x4355a3fa0019a570, 0},
     {"6D bricks", {"cl-brick", "cpu-brick"}, true, 6, "B4/S2", 300, 2, 4, 1, 23201, 0x6aee628c7cb08d1f, 0},
@@ -27,11 +64,19 @@ bool known_answer_suits(const struct known_answer *known, const struct engine_ty
     return false;
 }
 
-size_t known_answer_like(const struct engine_type *type, unsigned dims) {
+/* Whether it has dying states and a grid, which tiles have further code for. */
+static bool is_extended(const struct known_answer *known) {
+    return strchr(known->rule, ':');
+}
+
+size_t known_answer_like(const struct engine_type *type, const struct rule *rule) {
+    bool wants_extended = rule->dying_states || rule->has_table || rule_is_bounded(rule);
     size_t best = KNOWN_ANSWERS;
-    for (size_t i = 0; i < KNOWN_ANSWERS; i++)
-        if (known_answer_suits(&known_answers[i], type) && (best == KNOWN_ANSWERS || known_answers[i].dims <= dims))
-            best = i;
+    for (size_t i = 0; i < KNOWN_ANSWERS; i++) {
+        const struct known_answer *known = &known_answers[i];
+        if (!known_answer_suits(known, type) || (is_extended(known) && !wants_extended)) continue;
+        if (best == KNOWN_ANSWERS || known->dims <= rule->dims) best = i;
+    }
     return best;
 }
 
@@ -43,6 +88,7 @@ ndlife_status known_answer_start(const struct known_answer *known, cells_fn *tak
         for (unsigned axis = 0; axis < known->dims - known->flat_axes; axis++) {
             if (draw % known->draws == 0)
                 corner[axis] = (int64_t)(mix64(state += GOLDEN_GAMMA) >> 24) - (INT64_C(1) << 39);
+            if (is_extended(known)) corner[axis] = -(int64_t)(known->side / 2);
             cells[count * known->dims + axis] = corner[axis] + (int64_t)(mix64(state += GOLDEN_GAMMA) % known->side);
         }
         if (++count < BATCH_NUMBERS / ENGINE_MAX_DIMS) continue;
@@ -90,7 +136,8 @@ static ndlife_status tally_strips(void *tally, const struct strips *strips) {
 /* Replaces the cells with a soup, and compares each query and a read with the host's own soup. */
 static ndlife_status check_edits_and_queries(struct engine *engine, const struct known_answer *known) {
     unsigned dims = known->dims;
-    struct soup soup = {.dims = dims, .axes = 2, .seed = 1, .copies = 1, .density = 0.4, .box = whole_lattice};
+    struct soup soup = {.dims = dims, .axes = 2, .seed = 1, .copies = 1, .density = 0.4};
+    soup.box = grid_box(&engine->rule->grid, dims);
     for (unsigned axis = 0; axis < dims; axis++) soup.size[axis] = axis < soup.axes ? 70 : 1;
     struct tally made = {.dims = dims, .bounds = empty_box}, read = made;
     struct density_grid one_bin = {.box = whole_lattice, .bins = 1};
@@ -109,12 +156,28 @@ static ndlife_status check_edits_and_queries(struct engine *engine, const struct
     return FAIL(engine->context, NDLIFE_DEVICE_FAILURE, "wrong answer: a soup's bounds, density or cells differ");
 }
 
+static ndlife_status tally_states(void *user, const struct strips *strips) {
+    uint64_t *counts = user;
+    counts[strips->decay] += strips_population(strips);
+    return NDLIFE_OK;
+}
+
+static ndlife_status check_states(struct engine *engine, uint64_t digest) {
+    uint64_t counted[MOST_STATES] = {0}, visited[MOST_STATES] = {0}, read_digest;
+    TRY(engine_count_states(engine, &whole_lattice, counted));
+    TRY(engine_visit(engine, &whole_lattice, tally_states, visited));
+    TRY(engine_digest_by_cells(engine, &whole_lattice, &read_digest));
+    if (read_digest == digest && !memcmp(counted, visited, sizeof counted)) return NDLIFE_OK;
+    return FAIL(engine->context, NDLIFE_DEVICE_FAILURE, "wrong answer: the cells' states or their counts differ");
+}
+
 static ndlife_status run(struct engine *engine, const struct known_answer *known) {
     uint64_t done;
     TRY(known_answer_start(known, add_cells, engine));
     TRY(engine->type->prepare(engine, known->generations));
     TRY(engine->type->step(engine, known->generations, &done));
     TRY(expect(engine, &whole_lattice, known->population, known->digest));
+    if (engine->rule->dying_states) TRY(check_states(engine, known->digest));
     return check_edits_and_queries(engine, known);
 }
 

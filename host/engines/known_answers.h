@@ -4,7 +4,7 @@
 
 #include "engines/engine.h"
 
-/* The start is `clumps` far-flung cubes of this side, with `draws` random cells in each. */
+/* The start is `clumps` far-flung cubes of this side, with `draws` random cells in each. On a grid they are centred. */
 struct known_answer {
     const char *name;
     const char *engines[2]; /* that it is for */
@@ -16,12 +16,12 @@ struct known_answer {
     unsigned flat_axes; /* the last ones, on which the start is 0 */
 };
 
-enum { KNOWN_ANSWERS = 10 };
+enum { KNOWN_ANSWERS = 13 };
 extern const struct known_answer known_answers[KNOWN_ANSWERS];
 
 bool known_answer_suits(const struct known_answer *known, const struct engine_type *type);
-/* The case whose kernels are most like those of a world of these dimensions. */
-size_t known_answer_like(const struct engine_type *type, unsigned dims);
+/* The case whose kernels are most like those of a world with this rule. */
+size_t known_answer_like(const struct engine_type *type, const struct rule *rule);
 ndlife_status known_answer_start(const struct known_answer *known, cells_fn *take, void *user);
 /* A wrong answer is NDLIFE_DEVICE_FAILURE. */
 ndlife_status known_answer_check(ndlife_context *context, const struct known_answer *known,

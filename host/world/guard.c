@@ -15,11 +15,11 @@ bool guard_has_refused(const ndlife_context *context) {
     return context->device && *context->device->wrong_answer;
 }
 
-ndlife_status guard_engine(ndlife_context *context, const struct engine_type *type, unsigned dims) {
+ndlife_status guard_engine(ndlife_context *context, const struct engine_type *type, const struct rule *rule) {
     if (type->kind != ENGINE_OPENCL) return NDLIFE_OK;
     struct device *device;
     TRY(device_open(context, &device));
-    size_t index = known_answer_like(type, dims);
+    size_t index = known_answer_like(type, rule);
     if (!needs_guard(device) || device->right_answers >> index & 1) return NDLIFE_OK;
     if (!guard_has_refused(context)) {
         ndlife_status status = known_answer_check(context, &known_answers[index], type);

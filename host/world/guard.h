@@ -6,7 +6,7 @@
 
 /* Call before an engine may run kernels. On a driver or in a shape that CI does not cover, the first such call for each
  * kind of world runs a known answer there. */
-ndlife_status guard_engine(ndlife_context *context, const struct engine_type *type, unsigned dims);
+ndlife_status guard_engine(ndlife_context *context, const struct engine_type *type, const struct rule *rule);
 bool guard_has_refused(const ndlife_context *context);
 
 #endif

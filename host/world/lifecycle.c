@@ -38,7 +38,7 @@ ndlife_status ndlife_world_new(ndlife_context *context, unsigned dims, const cha
 
 static ndlife_status copy_cells(ndlife_world *world, ndlife_world *copy) {
     const struct engine_type *type = world->engine->type;
-    TRY(guard_engine(world->context, type, world->rule.dims));
+    TRY(guard_engine(world->context, type, &world->rule));
     if (!copy->engine) TRY(engine_new(type, copy->context, &copy->rule, &copy->engine));
     copy->generation = world->generation;
     copy->age = world->age;

@@ -3,7 +3,7 @@
 #include "world/guard.h"
 
 static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
-    if (horizon) TRY(guard_engine(engine->context, engine->type, engine->rule->dims));
+    if (horizon) TRY(guard_engine(engine->context, engine->type, engine->rule));
     return engine->type->prepare(engine, horizon);
 }
 
@@ -13,7 +13,7 @@ static ndlife_status fill(const ndlife_world *world, struct engine *engine) {
 
 static ndlife_status move(ndlife_world *world, const struct engine_type *type, bool prepares, uint64_t horizon) {
     if (world->engine) TRY(world_prepare_engine(world, 0));
-    TRY(guard_engine(world->context, type, world->rule.dims)); /* filling an engine may run kernels */
+    TRY(guard_engine(world->context, type, &world->rule)); /* filling an engine may run kernels */
     struct engine *engine;
     TRY(engine_new(type, world->context, &world->rule, &engine));
     ndlife_status status = fill(world, engine);

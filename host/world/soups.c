@@ -14,7 +14,7 @@ static void widen_bounds(ndlife_world *world, const struct soup *soup) {
 }
 
 static ndlife_status soup_task(ndlife_world *world, void *soup) {
-    TRY(guard_engine(world->context, world->engine->type, world->rule.dims));
+    TRY(guard_engine(world->context, world->engine->type, &world->rule));
     TRY(world_begin_edit(world));
     widen_bounds(world, soup);
     return engine_add_soup(world->engine, soup);

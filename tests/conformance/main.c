@@ -11,7 +11,7 @@
     { .group_size = 64, .local_bytes = 16 << 10, .buffer_bytes = 32 << 20 }
 
 enum {
-    TILES_REFUSE = REFUSES_1D | REFUSES_VON_NEUMANN | REFUSES_STATES | REFUSES_TABLES | REFUSES_GRIDS,
+    TILES_REFUSE = REFUSES_1D | REFUSES_VON_NEUMANN_FROM_4D,
     BRICKS_REFUSE = REFUSES_1D | REFUSES_VON_NEUMANN | REFUSES_STATES | REFUSES_TABLES,
     FOLD_REFUSES = REFUSES_VON_NEUMANN | REFUSES_SOLID_4D | REFUSES_STATES | REFUSES_TABLES | REFUSES_GRIDS,
 };
@@ -73,6 +73,7 @@ bool start_twin(void **state, unsigned dims, const char *rule, struct twin *twin
     unsigned needs = (dims == 1 ? REFUSES_1D : 0U) | (read.neighbourhood ? REFUSES_VON_NEUMANN : 0U) |
                      (read.states > 2 ? REFUSES_STATES : 0U) | (read.has_letters || read.is_map ? REFUSES_TABLES : 0U) |
                      (read.grid ? REFUSES_GRIDS : 0U);
+    if (read.neighbourhood && dims >= 4) needs |= REFUSES_VON_NEUMANN_FROM_4D;
     if (needs & suite->configuration->refuses) {
         ndlife_world *world = NULL;
         assert_fails(suite->context, ndlife_world_new(suite->context, dims, rule, &world), NDLIFE_BAD_INPUT,

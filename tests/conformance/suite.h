@@ -13,6 +13,7 @@ enum {
     REFUSES_STATES = 8,
     REFUSES_TABLES = 16,
     REFUSES_GRIDS = 32,
+    REFUSES_VON_NEUMANN_FROM_4D = 64,
 };
 
 struct configuration {

@@ -10,9 +10,17 @@ endfunction()
 
 set(kernels ${PROJECT_SOURCE_DIR}/kernels)
 
-# A variant that build_step can ask for: with the rule as data, and with a circuit folded for `rule_words`.
+set(moore_2 MOORE_2D)
+set(moore_3 MOORE_3D)
+set(moore_4 MOORE_ND)
+
+# A variant that build_step can ask for: with the most states on a grid, with the rule as data, and with
+# a circuit folded for `rule_words`.
 function(add_tile_step dims planes rule_words)
-  set(step ${kernels}/tile/tile_step.cl STEP_GROUP STEP_DIMS=${dims} STEP_PLANES=${planes} STEP_IS_LIFE=0)
+  set(step ${kernels}/tile/tile_step.cl STEP_GROUP STEP_DIMS=${dims} STEP_PLANES=${planes} STEP_STENCIL=${moore_${dims}}
+           STEP_CIRCUIT=TOTAL_CIRCUIT)
+  add_variant(step-${dims}d-${planes}-planes-256-states-grid ${step} COUNTDOWN_PLANES=8 HAS_EDGES=1)
+  list(APPEND step COUNTDOWN_PLANES=0 HAS_EDGES=0)
   add_variant(step-${dims}d-${planes}-planes ${step})
   add_variant(step-${dims}d-${planes}-planes-own-rule ${step} RULE_WORDS=${rule_words})
 endfunction()
@@ -32,8 +40,34 @@ foreach(toggle RANGE 1 31)
 endforeach()
 add_tile_step(4 MAX_PLANES ${longest_rule})
 
-add_variant(step-2d-life ${kernels}/tile/tile_step.cl STEP_GROUP STEP_DIMS=2 STEP_PLANES=4 STEP_IS_LIFE=1)
-add_variant(step-3d-life ${kernels}/tile/tile_step.cl STEP_GROUP STEP_DIMS=3 STEP_PLANES=3 STEP_IS_LIFE=1)
+function(add_other_step name dims planes stencil circuit countdown_planes has_edges)
+  add_variant(step-${name} ${kernels}/tile/tile_step.cl STEP_GROUP STEP_DIMS=${dims} STEP_PLANES=${planes}
+              STEP_STENCIL=${stencil} STEP_CIRCUIT=${circuit}_CIRCUIT COUNTDOWN_PLANES=${countdown_planes}
+              HAS_EDGES=${has_edges} ${ARGN})
+endfunction()
+
+add_other_step(2d-life 2 4 MOORE_2D LIFE 0 0)
+add_other_step(2d-life-grid 2 4 MOORE_2D LIFE 0 1)
+add_other_step(3d-life 3 3 MOORE_3D LIFE 0 0)
+add_other_step(2d-von-neumann 2 3 VON_NEUMANN_2D TOTAL 0 0)
+add_other_step(2d-hexagonal 2 3 HEXAGONAL_2D TOTAL 2 1)
+add_other_step(3d-von-neumann 3 3 VON_NEUMANN_3D TOTAL 0 0)
+add_other_step(3d-corners 3 4 CORNERS_3D TOTAL 2 0)
+add_other_step(3d-edges 3 4 EDGES_3D TOTAL 0 1)
+add_other_step(3d-hexahedral 3 4 HEXAHEDRAL_3D TOTAL 8 1)
+
+# As long a circuit as a random table has. It keeps 24 results at a time.
+set(gates "")
+foreach(gate RANGE 0 95)
+  set(if_clear 0)
+  if(gate GREATER 23)
+    math(EXPR if_clear "15 + ${gate} % 24")
+  endif()
+  math(EXPR word "15 + ${gate} % 24 | (2 + ${gate} % 13) << 8 | (14 + ${gate} % 24) << 16 | ${if_clear} << 24")
+  string(APPEND gates "APPLY_GATE(${word})")
+endforeach()
+add_other_step(2d-table 2 4 MOORE_2D TABLE 8 1 RULE_RESULT=38 RULE_GATES=${gates})
+
 add_variant(directory ${kernels}/tile/tile_directory.cl DIRECTORY_GROUP)
 add_variant(edit ${kernels}/tile/tile_edit.cl DIRECTORY_GROUP)
 

@@ -19,7 +19,8 @@ static void soups_are_right_and_the_device_is_guarded(void **state) {
         twin_scatter(&twin, &seed, 40000, 300, NULL);
         twin_step(&twin, 3);
         assert_true(twin.oracle.count > 20000);
-        assert_true(context->device->right_answers >> known_answer_like(engine_called(engines[i]), 2) & 1);
+        size_t known = known_answer_like(engine_called(engines[i]), &(struct rule){.dims = 2});
+        assert_true(context->device->right_answers >> known & 1);
         twin_free(&twin);
         ndlife_context_free(context);
     }
