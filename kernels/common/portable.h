@@ -68,6 +68,12 @@ typedef int64_t i64;
 
 /* Constant arguments and unrolled loops turn the small arrays below into registers. */
 #define INLINE static inline __attribute__((always_inline))
+/* For a long function that many of the host's kernels call. A device's program has one such kernel. */
+#ifdef __OPENCL_C_VERSION__
+#define SHARED_CODE INLINE
+#else
+#define SHARED_CODE static __attribute__((noinline, unused))
+#endif
 #if defined(__clang__) || defined(__OPENCL_C_VERSION__)
 #define UNROLL _Pragma("unroll")
 #elif defined(__SANITIZE_ADDRESS__)

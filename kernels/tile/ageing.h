@@ -8,25 +8,26 @@
 
 /* A step for a device is built for one number of planes, which the GPU shape keeps in registers. */
 #if GPU_SHAPE
-#define FOR_COUNTDOWN_PLANES(plane, tiles) FOR_PLANES (plane, (tiles)->params.countdown_planes)
+#define FOR_COUNTDOWN_PLANES FOR_PLANES
 #else
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name */
-#define FOR_COUNTDOWN_PLANES(plane, tiles) for (u32 plane = 0; plane < (tiles)->params.countdown_planes; plane++)
+#define FOR_COUNTDOWN_PLANES(plane, count) for (u32 plane = 0; plane < (count); plane++)
 #endif
 
 struct ageing {
     word live, borrow, died;
+    u32 start; /* of a countdown */
 };
 
 /* `next` is what the rule makes of the live cells alone. */
-INLINE struct ageing begin_ageing(word alive, word dying, word next) {
-    struct ageing ageing = {next & ~dying, dying, alive & ~next};
+INLINE struct ageing begin_ageing(u32 states, word alive, word dying, word next) {
+    struct ageing ageing = {next & ~dying, dying, alive & ~next, states - 2};
     return ageing;
 }
 
 /* Takes the planes lowest first. */
-INLINE word age_plane(const struct tiles *tiles, struct ageing *ageing, u32 plane, word bits) {
-    word next = (bits ^ ageing->borrow) | (ageing->died & splat_bit((tiles->params.states - 2) >> plane));
+INLINE word age_plane(struct ageing *ageing, u32 plane, word bits) {
+    word next = (bits ^ ageing->borrow) | (ageing->died & splat_bit(ageing->start >> plane));
     ageing->borrow &= ~bits;
     return next;
 }
@@ -40,14 +41,15 @@ struct outcome {
 /* Writes a word of each plane, from 3D up. `from` and `to` may be the same. */
 INLINE struct outcome store_next(const struct tiles *tiles, GLOBAL const u64 *from, GLOBAL u64 *to, word alive,
                                  word next) {
+    u32 planes = tiles->params.countdown_planes;
     word dying = splat(0);
-    FOR_COUNTDOWN_PLANES (plane, tiles) dying |= load_word(from + (u64)(plane + 1) * TILE_WORDS);
-    struct ageing ageing = begin_ageing(alive, dying, next);
+    FOR_COUNTDOWN_PLANES (plane, planes) dying |= load_word(from + (u64)(plane + 1) * TILE_WORDS);
+    struct ageing ageing = begin_ageing(tiles->params.states, alive, dying, next);
     struct outcome outcome = {ageing.live, ageing.live, ageing.live ^ load_word(to)};
     store_word(to, ageing.live);
-    FOR_COUNTDOWN_PLANES (plane, tiles) {
+    FOR_COUNTDOWN_PLANES (plane, planes) {
         u64 at = (u64)(plane + 1) * TILE_WORDS;
-        word bits = age_plane(tiles, &ageing, plane, load_word(from + at));
+        word bits = age_plane(&ageing, plane, load_word(from + at));
         outcome.occupied |= bits;
         outcome.changed |= bits ^ load_word(to + at);
         store_word(to + at, bits);

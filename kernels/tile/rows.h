@@ -184,7 +184,7 @@ INLINE void advance_squares(word *rows, struct outer_rows outer, struct step_kin
 
 #ifndef __OPENCL_C_VERSION__
 /* The host has no compiler at hand, so it takes each gate through all the rows. */
-__attribute__((noinline, unused)) static void interpret_gates(const u32 *circuit, word *rows, struct outer_rows outer) {
+SHARED_CODE void interpret_gates(const u32 *circuit, word *rows, struct outer_rows outer) {
     word columns[3][OWN_WORDS + 2], values[MAX_SIGNALS][OWN_WORDS], triples[3][2];
     for (u32 y = 0; y < OWN_WORDS + 2; y++) {
         word row = y == 0 ? outer.above : y > OWN_WORDS ? outer.below : rows[y - 1], total[MAX_FUSED_PLANES];

@@ -20,7 +20,7 @@ INLINE void gather_window(const struct tiles *tiles, u32 tile, u32 plane, word *
     }
 }
 
-INLINE void gather_halo(const struct tiles *tiles, u32 tile, u32 plane, LOCAL word *halo) {
+SHARED_CODE void gather_halo(const struct tiles *tiles, u32 tile, u32 plane, LOCAL word *halo) {
     for (u32 own = 0; own < OWN_WORDS; own++) halo[own] = splat(0);
     for (struct window_walk walk = begin_walk(tiles, tile); walk_goes_on(&walk);) {
         struct rectangle rectangle = next_rectangle(tiles->grid, &walk);
@@ -67,46 +67,6 @@ INLINE void load_plane(const struct tiles *tiles, u32 tile, u32 plane, struct in
     transpose_rows(rows, true, exchange);
 }
 
-/* Writes the core of a plane, adds to `changed`, and returns the OR of its words. */
-INLINE word store_plane(const struct tiles *tiles, u32 tile, u32 plane, struct inside inside, word *rows, word *changed,
-                        LOCAL struct row_exchange *exchange) {
-    if (is_at_edge(inside)) clear_outside(inside, rows);
-    transpose_rows(rows, false, exchange);
-    word any = splat(0);
-    if (GPU_SHAPE && !tile) return any;
-    GLOBAL u64 *out = cells_of(tiles, tile, 2, !tiles->params.parity) + (u64)plane * CORE;
-    UNROLL
-    for (u32 own = 0; own < CORE / SPAN; own++) {
-        word next = rows[own + RIM / SPAN] & CORE_BITS;
-        changed[own] |= next ^ load_word(out + own_index(own));
-        store_word(out + own_index(own), next);
-        any |= next;
-    }
-    return any;
-}
-
-/* Takes the live cells from before and after a generation that ignored the dying ones. */
-INLINE void age_rows(const struct tiles *tiles, const word *before, word *rows, word (*countdown)[OWN_WORDS]) {
-    UNROLL_ON_GPU
-    for (u32 own = 0; own < OWN_WORDS; own++) {
-        word dying = splat(0);
-        FOR_COUNTDOWN_PLANES (plane, tiles) dying |= countdown[plane][own];
-        struct ageing ageing = begin_ageing(before[own], dying, rows[own]);
-        rows[own] = ageing.live;
-        FOR_COUNTDOWN_PLANES (plane, tiles)
-            countdown[plane][own] = age_plane(tiles, &ageing, plane, countdown[plane][own]);
-    }
-}
-
-/* Prefetches an eighth of what a tile's step will touch. Spread over the generations, the cache misses are hidden. */
-INLINE void prefetch_window(const struct tiles *tiles, u32 tile, u32 eighth) {
-    GLOBAL const u32 *links = tiles->links + (u64)tile * 9;
-    u32 band = (eighth + 5) / 6 * 3, row = (eighth + 5) % 6 * 8;
-    UNROLL
-    for (u32 x = 0; x < 3; x++) PREFETCH(cells_of(tiles, links[band + x], 2, tiles->params.parity) + row);
-    PREFETCH(cells_of(tiles, tile, 2, !tiles->params.parity) + row);
-}
-
 /* Three bits of a dirty mask: for cells on the low side along x, anywhere, and on the high side. */
 INLINE u32 dirty_along_x(u64 bits, u64 low_side, u64 high_side) {
     return (u32)((bits & low_side) != 0) | (u32)(bits != 0) << 1 | (u32)((bits & high_side) != 0) << 2;
@@ -128,30 +88,98 @@ INLINE u32 dirty_2d(const word *cells) {
     return dirty_mask;
 }
 
+/* Writes the core of a plane, and returns its dirty mask, with HOLDS_CELLS. */
+INLINE u32 store_plane(const struct tiles *tiles, u32 tile, u32 plane, struct inside inside, word *rows,
+                       LOCAL struct row_exchange *exchange) {
+    if (is_at_edge(inside)) clear_outside(inside, rows);
+    transpose_rows(rows, false, exchange);
+    if (GPU_SHAPE && !tile) return 0;
+    word changed[CORE / SPAN], any = splat(0);
+    GLOBAL u64 *out = cells_of(tiles, tile, 2, !tiles->params.parity) + (u64)plane * CORE;
+    UNROLL
+    for (u32 own = 0; own < CORE / SPAN; own++) {
+        word next = rows[own + RIM / SPAN] & CORE_BITS;
+        changed[own] = next ^ load_word(out + own_index(own));
+        store_word(out + own_index(own), next);
+        any |= next;
+    }
+    return dirty_2d(changed) | (or_of_lanes(any) ? HOLDS_CELLS : 0);
+}
+
+/* The countdowns of a window's dying cells. */
+struct countdown {
+    word planes[MAX_COUNTDOWN_PLANES][OWN_WORDS];
+};
+
+SHARED_CODE void load_countdown(const struct tiles *tiles, u32 tile, struct inside inside, struct countdown *countdown,
+                                LOCAL struct row_exchange *exchange) {
+    FOR_COUNTDOWN_PLANES (plane, tiles->params.countdown_planes)
+        load_plane(tiles, tile, plane + 1, inside, countdown->planes[plane], exchange);
+}
+
+SHARED_CODE u32 store_countdown(const struct tiles *tiles, u32 tile, struct inside inside, struct countdown *countdown,
+                                LOCAL struct row_exchange *exchange) {
+    u32 step_mask = 0;
+    FOR_COUNTDOWN_PLANES (plane, tiles->params.countdown_planes)
+        step_mask |= store_plane(tiles, tile, plane + 1, inside, countdown->planes[plane], exchange);
+    return step_mask;
+}
+
+INLINE void age_rows_with(u32 planes, u32 states, const word *before, word *rows, struct countdown *countdown) {
+    UNROLL_ON_GPU
+    for (u32 own = 0; own < OWN_WORDS; own++) {
+        word dying = splat(0);
+        FOR_COUNTDOWN_PLANES (plane, planes) dying |= countdown->planes[plane][own];
+        struct ageing ageing = begin_ageing(states, before[own], dying, rows[own]);
+        rows[own] = ageing.live;
+        FOR_COUNTDOWN_PLANES (plane, planes)
+            countdown->planes[plane][own] = age_plane(&ageing, plane, countdown->planes[plane][own]);
+    }
+}
+
+/* Takes the live cells from before and after a generation that ignored the dying ones. */
+SHARED_CODE void age_rows(u32 planes, u32 states, const word *before, word *rows, struct countdown *countdown) {
+    if (planes == 1) /* constants unroll the loops */
+        age_rows_with(1, states, before, rows, countdown);
+    else if (planes == 2)
+        age_rows_with(2, states, before, rows, countdown);
+    else if (planes == 3)
+        age_rows_with(3, states, before, rows, countdown);
+    else
+        age_rows_with(planes, states, before, rows, countdown);
+}
+
+/* Prefetches an eighth of what a tile's step will touch. Spread over the generations, the cache misses are hidden. */
+INLINE void prefetch_window(const struct tiles *tiles, u32 tile, u32 eighth) {
+    GLOBAL const u32 *links = tiles->links + (u64)tile * 9;
+    u32 band = (eighth + 5) / 6 * 3, row = (eighth + 5) % 6 * 8;
+    UNROLL
+    for (u32 x = 0; x < 3; x++) PREFETCH(cells_of(tiles, links[band + x], 2, tiles->params.parity) + row);
+    PREFETCH(cells_of(tiles, tile, 2, !tiles->params.parity) + row);
+}
+
 /* Returns the tile's dirty mask, with HOLDS_CELLS. Errors spread from the window's edge by one cell per generation, and
  * so never reach the core. An idle team runs on tile 0, so that every work-item reaches each barrier. */
 INLINE u32 advance_2d(const struct tiles *tiles, u32 tile, u32 upcoming, struct step_kind kind, struct rule_masks rule,
                       LOCAL struct row_exchange *exchange) {
-    word rows[OWN_WORDS], before[OWN_WORDS], countdown[MAX_COUNTDOWN_PLANES][OWN_WORDS], changed[CORE / SPAN];
+    word rows[OWN_WORDS], before[OWN_WORDS];
+    struct countdown countdown;
     struct inside inside = inside_of(tiles, tile);
-    FOR_COUNTDOWN_PLANES (plane, tiles) load_plane(tiles, tile, plane + 1, inside, countdown[plane], exchange);
+    u32 planes = tiles->params.countdown_planes;
+    if (planes) load_countdown(tiles, tile, inside, &countdown, exchange);
     load_plane(tiles, tile, 0, inside, rows, exchange);
     for (u32 generation = 0; generation < tiles->params.pass; generation++) {
         if (!GPU_SHAPE) prefetch_window(tiles, upcoming, generation);
-        if (tiles->params.countdown_planes) {
+        if (planes) {
             UNROLL
             for (u32 own = 0; own < OWN_WORDS; own++) before[own] = rows[own];
         }
         advance_rows(tiles, rows, generation, kind, rule, exchange);
-        if (tiles->params.countdown_planes) age_rows(tiles, before, rows, countdown);
+        if (planes) age_rows(planes, tiles->params.states, before, rows, &countdown);
         if (tiles->params.edges == DEAD_EDGES && is_at_edge(inside)) clear_outside(inside, rows);
     }
-    UNROLL
-    for (u32 own = 0; own < CORE / SPAN; own++) changed[own] = splat(0);
-    word any = store_plane(tiles, tile, 0, inside, rows, changed, exchange);
-    FOR_COUNTDOWN_PLANES (plane, tiles)
-        any |= store_plane(tiles, tile, plane + 1, inside, countdown[plane], changed, exchange);
-    return dirty_2d(changed) | (or_of_lanes(any) ? HOLDS_CELLS : 0);
+    u32 step_mask = store_plane(tiles, tile, 0, inside, rows, exchange);
+    return planes ? step_mask | store_countdown(tiles, tile, inside, &countdown, exchange) : step_mask;
 }
 
 #endif
