@@ -31,7 +31,7 @@ static void wrap_skewed(const struct grid *grid, int64_t *position) {
     if (grid->topology == TORUS)
         position[axis] += (int64_t)((__int128)laps * grid->shift % side);
     else if (laps & 1)
-        position[axis] = reflect(position[axis], side) + grid->shift;
+        position[axis] = reflect(position[axis], side) - grid->shift;
     wrap(&position[axis], side);
 }
 

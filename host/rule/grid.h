@@ -20,9 +20,10 @@ enum topology {
 struct grid {
     enum topology topology;
     int64_t sides[NDLIFE_MAX_DIMS]; /* 0 leaves an axis unbounded; unless the topology is UNBOUNDED, one is not 0 */
-    /* In 2D, a cell that leaves past the high end of the other axis comes back reflected along `skewed_axis` if the
-     * grid is a Klein bottle, and then moved along it by `shift`. A shift is less than the side in size; it is 0 or 1
-     * on a Klein bottle, and 0 unless both axes are bounded. */
+    /* In 2D, a cell that leaves a torus past the high end of the other axis comes back moved along `skewed_axis` by
+     * `shift`. On a Klein bottle it comes back reflected along that axis, and then moved back by `shift`, as Golly does
+     * it, though its help draws the opposite. A shift is less than the side in size; it is 0 or 1 on a Klein bottle,
+     * and 0 unless both axes are bounded. */
     unsigned skewed_axis;
     int64_t shift;
 };

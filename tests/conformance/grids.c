@@ -254,3 +254,23 @@ void a_tube_ends_at_the_edge(void **state) {
     assert_false(oracle_step(&twin.oracle));
     twin_free(&twin);
 }
+
+/* The R-pentomino's populations after 70 generations, from bgolly 3.3. */
+void grids_are_joined_as_in_golly(void **state) {
+    static const struct {
+        const char *rule;
+        size_t population;
+    } cases[] = {
+        {"B3/S23:T20,15", 7},    {"B3/S23:P20,15", 8},  {"B3/S23:T20+7,15", 7},
+        {"B3/S23:T20,15-2", 47}, {"B3/S23:K20*,15", 7}, {"B3/S23:K20*+1,15", 7},
+        {"B3/S23:K15,20*+1", 6}, {"B3/S23:C20,15", 27}, {"B3/S23:S20", 24},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct twin twin;
+        if (!start_twin(state, 2, cases[i].rule, &twin)) continue;
+        twin_add(&twin, (int64_t[]){0, -1, 1, -1, -1, 0, 0, 0, 0, 1}, 5);
+        twin_step(&twin, 70);
+        assert_int_equal(twin.oracle.count, cases[i].population);
+        twin_free(&twin);
+    }
+}

@@ -154,6 +154,7 @@ static int run(const struct configuration *configuration, const char *choice) {
         CASE(gliders_round_a_torus),
         CASE(cancellation_on_a_torus_leaves_the_world_whole),
         CASE(a_tube_ends_at_the_edge),
+        CASE(grids_are_joined_as_in_golly),
         CASE(states_far_apart_and_in_tiny_ranges),
         CASE(gliders_cross_a_shrunken_gap),
         CASE(still_lifes_on_the_edges),

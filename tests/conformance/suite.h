@@ -60,6 +60,7 @@ void gliders_round_a_torus(void **state);
 void states_far_apart_and_in_tiny_ranges(void **state);
 void cancellation_on_a_torus_leaves_the_world_whole(void **state);
 void a_tube_ends_at_the_edge(void **state);
+void grids_are_joined_as_in_golly(void **state);
 
 /* space.c */
 void far_apart_clusters(void **state);

@@ -117,7 +117,7 @@ static void cross_joins(const struct oracle_rule *rule, int64_t *at) {
         int64_t direction = at[!marked] < 0 ? -1 : 1;
         at[!marked] -= direction * rule->sides[!marked];
         if (rule->grid == 'K')
-            at[marked] = rule->sides[marked] - 1 - at[marked] + (rule->shift && rule->sides[marked] % 2 == 0);
+            at[marked] = rule->sides[marked] - 1 - at[marked] - (rule->shift && rule->sides[marked] % 2 == 0);
         else
             at[marked] += direction * rule->shift;
     }
