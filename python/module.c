@@ -105,9 +105,10 @@ METHOD(load) {
 
 METHOD(add) {
     const int64_t *cells;
-    Py_ssize_t bytes;
-    return none_if(PARSE("y#", &cells, &bytes) &&
-                   CALL(self, ndlife_world_add(self->world, cells, (size_t)(bytes / cell_bytes(self)))));
+    const uint8_t *states;
+    Py_ssize_t bytes, count;
+    return none_if(PARSE("y#z#", &cells, &bytes, &states, &count) &&
+                   CALL(self, ndlife_world_add_states(self->world, cells, states, (size_t)(bytes / cell_bytes(self)))));
 }
 
 /* The cells are made at once, so that World.soup is the call that runs out of memory or is interrupted. */
@@ -124,14 +125,16 @@ METHOD(add_soup) {
 
 METHOD(add_swarm) {
     const int64_t *cells;
-    Py_ssize_t bytes;
+    const uint8_t *states;
+    Py_ssize_t bytes, count;
     int is_turned;
     unsigned long long seed, copies, spread;
-    return none_if(PARSE("y#pKKK", &cells, &bytes, &is_turned, &seed, &copies, &spread) &&
-                   CALL(self, ndlife_world_add_swarm(self->world, cells, (size_t)(bytes / cell_bytes(self)),
-                                                     is_turned ? NDLIFE_ORIENT_RANDOM : NDLIFE_ORIENT_AS_GIVEN, seed,
-                                                     copies, spread, NULL, NULL)) &&
-                   CALL(self, ndlife_world_prepare(self->world, 0)));
+    return none_if(
+        PARSE("y#y#pKKK", &cells, &bytes, &states, &count, &is_turned, &seed, &copies, &spread) &&
+        CALL(self, ndlife_world_add_swarm_states(self->world, cells, states, (size_t)(bytes / cell_bytes(self)),
+                                                 is_turned ? NDLIFE_ORIENT_RANDOM : NDLIFE_ORIENT_AS_GIVEN, seed,
+                                                 copies, spread, NULL, NULL)) &&
+        CALL(self, ndlife_world_prepare(self->world, 0)));
 }
 
 METHOD(set_generation) {
@@ -162,6 +165,16 @@ METHOD(rule) {
     return PARSE("") ? PyUnicode_FromString(ndlife_world_rule(self->world)) : NULL;
 }
 
+METHOD(states) {
+    return PARSE("") ? PyLong_FromUnsignedLong(ndlife_world_states(self->world)) : NULL;
+}
+
+METHOD(grid) {
+    uint64_t sides[NDLIFE_MAX_DIMS];
+    ndlife_world_grid(self->world, sides);
+    return PARSE("") ? Py_BuildValue("y#", sides, cell_bytes(self)) : NULL;
+}
+
 METHOD(generation) {
     if (!PARSE("") || !handle_is_usable(self)) return NULL;
     return PyLong_FromUnsignedLongLong(ndlife_world_generation(self->world));
@@ -176,6 +189,12 @@ METHOD(population) {
     const char *decimal;
     if (!PARSE("") || !CALL(self, ndlife_world_population_text(self->world, &decimal))) return NULL;
     return PyLong_FromString(decimal, NULL, 10);
+}
+
+METHOD(count_states) {
+    uint64_t counts[NDLIFE_MAX_STATES];
+    if (!PARSE("") || !CALL(self, ndlife_world_count_states(self->world, NULL, NULL, counts))) return NULL;
+    return Py_BuildValue("y#", counts, (Py_ssize_t)((ndlife_world_states(self->world) - 1) * sizeof *counts));
 }
 
 METHOD(bounds) {
@@ -203,13 +222,19 @@ METHOD(identify) {
 
 /* ---- Reading cells and saving ---- */
 
-static ndlife_status pass_on_cells(struct handle *self, const struct box *box, int64_t *batch, PyObject *take) {
+struct batch {
+    int64_t cells[BATCH_NUMBERS];
+    uint8_t states[BATCH_NUMBERS];
+};
+
+static ndlife_status pass_on_cells(struct handle *self, const struct box *box, struct batch *batch, PyObject *take) {
     ndlife_cursor *cursor;
     ndlife_status status = ndlife_world_read(self->world, box->min, max_of(self, box), &cursor);
     for (size_t count; !status;) {
-        status = ndlife_cursor_next(cursor, batch, BATCH_NUMBERS / dims_of(self), &count);
+        status = ndlife_cursor_next_states(cursor, batch->cells, batch->states, BATCH_NUMBERS / dims_of(self), &count);
         if (status || !count) break;
-        status = handle_call_back(self, take, "(y#)", batch, (Py_ssize_t)count * cell_bytes(self));
+        status = handle_call_back(self, take, "(y#y#)", batch->cells, (Py_ssize_t)count * cell_bytes(self),
+                                  batch->states, (Py_ssize_t)count);
     }
     ndlife_cursor_free(cursor);
     return status;
@@ -219,7 +244,7 @@ METHOD(read_cells) {
     struct box box;
     PyObject *take;
     if (!PARSE("z#O", &box.min, &box.bytes, &take)) return NULL;
-    int64_t *batch = PyMem_Malloc(BATCH_NUMBERS * sizeof *batch);
+    struct batch *batch = PyMem_Malloc(sizeof *batch);
     if (!batch) return PyErr_NoMemory();
     bool succeeded = CALL(self, pass_on_cells(self, &box, batch, take));
     PyMem_Free(batch);
@@ -289,9 +314,12 @@ static PyMethodDef methods[] = {
     ROW(step),
     ROW(dims),
     ROW(rule),
+    ROW(states),
+    ROW(grid),
     ROW(generation),
     ROW(engine_and_device),
     ROW(population),
+    ROW(count_states),
     ROW(bounds),
     ROW(digest),
     ROW(identify),

@@ -1,26 +1,16 @@
 /* Detects when a world repeats an earlier generation, perhaps shifted. A hash of each generation's shape suggests a
  * repeat, and a comparison cell by cell confirms it. A compact world is hashed without listing it, is compared by
- * classes, and cannot be shifted along its symmetric axes. */
+ * classes, and cannot be shifted along its symmetric axes. Nor can any world along a bounded axis, but on a plain
+ * torus. */
 #ifndef NDLIFE_ANALYSIS_REPEAT_H
 #define NDLIFE_ANALYSIS_REPEAT_H
 
-#include "base/context.h"
-
-/* A world's size in cells or classes, and a hash that no shift changes. */
-struct shape {
-    uint64_t size, hash;
-};
+#include "analysis/shape.h"
 
 ndlife_status world_shape(ndlife_world *world, struct shape *shape);
-
-struct match {
-    bool is_copy; /* the later world is the earlier one, moved by `shift` */
-    bool has_moved;
-    int64_t shift[NDLIFE_MAX_DIMS];
-};
-
-/* For two generations of one world. */
+/* These are for two generations of one world. */
 ndlife_status worlds_match(ndlife_world *earlier, ndlife_world *later, struct match *match);
+ndlife_status worlds_are_equal(ndlife_world *earlier, ndlife_world *later, bool *are_equal);
 
 /* The hashes of the generations so far. Starts as {.context = context}. */
 struct history {

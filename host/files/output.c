@@ -152,8 +152,8 @@ enum purpose { PREPASS, FRAME, LAST_FRAME };
 
 static ndlife_status draw_pattern(ndlife_output *output, const struct box *window, const struct pattern *pattern,
                                   const char *population, enum purpose purpose) {
-    struct frame_content content = {window,        &pattern->summary, pattern->cursor,
-                                    pattern->rule, population,        pattern->generation};
+    struct frame_content content = {window,     &pattern->summary,   pattern->cursor,     pattern->rule,
+                                    population, pattern->generation, pattern->parsed_rule};
     if (pattern->summary.population > MOST_DRAWN_NUMBERS / pattern->dims)
         return FAIL(output->context, NDLIFE_BAD_INPUT,
                     "%s: too many cells to draw (the limit in %uD is %s); cut them down with a window",

@@ -19,11 +19,11 @@ static double em_to_fit(const char *text, double em, double width) {
     return fmax(0.75 * em, fmin(em, floor(width / text_width(text, 1))));
 }
 
-/* "S4,5,6,7" becomes "S4-7", which reads back as the same rule. */
+/* "S4,5,6,7" becomes "S4-7", which reads back as the same rule. A grid's sides stay as they are. */
 static struct label with_ranges(const char *rule) {
     struct label label = {""};
     while (*rule && strlen(label.text) < sizeof label.text / 2) {
-        const char *end = rule + MAX(1, strspn(rule, "0123456789"));
+        const char *end = rule + (*rule == ':' ? strlen(rule) : MAX(1, strspn(rule, "0123456789")));
         label_add(&label, "%.*s", (int)(end - rule), rule);
         unsigned long long first = strtoull(rule, NULL, 10), last = first;
         const char *run_end = end;
@@ -104,5 +104,7 @@ void caption_draw(struct canvas *canvas, const struct style *style, const struct
     if (strcmp(shown.text, label_of_decimal(content->population).text) != 0)
         label_add(&note, " · %s shown", shown.text);
     if (!strcmp(content->population, "0")) label_add(&note, " · extinct");
+    if (scene->dying_states && !scene->is_shaded)
+        label_add(&note, " · live blue, dying %s", scene->dying_states > 1 ? "green to gold" : "gold");
     draw_line(canvas, scene, note.text, 2.1, 1, LABEL_GREY);
 }

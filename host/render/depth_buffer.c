@@ -59,7 +59,19 @@ static void draw_sprite(float *restrict samples, int stride, const float *restri
     }
 }
 
-static ndlife_status draw_cells(void *user, const int64_t *cells, size_t count) {
+/* Call before draw_sprite. Of cubes that are equally near, as those of one block are, the lowest state shows. */
+static void draw_state(const struct depth_buffer *buffer, ptrdiff_t corner, const float *sprite, float nearness,
+                       uint8_t state) {
+    for (int y = 0; y < buffer->sprite_height; y++, corner += buffer->width) {
+        for (ptrdiff_t at = corner; at < corner + buffer->sprite_width; at++) {
+            float sample = *sprite++ + nearness;
+            if (sample > buffer->samples[at] || (sample == buffer->samples[at] && state < buffer->states[at]))
+                buffer->states[at] = state;
+        }
+    }
+}
+
+static ndlife_status draw_cells(void *user, const int64_t *cells, const uint8_t *states, size_t count) {
     struct depth_buffer buffer = *(struct depth_buffer *)user;
     const struct cube_view *view = buffer.view;
     unsigned dims = buffer.scene->dims;
@@ -68,11 +80,12 @@ static ndlife_status draw_cells(void *user, const int64_t *cells, size_t count) 
     double left = buffer.origin[0] + buffer.side * dot(view->right, half) - (buffer.sprite_width - 1) / 2.0;
     double top = buffer.origin[1] + buffer.side * dot(view->down, half) - (buffer.sprite_height - 1) / 2.0;
     double nearness = buffer.origin[2] + buffer.side * dot(view->near, half);
-    int last[] = {-1, -1, -1};
-    for (const int64_t *cell = cells; cell < cells + count * dims; cell += dims) {
+    int last[] = {-1, -1, -1, 0}; /* the bins and the state */
+    for (const int64_t *cell = cells; cell < cells + count * dims; cell += dims, states++) {
         int bins[] = {scale_bin(&view->scales[0], cell), scale_bin(&view->scales[1], cell),
-                      scale_bin(&view->scales[2], cell)};
-        if ((bins[0] | bins[1] | bins[2]) < 0 || (bins[0] == last[0] && bins[1] == last[1] && bins[2] == last[2]))
+                      scale_bin(&view->scales[2], cell), *states};
+        if ((bins[0] | bins[1] | bins[2]) < 0 ||
+            (bins[0] == last[0] && bins[1] == last[1] && bins[2] == last[2] && bins[3] >= last[3]))
             continue;
         memcpy(last, bins, sizeof last);
         buffer.footprint[(size_t)bins[1] * (size_t)view->scales[0].bins + (size_t)bins[0]] = true;
@@ -80,9 +93,11 @@ static ndlife_status draw_cells(void *user, const int64_t *cells, size_t count) 
         double x = left + dot(view->right, position), y = top + dot(view->down, position);
         int column = (int)x, row = (int)y, steps = (int)((nearness + dot(view->near, position)) * DEPTH_STEPS);
         int phase = (int)((y - row) * buffer.phases) * buffer.phases + (int)((x - column) * buffer.phases);
-        draw_sprite(buffer.samples + (ptrdiff_t)row * buffer.width + column, buffer.width,
-                    buffer.sprites + (ptrdiff_t)phase * buffer.sprite_width * buffer.sprite_height, buffer.sprite_width,
-                    buffer.sprite_height, (float)(4 * steps));
+        ptrdiff_t corner = (ptrdiff_t)row * buffer.width + column;
+        const float *sprite = buffer.sprites + (ptrdiff_t)phase * buffer.sprite_width * buffer.sprite_height;
+        if (buffer.states) draw_state(&buffer, corner, sprite, (float)(4 * steps), *states);
+        draw_sprite(buffer.samples + corner, buffer.width, sprite, buffer.sprite_width, buffer.sprite_height,
+                    (float)(4 * steps));
     }
     return NDLIFE_OK;
 }
@@ -103,14 +118,19 @@ ndlife_status depth_buffer_build(struct depth_buffer *buffer, const struct cube_
     buffer->origin[2] = buffer->side * cube_view_extent(view, view->near) + BORDER;
     buffer->samples = memory_new(context, (size_t)buffer->width * (size_t)buffer->height, sizeof *buffer->samples);
     if (!buffer->samples) return NDLIFE_OUT_OF_MEMORY;
+    if (scene->dying_states) {
+        buffer->states = memory_new(context, (size_t)buffer->width, (size_t)buffer->height);
+        if (!buffer->states) return NDLIFE_OUT_OF_MEMORY;
+    }
     buffer->footprint = memory_new(context, (size_t)view->scales[0].bins, (size_t)view->scales[1].bins);
     if (!buffer->footprint) return NDLIFE_OUT_OF_MEMORY;
     TRY(make_sprites(buffer));
-    return cursor_drain(cursor, draw_cells, buffer);
+    return cursor_drain_states(cursor, draw_cells, buffer);
 }
 
 void depth_buffer_free(struct depth_buffer *buffer) {
     memory_free(buffer->scene->context, buffer->samples);
+    memory_free(buffer->scene->context, buffer->states);
     memory_free(buffer->scene->context, buffer->footprint);
     memory_free(buffer->scene->context, buffer->sprites);
 }

@@ -79,17 +79,19 @@ void flat_view_plan(struct flat_view *view, struct scene *scene) {
 struct histogram {
     const struct flat_view *view;
     const struct scene *scene;
-    uint64_t *counts, peak;
+    uint64_t *counts, peak; /* in a scene that is not shaded a bin has one cell at most, and holds its state */
 };
 
-static ndlife_status count_cells(void *user, const int64_t *cells, size_t count) {
+static ndlife_status count_cells(void *user, const int64_t *cells, const uint8_t *states, size_t count) {
     const struct histogram *histogram = user;
     const struct scale across = histogram->view->scales[0], down = histogram->view->scales[1];
     unsigned dims = histogram->scene->dims;
-    bool has_one_axis = histogram->scene->shown == 1;
-    for (const int64_t *cell = cells; cell < cells + count * dims; cell += dims) {
+    bool has_one_axis = histogram->scene->shown == 1, is_shaded = histogram->scene->is_shaded;
+    for (const int64_t *cell = cells; cell < cells + count * dims; cell += dims, states++) {
         int x = scale_bin(&across, cell), y = has_one_axis ? 0 : scale_bin(&down, cell);
-        if (x >= 0 && y >= 0) histogram->counts[y * across.bins + x]++;
+        if (x < 0 || y < 0) continue;
+        uint64_t *bin = &histogram->counts[y * across.bins + x];
+        *bin = is_shaded ? *bin + 1 : *states;
     }
     return NDLIFE_OK;
 }
@@ -100,7 +102,7 @@ static ndlife_status fill_histogram(struct histogram *histogram, ndlife_cursor *
     size_t bins = (size_t)histogram->view->scales[0].bins * (size_t)histogram->view->scales[1].bins;
     histogram->counts = memory_new(context, bins, sizeof *histogram->counts);
     if (!histogram->counts) return NDLIFE_OUT_OF_MEMORY;
-    TRY(cursor_drain(cursor, count_cells, histogram));
+    TRY(cursor_drain_states(cursor, count_cells, histogram));
     for (size_t bin = 0; bin < bins; bin++) histogram->peak = MAX(histogram->peak, histogram->counts[bin]);
     return NDLIFE_OK;
 }
@@ -192,7 +194,8 @@ static void draw_histogram(const struct histogram *histogram, struct canvas *can
         for (int x = panel.left; x < panel.left + panel.width; x += sides[0], count++)
             if (*count)
                 draw_cell(scene, canvas, (struct area){x, y, sides[0], sides[1]},
-                          shade_of((double)*count, histogram->peak));
+                          scene->is_shaded ? shade_of((double)*count, histogram->peak)
+                                           : colour_ramp(scene_hue(scene, (unsigned)*count)));
     if (scene->em <= 0) return;
     draw_axes(view, scene, canvas, panel);
     if (scene->is_shaded && histogram->peak) draw_legend(scene, canvas, panel, histogram->peak);

@@ -1,5 +1,5 @@
-/* From a depth buffer to colours. Hue shows height. A face's direction, ambient occlusion and distance each dim it. The
- * cubes cast a shadow on the floor. */
+/* From a depth buffer to colours. Hue shows height, or the state if there are dying ones. A face's direction, ambient
+ * occlusion and distance each dim it. The cubes cast a shadow on the floor. */
 #include "render/lighting.h"
 
 #include "base/pool.h"
@@ -72,7 +72,9 @@ static struct colour cube_colour(const struct lighting *lighting, int x, int y, 
                         MIN(1, 0.97 - dot(centred, lighting->dimming)) *
                         (1 - 0.85 * occlusion_at(lighting, x, y, sample));
     double height = 0.5 + centred[2] / view->scales[2].bins;
-    return colour_dimmed(colour_ramp(CUBE_RAMP * (float)(1 - height)), (float)brightness);
+    float hue = buffer->states ? scene_hue(buffer->scene, buffer->states[(ptrdiff_t)y * buffer->width + x])
+                               : (float)(1 - height);
+    return colour_dimmed(colour_ramp(CUBE_RAMP * hue), (float)brightness);
 }
 
 static bool is_in_shadow(const struct lighting *lighting, int x, int y) {

@@ -46,11 +46,26 @@ ndlife_status picture_check(const struct picture *picture, const struct style *s
 
 /* ---- Planning ---- */
 
-/* The window's ends where it has them, else those of the cells. */
-static void set_extent(struct scene *scene, const struct box *window, const struct summary *all_frames) {
+/* A grid's axis is shown whole, unless it is long and the cells fill little of it. */
+static void narrow_to_grid(const struct picture *picture, unsigned axis, int64_t *min, int64_t *max) {
+    enum { SHORT_SIDE = 128, LEAST_FILLED_PART = 8 };
+    const struct summary *cells = &picture->all_frames;
+    int64_t side = picture->grid.sides[axis];
+    if (!side) return;
+    int64_t span = cells->population ? cells->bounds.max[axis] - cells->bounds.min[axis] + 1 : 0;
+    if (side > SHORT_SIDE && span < side / LEAST_FILLED_PART) return;
+    if (*min == INT64_MIN) *min = -(side / 2);
+    if (*max == INT64_MAX) *max = (side - 1) / 2;
+}
+
+/* The window's ends where it has them, else those of the grid, else those of the cells. */
+static void set_extent(struct picture *picture, const struct box *window) {
+    struct scene *scene = &picture->scene;
+    const struct summary *all_frames = &picture->all_frames;
     scene->population = all_frames->population;
     for (unsigned axis = 0; axis < scene->dims; axis++) {
         int64_t min = window->min[axis], max = window->max[axis];
+        narrow_to_grid(picture, axis, &min, &max);
         scene->is_windowed[axis] = min > INT64_MIN && max < INT64_MAX;
         int64_t anchor = min > INT64_MIN ? min : max < INT64_MAX ? max : 0;
         if (min == INT64_MIN) min = all_frames->population ? all_frames->bounds.min[axis] : anchor;
@@ -115,7 +130,7 @@ static void plan(struct picture *picture, const struct box *window) {
     struct scene *scene = &picture->scene;
     *scene = (struct scene){
         .context = scene->context, .dims = scene->dims, .azimuth = style->azimuth, .elevation = style->elevation};
-    set_extent(scene, window, &picture->all_frames);
+    set_extent(picture, window);
     order_axes(scene, style, window);
     set_viewport(scene, style);
     picture->scene.view = plan_view(picture);
@@ -161,7 +176,9 @@ bool picture_next_prepass(struct picture *picture, const struct box *window) {
     return picture->pass != PLANNED;
 }
 
-static void include_frame(struct picture *picture, const struct summary *frame) {
+static void include_frame(struct picture *picture, const struct frame_content *content) {
+    const struct summary *frame = content->summary;
+    picture->grid = content->parsed_rule->grid;
     uint64_t largest = MAX(picture->all_frames.population, frame->population);
     picture->all_frames.population += frame->population;
     box_unite(&picture->all_frames.bounds, picture->scene.dims, &frame->bounds);
@@ -170,7 +187,7 @@ static void include_frame(struct picture *picture, const struct summary *frame) 
 
 ndlife_status picture_prepass(struct picture *picture, const struct frame_content *content) {
     if (picture->pass == SHADING_PASS) return flat_view_measure(&picture->flat, &picture->scene, content->cursor);
-    if (picture->pass == BOUNDS_PASS) include_frame(picture, content->summary);
+    if (picture->pass == BOUNDS_PASS) include_frame(picture, content);
     return NDLIFE_OK;
 }
 
@@ -191,10 +208,11 @@ ndlife_status picture_draw(struct picture *picture, const struct frame_content *
     const struct scene *scene = &picture->scene;
     struct canvas *canvas = &picture->canvas;
     if (picture->pass < SHADING_PASS) {
-        include_frame(picture, content->summary);
+        include_frame(picture, content);
         plan(picture, content->window);
     }
     picture->pass = PLANNED;
+    picture->scene.dying_states = content->parsed_rule->dying_states;
     TRY(prepare_canvas(picture));
     caption_draw(canvas, &picture->style, scene, content);
     switch (picture->scene.view) {

@@ -9,6 +9,7 @@
 struct picture {
     struct style style;
     struct summary all_frames; /* the bounds of all frames seen so far, and their largest population */
+    struct grid grid;          /* of those frames */
     enum { NOT_STARTED, BOUNDS_PASS, SHADING_PASS, PLANNED } pass;
 
     struct scene scene;

@@ -8,6 +8,14 @@ static int margin_of(const struct scene *scene, unsigned axis, int bins) {
     return scene->em > 0 && !scene->is_windowed[axis] ? bins : 0;
 }
 
+float scene_hue(const struct scene *scene, unsigned state) {
+    const float first_dying = 0.55F;
+    if (state <= 1) return 1;
+    return scene->dying_states > 1
+               ? first_dying * (float)(scene->dying_states + 1 - state) / (float)(scene->dying_states - 1)
+               : 0;
+}
+
 struct scale scene_scale(const struct scene *scene, unsigned nth) {
     unsigned axis = scene->axes[nth];
     return scale_exact(axis, scene->extent.min[axis], scene->extent.max[axis], margin_of(scene, axis, 1));

@@ -5,13 +5,15 @@
 #include "base/cursor.h"
 #include "render/scale.h"
 #include "render/style.h"
+#include "rule/rule.h"
 #include "util/axis.h"
 
 struct scene {
     ndlife_context *context;
     unsigned dims;
+    unsigned dying_states;             /* known once a frame is drawn */
     struct box extent;                 /* the coordinates shown; never empty */
-    bool is_windowed[NDLIFE_MAX_DIMS]; /* the window gives both ends */
+    bool is_windowed[NDLIFE_MAX_DIMS]; /* the window or the grid gives both ends */
     uint64_t population;               /* the most that a frame shows */
     unsigned axes[NDLIFE_MAX_DIMS];    /* those chosen, then the others on which the window has several values */
     unsigned axis_count;
@@ -40,10 +42,14 @@ struct frame_content {
     ndlife_cursor *cursor;
     const char *rule, *population; /* of the whole world */
     uint64_t generation;
+    const struct rule *parsed_rule;
 };
 
 /* A margin is one bin, plus one for every MARGIN_PART bins of the axis. */
 enum { MARGIN_PART = 60 };
+
+/* Where a state lies on the colour ramp: 1 for live cells, and for dying ones from well below that down to 0. */
+float scene_hue(const struct scene *scene, unsigned state);
 
 /* The scale of the scene's nth axis, with a margin unless the window gives both its ends. */
 struct scale scene_scale(const struct scene *scene, unsigned nth);

@@ -161,17 +161,18 @@ static void draw_slices(const struct slice_painter *painter, unsigned levels, co
     }
 }
 
-static ndlife_status draw_cells(void *user, const int64_t *cells, size_t count) {
+static ndlife_status draw_cells(void *user, const int64_t *cells, const uint8_t *states, size_t count) {
     const struct slice_painter *painter = user;
     const struct slice_view *view = painter->view;
     unsigned dims = painter->scene->dims;
-    for (const int64_t *cell = cells; cell < cells + count * dims; cell += dims) {
+    for (const int64_t *cell = cells; cell < cells + count * dims; cell += dims, states++) {
         if (!box_holds(&painter->scene->extent, dims, cell)) continue;
         int at[2];
         for (unsigned i = 0; i < 2; i++) at[i] = painter->corner[i] + view->side * scale_bin(&view->scales[i], cell);
         for (unsigned i = 0; i < view->level_count; i++)
             move_along(view, i, scale_bin(&view->levels[i].scale, cell), at);
-        draw_cell(painter->scene, painter->canvas, (struct area){at[0], at[1], view->side, view->side}, colour_ramp(1));
+        draw_cell(painter->scene, painter->canvas, (struct area){at[0], at[1], view->side, view->side},
+                  colour_ramp(scene_hue(painter->scene, *states)));
     }
     return NDLIFE_OK;
 }
@@ -180,5 +181,5 @@ ndlife_status slice_view_draw(const struct slice_view *view, const struct scene 
                               struct canvas *canvas, int left, int top) {
     struct slice_painter painter = {view, scene, canvas, {left + view->left, top + view->top}};
     draw_slices(&painter, view->level_count, painter.corner);
-    return cursor_drain(cursor, draw_cells, &painter);
+    return cursor_drain_states(cursor, draw_cells, &painter);
 }

@@ -103,7 +103,7 @@ ndlife_status ndlife_world_add_swarm_states(ndlife_world *world, const int64_t *
     TRY(swarm_check(world->context, &swarm));
     if (!swarm.pattern.count) return world_check_no_cursor(world);
     TRY(grid_place_soup(world, &swarm));
-    if (!states) return add_placed(world, &swarm);
+    if (!states || (!world->rule.dying_states && !memchr(states, 0, count))) return add_placed(world, &swarm);
     int64_t *part = memory_new(world->context, count, dims * sizeof *part);
     ndlife_status status = part ? add_each_state(world, &swarm, states, part) : NDLIFE_OUT_OF_MEMORY;
     memory_free(world->context, part);

@@ -1,4 +1,4 @@
-"""Life-like automata on an unbounded N-dimensional lattice.
+"""Life-like automata on an N-dimensional lattice.
 
 >>> import ndlife
 >>> ndlife.World([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)], dims=4).step(6).population

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar, Union
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 Cells = Union[NDArray[np.integer[Any]], Iterable[Sequence[int]]]
 Box = Cells  # two cells: the least corner and the greatest
@@ -131,19 +131,35 @@ def dense_grid(values: object) -> NDArray[Any]:
             raise TypeError(f"grid must hold booleans, or the integers 0 and 1, not {kind.__name__}")
     if not array.ndim:
         raise ValueError("grid must have at least one axis")
-    if array.dtype != bool and array.size and (array.min() < 0 or array.max() > 1):
-        raise ValueError(f"grid must hold only 0 and 1, not {array.min()} to {array.max()}")
     return array
 
 
-def live_cells(grid: NDArray[Any], origin: Sequence[int] | None) -> Iterator[NDArray[np.int64]]:
-    """Batches of the cells of a grid that is indexed [..., z, y, x]."""
-    corner = coordinates("origin", [(0,) * grid.ndim if origin is None else origin]).astype(np.int64)[0]
+def check_states(name: str, array: NDArray[Any], states: int) -> None:
+    if array.dtype != bool and array.size and (array.min() < 0 or array.max() >= states):
+        allowed = "0 and 1" if states == 2 else f"0 to {states - 1}"
+        raise ValueError(f"{name} must hold only {allowed}, not {array.min()} to {array.max()}")
+
+
+def cell_states(values: ArrayLike, cells: int, states: int) -> NDArray[np.uint8]:
+    """A state for each of so many cells, from as many or from one for all."""
+    array = np.full(cells, values) if is_integer(type(values)) else as_array("states", values)
+    for kind in kinds_in(array):
+        if not is_integer(kind):
+            raise TypeError(f"states must hold integers, not {kind.__name__}")
+    if array.shape != (cells,):
+        raise ValueError(f"states must have the shape ({cells},), one for each cell, not {array.shape}")
+    check_states("states", array, states)
+    return array.astype(np.uint8)
+
+
+def live_cells(grid: NDArray[Any], origin: Sequence[int]) -> Iterator[tuple[NDArray[np.int64], NDArray[np.uint8]]]:
+    """Batches of the cells of a grid that is indexed [..., z, y, x], and of their states."""
+    corner = coordinates("origin", [origin]).astype(np.int64)[0]
     if len(corner) != grid.ndim:
         raise ValueError(f"origin must have the grid's {grid.ndim} axes, not {len(corner)}")
     if any(int(low) + side - 1 > INT64.max for low, side in zip(corner, grid.shape[::-1])):
         raise OverflowError("from that origin the grid passes the range of int64")
     places = grid.reshape(-1)
     for first in range(0, grid.size, BATCH):
-        indexes = np.unravel_index(first + np.flatnonzero(places[first : first + BATCH]), grid.shape)
-        yield np.stack(indexes[::-1], axis=1) + corner
+        filled = first + np.flatnonzero(places[first : first + BATCH])
+        yield np.stack(np.unravel_index(filled, grid.shape)[::-1], axis=1) + corner, places[filled].astype(np.uint8)

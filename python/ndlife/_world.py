@@ -21,6 +21,8 @@ from ._arguments import (
     Cells,
     Path,
     cell_rows,
+    cell_states,
+    check_states,
     corners,
     count,
     dense_grid,
@@ -75,9 +77,10 @@ def refusal(message: str, hint: str | None) -> ValueError:
 
 
 class World:
-    """A rule, a generation and the live cells of an unbounded lattice.
+    """A rule, a generation and the cells of a lattice or a grid.
 
     Cells are int64 coordinates, x first. A box is (min, max), both inclusive. Dense grids are indexed [..., z, y, x].
+    State 1 is live, and a rule may have dying states from 2 up; "the cells" are all that are not dead.
     Threads that share a world take turns.
     """
 
@@ -89,11 +92,14 @@ class World:
         rule: str | None = None,
         dims: int | None = None,
         engine: str = "auto",
+        *,
+        states: ArrayLike | None = None,
         **options: Unpack[Options],
     ) -> None:
         """Starts from an (n, N) integer array or a list of tuples, padded with zeros up to `dims` axes.
 
-        The default rule is B3/S23. The other options are `device`, `kernel_shape`, `threads` and `memory` (bytes).
+        The default rule is B3/S23. `states` gives the state of each cell, or one for all; by default they are live.
+        The other options are `device`, `kernel_shape`, `threads` and `memory` (bytes).
         """
         array = cell_rows(cells)
         hint = grid_hint(cells, array, dims)
@@ -106,7 +112,7 @@ class World:
             raise
         if hint:
             warn(hint)
-        self._add(array)
+        self._add(array, states)
 
     @classmethod
     def from_dense(
@@ -119,12 +125,20 @@ class World:
         origin: Sequence[int] | None = None,
         **options: Unpack[Options],
     ) -> Self:
-        """Starts from a grid of booleans, or of 0 and 1. Its first element is the cell at `origin`, x first."""
+        """Starts from a grid of booleans or of states. Its first element is the cell at `origin`, x first.
+
+        By default that is 0, except that the grid is centred on the rule's bounded axes.
+        """
         array = dense_grid(grid)
         world = cls.__new__(cls)._open(engine, options)
         world._create(array.ndim, rule, dims)
-        for batch in live_cells(array, origin):
-            world._add(batch)
+        check_states("grid", array, world._handle.states())
+        sides = list(zip(array.shape[::-1], world.grid))
+        if any(0 < side < size for size, side in sides):
+            raise ValueError(f"a grid of {' x '.join(map(str, array.shape[::-1]))} does not fit that of {world.rule}")
+        centred = [-(size // 2) if side else 0 for size, side in sides]
+        for cells, states in live_cells(array, centred if origin is None else origin):
+            world._add(cells, states if world._handle.states() > 2 else None)
         return world
 
     @classmethod
@@ -188,14 +202,14 @@ class World:
         draws = count("seed", seed), count("copies", copies, 1), count("spread", spread, 1)
         source = pattern if isinstance(pattern, World) else World(pattern, rule, dims)
         with source._lock:
-            cells, generation = source.cells(), source.generation
+            cells, states, generation = source.cells(), source.cell_states(), source.generation
         world = cls.__new__(cls)._open(engine, options)
         if rule is None or source is not pattern:
             world._handle.create(padded_dims(source.dims, dims), source.rule)
         else:
             world._create(source.dims, rule, dims)
         world._handle.set_generation(generation)
-        world._handle.add_swarm(padded(cells, world.dims), orient is not None, *draws)
+        world._handle.add_swarm(padded(cells, world.dims), states.tobytes(), orient is not None, *draws)
         return world
 
     def _open(self, engine: str, options: Options) -> Self:
@@ -227,8 +241,8 @@ class World:
             self._handle.step(count("the number of generations", n))
         return self
 
-    def add(self, cells: Cells) -> Self:
-        """Brings cells to life, padded with zeros up to the world's axes."""
+    def add(self, cells: Cells, states: ArrayLike | None = None) -> Self:
+        """Adds cells, live or in these states, padded with zeros up to the world's axes. The lower state wins."""
         array = cell_rows(cells)
         hint = grid_hint(cells, array, self.dims)
         if array.shape[1] > self.dims:
@@ -236,12 +250,18 @@ class World:
         if hint:
             warn(hint)
         with self._lock:
-            self._add(array)
+            self._add(array, states)
         return self
 
-    def _add(self, cells: NDArray[Any]) -> None:
-        for first in range(0, len(cells), BATCH):
-            self._handle.add(padded(cells[first : first + BATCH], self.dims))
+    def _add(self, cells: NDArray[Any], given: ArrayLike | None) -> None:
+        states = None if given is None else cell_states(given, len(cells), self._handle.states())
+        if states is not None and not states.all():
+            cells, states = cells[states > 0], states[states > 0]
+        batches: list[Any] = [slice(first, first + BATCH) for first in range(0, len(cells), BATCH)]
+        if len(batches) > 1 and any(self.grid):  # the outermost cells go first, to be refused together
+            batches.insert(0, np.concatenate([cells.argmin(axis=0), cells.argmax(axis=0)]))
+        for batch in batches:
+            self._handle.add(padded(cells[batch], self.dims), None if states is None else states[batch].tobytes())
 
     def clear(self, box: Box | None = None) -> Self:
         """Kills the cells in the box, or all."""
@@ -265,6 +285,11 @@ class World:
         return self._handle.rule()
 
     @property
+    def grid(self) -> tuple[int, ...]:
+        """The side of the rule's grid on each axis; 0 is unbounded. An axis of side w runs from -(w // 2)."""
+        return unpack_cell(self._handle.grid())
+
+    @property
     def generation(self) -> int:
         """The generations stepped, plus those of a loaded file."""
         with self._lock:
@@ -284,9 +309,20 @@ class World:
 
     @property
     def population(self) -> int:
-        """The number of live cells, exact at any size."""
+        """The number of cells that are not dead, exact at any size."""
         with self._lock:
             return self._handle.population()
+
+    @property
+    def states(self) -> tuple[int, ...]:
+        """The number of cells in each state from 1."""
+        with self._lock:
+            return unpack_cell(self._handle.count_states()) if self._handle.states() > 2 else (self.population,)
+
+    @property
+    def density(self) -> float | None:
+        """The population over the positions of the grid, or None if an axis is unbounded."""
+        return self.population / math.prod(self.grid) if all(self.grid) else None
 
     @property
     def bounds(self) -> tuple[tuple[int, ...], tuple[int, ...]] | None:
@@ -320,38 +356,59 @@ class World:
 
     def cells(self, box: Box | None = None) -> NDArray[np.int64]:
         """The (n, dims) array of the cells in the box, or of all, sorted by last axis first."""
+        return np.frombuffer(self._gather(box, wants_states=False), np.int64).reshape(-1, self.dims)
+
+    def cell_states(self, box: Box | None = None) -> NDArray[np.uint8]:
+        """The state of each cell that `cells` gives."""
+        return np.frombuffer(self._gather(box, wants_states=True), np.uint8)
+
+    def _gather(self, box: Box | None, wants_states: bool) -> bytearray:
         gathered = bytearray()
 
-        def gather(batch: bytes) -> None:
+        def gather(cells: bytes, states: bytes) -> None:
+            batch = states if wants_states else cells
             if len(gathered) + len(batch) > spare:
                 raise MemoryError(f"the cells in the box need more than the {spare:,} bytes that are free")
             gathered.extend(batch)
 
         with self._lock:
             if box is None:
-                self._check_memory(f"{self.population:,} cells", self.population * self.dims * COORDINATE_BYTES)
+                cell_bytes = 1 if wants_states else self.dims * COORDINATE_BYTES
+                self._check_memory(f"{self.population:,} cells", self.population * cell_bytes)
             spare = self._handle.spare_memory()
             self._handle.read_cells(self._pack(box), gather)
-        return np.frombuffer(gathered, np.int64).reshape(-1, self.dims)
+        return gathered
 
-    def to_dense(self, box: Box | None = None) -> NDArray[np.bool_]:
-        """The box, or the bounds, as a boolean grid indexed [..., z, y, x] whose first element is the box's min."""
+    def to_dense(self, box: Box | None = None) -> NDArray[Any]:
+        """The box as a grid indexed [..., z, y, x], whose first element is the box's min.
 
-        def mark(batch: bytes) -> None:
-            places = np.frombuffer(batch, np.int64).reshape(-1, self.dims) - low
-            grid.reshape(-1)[places @ strides] = True
+        It holds booleans, or uint8 states if the rule has dying ones. The default box is the bounds, widened to the
+        rule's grid on its bounded axes.
+        """
 
+        def mark(cells: bytes, states: bytes) -> None:
+            places = np.frombuffer(cells, np.int64).reshape(-1, self.dims) - low
+            grid.reshape(-1)[places @ strides] = np.frombuffer(states, kind)
+
+        kind = np.dtype(np.uint8 if self._handle.states() > 2 else bool)
         with self._lock:
-            box = self.bounds if box is None else box
+            box = self._extent() if box is None else box
             if box is None:
-                return np.zeros((0,) * self.dims, bool)
+                return np.zeros((0,) * self.dims, kind)
             low, high = box = corners(box, self.dims)
             sides = [int(last) - int(first) + 1 for first, last in zip(low, high)]
             self._check_memory(f"{' x '.join(map(str, sides))} places", math.prod(sides))
-            grid = np.zeros(sides[::-1], bool)
+            grid = np.zeros(sides[::-1], kind)
             strides = np.cumprod([1, *sides[:-1]])
             self._handle.read_cells(box.tobytes(), mark)
         return grid
+
+    def _extent(self) -> Box | None:
+        bounds = (self.grid, self.grid) if all(self.grid) else self.bounds
+        if bounds is None:
+            return None
+        axes = zip(self.grid, *bounds)
+        return list(zip(*((-(side // 2), (side - 1) // 2) if side else (low, high) for side, low, high in axes)))
 
     def _check_memory(self, what: str, size: int) -> None:
         spare = self._handle.spare_memory()

@@ -18,6 +18,7 @@ struct workload {
     struct soup_size size; /* of a swarm, only the axes */
     double density;
     const int64_t *pattern;
+    const uint8_t *pattern_states; /* null if all are live */
     size_t pattern_cells;
     ndlife_orientation orientation;
     uint64_t seed, copies, spread;

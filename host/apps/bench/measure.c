@@ -41,11 +41,16 @@ static double end_phase(struct trial *trial) {
 static ndlife_status copy_cells(struct trial *trial) {
     enum { BATCH_NUMBERS = 1 << 14 };
     int64_t cells[BATCH_NUMBERS];
+    uint8_t states[BATCH_NUMBERS];
+    bool has_states = ndlife_world_states(trial->world) > 2;
     ndlife_cursor *cursor;
     ndlife_status reading = ndlife_world_read(trial->workload->start, NULL, NULL, &cursor), adding = NDLIFE_OK;
     for (size_t count = 1; !reading && !adding && count;) {
-        reading = ndlife_cursor_next(cursor, cells, BATCH_NUMBERS / workload_dims(trial->workload), &count);
-        if (!reading) adding = must_stop(trial) ? NDLIFE_CANCELLED : ndlife_world_add(trial->world, cells, count);
+        reading =
+            ndlife_cursor_next_states(cursor, cells, states, BATCH_NUMBERS / workload_dims(trial->workload), &count);
+        if (!reading)
+            adding = must_stop(trial) ? NDLIFE_CANCELLED
+                                      : ndlife_world_add_states(trial->world, cells, has_states ? states : NULL, count);
     }
     ndlife_cursor_free(cursor);
     if (reading) COPY_TEXT(trial->result->note, "the start could not be read back");

@@ -73,8 +73,9 @@ static const struct set_row {
 
 ndlife_status describe_start(const struct workload *workload, ndlife_world *world) {
     if (workload->kind == SWARM)
-        return ndlife_world_add_swarm(world, workload->pattern, workload->pattern_cells, workload->orientation,
-                                      workload->seed, workload->copies, workload->spread, NULL, NULL);
+        return ndlife_world_add_swarm_states(world, workload->pattern, workload->pattern_states,
+                                             workload->pattern_cells, workload->orientation, workload->seed,
+                                             workload->copies, workload->spread, NULL, NULL);
     return ndlife_world_add_soup(world, workload->size.sides, workload->size.axes, workload->density, workload->seed,
                                  workload->copies, workload->spread, NULL, NULL);
 }
@@ -134,7 +135,7 @@ static ndlife_status add_named(struct bench *bench, const char *list) {
     return NDLIFE_OK;
 }
 
-/* Blocks as near to cubes as powers of two allow, each four times the last. */
+/* Blocks as near to cubes as powers of two allow, each four times the last, for as long as they fit the grid. */
 static ndlife_status add_sweep(struct bench *bench, ndlife_context *context) {
     enum { LEAST_BITS = 8, MOST_BITS = 28, GENERATIONS = 16 };
     const struct options *options = bench->options;
@@ -142,6 +143,8 @@ static ndlife_status add_sweep(struct bench *bench, ndlife_context *context) {
     if (!dims) dims = 2;
     ndlife_world *probe;
     TRY_LIBRARY(context, ndlife_world_new(context, dims, options->rule, &probe));
+    uint64_t grid[NDLIFE_MAX_DIMS];
+    ndlife_world_grid(probe, grid);
     ndlife_world_free(probe);
     if (options->rule) TRY_LIBRARY(context, ndlife_rule_check(context, options->rule, dims));
     bench->time_limit = SWEEP_TIME_LIMIT;
@@ -159,6 +162,8 @@ static ndlife_status add_sweep(struct bench *bench, ndlife_context *context) {
             workload->size.sides[axis] = UINT64_C(1) << (bits + dims - 1 - axis) / dims;
             snprintf(workload->name + used, sizeof workload->name - used, "%s%" PRIu64, axis ? "x" : "",
                      workload->size.sides[axis]);
+            if (!grid[axis] || workload->size.sides[axis] <= grid[axis]) continue;
+            return --bench->workload_count ? NDLIFE_OK : REFUSE("the grid is too small for the soups of --sweep");
         }
     }
     return NDLIFE_OK;
@@ -171,6 +176,7 @@ static ndlife_status add_own_swarm(struct bench *bench, ndlife_context *context,
     workload->kind = SWARM;
     workload->rule = ndlife_world_rule(workload->start);
     workload->pattern = bench->own_pattern.cells;
+    workload->pattern_states = bench->own_pattern.states;
     workload->pattern_cells = bench->own_pattern.count;
     workload->orientation = options->orientation;
     workload->seed = options->seed.value;

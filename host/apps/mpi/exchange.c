@@ -2,6 +2,10 @@
  * receives to the end, so that no other waits for ever. */
 #include "apps/mpi/exchange.h"
 
+#include "world/world.h"
+
+#include <string.h>
+
 struct exchange {
     struct slab *slab;
     const struct layout *layout; /* each rank gets its slab of this plus the halo; if null, all get `box` */
@@ -12,40 +16,59 @@ struct exchange {
     ndlife_status status;
 };
 
-static bool part_to_send(const struct exchange *exchange, unsigned from, unsigned to, struct box *box) {
-    const struct layout *owners = exchange->slab->layout;
-    struct box held = layout_slab(owners, from, 0);
-    *box = exchange->layout ? layout_slab(exchange->layout, to, exchange->halo) : exchange->box;
-    return box_narrow(box, owners->dims, &held);
+/* On a torus a halo that passes one end of the axis goes on at the other, so it may be two boxes. */
+static unsigned wanted_boxes(const struct exchange *exchange, unsigned rank, struct box boxes[2]) {
+    const struct layout *layout = exchange->layout;
+    const struct grid *grid = &exchange->slab->world->rule.grid;
+    boxes[0] = layout ? layout_slab(layout, rank, exchange->halo) : exchange->box;
+    if (!layout || grid->topology != TORUS || !grid->sides[layout->axis]) return 1;
+    return layout_slab_on_ring(layout, rank, exchange->halo, grid->sides[layout->axis], boxes);
 }
 
-static ndlife_status send_strips(void *user, const int64_t *strips, size_t count) {
+static unsigned parts_to_send(const struct exchange *exchange, unsigned from, unsigned to, struct box parts[2]) {
+    const struct layout *owners = exchange->slab->layout;
+    struct box held = layout_slab(owners, from, 0), wanted[2];
+    unsigned count = 0;
+    for (unsigned i = 0, boxes = wanted_boxes(exchange, to, wanted); i < boxes; i++)
+        if (box_narrow(&wanted[i], owners->dims, &held)) parts[count++] = wanted[i];
+    return count;
+}
+
+/* A message is some strips, and then their state. */
+static ndlife_status send_strips(void *user, unsigned state, const int64_t *strips, size_t count) {
     struct exchange *exchange = user;
     unsigned dims = exchange->slab->layout->dims;
     size_t most = BATCH_NUMBERS / (dims + 1);
-    for (size_t first = 0; first < count; first += most)
-        comm_send(exchange->partner, strips + first * (dims + 1), MIN(count - first, most) * strip_bytes(dims));
+    for (size_t first = 0; first < count; first += most) {
+        int64_t message[BATCH_NUMBERS + 1];
+        size_t numbers = MIN(count - first, most) * (dims + 1);
+        memcpy(message, strips + first * (dims + 1), numbers * sizeof *strips);
+        message[numbers] = state;
+        comm_send(exchange->partner, message, (numbers + 1) * sizeof *message);
+    }
     exchange->bytes_sent += count * strip_bytes(dims);
     return NDLIFE_OK;
 }
 
 /* An empty message is the end. */
 static void send_part(struct exchange *exchange) {
-    struct box box;
-    if (!part_to_send(exchange, exchange->slab->session->comm.rank, exchange->partner, &box)) return;
-    if (!exchange->status)
-        exchange->status = ndlife_world_visit_strips(exchange->slab->world, box.min, box.max, send_strips, exchange);
-    comm_send(exchange->partner, NULL, 0);
+    struct box parts[2];
+    unsigned count = parts_to_send(exchange, exchange->slab->session->comm.rank, exchange->partner, parts);
+    for (unsigned i = 0; i < count && !exchange->status; i++)
+        exchange->status =
+            ndlife_world_visit_state_strips(exchange->slab->world, parts[i].min, parts[i].max, send_strips, exchange);
+    if (count) comm_send(exchange->partner, NULL, 0);
 }
 
 static void receive_part(struct exchange *exchange) {
-    struct box box;
-    if (!part_to_send(exchange, exchange->partner, exchange->slab->session->comm.rank, &box)) return;
-    int64_t strips[BATCH_NUMBERS];
-    for (size_t bytes; (bytes = comm_receive(exchange->partner, strips, sizeof strips));)
+    struct box parts[2];
+    if (!parts_to_send(exchange, exchange->partner, exchange->slab->session->comm.rank, parts)) return;
+    int64_t message[BATCH_NUMBERS + 1];
+    for (size_t bytes; (bytes = comm_receive(exchange->partner, message, sizeof message));)
         if (!exchange->status)
-            exchange->status = ndlife_world_add_strips(exchange->slab->world, strips,
-                                                       bytes / strip_bytes(exchange->slab->layout->dims));
+            exchange->status =
+                ndlife_world_add_state_strips(exchange->slab->world, (unsigned)message[bytes / sizeof *message - 1],
+                                              message, bytes / strip_bytes(exchange->slab->layout->dims));
 }
 
 static void exchange_with(struct exchange *exchange, unsigned distance, bool upwards) {

@@ -52,6 +52,22 @@ struct box layout_slab(const struct layout *layout, unsigned rank, uint64_t halo
     return box;
 }
 
+unsigned layout_slab_on_ring(const struct layout *layout, unsigned rank, uint64_t halo, int64_t side,
+                             struct box boxes[2]) {
+    unsigned axis = layout->axis;
+    struct box own = layout_slab(layout, rank, 0);
+    int64_t low = -(side / 2), high = low + side - 1;
+    int64_t min = MAX(own.min[axis], low), max = MIN(own.max[axis], high);
+    if (min > max) return 0;
+    boxes[0] = boxes[1] = whole_lattice;
+    if (2 * halo >= (uint64_t)(side - (max - min + 1))) return 1;
+    boxes[0].min[axis] = min -= (int64_t)halo;
+    boxes[0].max[axis] = max += (int64_t)halo;
+    if (min < low) boxes[1].min[axis] = min + side;
+    if (max > high) boxes[1].max[axis] = max - side;
+    return min < low || max > high ? 2 : 1;
+}
+
 unsigned layout_owner(const struct layout *layout, const int64_t *cell) {
     unsigned low = 0;
     for (unsigned count = layout->ranks; count > 1; count -= count / 2)

@@ -21,6 +21,9 @@ unsigned layout_least_depth(unsigned dims, unsigned range);
 
 /* A rank's slab, widened on both sides. An empty one stays empty. */
 struct box layout_slab(const struct layout *layout, unsigned rank, uint64_t halo);
+/* The same on an axis that wraps with this side. Stores up to two boxes, and returns how many. */
+unsigned layout_slab_on_ring(const struct layout *layout, unsigned rank, uint64_t halo, int64_t side,
+                             struct box boxes[2]);
 unsigned layout_owner(const struct layout *layout, const int64_t *cell);
 /* The mask of those cells of a strip that belong to the rank, which must own its first cell. */
 uint64_t layout_owned_mask(const struct layout *layout, unsigned rank, const int64_t *strip);

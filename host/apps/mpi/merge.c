@@ -17,6 +17,7 @@ struct merge {
     struct session *session;
     uint64_t id;
     unsigned dims;
+    size_t width;
     struct input inputs[];
 };
 
@@ -44,7 +45,7 @@ static ndlife_status refill(struct merge *self, unsigned rank) {
 }
 
 static const int64_t *head_of(const struct merge *self, const struct input *input) {
-    return input->message.strips + input->used * (self->dims + 1);
+    return input->message.strips + input->used * self->width;
 }
 
 /* Finds the input whose strip is next, and the earliest strip of any other input; each null if there is none. */
@@ -73,9 +74,9 @@ static ndlife_status next_merged(void *state, int64_t *strips, size_t capacity, 
         if (!input) break;
         const int64_t *head = head_of(self, input);
         size_t run = MIN(capacity - *count, input->message.count - input->used);
-        if (runner_up && !comes_before(head + (run - 1) * (dims + 1), runner_up, dims))
-            for (run = 1; comes_before(head + run * (dims + 1), runner_up, dims);) run++;
-        memcpy(strips + *count * (dims + 1), head, run * strip_bytes(dims));
+        if (runner_up && !comes_before(head + (run - 1) * self->width, runner_up, dims))
+            for (run = 1; comes_before(head + run * self->width, runner_up, dims);) run++;
+        memcpy(strips + *count * self->width, head, run * self->width * sizeof *strips);
         input->used += run;
         *count += run;
     }
@@ -90,16 +91,18 @@ static void free_merged(void *state) {
 }
 
 ndlife_status merge_open(struct slab *slab, const struct box *box, ndlife_cursor **cursor) {
-    static const struct cursor_source source = {.gives_strips = true, .next = next_merged, .free = free_merged};
+    static const struct cursor_source sources[] = {
+        {.gives_strips = true, .next = next_merged, .free = free_merged},
+        {.gives_strips = true, .gives_states = true, .next = next_merged, .free = free_merged}};
     struct session *session = slab->session;
     struct merge *self = memory_new(session->front, 1, sizeof *self + session->comm.ranks * sizeof *self->inputs);
     if (!self) return NDLIFE_OUT_OF_MEMORY;
-    *self = (struct merge){session, ++session->last_id, slab->layout->dims};
+    *self = (struct merge){session, ++session->last_id, slab->layout->dims, cursor_strip_width(slab)};
     session->command->slab = slab->id;
     session->command->other = self->id;
     session->command->box = *box;
     ndlife_status status = command_all(session, OPEN, sizeof *box);
-    if (!status) return cursor_new(session->front, self->dims, &source, self, cursor);
+    if (!status) return cursor_new(session->front, self->dims, &sources[self->width > self->dims + 1], self, cursor);
     memory_free(session->front, self);
     return status;
 }

@@ -21,6 +21,7 @@ struct proxy {
     struct slab *slab;            /* rank 0's */
     struct outbox *outboxes;      /* one a rank, while cells are being added */
     uint64_t load, balanced_load; /* of all ranks: now, and at the latest balancing */
+    unsigned decay;               /* of the strips in the outboxes */
     unsigned messages_sent;
     bool is_counted, is_prepared;
     uint64_t horizon;
@@ -43,7 +44,9 @@ static ndlife_status command_slabs(struct proxy *self, enum rank_command_kind ki
 }
 
 static const char *refusal(const struct rule *rule) {
-    return rule->dims > ENGINE_MAX_DIMS ? "it runs only 1 to 12 dimensions" : NULL;
+    if (rule->dims > ENGINE_MAX_DIMS) return "it runs only 1 to 12 dimensions";
+    return grid_is_plain(&rule->grid) ? NULL
+                                      : "it runs no shifted or twisted grids, only tori and walls; use plain ndlife";
 }
 
 static ndlife_status configure(struct session *session) {
@@ -105,6 +108,7 @@ static void send_outbox(struct proxy *self, unsigned rank) {
     size_t bytes = outbox->count * strip_bytes(self->slab->layout->dims);
     command->slab = self->slab->id;
     command->count = outbox->count;
+    command->other = self->decay + 1;
     memcpy(command->strips, outbox->strips, bytes);
     if (outbox->count) (void)command_one(self->session, rank, ADD, bytes);
     outbox->load += outbox->count;
@@ -168,6 +172,9 @@ static ndlife_status add(struct engine *engine, const struct strips *strips) {
     if (!self->outboxes)
         self->outboxes = memory_new(engine->context, self->session->comm.ranks, sizeof *self->outboxes);
     if (!self->outboxes) return NDLIFE_OUT_OF_MEMORY;
+    for (unsigned rank = 0; strips->decay != self->decay && rank < self->session->comm.ranks; rank++)
+        if (self->outboxes[rank].count) TRY(deliver(self, rank));
+    self->decay = strips->decay;
     FOR_EACH_STRIP (strip, strips) TRY(add_strip(self, strip, strips->dims));
     return NDLIFE_OK;
 }
@@ -263,6 +270,14 @@ static ndlife_status density(struct engine *engine, const struct density_grid *g
     return command_slabs(self, DENSITY, sizeof command->density.grid);
 }
 
+static ndlife_status count_states(struct engine *engine, const struct box *box, uint64_t *counts) {
+    struct proxy *self = proxy_of(engine);
+    struct rank_command *command = self->session->command;
+    command->density.grid.box = *box;
+    command->density.counts = counts;
+    return command_slabs(self, COUNT_STATES, sizeof command->density.grid);
+}
+
 static const struct engine_location *location(const struct engine *engine) {
     const struct proxy *self = engine->state;
     return &self->slab->location;
@@ -290,5 +305,6 @@ const struct engine_type mpi_engine = {.name = "ndlife-mpi",
                                        .read = read_box,
                                        .add_soup = add_soup,
                                        .density = density,
+                                       .count_states = count_states,
                                        .copy = copy,
                                        .location = location};

@@ -37,7 +37,9 @@ static ndlife_status execute_on(struct slab *slab, struct rank_command *command)
     case COPY: return slab_copy(slab, slab_by_id(session, command->other));
     case DESTROY: slab_free(slab); return NDLIFE_OK;
     case ADD:
-        if (!slab->failed_add) slab->failed_add = ndlife_world_add_strips(slab->world, command->strips, command->count);
+        if (!slab->failed_add)
+            slab->failed_add =
+                ndlife_world_add_state_strips(slab->world, (unsigned)command->other, command->strips, command->count);
         return NDLIFE_OK;
     case ADD_SOUP: return slab_add_soup(slab, &command->soup);
     case CLEAR: return session_agree(session, ndlife_world_clear(slab->world, command->box.min, command->box.max));
@@ -48,6 +50,7 @@ static ndlife_status execute_on(struct slab *slab, struct rank_command *command)
     case STEP: return with_location(slab, slab_step(slab, command->count, command->horizon));
     case QUERY: return slab_query(slab, (enum query)command->count, command->box, &command->result);
     case DENSITY: return slab_density(slab, &command->density.grid, command->density.counts);
+    case COUNT_STATES: return slab_count_states(slab, &command->density.grid.box, command->density.counts);
     default: return remote_cursor_open(slab, command->other, &command->box);
     }
 }

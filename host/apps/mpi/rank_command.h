@@ -32,12 +32,13 @@ struct rank_command {
         STEP,
         QUERY, /* `count` says which */
         DENSITY,
+        COUNT_STATES, /* in the box of `density` */
         OPEN,
         FETCH, /* to one rank, which replies with a cursor_message */
         CLOSE,
         QUIT,
     } kind;
-    uint64_t slab, other; /* ids; `other` is that of a cursor, or of a copy */
+    uint64_t slab, other; /* ids; `other` is that of a cursor, or of a copy, or for ADD the state */
     uint64_t count, horizon;
     /* Only as much of this is sent as is used. */
     union {

@@ -8,6 +8,7 @@ struct remote_cursor {
     struct remote_cursor *next;
     uint64_t id;
     unsigned dims;
+    size_t width;
     ndlife_cursor *cursor;
     bool is_filled;
     struct cursor_message message;
@@ -39,6 +40,7 @@ static ndlife_status open_own(struct slab *slab, uint64_t id, const struct box *
     if (!remote) return NDLIFE_OUT_OF_MEMORY;
     remote->id = id;
     remote->dims = slab->layout->dims;
+    remote->width = cursor_strip_width(slab);
     return ndlife_world_read(slab->world, box->min, box->max, &remote->cursor);
 }
 
@@ -53,22 +55,35 @@ ndlife_status remote_cursor_open(struct slab *slab, uint64_t id, const struct bo
     return status;
 }
 
+struct filling {
+    struct cursor_message *message;
+    size_t width;
+    uint8_t state;
+};
+
 static ndlife_status append_strips(void *user, const struct strips *strips) {
-    struct cursor_message *message = user;
-    memcpy(message->strips + message->count * (strips->dims + 1), strips->numbers,
-           strips->count * strip_bytes(strips->dims));
-    message->count += strips->count;
+    const struct filling *filling = user;
+    FOR_EACH_STRIP (strip, strips) {
+        int64_t *out = filling->message->strips + filling->message->count++ * filling->width;
+        out[filling->width - 1] = filling->state; /* unless the mask goes there */
+        memcpy(out, strip, strip_bytes(strips->dims));
+    }
     return NDLIFE_OK;
 }
 
-/* A cell makes at most one strip, so it reads no more cells than there are strips free, until half are used. */
+/* A cell makes at most one strip, so it reads no more cells than there are strips free, until half are used. A change
+ * of state ends a strip. */
 static ndlife_status read_strips(const struct remote_cursor *remote, struct cursor_message *message) {
-    unsigned dims = remote->dims;
-    size_t capacity = message_strips(dims), count = 1;
+    size_t capacity = MESSAGE_NUMBERS / remote->width, count = 1;
     for (message->count = 0; count && message->count < capacity / 2;) {
         int64_t cells[MESSAGE_NUMBERS];
-        TRY(ndlife_cursor_next(remote->cursor, cells, capacity - message->count, &count));
-        TRY(cells_to_strips(dims, cells, count, append_strips, message));
+        uint8_t states[MESSAGE_NUMBERS];
+        TRY(ndlife_cursor_next_states(remote->cursor, cells, states, capacity - message->count, &count));
+        for (size_t first = 0, end = 0; first < count; first = end) {
+            while (end < count && states[end] == states[first]) end++;
+            TRY(cells_to_strips(remote->dims, cells + first * remote->dims, end - first, append_strips,
+                                &(struct filling){message, remote->width, states[first]}));
+        }
     }
     return NDLIFE_OK;
 }
@@ -83,7 +98,7 @@ void remote_cursor_send(struct session *session, uint64_t id) {
     struct remote_cursor *remote = cursor_by_id(session, id);
     struct cursor_message *message = &remote->message;
     if (!remote->is_filled) remote_cursor_fill(session, id, message);
-    size_t bytes = message->status ? sizeof message->failure : message->count * strip_bytes(remote->dims);
+    size_t bytes = message->status ? sizeof message->failure : message->count * remote->width * sizeof *message->strips;
     comm_send(0, message, offsetof(struct cursor_message, strips) + bytes);
     if (!message->status && message->count) remote_cursor_fill(session, id, message);
     remote->is_filled = true;

@@ -4,6 +4,11 @@
 
 #include "apps/mpi/slab.h"
 
+/* The numbers in one of its strips. Under a rule with dying states, the last is the state. */
+static inline size_t cursor_strip_width(const struct slab *slab) {
+    return slab->layout->dims + (ndlife_world_states(slab->world) > 2 ? 2 : 1);
+}
+
 struct cursor_message {
     ndlife_status status;
     size_t count; /* of strips; 0 at the end */

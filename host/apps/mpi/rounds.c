@@ -60,8 +60,8 @@ static ndlife_status test_period(struct slab *slab, uint64_t period) {
     ndlife_world *before = NULL;
     (void)ndlife_world_copy(slab->world, &before);
     ndlife_status status = run_rounds(slab, period, false);
-    struct match match;
-    bool repeats = !status && before && !worlds_match(before, slab->world, &match) && match.is_copy && !match.has_moved;
+    bool repeats = false;
+    if (!status && before) (void)worlds_are_equal(before, slab->world, &repeats);
     ndlife_world_free(before);
     TRY(status);
     TRY(session_share_status(slab->session, (struct rank_status){.repeats = repeats}));

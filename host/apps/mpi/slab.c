@@ -162,3 +162,11 @@ ndlife_status slab_density(struct slab *slab, const struct density_grid *grid, u
     if (rank) memory_free(session->context, counts);
     return status;
 }
+
+ndlife_status slab_count_states(struct slab *slab, const struct box *box, uint64_t *totals) {
+    unsigned rank = slab->session->comm.rank;
+    uint64_t own[NDLIFE_MAX_STATES], *counts = rank ? own : totals;
+    TRY(session_agree(slab->session, ndlife_world_count_states(slab->world, box->min, box->max, counts)));
+    comm_sum(rank, counts, ndlife_world_states(slab->world) - 1);
+    return NDLIFE_OK;
+}

@@ -46,5 +46,7 @@ struct query_result {
 ndlife_status slab_query(struct slab *slab, enum query query, struct box box, struct query_result *result);
 /* Each rank bins its own cells, and rank 0 gets the sums in `totals`, which the others ignore. */
 ndlife_status slab_density(struct slab *slab, const struct density_grid *grid, uint64_t *totals);
+/* The same for the counts of states. */
+ndlife_status slab_count_states(struct slab *slab, const struct box *box, uint64_t *totals);
 
 #endif

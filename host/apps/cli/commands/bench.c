@@ -111,7 +111,7 @@ static ndlife_status run_bench(ndlife_context *context, struct options *options)
     if (!status) status = report_failures(bench);
     ndlife_world_free(bench->workloads[0].start);
     for (size_t i = 0; i < bench->candidate_count; i++) ndlife_context_free(bench->candidates[i].context);
-    free(bench->own_pattern.cells);
+    pattern_cells_free(&bench->own_pattern);
     free(bench->results);
     free(bench);
     return status;

@@ -45,7 +45,7 @@ static void print_plain(const ndlife_world *world, const ndlife_identity *identi
             printf("%s%s %" PRId64, axis ? ", " : "shift       ", axis_name(axis).text, identity->shift[axis]);
         printf("\nspeed       %s\n", speed_of(identity, dims).text);
     }
-    printf("rule        %s in %uD\n", ndlife_world_rule(world), dims);
+    printf("rule        %s in %uD\n", ndlife_world_rule_with_ranges(world), dims);
 }
 
 static ndlife_status identify_world(ndlife_context *context, const struct options *options, ndlife_world *world) {

@@ -46,7 +46,7 @@ static const struct option_row rows[] = {
     {INPUT_OPTIONS, 'd', "dims", "N", COUNT, INTO(dims), "pad the cells with zeros up to N axes", 1, NDLIFE_MAX_DIMS},
     {INPUT_OPTIONS, 'r', "rule", "RULE", TEXT, INTO(rule), "B5/S45, B12/S11,15, 3D5..7/6... (the file's, or B3/S23)"},
     {INPUT_OPTIONS, 0, "input-format", "NAME", TEXT, INTO(input_format),
-     "a --format, life105, mc, npy-grid, npy-coords (by content)"},
+     "a --format, life105, mc, mcl, npy-grid, npy-coords, npy-states"},
 
     {SOUP_OPTIONS, 0, "soup", "SIZE", SOUP_SIZE, INTO(soup), "start from random cells in a block such as 64x64x64"},
     {SOUP_OPTIONS, 0, "density", "P", PROBABILITY, INTO(density), "the chance that a cell lives (0.5)"},

@@ -47,14 +47,20 @@ static ndlife_status read_pattern(ndlife_context *context, ndlife_world *world, 
         return NDLIFE_OUT_OF_MEMORY;
     }
     pattern->cells = calloc(population + 1, cell_bytes);
-    if (!pattern->cells) return out_of_memory();
+    pattern->states = calloc(population + 1, 1);
+    if (!pattern->cells || !pattern->states) return out_of_memory();
     ndlife_cursor *cursor;
     ndlife_status status = ndlife_world_read(world, NULL, NULL, &cursor);
     for (size_t count = 1; !status && count && pattern->count < population; pattern->count += count)
-        status =
-            ndlife_cursor_next(cursor, pattern->cells + pattern->count * dims, population - pattern->count, &count);
+        status = ndlife_cursor_next_states(cursor, pattern->cells + pattern->count * dims,
+                                           pattern->states + pattern->count, population - pattern->count, &count);
     ndlife_cursor_free(cursor);
     return explain(context, status);
+}
+
+void pattern_cells_free(struct pattern_cells *pattern) {
+    free(pattern->cells);
+    free(pattern->states);
 }
 
 static ndlife_status split_file(ndlife_context *context, ndlife_world *file, ndlife_world **empty,
@@ -85,10 +91,10 @@ static ndlife_status start_from_swarm(ndlife_context *context, const struct opti
     struct pattern_cells pattern = {0};
     ndlife_status status = start_swarm_parts(context, options, world, &pattern);
     if (!status)
-        status = explain(context, ndlife_world_add_swarm(*world, pattern.cells, pattern.count, options->orientation,
-                                                         options->seed.value, options->copies.value,
-                                                         options->spread.value, NULL, NULL));
-    free(pattern.cells);
+        status = explain(context, ndlife_world_add_swarm_states(
+                                      *world, pattern.cells, pattern.states, pattern.count, options->orientation,
+                                      options->seed.value, options->copies.value, options->spread.value, NULL, NULL));
+    pattern_cells_free(&pattern);
     return status;
 }
 

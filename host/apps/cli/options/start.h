@@ -6,9 +6,12 @@
 
 /* The cells that a swarm copies. */
 struct pattern_cells {
-    int64_t *cells; /* from malloc */
+    int64_t *cells;
+    uint8_t *states;
     size_t count;
 };
+
+void pattern_cells_free(struct pattern_cells *pattern);
 
 /* Whether the start is copies of a file. */
 bool start_is_swarm(const struct options *options);

@@ -27,7 +27,8 @@ bool sample_parse(const char *line, struct sample *sample) {
 void population_plot_name(struct population_plot *plot, const char *name, const ndlife_world *world) {
     snprintf(plot->title, sizeof plot->title, "Population of %.64s",
              !strcmp(name, "-") ? "standard input" : path_name(name));
-    snprintf(plot->subtitle, sizeof plot->subtitle, "%.96s in %uD", ndlife_world_rule(world), ndlife_world_dims(world));
+    snprintf(plot->subtitle, sizeof plot->subtitle, "%.96s in %uD", ndlife_world_rule_with_ranges(world),
+             ndlife_world_dims(world));
 }
 
 /* Splits the generations into buckets narrower than a pixel, and keeps the lowest and highest sample of each, so that

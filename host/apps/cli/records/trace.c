@@ -21,7 +21,7 @@
 
 #define REDRAW_SECONDS 5.0
 
-enum { LINE_BYTES = 64 * NDLIFE_MAX_DIMS };
+enum { LINE_BYTES = 64 * NDLIFE_MAX_DIMS + 24 * NDLIFE_MAX_STATES };
 
 struct trace {
     struct trace *next;
@@ -85,9 +85,17 @@ static void note_row(struct trace *trace, uint64_t generation) {
 
 /* ---- CSV ---- */
 
-static void make_header(struct trace *trace, unsigned dims) {
+/* With two states, the population says it all. */
+static unsigned state_columns(const ndlife_world *world) {
+    return ndlife_world_states(world) > 2 ? ndlife_world_states(world) - 1 : 0;
+}
+
+static void make_header(struct trace *trace, const ndlife_world *world) {
+    unsigned dims = ndlife_world_dims(world);
     char *out = stpcpy(trace->header, "generation,population");
     for (unsigned i = 0; i < 2 * dims; i++) out += sprintf(out, ",%s_%s", i % 2 ? "max" : "min", axis_name(i / 2).text);
+    if (ndlife_world_grid(world, NULL) > 0) out = stpcpy(out, ",density");
+    for (unsigned i = 0; i < state_columns(world); i++) out += sprintf(out, ",state_%u", i + 1);
     stpcpy(out, "\n");
 }
 
@@ -112,9 +120,14 @@ static ndlife_status begin_csv(struct trace *trace) {
 static ndlife_status record_in_csv(struct trace *trace, ndlife_world *world, const char *population) {
     int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
     TRY_LIBRARY(trace->context, ndlife_world_bounds(world, min, max));
+    uint64_t states[NDLIFE_MAX_STATES] = {0};
+    if (state_columns(world)) TRY_LIBRARY(trace->context, ndlife_world_count_states(world, NULL, NULL, states));
     fprintf(trace->csv, "%" PRIu64 ",%s", ndlife_world_generation(world), population);
     for (unsigned axis = 0; axis < ndlife_world_dims(world); axis++)
         fprintf(trace->csv, min[axis] > max[axis] ? ",," : ",%" PRId64 ",%" PRId64, min[axis], max[axis]);
+    double volume = ndlife_world_grid(world, NULL);
+    if (volume > 0) fprintf(trace->csv, ",%.15g", strtod(population, NULL) / volume);
+    for (unsigned i = 0; i < state_columns(world); i++) fprintf(trace->csv, ",%" PRIu64, states[i]);
     fputc('\n', trace->csv);
     return fflush(trace->csv) ? cannot(trace, "write") : NDLIFE_OK;
 }
@@ -173,7 +186,7 @@ static ndlife_status open_one(struct trace *trace, const struct options *options
     trace->is_plot = path_is_svg(trace->path);
     trace->can_be_resumed = options->checkpoint;
     trace->drawn_at = trace->can_be_resumed ? -INFINITY : clock_seconds(); /* appending needs a drawn file */
-    make_header(trace, ndlife_world_dims(world));
+    make_header(trace, world);
     population_plot_name(&trace->plot, options->operand_count ? options->operands[0] : "a soup", world);
     if (is_resumed) TRY(read_earlier_rows(trace, ndlife_world_generation(world)));
     if (trace->is_plot) return explain(trace->context, ndlife_write_file(trace->context, trace->path, NULL, 0));

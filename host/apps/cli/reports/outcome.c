@@ -6,6 +6,7 @@
 #include "util/axis.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool is_printed(const struct options *options, const char *field) {
@@ -23,12 +24,35 @@ ndlife_status outcome_measure(struct outcome *outcome, const struct options *opt
     if (is_printed(options, "digest")) TRY(measure_digest(outcome));
     if (is_printed(options, "min") || is_printed(options, "max"))
         TRY(ndlife_world_bounds(outcome->world, outcome->min, outcome->max));
-    if (is_printed(options, "population")) TRY(ndlife_world_population_text(outcome->world, &outcome->population));
+    bool has_dying_states = ndlife_world_states(outcome->world) > 2;
+    if (is_printed(options, "states") && has_dying_states)
+        TRY(ndlife_world_count_states(outcome->world, NULL, NULL, outcome->states));
+    if (is_printed(options, "population") || is_printed(options, "states") || is_printed(options, "density"))
+        TRY(ndlife_world_population_text(outcome->world, &outcome->population));
     return NDLIFE_OK;
 }
 
 static bool is_extinct(const struct outcome *outcome) {
     return outcome->min[0] > outcome->max[0];
+}
+
+/* With two states the one count is the population, which may pass 64 bits. */
+static void print_states(const struct outcome *outcome, FILE *out) {
+    unsigned count = ndlife_world_states(outcome->world) - 1;
+    if (count == 1) fputs(outcome->population, out);
+    for (unsigned i = 0; count > 1 && i < count; i++) fprintf(out, "%s%" PRIu64, i ? ", " : "", outcome->states[i]);
+}
+
+static void report_states_and_density(const struct outcome *outcome, struct report *report) {
+    if (report_list(report, "states")) {
+        print_states(outcome, report->out);
+        report_end_list(report);
+    }
+    double volume = ndlife_world_grid(outcome->world, NULL);
+    if (volume > 0 && outcome->population)
+        report_value(report, "density", "%.15g", strtod(outcome->population, NULL) / volume);
+    else
+        report_text(report, "density", NULL);
 }
 
 static void print_report(const struct outcome *outcome, bool with_profile, struct report *report) {
@@ -38,6 +62,7 @@ static void print_report(const struct outcome *outcome, bool with_profile, struc
     report_text(report, "rule", ndlife_world_rule(world));
     report_value(report, "generation", "%" PRIu64, ndlife_world_generation(world));
     report_value(report, "population", "%s", outcome->population);
+    report_states_and_density(outcome, report);
     report_text(report, "digest", *outcome->digest ? outcome->digest : NULL);
     report_cell(report, "min", is_extinct(outcome) ? NULL : outcome->min, dims);
     report_cell(report, "max", is_extinct(outcome) ? NULL : outcome->max, dims);
@@ -67,8 +92,15 @@ static void print_plain(const struct outcome *outcome, bool with_profile, FILE *
     const ndlife_world *world = outcome->world;
     unsigned dims = ndlife_world_dims(world);
     fprintf(out, "population  %s\n", outcome->population);
+    if (ndlife_world_states(world) > 2) {
+        fputs("states      ", out);
+        print_states(outcome, out);
+        fputs(" (live first)\n", out);
+    }
+    double volume = ndlife_world_grid(world, NULL);
+    if (volume > 0) fprintf(out, "density     %.6g\n", strtod(outcome->population, NULL) / volume);
     fprintf(out, "generation  %" PRIu64 "\n", ndlife_world_generation(world));
-    fprintf(out, "rule        %s in %uD", ndlife_world_rule(world), dims);
+    fprintf(out, "rule        %s in %uD", ndlife_world_rule_with_ranges(world), dims);
     if (dims >= 3) fprintf(out, " (%s)", ndlife_world_rule_in_words(world));
     fputc('\n', out);
     print_bounds(outcome, dims, out);

@@ -5,7 +5,8 @@
 #include "apps/cli/reports/profile.h"
 
 #define OUTCOME_FIELDS                                                                                                 \
-    "dims, rule, generation, population, digest, min, max, engine, device, device_type, seconds, setup_seconds"
+    "dims, rule, generation, population, states, density, digest, min, max, engine, device, device_type, seconds, "    \
+    "setup_seconds"
 
 /* Starts zeroed. */
 struct outcome {
@@ -16,7 +17,8 @@ struct outcome {
 
     /* Set by outcome_measure, if they will be printed. */
     const char *population;
-    char digest[17]; /* empty if the world has none */
+    uint64_t states[NDLIFE_MAX_STATES]; /* from state 1, if the rule has dying ones */
+    char digest[17];                    /* empty if the world has none */
     int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
 };
 
