@@ -218,8 +218,8 @@ static void faults_in_the_formats_of_golly_are_named(void **state) {
         {"#C c\nx = 1, y = 1, rule = B0/S\no!", "in:2: rule 'B0/S'"},
         {"x = 1, y = 1, z = 1\no!", "in:1: unexpected 'z = 1' in the header"},
         {"x = 1, y = 1\n", "ends before the RLE's cells"},
-        {"x = 1, y = 1\no$\n2B!", "in:3: 'B' marks a state"},
-        {"x = 1, y = 1\nyA!", "marks a state"},
+        {"x = 1, y = 1\no$\n2B!", "in:3: a cell has state 2"},
+        {"x = 1, y = 1\nyA!", "a cell has state 241"},
         {"x = 1, y = 1\no?!", "in:2: unexpected '?'"},
         {"x = 1, y = 1\n0o!", "a run count is 0"},
         {"x = 1, y = 1\no3!", "has no tag"},
@@ -245,7 +245,6 @@ static void faults_in_the_formats_of_golly_are_named(void **state) {
         {"[M2]\n1 0 2 0 0\n", "in:2: a cell has state 2"},
         {"x = 1, y = 1, rule = LifeHistory\nAF!", "in:2: LifeHistory's state 6"},
         {"x = 1, y = 1, rule = LifeHistory\nG!", "in:2: a cell has state 7"},
-        {"x = 1, y = 1, rule = LifeHistory:T9,9\nA!", "bounded"},
         {"x = 1, y = 1\no/o!", "in:2: unexpected '/'"},
         {"3D version=2\nx=1 y=1 z=1 rule=3D5/6\no!", "in:1: version '2'"},
         {"3D pos=1,2\nx=1 y=1 z=1 rule=3D5/6\no!", "in:1: the z of Pos"},
@@ -254,7 +253,6 @@ static void faults_in_the_formats_of_golly_are_named(void **state) {
         {"O\n!ndlife pos=4,4\nO\n", "in:2: pos=4,4 differs"},
         {"!ndlife pos=9223372036854775807,0\n.O\n", "in:2: a live cell lies beyond"},
         {"PK\x03\x04", "zip archive"},
-        {"#MCell 4.20\n#GAME Life\n#L .A\n", "MCell"},
     };
     assert_all_refused(*state, examples, COUNT_OF(examples));
     assert_refused(*state, "absent", "absent: cannot open");

@@ -311,11 +311,11 @@ static void a_version_2_header_is_judged(void **state) {
         struct frame header;
         const char *cause;
     } cases[] = {
-        {{CODE("\2\0\0\x80\2\0\0\0\0\0B4/S4/256")}, "newer ndlife: its cells have 256 states"},
-        {{CODE("\2\0\0\2\1\0\0\0\0\x40\x40"
-               "B3/S23:T64,64")},
-         "newer ndlife: its grid is a torus"},
-        {{CODE("\2\0\0\2\2\0\0\0\0\x40\0B3/S23:P64,0")}, "newer ndlife: its grid has walls"},
+        {{CODE("\2\1\1\x80\2\0\0\0\0\0B4/S4/256")}, "newer ndlife: it is folded, and has 256 states"},
+        {{CODE("\2\0\0\5\0\0\0\0\0B4/S4/6")}, "not those of its rule"},
+        {{CODE("\2\0\0\2\1\0\0\0\0\x40\0B3/S23:P64,0")}, "not those of its rule"},
+        {{CODE("\2\0\0\2\2\0\0\0\0\x41\0B3/S23:P64,0")}, "not those of its rule"},
+        {{CODE("\2\0\0\2\6\0\0\0\0\1\1B3/S23")}, "kind of grid is impossible"},
         {{CODE("\2\2\0\2\0\0\0\0\0B3/S23")}, "newer ndlife: it holds a HashLife tree"},
         {{CODE("\2\3\0\2\0\0\0\0\0B3/S23")}, "form is impossible"},
         {{CODE("\2\0\0\1\0\0\0\0\0B3/S23")}, "states is impossible"},
@@ -329,6 +329,19 @@ static void a_version_2_header_is_judged(void **state) {
 }
 
 #define ONE_CELL "\0\0\2\0\0\0\0\0"
+
+/* The bytes are those that docs/formats.md lays out. */
+static void states_and_grids_take_the_room_left_for_them(void **state) {
+    static const struct frame header = {CODE("\2\0\0\3\1\0\1\0\0\4\5B2/S/3:T4,5")};
+    assert_frames_refused(*state, (struct frame[3]){header, {CODE(ONE_CELL "\1\0\2")}}, "a state is impossible");
+    assert_frames_refused(*state, (struct frame[3]){header, {CODE(ONE_CELL "\2\0\1\1")}}, "a state is impossible");
+    assert_frames_refused(*state, (struct frame[3]){header, {CODE(ONE_CELL)}}, "does not unpack");
+    shell_run("echo 'x = 1, y = 1, rule = /2/3:T4,5\nB!' | ndlife convert - a.ndl && od -An -v -tx1 a.ndl | tr -d '\n'",
+              0);
+    assert_holds("out", "02 00 00 03 01 00 01 00");
+    assert_holds("out", "04 05 42 32 2f 53 2f 33 3a");
+    assert_holds("out", "0b 00 00 00 00 00 02 00 00 00 00 00 01 00 01");
+}
 
 /* The header promises two cells in 2D. */
 static void a_version_2_chunk_is_distrusted(void **state) {
@@ -363,6 +376,7 @@ int main(void) {
         cli_test(the_bytes_depend_only_on_the_cells),
         cli_test(sparse_and_regular_worlds_are_small),
         scratch_test(a_version_2_header_is_judged),
+        cli_test(states_and_grids_take_the_room_left_for_them),
         scratch_test(a_version_2_chunk_is_distrusted),
         scratch_test(every_truncation_and_bit_flip_is_reported),
         scratch_test(right_checksums_do_not_excuse_nonsense),

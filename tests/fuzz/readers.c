@@ -58,7 +58,8 @@ static void check_round_trip(ndlife_context *context, ndlife_world *world, const
         !ndlife_output_write(output, world, NULL, NULL)) {
         uint64_t digest = 0, copy_digest = 0;
         bool holds_only_cells = !strcmp(format, "npy") || !strcmp(format, "csv");
-        REQUIRE(!ndlife_world_load(context, file.path, NULL, 0, NULL, &copy));
+        REQUIRE(
+            !ndlife_world_load(context, file.path, NULL, 0, holds_only_cells ? ndlife_world_rule(world) : NULL, &copy));
         REQUIRE(!ndlife_world_digest(world, &digest) && !ndlife_world_digest(copy, &copy_digest));
         REQUIRE(digest == copy_digest && ndlife_world_dims(world) == ndlife_world_dims(copy));
         REQUIRE(holds_only_cells || !strcmp(ndlife_world_rule(world), ndlife_world_rule(copy)));
@@ -99,8 +100,8 @@ static void try_rule(ndlife_context *context, const uint8_t *bytes, size_t size)
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    static const char *const readers[] = {"txt",     "rle", "rle3",     "cells",      "life105",
-                                          "life106", "mc",  "npy-grid", "npy-coords", "ndl"};
+    static const char *const readers[] = {"txt", "rle",      "rle3",       "cells",      "life105", "life106",
+                                          "mc",  "npy-grid", "npy-coords", "npy-states", "mcl",     "ndl"};
     ndlife_context *context = ndlife_context_new();
     if (!context) abort();
     REQUIRE(!ndlife_set_engine(context, "cpu") && !ndlife_set_threads(context, 1) &&

@@ -27,6 +27,7 @@ struct profile read_profile(unsigned ranks);
 void gliders_cross_moving_edges(void **state);
 void thin_slabs_and_empty_ranks(void **state);
 void other_rules_and_dimensions(void **state);
+void states_and_grids(void **state);
 void the_edges_of_int64(void **state);
 void a_halo_gives_no_false_birth_beyond_int64(void **state);
 void worlds_at_rest_finish_at_once(void **state);

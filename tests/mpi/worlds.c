@@ -54,6 +54,20 @@ void other_rules_and_dimensions(void **state) {
     assert_agrees(3, "run data/bays-glider.txt --copies 300 --spread 90 --orient random --seed 4 -g 9");
 }
 
+void states_and_grids(void **state) {
+    (void)state;
+    assert_agrees(3, "run --soup 90x200 -r B3/S23:T90,200 -g 300");
+    assert_agrees(5, "run --soup 7x6x9 --density 0.2 -r 445:T7,6,9 -g 20");
+    assert_agrees(3, "run --soup 300x20 -r 345/2/4:P310,0 -g 70");
+    assert_agrees(2, "run data/glider.txt --copies 30 --spread 400 --orient random -r B3/S23:T30,400 -g 200");
+    assert_complains(on_ranks(2, "run data/glider.txt -r 'B3/S23:K9*,9' -g 1"), 2, "no shifted or twisted grids");
+    /* Cut across x, and read back from a file. */
+#define STATES "run in.rle -g 5 --trace a.csv -o a.rle -o a.ndl > /dev/null"
+    shell_run("ndlife run --soup 3000x12 -r /2/7:T3000,12 -g 6 -o in.rle && ndlife " STATES " && cat a.* > alone", 0);
+    shell_run(on_ranks(3, STATES), 0);
+    shell_run("cat a.* | cmp - alone", 0);
+}
+
 void the_edges_of_int64(void **state) {
     (void)state;
     write_text("corners.txt", "-9223372036854775808 -9223372036854775808\n-9223372036854775807 -9223372036854775808\n"

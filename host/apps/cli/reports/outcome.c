@@ -62,7 +62,6 @@ static void print_report(const struct outcome *outcome, bool with_profile, struc
     report_text(report, "rule", ndlife_world_rule(world));
     report_value(report, "generation", "%" PRIu64, ndlife_world_generation(world));
     report_value(report, "population", "%s", outcome->population);
-    report_states_and_density(outcome, report);
     report_text(report, "digest", *outcome->digest ? outcome->digest : NULL);
     report_cell(report, "min", is_extinct(outcome) ? NULL : outcome->min, dims);
     report_cell(report, "max", is_extinct(outcome) ? NULL : outcome->max, dims);
@@ -71,6 +70,7 @@ static void print_report(const struct outcome *outcome, bool with_profile, struc
     report_text(report, "device_type", ndlife_world_device_type(world));
     report_value(report, "seconds", "%.9f", outcome->seconds);
     report_value(report, "setup_seconds", "%.9f", outcome->setup_seconds);
+    report_states_and_density(outcome, report);
     if (with_profile) profile_report(&outcome->profile, report);
     report_end(report);
 }

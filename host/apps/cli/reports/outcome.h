@@ -5,8 +5,8 @@
 #include "apps/cli/reports/profile.h"
 
 #define OUTCOME_FIELDS                                                                                                 \
-    "dims, rule, generation, population, states, density, digest, min, max, engine, device, device_type, seconds, "    \
-    "setup_seconds"
+    "dims, rule, generation, population, digest, min, max, engine, device, device_type, seconds, "                     \
+    "setup_seconds, states, density"
 
 /* Starts zeroed. */
 struct outcome {
