@@ -255,21 +255,21 @@ void a_tube_ends_at_the_edge(void **state) {
     twin_free(&twin);
 }
 
-/* The R-pentomino's populations after 70 generations, from bgolly 3.3. */
+/* The R-pentomino's populations after 80 generations, from bgolly 3.3. */
 void grids_are_joined_as_in_golly(void **state) {
     static const struct {
         const char *rule;
         size_t population;
     } cases[] = {
-        {"B3/S23:T20,15", 7},    {"B3/S23:P20,15", 8},  {"B3/S23:T20+7,15", 7},
-        {"B3/S23:T20,15-2", 47}, {"B3/S23:K20*,15", 7}, {"B3/S23:K20*+1,15", 7},
-        {"B3/S23:K15,20*+1", 6}, {"B3/S23:C20,15", 27}, {"B3/S23:S20", 24},
+        {"B3/S23:T24,13", 38},    {"B3/S23:P24,13", 6},   {"B3/S23:T24+7,13", 35},
+        {"B3/S23:T24,13-2", 18},  {"B3/S23:K24*,13", 23}, {"B3/S23:K24*+1,13", 55},
+        {"B3/S23:K13,24*+1", 39}, {"B3/S23:C24,13", 31},  {"B3/S23:S16", 31},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct twin twin;
         if (!start_twin(state, 2, cases[i].rule, &twin)) continue;
         twin_add(&twin, (int64_t[]){0, -1, 1, -1, -1, 0, 0, 0, 0, 1}, 5);
-        twin_step(&twin, 70);
+        twin_step(&twin, 80);
         assert_int_equal(twin.oracle.count, cases[i].population);
         twin_free(&twin);
     }
