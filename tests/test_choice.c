@@ -9,7 +9,8 @@
 static struct interval three = {3, 3}, two_to_three = {2, 3};
 
 static struct rule life(unsigned dims, enum neighbourhood neighbourhood) {
-    return (struct rule){dims, neighbourhood, 1, {1, &three}, {1, &two_to_three}};
+    return (struct rule){
+        .dims = dims, .neighbourhood = neighbourhood, .range = 1, .birth = {1, &three}, .survival = {1, &two_to_three}};
 }
 
 struct scene {
