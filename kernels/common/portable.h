@@ -81,10 +81,15 @@ typedef int64_t i64;
 #else
 #define UNROLL _Pragma("GCC unroll 64")
 #endif
+#ifdef __OPENCL_C_VERSION__
+#define NO_UNROLL _Pragma("unroll 1")
+#else
+#define NO_UNROLL
+#endif
 #if GPU_SHAPE
-#define ROLLED_ON_GPU _Pragma("unroll 1") /* which would otherwise run short of registers */
-#define UNROLL_ON_CPU ROLLED_ON_GPU
-#define UNROLL_ON_GPU UNROLL /* a GPU cannot index registers */
+#define ROLLED_ON_GPU NO_UNROLL
+#define UNROLL_ON_CPU NO_UNROLL /* a GPU would run short of registers */
+#define UNROLL_ON_GPU UNROLL    /* a GPU cannot index registers */
 #else
 #define ROLLED_ON_GPU
 #define UNROLL_ON_CPU UNROLL

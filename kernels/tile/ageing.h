@@ -6,14 +6,6 @@
 #include "common/adders.h"
 #include "tile/tiles.h"
 
-/* A step for a device is built for one number of planes, which the GPU shape keeps in registers. */
-#if GPU_SHAPE
-#define FOR_COUNTDOWN_PLANES FOR_PLANES
-#else
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name */
-#define FOR_COUNTDOWN_PLANES(plane, count) for (u32 plane = 0; plane < (count); plane++)
-#endif
-
 struct ageing {
     word live, borrow, died;
     u32 start; /* of a countdown */
@@ -43,11 +35,11 @@ INLINE struct outcome store_next(const struct tiles *tiles, GLOBAL const u64 *fr
                                  word next) {
     u32 planes = tiles->params.countdown_planes;
     word dying = splat(0);
-    FOR_COUNTDOWN_PLANES (plane, planes) dying |= load_word(from + (u64)(plane + 1) * TILE_WORDS);
+    for (u32 plane = 0; plane < planes; plane++) dying |= load_word(from + (u64)(plane + 1) * TILE_WORDS);
     struct ageing ageing = begin_ageing(tiles->params.states, alive, dying, next);
     struct outcome outcome = {ageing.live, ageing.live, ageing.live ^ load_word(to)};
     store_word(to, ageing.live);
-    FOR_COUNTDOWN_PLANES (plane, planes) {
+    for (u32 plane = 0; plane < planes; plane++) {
         u64 at = (u64)(plane + 1) * TILE_WORDS;
         word bits = age_plane(&ageing, plane, load_word(from + at));
         outcome.occupied |= bits;

@@ -61,7 +61,7 @@ INLINE struct run run_after_laps(GLOBAL const struct tile_grid *grid, u32 number
                                  i64 laps) {
     i64 shift = grid->shifts[number], most = axis.side - at, sign = laps < 0 ? -1 : 1;
     bool reflects = grid->reflects[number], is_reversed = reflects && (laps & 1);
-    if (is_reversed) at = lap_of(axis.side - 1 - at + shift, axis.side).at;
+    if (is_reversed) at = lap_of(axis.side - 1 - at - shift, axis.side).at;
     for (; shift && !reflects && laps; laps -= sign) at = lap_of(at + sign * shift, axis.side).at;
     return run_from(axis, at, most, is_reversed);
 }

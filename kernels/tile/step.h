@@ -9,7 +9,7 @@
 #include "tile/step_nd.h"
 
 struct step_memory {
-    struct row_exchange exchange;
+    struct window_memory window;
     u32 masks[ITEMS];
 };
 
@@ -39,7 +39,7 @@ INLINE struct rule_masks masks_for(const struct tiles *tiles, struct step_kind k
 
 INLINE u32 advance_tile(const struct tiles *tiles, struct step_kind kind, struct rule_masks rule,
                         const struct axis_pass *pass, u32 tile, u32 upcoming, LOCAL struct step_memory *memory) {
-    if (kind.dims == 2) return advance_2d(tiles, tile, upcoming, kind, rule, &memory->exchange);
+    if (kind.dims == 2) return advance_2d(tiles, tile, upcoming, kind, rule, &memory->window);
     if (!tile) return 0;
     return kind.dims == 3 ? advance_3d(tiles, tile, upcoming, kind, rule)
                           : advance_nd(tiles, pass, tile, upcoming, kind.planes);

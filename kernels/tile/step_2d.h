@@ -3,8 +3,8 @@
 #define NDLIFE_TILE_STEP_2D_H
 
 #include "tile/ageing.h"
+#include "tile/generation_2d.h"
 #include "tile/halo.h"
-#include "tile/rows.h"
 
 INLINE void gather_window(const struct tiles *tiles, u32 tile, u32 plane, word *rows) {
     GLOBAL const u32 *links = tiles->links + (u64)tile * 9;
@@ -106,39 +106,55 @@ INLINE u32 store_plane(const struct tiles *tiles, u32 tile, u32 plane, struct in
     return dirty_2d(changed) | (or_of_lanes(any) ? HOLDS_CELLS : 0);
 }
 
-/* The countdowns of a window's dying cells. */
-struct countdown {
-    word planes[MAX_COUNTDOWN_PLANES][OWN_WORDS];
+/* A program for a device says how many planes it needs. */
+#ifndef WINDOW_COUNTDOWN_PLANES
+#define WINDOW_COUNTDOWN_PLANES MAX_COUNTDOWN_PLANES
+#endif
+
+struct window_memory {
+    struct row_exchange exchange;
+    /* Each work-item's words of each plane, which are too many for registers. The odd pitch avoids bank conflicts. */
+    word countdowns[ITEMS][WINDOW_COUNTDOWN_PLANES * OWN_WORDS + 1];
 };
 
-SHARED_CODE void load_countdown(const struct tiles *tiles, u32 tile, struct inside inside, struct countdown *countdown,
-                                LOCAL struct row_exchange *exchange) {
-    FOR_COUNTDOWN_PLANES (plane, tiles->params.countdown_planes)
-        load_plane(tiles, tile, plane + 1, inside, countdown->planes[plane], exchange);
+SHARED_CODE void load_countdown(const struct tiles *tiles, u32 tile, struct inside inside,
+                                LOCAL struct window_memory *memory) {
+    NO_UNROLL
+    for (u32 plane = 0; plane < tiles->params.countdown_planes; plane++) {
+        word rows[OWN_WORDS];
+        load_plane(tiles, tile, plane + 1, inside, rows, &memory->exchange);
+        UNROLL
+        for (u32 own = 0; own < OWN_WORDS; own++) memory->countdowns[ITEM][plane * OWN_WORDS + own] = rows[own];
+    }
 }
 
-SHARED_CODE u32 store_countdown(const struct tiles *tiles, u32 tile, struct inside inside, struct countdown *countdown,
-                                LOCAL struct row_exchange *exchange) {
+SHARED_CODE u32 store_countdown(const struct tiles *tiles, u32 tile, struct inside inside,
+                                LOCAL struct window_memory *memory) {
     u32 step_mask = 0;
-    FOR_COUNTDOWN_PLANES (plane, tiles->params.countdown_planes)
-        step_mask |= store_plane(tiles, tile, plane + 1, inside, countdown->planes[plane], exchange);
+    NO_UNROLL
+    for (u32 plane = 0; plane < tiles->params.countdown_planes; plane++) {
+        word rows[OWN_WORDS];
+        UNROLL
+        for (u32 own = 0; own < OWN_WORDS; own++) rows[own] = memory->countdowns[ITEM][plane * OWN_WORDS + own];
+        step_mask |= store_plane(tiles, tile, plane + 1, inside, rows, &memory->exchange);
+    }
     return step_mask;
 }
 
-INLINE void age_rows_with(u32 planes, u32 states, const word *before, word *rows, struct countdown *countdown) {
+INLINE void age_rows_with(u32 planes, u32 states, const word *before, word *rows, LOCAL word *countdown) {
     UNROLL_ON_GPU
-    for (u32 own = 0; own < OWN_WORDS; own++) {
+    for (u32 own = 0; own < OWN_WORDS; own++, countdown++) {
         word dying = splat(0);
-        FOR_COUNTDOWN_PLANES (plane, planes) dying |= countdown->planes[plane][own];
+        for (u64 plane = 0; plane < planes; plane++) dying |= countdown[plane * OWN_WORDS];
         struct ageing ageing = begin_ageing(states, before[own], dying, rows[own]);
         rows[own] = ageing.live;
-        FOR_COUNTDOWN_PLANES (plane, planes)
-            countdown->planes[plane][own] = age_plane(&ageing, plane, countdown->planes[plane][own]);
+        for (u64 plane = 0; plane < planes; plane++)
+            countdown[plane * OWN_WORDS] = age_plane(&ageing, (u32)plane, countdown[plane * OWN_WORDS]);
     }
 }
 
 /* Takes the live cells from before and after a generation that ignored the dying ones. */
-SHARED_CODE void age_rows(u32 planes, u32 states, const word *before, word *rows, struct countdown *countdown) {
+SHARED_CODE void age_rows(u32 planes, u32 states, const word *before, word *rows, LOCAL word *countdown) {
     if (planes == 1) /* constants unroll the loops */
         age_rows_with(1, states, before, rows, countdown);
     else if (planes == 2)
@@ -161,12 +177,12 @@ INLINE void prefetch_window(const struct tiles *tiles, u32 tile, u32 eighth) {
 /* Returns the tile's dirty mask, with HOLDS_CELLS. Errors spread from the window's edge by one cell per generation, and
  * so never reach the core. An idle team runs on tile 0, so that every work-item reaches each barrier. */
 INLINE u32 advance_2d(const struct tiles *tiles, u32 tile, u32 upcoming, struct step_kind kind, struct rule_masks rule,
-                      LOCAL struct row_exchange *exchange) {
+                      LOCAL struct window_memory *memory) {
     word rows[OWN_WORDS], before[OWN_WORDS];
-    struct countdown countdown;
+    LOCAL struct row_exchange *exchange = &memory->exchange;
     struct inside inside = inside_of(tiles, tile);
     u32 planes = tiles->params.countdown_planes;
-    if (planes) load_countdown(tiles, tile, inside, &countdown, exchange);
+    if (planes) load_countdown(tiles, tile, inside, memory);
     load_plane(tiles, tile, 0, inside, rows, exchange);
     for (u32 generation = 0; generation < tiles->params.pass; generation++) {
         if (!GPU_SHAPE) prefetch_window(tiles, upcoming, generation);
@@ -175,11 +191,11 @@ INLINE u32 advance_2d(const struct tiles *tiles, u32 tile, u32 upcoming, struct 
             for (u32 own = 0; own < OWN_WORDS; own++) before[own] = rows[own];
         }
         advance_rows(tiles, rows, generation, kind, rule, exchange);
-        if (planes) age_rows(planes, tiles->params.states, before, rows, &countdown);
+        if (planes) age_rows(planes, tiles->params.states, before, rows, memory->countdowns[ITEM]);
         if (tiles->params.edges == DEAD_EDGES && is_at_edge(inside)) clear_outside(inside, rows);
     }
     u32 step_mask = store_plane(tiles, tile, 0, inside, rows, exchange);
-    return planes ? step_mask | store_countdown(tiles, tile, inside, &countdown, exchange) : step_mask;
+    return planes ? step_mask | store_countdown(tiles, tile, inside, memory) : step_mask;
 }
 
 #endif

@@ -1,7 +1,5 @@
 /* The kernels that advance tiles (see step.h), built for one kind of step, and for one rule if that is a table or the
  * run is long. */
-#include "tile/step.h"
-
 #ifndef STEP_DIMS
 #define STEP_DIMS 2
 #define STEP_PLANES 4
@@ -10,6 +8,10 @@
 #define COUNTDOWN_PLANES 0
 #define HAS_EDGES 0
 #endif
+#define WINDOW_COUNTDOWN_PLANES (STEP_DIMS == 2 ? COUNTDOWN_PLANES : 0)
+
+#include "tile/step.h"
+
 #define KIND ((struct step_kind){STEP_DIMS, STEP_PLANES, STEP_STENCIL, STEP_CIRCUIT})
 
 TILE_KERNEL(step, struct step_memory,

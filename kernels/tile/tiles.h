@@ -64,7 +64,7 @@ struct tile_grid {
     i64 sides[MAX_AXES];                           /* 0 if unbounded */
     i64 first_tile[MAX_AXES], last_tile[MAX_AXES]; /* the ends of int64 if unbounded */
     u64 last_layers[MAX_AXES];                     /* of the last tile that are inside */
-    /* In 2D: what happens along an axis to a cell that leaves past the high end of the other. */
+    /* In 2D: the joins, by the axis along which they move cells. See struct grid. */
     i64 shifts[2], reflects[2], is_sphere;
 };
 

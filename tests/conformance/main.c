@@ -1,4 +1,5 @@
-/* Usage: test_conformance CONFIGURATION [--quick | --costly | CASE_PATTERN] */
+/* Usage: test_conformance CONFIGURATION [--quick | --costly | --usual | --varied | CASE_PATTERN]
+ * --usual is the first two. They include --varied, except on cl-tile. */
 #include "conformance/suite.h"
 #include "opencl/device.h"
 #include "support/oracle_rule.h"
@@ -147,15 +148,10 @@ static int run(const struct configuration *configuration, const char *choice) {
         CASE(random_soups_and_rules),
         CASE(lonely_cells_survive_under_s0),
         CASE(known_objects),
-        CASE(dying_states),
-        CASE(tables),
-        CASE(tori_and_walls),
-        CASE(skewed_grids),
         CASE(gliders_round_a_torus),
         CASE(cancellation_on_a_torus_leaves_the_world_whole),
         CASE(a_tube_ends_at_the_edge),
         CASE(grids_are_joined_as_in_golly),
-        CASE(states_far_apart_and_in_tiny_ranges),
         CASE(gliders_cross_a_shrunken_gap),
         CASE(still_lifes_on_the_edges),
         CASE(glider_stops_at_the_edge),
@@ -181,9 +177,21 @@ static int run(const struct configuration *configuration, const char *choice) {
         CASE(far_apart_clusters),           CASE(keys_widen_in_mid_run), CASE(thread_counts),
         CASE(soups_of_every_shape),
     };
+    /* On cl-tile nearly every rule of these takes a program of its own. */
+    const struct CMUnitTest varied_cases[] = {
+        CASE(dying_states),
+        CASE(tables),
+        CASE(tori_and_walls),
+        CASE(skewed_grids),
+        CASE(states_far_apart_and_in_tiny_ranges),
+    };
+    bool is_pattern = *choice != '-', is_whole = is_pattern || !strcmp(choice, "--usual");
+    bool has_quick = is_whole || !strcmp(choice, "--quick"), builds_each = !strcmp(configuration->engine, "cl-tile");
     int failures = 0;
-    if (strcmp(choice, "--costly") != 0) failures += cmocka_run_group_tests(quick_cases, NULL, NULL);
-    if (strcmp(choice, "--quick") != 0) failures += cmocka_run_group_tests(costly_cases, NULL, NULL);
+    if (has_quick) failures += cmocka_run_group_tests(quick_cases, NULL, NULL);
+    if (is_pattern || !strcmp(choice, "--varied") || (has_quick && !builds_each))
+        failures += cmocka_run_group_tests(varied_cases, NULL, NULL);
+    if (is_whole || !strcmp(choice, "--costly")) failures += cmocka_run_group_tests(costly_cases, NULL, NULL);
     ndlife_context_free(suite.context);
     if (suite.cases_run) return failures;
     fprintf(stderr, "no case matches '%s'\n", choice);
@@ -195,7 +203,8 @@ int main(int argc, char **argv) {
     if (*choice != '-') cmocka_set_test_filter(choice);
     for (size_t i = 0; argc > 1 && i < COUNT_OF(configurations); i++)
         if (!strcmp(argv[1], configurations[i].name)) return run(&configurations[i], choice);
-    fprintf(stderr, "usage: test_conformance CONFIGURATION [--quick | --costly | CASE_PATTERN]\nconfigurations:\n");
+    fprintf(stderr, "usage: test_conformance CONFIGURATION [--quick | --costly | --usual | --varied | "
+                    "CASE_PATTERN]\nconfigurations:\n");
     for (size_t i = 0; i < COUNT_OF(configurations); i++) fprintf(stderr, "  %s\n", configurations[i].name);
     return 2;
 }

@@ -14,13 +14,10 @@ set(moore_2 MOORE_2D)
 set(moore_3 MOORE_3D)
 set(moore_4 MOORE_ND)
 
-# A variant that build_step can ask for: with the most states on a grid, with the rule as data, and with
-# a circuit folded for `rule_words`.
+# A variant that build_step can ask for: with the rule as data, and with a circuit folded for `rule_words`.
 function(add_tile_step dims planes rule_words)
   set(step ${kernels}/tile/tile_step.cl STEP_GROUP STEP_DIMS=${dims} STEP_PLANES=${planes} STEP_STENCIL=${moore_${dims}}
-           STEP_CIRCUIT=TOTAL_CIRCUIT)
-  add_variant(step-${dims}d-${planes}-planes-256-states-grid ${step} COUNTDOWN_PLANES=8 HAS_EDGES=1)
-  list(APPEND step COUNTDOWN_PLANES=0 HAS_EDGES=0)
+           STEP_CIRCUIT=TOTAL_CIRCUIT COUNTDOWN_PLANES=0 HAS_EDGES=0)
   add_variant(step-${dims}d-${planes}-planes ${step})
   add_variant(step-${dims}d-${planes}-planes-own-rule ${step} RULE_WORDS=${rule_words})
 endfunction()
@@ -40,21 +37,30 @@ foreach(toggle RANGE 1 31)
 endforeach()
 add_tile_step(4 MAX_PLANES ${longest_rule})
 
-function(add_other_step name dims planes stencil circuit countdown_planes has_edges)
-  add_variant(step-${name} ${kernels}/tile/tile_step.cl STEP_GROUP STEP_DIMS=${dims} STEP_PLANES=${planes}
+function(add_other_step name label dims planes stencil circuit countdown_planes has_edges)
+  set(group STEP_GROUP)
+  if(dims EQUAL 2 AND countdown_planes GREATER 2)
+    set(group MANY_STATES_GROUP)
+  endif()
+  add_variant(step-${name} ${kernels}/tile/tile_step.cl ${group} STEP_DIMS=${dims} STEP_PLANES=${planes}
               STEP_STENCIL=${stencil} STEP_CIRCUIT=${circuit}_CIRCUIT COUNTDOWN_PLANES=${countdown_planes}
               HAS_EDGES=${has_edges} ${ARGN})
+  set_tests_properties(sm_90-step-${name} amdgcn-step-${name} PROPERTIES LABELS ${label})
 endfunction()
 
-add_other_step(2d-life 2 4 MOORE_2D LIFE 0 0)
-add_other_step(2d-life-grid 2 4 MOORE_2D LIFE 0 1)
-add_other_step(3d-life 3 3 MOORE_3D LIFE 0 0)
-add_other_step(2d-von-neumann 2 3 VON_NEUMANN_2D TOTAL 0 0)
-add_other_step(2d-hexagonal 2 3 HEXAGONAL_2D TOTAL 2 1)
-add_other_step(3d-von-neumann 3 3 VON_NEUMANN_3D TOTAL 0 0)
-add_other_step(3d-corners 3 4 CORNERS_3D TOTAL 2 0)
-add_other_step(3d-edges 3 4 EDGES_3D TOTAL 0 1)
-add_other_step(3d-hexahedral 3 4 HEXAHEDRAL_3D TOTAL 8 1)
+add_other_step(2d-life slow 2 4 MOORE_2D LIFE 0 0)
+add_other_step(3d-life slow 3 3 MOORE_3D LIFE 0 0)
+add_other_step(2d-life-grid exhaustive 2 4 MOORE_2D LIFE 0 1)
+add_other_step(2d-states-grid exhaustive 2 4 MOORE_2D TOTAL 2 1)
+add_other_step(2d-von-neumann exhaustive 2 3 VON_NEUMANN_2D TOTAL 0 0)
+add_other_step(2d-hexagonal exhaustive 2 3 HEXAGONAL_2D TOTAL 3 0)
+add_other_step(3d-states-grid slow 3 5 MOORE_3D TOTAL 8 1)
+add_other_step(3d-von-neumann exhaustive 3 3 VON_NEUMANN_3D TOTAL 0 0)
+add_other_step(3d-corners exhaustive 3 4 CORNERS_3D TOTAL 2 0)
+add_other_step(3d-edges exhaustive 3 4 EDGES_3D TOTAL 0 1)
+add_other_step(3d-hexahedral exhaustive 3 4 HEXAHEDRAL_3D TOTAL 8 1)
+add_other_step(4d-states-grid slow 4 3 MOORE_ND TOTAL 2 1)
+add_other_step(4d-most-planes-states-grid exhaustive 4 MAX_PLANES MOORE_ND TOTAL 8 1)
 
 # As long a circuit as a random table has. It keeps 24 results at a time.
 set(gates "")
@@ -66,7 +72,7 @@ foreach(gate RANGE 0 95)
   math(EXPR word "15 + ${gate} % 24 | (2 + ${gate} % 13) << 8 | (14 + ${gate} % 24) << 16 | ${if_clear} << 24")
   string(APPEND gates "APPLY_GATE(${word})")
 endforeach()
-add_other_step(2d-table 2 4 MOORE_2D TABLE 8 1 RULE_RESULT=38 RULE_GATES=${gates})
+add_other_step(2d-table slow 2 4 MOORE_2D TABLE 8 1 RULE_RESULT=38 RULE_GATES=${gates})
 
 add_variant(directory ${kernels}/tile/tile_directory.cl DIRECTORY_GROUP)
 add_variant(edit ${kernels}/tile/tile_edit.cl DIRECTORY_GROUP)

@@ -8,6 +8,8 @@
 #include <string.h>
 
 enum { DIRECTORY_GROUP = 256, STEP_GROUP = 128 };
+/* For a 2D step with more countdown planes than this, which it keeps in local memory. */
+enum { FEW_PLANES = 2, MANY_STATES_GROUP = 32 };
 /* From this many tile-generations on, a circuit for the rule repays its build. */
 #define OWN_CIRCUIT_WORK 1e8
 
@@ -170,6 +172,8 @@ ndlife_status tile_build_step(struct tile_store *store, uint64_t horizon) {
     if (has_own_circuit) define_words(store, end);
     if (circuit == TABLE_CIRCUIT) define_gates(store, end);
     const struct program *before = self->step;
-    TRY(build(self->device, prelude, tile_step_source, STEP_GROUP, &self->step));
+    size_t group =
+        store->params.dims == 2 && store->params.countdown_planes > FEW_PLANES ? MANY_STATES_GROUP : STEP_GROUP;
+    TRY(build(self->device, prelude, tile_step_source, group, &self->step));
     return self->step == before ? NDLIFE_OK : warm_up(store);
 }
