@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Checks ndlife's files against Golly and NumPy. Needs Debian's golly and python3-numpy.
 
-Each pattern in Golly's collection whose rule is Life-like, isotropic, Generations or Larger than Life, on any grid, must
-load and, 100 generations on, have bgolly's cells. So must soups under such rules. bgolly must read each 2D format that
-ndlife writes, and numpy.load its .npy.
+Each pattern in Golly's collection whose rule is Life-like, isotropic, Generations or Larger than Life, on any grid,
+must load and, 100 generations on, have bgolly's cells. So must soups on every kind of grid. bgolly must read each 2D
+format that ndlife writes, and numpy.load its .npy.
 """
 
 import argparse

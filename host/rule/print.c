@@ -24,13 +24,16 @@ static const struct {
 
 enum { LONGEST_SPELLED = 32, COUNT_BYTES = 24, FRAME_BYTES = 400 };
 
-static char *new_text(ndlife_context *context, const struct rule *rule) {
+static size_t most_printed(const struct count_set *set) {
     size_t counts = 0;
-    for (const struct count_set *const *set = (const struct count_set *[]){&rule->birth, &rule->survival, NULL}; *set;
-         set++)
-        for (size_t i = 0; i < (*set)->length; i++)
-            counts += (size_t)MIN((*set)->intervals[i].high - (*set)->intervals[i].low, LONGEST_SPELLED) + 1;
-    return memory_new(context, FRAME_BYTES + (counts + rule->dims) * COUNT_BYTES, 1);
+    for (size_t i = 0; i < set->length; i++)
+        counts += (size_t)MIN(set->intervals[i].high - set->intervals[i].low, LONGEST_SPELLED) + 1;
+    return counts;
+}
+
+static char *new_text(ndlife_context *context, const struct rule *rule) {
+    size_t numbers = most_printed(&rule->birth) + most_printed(&rule->survival) + rule->dims;
+    return memory_new(context, FRAME_BYTES + numbers * COUNT_BYTES, 1);
 }
 
 static char *put_counts(char *at, const struct count_set *set, struct list_style style) {

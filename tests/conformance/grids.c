@@ -21,34 +21,41 @@ static char *end_of(struct trial *trial) {
     return trial->rule + strlen(trial->rule);
 }
 
-static void put_counts(uint64_t *seed, struct trial *trial, unsigned states, char neighbourhood) {
+static void put_counts(uint64_t *seed, struct trial *trial, unsigned states, int neighbourhood) {
     random_rule(seed, trial->dims, neighbourhood != 'V', trial->rule);
     *strchrnul(trial->rule, 'V') = 0;
-    if (neighbourhood == 'H') strcpy(trial->rule, below(seed, 2) ? "B2/S34" : "B135/S0246");
+    if (neighbourhood == 'H') sprintf(trial->rule, "%s", below(seed, 2) ? "B2/S34" : "B135/S0246");
     if (states > 2) sprintf(end_of(trial), "/%u", states);
     if (neighbourhood) sprintf(end_of(trial), "%c", neighbourhood);
 }
 
-static void put_table(uint64_t *seed, struct trial *trial, unsigned states) {
-    static const char *const letters[] = {"", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz"};
+static void put_map(uint64_t *seed, char *at) {
     static const char base64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    char *at = trial->rule;
+    at += sprintf(at, "MAP%c", base64[below(seed, 32)]); /* no birth on nothing */
+    for (unsigned i = 1; i < 86; i++)
+        at += sprintf(at, "%c", base64[below(seed, 64) & (i < 85 ? below(seed, 64) : 48)]);
+}
+
+/* The count 3 always has some of its letters, so that the rule is never a plain one. */
+static void put_letters(uint64_t *seed, unsigned count, char *at) {
+    static const char *const letters[] = {"", "ce", "aceikn", "aceijknqry", "aceijknqrtwyz"};
+    if (count != 3 && below(seed, 2)) return;
+    const char *all = letters[MIN(count, 8 - count)];
+    at += sprintf(at, "%u%s%.1s", count, *all && below(seed, 2) ? "-" : "", all);
+    for (size_t letter = 2; letter < strlen(all); letter++)
+        if (below(seed, 2)) at += sprintf(at, "%c", all[letter]);
+}
+
+static void put_table(uint64_t *seed, struct trial *trial, unsigned states) {
     if (below(seed, 2)) {
-        at += sprintf(at, "MAP%c", base64[below(seed, 32)]); /* no birth on nothing */
-        for (unsigned i = 1; i < 86; i++) *at++ = base64[below(seed, 64) & (i < 85 ? below(seed, 64) : 48)];
+        put_map(seed, trial->rule);
     } else {
-        for (unsigned i = 1; i < 18; i++) {
-            unsigned count = i % 9;
-            at += sprintf(at, "%s", i == 1 ? "B" : i == 9 ? "/S" : "");
-            if (count != 3 && below(seed, 2)) continue;
-            const char *all = letters[MIN(count, 8 - count)];
-            at += sprintf(at, "%u%s%.1s", count, *all && below(seed, 2) ? "-" : "", all);
-            for (size_t letter = 2; letter < strlen(all); letter++)
-                if (below(seed, 2)) *at++ = all[letter];
-        }
+        sprintf(trial->rule, "B");
+        for (unsigned count = 1; count <= 8; count++) put_letters(seed, count, end_of(trial));
+        sprintf(end_of(trial), "/S");
+        for (unsigned count = 0; count <= 8; count++) put_letters(seed, count, end_of(trial));
     }
-    *at = 0;
-    if (states > 2) sprintf(at, "/%u", states);
+    if (states > 2) sprintf(end_of(trial), "/%u", states);
 }
 
 /* A side of 0 leaves the axis unbounded. */
@@ -69,7 +76,7 @@ static void put_skewed_grid(uint64_t *seed, struct trial *trial, char kind) {
     unsigned width = PICK(seed, 1, 2, 3, 6, 21, 50), height = kind == 'S' ? width : PICK(seed, 1, 2, 3, 8, 19, 52);
     char marks[2][16] = {""}, *mark = marks[below(seed, 2)];
     if (kind == 'T') sprintf(mark, "%c%u", below(seed, 2) ? '+' : '-', 1 + below(seed, 60));
-    if (kind == 'K') strcpy(mark, below(seed, 2) ? "*" : "*+1");
+    if (kind == 'K') sprintf(mark, "%s", below(seed, 2) ? "*" : "*+1");
     sprintf(end_of(trial), ":%c%u%s", kind, width, marks[0]);
     if (kind != 'S') sprintf(end_of(trial), ",%u%s", height, marks[1]);
     trial->sides[0] = width;

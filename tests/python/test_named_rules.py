@@ -6,7 +6,9 @@ import ndlife
 
 def test_the_list_is_the_programs(program):
     listed = program("rules")["rules"]
-    assert [dataclasses.asdict(named) | {"arguments": row["arguments"]} for named, row in zip(ndlife.rules(), listed)] == listed
+    assert [
+        dataclasses.asdict(named) | {"arguments": row["arguments"]} for named, row in zip(ndlife.rules(), listed)
+    ] == listed
 
 
 def test_the_printed_arguments_give_the_same_run(program):

@@ -56,7 +56,7 @@ static ndlife_status put_skewed(struct copying *copying, const int64_t *cell) {
     unsigned skewed = copying->grid->skewed_axis, other = !skewed;
     int64_t side = copying->grid->sides[other];
     for (int64_t lap = first_lap(copying, other, cell[other]); lap <= last_lap(copying, other, cell[other]); lap++) {
-        int64_t copy[2] = {cell[0], cell[1]};
+        int64_t copy[ENGINE_MAX_DIMS] = {cell[0], cell[1]};
         copy[other] -= lap * side;
         grid_wrap(copying->grid, 2, copy);
         copy[other] += lap * side;
@@ -68,7 +68,7 @@ static ndlife_status put_skewed(struct copying *copying, const int64_t *cell) {
 /* Puts a cell at those outer positions beside another that stand for it. */
 static ndlife_status put_beside(struct copying *copying, const int64_t *cell, const int64_t *other) {
     for (int64_t i = 0; i < 9; i++) {
-        int64_t outer[2] = {other[0] + i % 3 - 1, other[1] + i / 3 - 1}, inner[2] = {outer[0], outer[1]};
+        int64_t outer[ENGINE_MAX_DIMS] = {other[0] + i % 3 - 1, other[1] + i / 3 - 1}, inner[2] = {outer[0], outer[1]};
         if (box_holds(&copying->inside, 2, outer)) continue;
         grid_wrap(copying->grid, 2, inner);
         if (inner[0] == cell[0] && inner[1] == cell[1]) TRY(strip_writer_put(&copying->writer, outer, 1));
