@@ -107,6 +107,7 @@ static void lists_end_with_a_column_of_states(void **state) {
     assert_text_loads_as(*state, "x,y,state\n1,2,alive\n3,2,alive\n", NULL, "1 2:1;3 2:1");
     assert_text_refused(*state, "x,y,state\n1,2,1\n1,3,2\n", "in:3: a cell has state 2, but the rule B3/S23 has only");
     assert_text_refused(*state, "x,y,state\n1,2,1\n1,3,\n", "the state in column 3 is missing");
+    assert_text_refused(*state, "x,y,state\n1,2,\n1,3,1\n", "in:2: the state in column 3 is missing");
     assert_text_refused(*state, "x,y,state\n1,2,1\n1,3,nan\n", "'nan'");
     assert_text_refused(*state, "# ndlife dims=2 rule=/2/4\n0 0 -1\n", "state -1");
     assert_text_refused(*state, "# ndlife dims=2 rule=B3/S23\n0 0 1\n", "states dims=2, but its cells have 3");

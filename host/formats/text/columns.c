@@ -75,10 +75,10 @@ void columns_end_with_state(struct columns *columns) {
     columns->dims--;
 }
 
-bool columns_are_plain(const struct columns *columns) {
+bool columns_are_plain(const struct columns *columns, const struct row *first) {
     for (size_t column = 0; column < columns->width; column++)
         if (columns->axis[column] != (column < columns->dims ? (int)column : COLUMN_STATE)) return false;
-    return true;
+    return row_has_number_at(first, columns->width - 1);
 }
 
 static ndlife_status read_coordinate(struct source *source, const struct row *row, size_t column, int64_t *value) {
@@ -99,18 +99,24 @@ static ndlife_status skip_extra(struct columns *columns, struct source *source, 
     return NDLIFE_OK;
 }
 
-/* A column of that name may also hold labels, such as "alive". */
+/* A column of that name may instead hold only labels, such as "alive". */
 static ndlife_status read_state(struct columns *columns, struct source *source, const struct row *row, size_t column,
                                 int64_t *state) {
     struct span field = row_field(row, column);
     columns->has_numbered_states |= row_has_number_at(row, column) || !columns->by_name;
-    if (!columns->has_numbered_states) return NDLIFE_OK;
+    if (!columns->has_numbered_states) {
+        if (!columns->stateless_line) columns->stateless_line = source->line;
+        return NDLIFE_OK;
+    }
+    if (columns->stateless_line)
+        return REFUSE_AT(source, columns->stateless_line, "the state in column %zu is missing or is not a number",
+                         column + 1);
     if (span_is_empty(field)) return REFUSE(source, "the state in column %zu is missing", column + 1);
     return read_coordinate(source, row, column, state);
 }
 
 static void warn_if_dead(struct columns *columns, struct source *source, struct span label) {
-    if (columns->has_warned || !span_is_among(label, "false dead")) return;
+    if (columns->has_warned || !span_is_among(label, "false dead dying")) return;
     columns->has_warned = true;
     source_warn(source, source->line, "every row is read as a live cell, even one that says 'false' or 'dead'");
 }

@@ -14,6 +14,7 @@ struct columns {
     bool is_sure;         /* the header cannot be a title */
     bool has_warned;      /* about a row labelled "dead" or "false" */
     bool has_numbered_states;
+    uint64_t stateless_line; /* the first with no number in the column of states; 0 if none */
     size_t width;
     unsigned dims;
     int axis[MOST_FIELDS]; /* or one of the values above */
@@ -27,8 +28,8 @@ bool columns_begin_at(const struct columns *columns, const struct row *row);
 ndlife_status columns_resolve(struct columns *columns, struct source *source, const struct row *first);
 /* Makes the last axis of columns that have no names into the states. */
 void columns_end_with_state(struct columns *columns);
-/* Whether column i holds axis i, for every column but perhaps a last one of states. */
-bool columns_are_plain(const struct columns *columns);
+/* Whether column i holds axis i, for every column but perhaps a last one of numbered states. */
+bool columns_are_plain(const struct columns *columns, const struct row *first);
 /* Stores the coordinates, and after them the state, which is 1 if the row gives none. */
 ndlife_status columns_read(struct columns *columns, struct source *source, const struct row *row, int64_t *cell);
 

@@ -88,7 +88,7 @@ static ndlife_status begin_data(struct list_reader *list, const struct row *firs
                       list->columns.dims);
     list->first_data_line = source->line;
     list->separator = first->separator;
-    list->is_plain = columns_are_plain(&list->columns);
+    list->is_plain = columns_are_plain(&list->columns, first);
     list->sink->dims = list->columns.dims;
     return sink_begin(list->sink);
 }

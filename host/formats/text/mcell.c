@@ -15,7 +15,7 @@ struct mcell_reader {
     uint64_t game_line;
     bool has_golly_rule; /* which replaces those two */
     int64_t board[2];
-    bool wraps;
+    bool wraps, has_warned;
 };
 
 static bool is_opening(struct span line) {
@@ -98,11 +98,15 @@ static ndlife_status read_piece(struct mcell_reader *mcell, struct span piece) {
     piece = span_trim(piece);
     if (span_is_empty(piece) || is_code_fence(piece)) return NDLIFE_OK;
     if (!span_starts(piece, "#")) {
-        source_warn(source, source->line, "skipped, since each line of an MCell file starts with a key such as #L");
+        if (!mcell->has_warned)
+            source_warn(source, source->line, "lines that start with no key, such as #L, are skipped");
+        mcell->has_warned = true;
         return source_skip_line(source);
     }
-    struct span key = span_take_word(&piece);
-    if (!span_is_among(key, "#L")) return read_key(mcell, key, span_trim(piece));
+    if (!span_take_any_case(&piece, "#L")) {
+        struct span key = span_take_word(&piece);
+        return read_key(mcell, key, span_trim(piece));
+    }
     if (!sink_has_begun(mcell->runs.sink)) TRY(begin_cells(mcell));
     return runs_read(&mcell->runs, piece);
 }
