@@ -32,11 +32,12 @@ static unsigned drop_history(char *rule) {
     return 0;
 }
 
-bool sink_rule_has_dying_states(const struct sink *sink, struct source *source) {
+ndlife_status sink_rule_has_dying_states(const struct sink *sink, struct source *source, bool *has) {
     struct rule rule = {0};
-    bool has = sink->rule_line && !rule_parse(source->context, sink->rule, sink->dims, &rule) && rule.dying_states;
+    ndlife_status status = sink->rule_line ? rule_parse(source->context, sink->rule, sink->dims, &rule) : NDLIFE_OK;
+    *has = !status && rule.dying_states;
     rule_free(source->context, &rule);
-    return has;
+    return status == NDLIFE_BAD_INPUT ? NDLIFE_OK : status; /* the receiver judges the rule */
 }
 
 ndlife_status sink_state_of(const struct sink *sink, struct source *source, int64_t number, unsigned *state) {

@@ -47,7 +47,7 @@ struct sink {
 ndlife_status sink_set_rule(struct sink *sink, struct source *source, struct span text);
 ndlife_status sink_set_generation(struct sink *sink, struct source *source, struct span text);
 /* Whether the file's own rule has dying states. */
-bool sink_rule_has_dying_states(const struct sink *sink, struct source *source);
+ndlife_status sink_rule_has_dying_states(const struct sink *sink, struct source *source, bool *has);
 /* For formats that number their states, after sink_begin: gives the state that a number in the current line stands for,
  * or refuses it. */
 ndlife_status sink_state_of(const struct sink *sink, struct source *source, int64_t number, unsigned *state);

@@ -41,8 +41,14 @@ def test_cells_come_and_go_with_states():
 
 @pytest.mark.parametrize(
     ("states", "error", "words"),
-    [([4], ValueError, "only 0 to 3"), (-1, ValueError, "only 0 to 3"), (257, ValueError, "only 0 to 3"),
-     ([1, 1], ValueError, "one for each cell"), ([1.0], TypeError, "integers"), ([True], TypeError, "integers")],
+    [
+        ([4], ValueError, "only 0 to 3"),
+        (-1, ValueError, "only 0 to 3"),
+        (257, ValueError, "only 0 to 3"),
+        ([1, 1], ValueError, "one for each cell"),
+        ([1.0], TypeError, "integers"),
+        ([True], TypeError, "integers"),
+    ],
 )
 def test_bad_states_are_refused(states, error, words):
     with pytest.raises(error, match=words):

@@ -66,18 +66,21 @@ static bool looks_like_bitmap_row(const struct row *row) {
 }
 
 /* Without a header, only the signature can tell a last column of states from another axis. */
-static bool ends_with_states(const struct list_reader *list) {
-    const struct columns *columns = &list->columns;
-    if (columns->by_name || !list->stated.dims || columns->dims != list->stated.dims + 1) return false;
+static ndlife_status find_unnamed_states(struct list_reader *list) {
+    struct columns *columns = &list->columns;
+    if (columns->by_name || !list->stated.dims || columns->dims != list->stated.dims + 1) return NDLIFE_OK;
+    bool has_dying_states;
     list->sink->dims = list->stated.dims;
-    return columns->axis[columns->width - 1] >= 0 && sink_rule_has_dying_states(list->sink, list->source);
+    TRY(sink_rule_has_dying_states(list->sink, list->source, &has_dying_states));
+    if (has_dying_states && columns->axis[columns->width - 1] >= 0) columns_end_with_state(columns);
+    return NDLIFE_OK;
 }
 
 static ndlife_status begin_data(struct list_reader *list, const struct row *first) {
     struct source *source = list->source;
     TRY(columns_resolve(&list->columns, source, first));
     TRY(check_titles_of_width(list, list->columns.width));
-    if (ends_with_states(list)) columns_end_with_state(&list->columns);
+    TRY(find_unnamed_states(list));
     if (looks_like_bitmap_row(first))
         source_warn(source, source->line, "read as a 1D coordinate; a drawing needs . and # in place of 0 and 1");
     if (list->columns.dims > 1 && list->numbers_ending_title == list->columns.dims)

@@ -88,7 +88,9 @@ static ndlife_status begin_cells(struct mcell_reader *mcell) {
         sprintf(end, ":%c%" PRId64 ",%" PRId64, mcell->wraps ? 'T' : 'P', mcell->board[0], mcell->board[1]);
     TRY(sink_set_rule(sink, source, span_of(rule)));
     if (mcell->rule_line) sink->rule_line = mcell->rule_line;
-    mcell->runs.states_are_colours = !sink->history_states && !sink_rule_has_dying_states(sink, source);
+    bool has_dying_states;
+    TRY(sink_rule_has_dying_states(sink, source, &has_dying_states));
+    mcell->runs.states_are_colours = !sink->history_states && !has_dying_states;
     return runs_read(&mcell->runs, span_of(""));
 }
 
