@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.19)
 
 file(STRINGS host/include/ndlife.h version_line REGEX "^#define NDLIFE_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
-project(ndlife VERSION ${version} LANGUAGES C DESCRIPTION "Life-like automata on an unbounded N-dimensional lattice")
+project(ndlife VERSION ${version} LANGUAGES C DESCRIPTION "Life-like automata on an N-dimensional lattice")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

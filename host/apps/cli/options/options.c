@@ -44,7 +44,7 @@ static const struct option_row rows[] = {
     {STEP_OPTIONS, 0, "until", "N", COUNT, INTO(until), "or advance up to generation N"},
 
     {INPUT_OPTIONS, 'd', "dims", "N", COUNT, INTO(dims), "pad the cells with zeros up to N axes", 1, NDLIFE_MAX_DIMS},
-    {INPUT_OPTIONS, 'r', "rule", "RULE", TEXT, INTO(rule), "B5/S45, B12/S11,15, 3D5..7/6... (the file's, or B3/S23)"},
+    {INPUT_OPTIONS, 'r', "rule", "RULE", TEXT, INTO(rule), "B5/S45, 445, B3/S23:T64... (the file's, or B3/S23)"},
     {INPUT_OPTIONS, 0, "input-format", "NAME", TEXT, INTO(input_format),
      "a --format, life105, mc, mcl, npy-grid, npy-coords, npy-states"},
 
