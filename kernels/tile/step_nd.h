@@ -32,7 +32,7 @@ INLINE struct axis axis_with_layers(const struct tile_params *params, u32 number
                             low_extent,
                             WHERE((LANE_NUMBERS & lanes) == 0),
                             WHERE((LANE_NUMBERS & lanes) == (extent & lanes)),
-                            whole - lanes,
+                            whole & ~lanes,
                             extent & ~lanes};
         return axis;
     }
@@ -76,7 +76,7 @@ struct axis_pass {
 };
 
 INLINE struct axis_pass axis_pass_of(const struct tile_params *params, struct rule_masks rule) {
-    u32 next = (params->pass + 1) % params->dims, cells = state_words(params, params->dims);
+    u32 next = (params->pass + 1) % params->dims, cells = state_words(params, 4);
     u32 sums[2] = {cells, cells + params->planes * TILE_WORDS};
     struct axis_pass pass = {axis_of(params, params->pass),
                              axis_of(params, next),

@@ -21,13 +21,13 @@
     row(moore_nd_6, MOORE, 4, 6, MOORE_ND, TOTAL_CIRCUIT, 350)                                                         \
     row(moore_nd, MOORE, 4, MAX_PLANES, MOORE_ND, TOTAL_CIRCUIT, 350)
 #define OTHER_TILE_VARIANTS(row)                                                                                       \
-    row(table_2d, MOORE, 2, 4, MOORE_2D, TABLE_CIRCUIT, 300)                                                           \
-    row(von_neumann_2d, VON_NEUMANN, 2, 3, VON_NEUMANN_2D, TOTAL_CIRCUIT, 75)                                          \
-    row(hexagonal_2d, HEXAGONAL, 2, 3, HEXAGONAL_2D, TOTAL_CIRCUIT, 75)                                                \
-    row(von_neumann_3d, VON_NEUMANN, 3, 3, VON_NEUMANN_3D, TOTAL_CIRCUIT, 520)                                         \
-    row(corners_3d, CORNERS, 3, 4, CORNERS_3D, TOTAL_CIRCUIT, 520)                                                     \
-    row(edges_3d, EDGES, 3, 4, EDGES_3D, TOTAL_CIRCUIT, 520)                                                           \
-    row(hexahedral_3d, HEXAHEDRAL, 3, 4, HEXAHEDRAL_3D, TOTAL_CIRCUIT, 520)
+    row(table_2d, MOORE, 2, 4, MOORE_2D, TABLE_CIRCUIT, 250)                                                           \
+    row(von_neumann_2d, VON_NEUMANN, 2, 3, VON_NEUMANN_2D, TOTAL_CIRCUIT, 55)                                          \
+    row(hexagonal_2d, HEXAGONAL, 2, 3, HEXAGONAL_2D, TOTAL_CIRCUIT, 60)                                                \
+    row(von_neumann_3d, VON_NEUMANN, 3, 3, VON_NEUMANN_3D, TOTAL_CIRCUIT, 250)                                         \
+    row(corners_3d, CORNERS, 3, 4, CORNERS_3D, TOTAL_CIRCUIT, 400)                                                     \
+    row(edges_3d, EDGES, 3, 4, EDGES_3D, TOTAL_CIRCUIT, 450)                                                           \
+    row(hexahedral_3d, HEXAHEDRAL, 3, 4, HEXAHEDRAL_3D, TOTAL_CIRCUIT, 450)
 /* clang-format on */
 
 struct tile_variant {
