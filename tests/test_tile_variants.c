@@ -117,10 +117,11 @@ static uint64_t compare(struct pair *pair, struct engine *engine, const struct b
 }
 
 static uint64_t step(struct pair *pair, uint64_t generations) {
-    for (struct engine **engine = (struct engine *[]){pair->tiles, pair->cells, NULL}; *engine; engine++) {
+    for (int side = 0; side < 2; side++) {
+        struct engine *engine = side ? pair->cells : pair->tiles;
         uint64_t done;
-        assert_ok(pair->context, (*engine)->type->prepare(*engine, generations));
-        assert_ok(pair->context, (*engine)->type->step(*engine, generations, &done));
+        assert_ok(pair->context, engine->type->prepare(engine, generations));
+        assert_ok(pair->context, engine->type->step(engine, generations, &done));
     }
     return compare(pair, pair->tiles, &whole_lattice);
 }

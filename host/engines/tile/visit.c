@@ -99,10 +99,10 @@ ALWAYS_INLINE ndlife_status write_rows_in(unsigned dims, struct row_writer *writ
     struct tile_params params = with_dims(*writer->params, dims);
     u32 width = 1U << side_bits_of(&params, 0);
     u64 first_row = UINT64_MAX >> (64 - width);
+    int64_t position[MAX_AXES] = {0};
     for (u32 index = 0; index < cell_words(dims); index++)
         for (u64 live = words[index], rest = occupied_cells(state_planes_of(&params), words + index); rest;) {
             u32 bit = LOWEST_BIT(rest) & -width;
-            int64_t position[MAX_AXES];
             FOR_EACH_FIELD (field, &params)
                 position[field.axis] = (int64_t)(tile_origin(&params, field, coordinates[field.axis]) +
                                                  offset_in(field, 64 * index + bit));
