@@ -74,6 +74,7 @@ KERNEL void digest_keys(PIECE_PARAMETERS, const global uint *restrict keys, cons
  * one atomic addition. */
 KERNEL void bin_keys(PIECE_PARAMETERS, const global uint *restrict keys, const global ulong *restrict tables,
                      global ulong *bins, PROGRESS_PARAMETERS) {
+    (void)results;
     BEGIN_KERNEL();
     share own = keys_of_group(request, keys, first, count, groups);
     ulong latest = 0;
