@@ -118,7 +118,7 @@ static void names_stay_text(void **state) {
 
 static void bench_draws_bars_and_the_sweep(void **state) {
     (void)state;
-    shell_run("ndlife bench data/glider.txt -r B2/S1V -g 2 -e cpu-hash,cpu-tile -o a.svg", 0);
+    shell_run("ndlife bench data/glider.txt -r R2,C2,S1,B2 -g 2 -e cpu-hash,cpu-tile -o a.svg", 0);
     assert_prints("grep -c '<rect x=' a.svg; grep -c '>refused<' a.svg", "1\n1\n");
     assert_complains("ndlife bench -o a.png", 2, "ends in .svg");
     assert_complains("ndlife bench -o none/a.svg", 1, "none/a.svg");

@@ -78,8 +78,8 @@ static ndlife_status add_shifted(void *user, const struct strips *strips) {
     struct strip_writer writer;
     strip_writer_init(&writer, strips->dims, world_add_strips, loader->world);
     writer.decay = strips->decay;
+    int64_t position[NDLIFE_MAX_DIMS] = {0};
     FOR_EACH_STRIP (strip, strips) {
-        int64_t position[NDLIFE_MAX_DIMS];
         for (unsigned axis = 0; axis < strips->dims; axis++) position[axis] = strip[axis] + loader->shift[axis];
         TRY(strip_writer_put(&writer, position, strip_mask(strip, strips->dims)));
     }

@@ -45,10 +45,10 @@ ndlife_status grid_wrap_strips(const struct rule *rule, const struct strips *str
     writer.decay = strips->decay;
     /* A reflection along x reverses a strip, so its cells go one by one. */
     bool may_reverse = rule->grid.topology == KLEIN_BOTTLE;
+    int64_t position[NDLIFE_MAX_DIMS] = {0};
     FOR_EACH_STRIP (strip, strips) {
         for (uint64_t rest = strip_mask(strip, dims); rest;) {
             unsigned first = (unsigned)__builtin_ctzll(rest);
-            int64_t position[NDLIFE_MAX_DIMS];
             for (unsigned axis = 0; axis < dims; axis++) position[axis] = strip[axis] + (axis ? 0 : first);
             grid_wrap(&rule->grid, dims, position);
             uint64_t further = may_reverse ? 0 : (uint64_t)grid.max[0] - (uint64_t)position[0];

@@ -166,15 +166,21 @@ static ndlife_status add_strip(struct proxy *self, const int64_t *strip, unsigne
     }
 }
 
+/* A message holds strips of one state. */
+static ndlife_status change_decay(struct proxy *self, unsigned decay) {
+    for (unsigned ranks = self->session->comm.ranks, rank = 0; rank < ranks; rank++)
+        if (self->outboxes[rank].count) TRY(deliver(self, rank));
+    self->decay = decay;
+    return NDLIFE_OK;
+}
+
 static ndlife_status add(struct engine *engine, const struct strips *strips) {
     struct proxy *self = proxy_of(engine);
     note_change(self);
     if (!self->outboxes)
         self->outboxes = memory_new(engine->context, self->session->comm.ranks, sizeof *self->outboxes);
     if (!self->outboxes) return NDLIFE_OUT_OF_MEMORY;
-    for (unsigned rank = 0; strips->decay != self->decay && rank < self->session->comm.ranks; rank++)
-        if (self->outboxes[rank].count) TRY(deliver(self, rank));
-    self->decay = strips->decay;
+    if (strips->decay != self->decay) TRY(change_decay(self, strips->decay));
     FOR_EACH_STRIP (strip, strips) TRY(add_strip(self, strip, strips->dims));
     return NDLIFE_OK;
 }

@@ -170,7 +170,7 @@ struct contents {
 static ndlife_status put_all(struct writer *writer, const struct contents *contents) {
     const struct pattern *pattern = contents->pattern;
     put_header(writer, pattern, contents->folded_axes, contents->start);
-    if (contents->folded)
+    if (contents->folded_axes)
         TRY(world_save_compact(contents->folded, put_folded_number, writer));
     else if (pattern_has_states(pattern))
         TRY(cursor_drain_states(pattern->cursor, put_states, writer));
@@ -191,7 +191,7 @@ ndlife_status snapshot_check_rule(struct stream *stream, const char *rule) {
 static ndlife_status write_contents(struct stream *stream, const struct contents *contents) {
     TRY(snapshot_check_rule(stream, contents->pattern->rule));
     struct writer writer = {
-        .stream = stream, .dims = contents->folded ? 0 : contents->pattern->dims, .chunks = {chunk_packer_new()}};
+        .stream = stream, .dims = contents->folded_axes ? 0 : contents->pattern->dims, .chunks = {chunk_packer_new()}};
     if (!writer.chunks[0])
         return FAIL(stream->context, NDLIFE_OUT_OF_MEMORY, "out of memory while writing %s", stream->name);
     ndlife_status status = put_all(&writer, contents);
