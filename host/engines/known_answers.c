@@ -40,6 +40,18 @@ const struct known_answer known_answers[KNOWN_ANSWERS] = {
      6499,
      0x629f73c6224f1be1,
      0},
+    {"3D tiles within walls",
+     {"cl-tile", "cpu-tile"},
+     true,
+     3,
+     "B13/S0246/3V:P35,21,19",
+     1,
+     19,
+     900,
+     12,
+     8092,
+     0x6c0a781e170d3019,
+     0},
     {"4D tiles on a grid",
      {"cl-tile", "cpu-tile"},
      false,
@@ -70,11 +82,13 @@ static bool is_extended(const struct known_answer *known) {
 }
 
 size_t known_answer_like(const struct engine_type *type, const struct rule *rule) {
-    bool wants_extended = rule->dying_states || rule->has_table || rule_is_bounded(rule);
+    bool is_moore = rule->neighbourhood == MOORE;
+    bool wants_extended = !is_moore || rule->dying_states || rule->has_table || rule_is_bounded(rule);
     size_t best = KNOWN_ANSWERS;
     for (size_t i = 0; i < KNOWN_ANSWERS; i++) {
         const struct known_answer *known = &known_answers[i];
         if (!known_answer_suits(known, type) || (is_extended(known) && !wants_extended)) continue;
+        if (is_moore && strchr(known->rule, 'V')) continue;
         if (best == KNOWN_ANSWERS || known->dims <= rule->dims) best = i;
     }
     return best;

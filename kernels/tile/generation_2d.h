@@ -50,20 +50,38 @@ INLINE word apply_gates(const word *square, const word *total) {
 }
 #endif
 
+INLINE word next_row(word above, word row, word below, struct step_kind kind, struct rule_masks rule) {
+    word square[9] = {above << 1, above, above >> 1, row << 1, row, row >> 1, below << 1, below, below >> 1};
+    word total[MAX_FUSED_PLANES];
+    sum_square(square, kind.stencil, total, kind.planes);
+#ifdef RULE_GATES
+    if (kind.circuit == TABLE_CIRCUIT) return apply_gates(square, total);
+#endif
+    return apply_masks(rule, total, POPCOUNT((u32)kind.stencil), row);
+}
+
 /* For any stencil. */
 INLINE void advance_squares(word *rows, struct outer_rows outer, struct step_kind kind, struct rule_masks rule) {
     word above = outer.above;
     UNROLL_ON_GPU
     for (u32 own = 0; own < OWN_WORDS; own++) {
         word row = rows[own], below = own + 1 < OWN_WORDS ? rows[(own + 1) % OWN_WORDS] : outer.below;
-        word square[9] = {above << 1, above, above >> 1, row << 1, row, row >> 1, below << 1, below, below >> 1};
-        word total[MAX_FUSED_PLANES];
-        sum_square(square, kind.stencil, total, kind.planes);
-        rows[own] = apply_masks(rule, total, POPCOUNT((u32)kind.stencil), row);
-#ifdef RULE_GATES
-        rows[own] = apply_gates(square, total);
-#endif
+        rows[own] = next_row(above, row, below, kind, rule);
         above = row;
+    }
+}
+
+/* The same for a long circuit on a GPU, whose registers would not hold it for several rows. So that the loop needs no
+ * index, the rows move through the block. */
+INLINE void advance_in_turn(word *rows, struct outer_rows outer, struct step_kind kind, struct rule_masks rule) {
+    word above = outer.above;
+    NO_UNROLL
+    for (u32 left = OWN_WORDS; left; left--) {
+        word next = next_row(above, rows[0], left > 1 ? rows[1] : outer.below, kind, rule);
+        above = rows[0];
+        UNROLL
+        for (u32 own = 1; own < OWN_WORDS; own++) rows[own - 1] = rows[own];
+        rows[OWN_WORDS - 1] = next;
     }
 }
 
@@ -128,6 +146,8 @@ INLINE void advance_rows(const struct tiles *tiles, word *rows, u32 generation, 
     else if (kind.circuit == TABLE_CIRCUIT)
         interpret_gates(tiles->rule, rows, exchange_rows(rows, generation, exchange));
 #endif
+    else if (GPU_SHAPE && kind.circuit == TABLE_CIRCUIT)
+        advance_in_turn(rows, exchange_rows(rows, generation, exchange), kind, rule);
     else
         advance_squares(rows, exchange_rows(rows, generation, exchange), kind, rule);
 }

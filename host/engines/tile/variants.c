@@ -22,7 +22,7 @@ const struct tile_variant *tile_variant_for(const struct rule *rule) {
 }
 
 const char *tile_refusal(const struct rule *rule) {
-    if (rule->dims < 2 || rule->dims > 12) return "it runs only 2 to 12 dimensions";
+    if (rule->dims < 2) return "it runs only 2 to 12 dimensions";
     if (tile_variant_for(rule)) return NULL;
     return rule->dims > 3 ? "above 3 dimensions it runs only the Moore neighbourhood of range 1"
                           : "it runs only neighbourhoods of range 1, and no discs";

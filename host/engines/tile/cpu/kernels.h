@@ -5,12 +5,21 @@
 #include "tile/soup.h"
 #include "tile/step.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#define STEP_CODE SHARED_CODE /* instrumented, a copy for each kind takes minutes to compile */
+#else
+#define STEP_CODE INLINE
+#endif
+STEP_CODE void run_step(const struct tiles *tiles, struct group group, struct step_kind kind) {
+    struct step_memory memory;
+    step_tiles(tiles, group, kind, &memory);
+}
+
 /* Each kind of step is a function, and so has the registers to itself. The copy of `tiles` cannot alias the cells. */
 typedef void step_fn(struct tiles tiles, struct group group);
 #define DEFINE_STEP(name, kind, countdown_planes, has_edges)                                                           \
     static void name(struct tiles tiles, struct group group) {                                                         \
-        struct step_memory memory;                                                                                     \
-        step_tiles(specialise(&tiles, kind, countdown_planes, has_edges), group, kind, &memory);                       \
+        run_step(specialise(&tiles, kind, countdown_planes, has_edges), group, kind);                                  \
     }
 #define DEFINE_PLAIN(name, neighbourhood, dims, planes, stencil, circuit, nanoseconds)                                 \
     DEFINE_STEP(plain_##name, ((struct step_kind){dims, planes, stencil, circuit}), 0, false)
