@@ -33,14 +33,15 @@ struct state_set {
 
 /* The cells in the same state as the one at this bit, which is not dead. */
 INLINE struct state_set cells_like(struct state_planes planes, GLOBAL const u64 *at, u32 bit) {
-    struct state_set live = {1, *at}, dying = {planes.states, ~0UL};
-    if (live.cells >> bit & 1) return live;
+    u64 cells = ~0UL;
+    u32 countdown = 0;
     for (u32 plane = 0; plane < planes.countdown_planes; plane++) {
         u64 bits = at[(u64)(plane + 1) * planes.stride], is_set = bits >> bit & 1;
-        dying.cells &= bits ^ (is_set - 1);
-        dying.state -= (u32)is_set << plane;
+        cells &= bits ^ (is_set - 1);
+        countdown |= (u32)is_set << plane;
     }
-    return dying;
+    struct state_set set = {countdown ? planes.states - countdown : 1, countdown ? cells : *at};
+    return set;
 }
 
 /* Adds the cells of planes that are `stride` words apart. A cell that is in both keeps the lower state. */

@@ -144,7 +144,6 @@ INLINE struct bin bin_of_bit(const struct tiles *tiles, GLOBAL const struct tile
 
 /* Adds the cells to a density grid, whose counts are kept in the staging buffer. */
 INLINE void bin_cells(const struct tiles *tiles, struct group group, const struct access *access) {
-    GLOBAL u64 *counts = (GLOBAL u64 *)access->staging;
     struct share share = share_of_range(group, access, TEAMS);
     FOR_EACH_TEAM (tile, share) {
         struct clip clip = clip_tile(tiles, access->request, tile);
@@ -154,7 +153,7 @@ INLINE void bin_cells(const struct tiles *tiles, struct group group, const struc
             for (u64 rest = clipped_word(&tiles->params, clip, words, index); rest;) {
                 u64 part = bin.cells ? rest & clip_mask(&tiles->params, bin.clip, index) : 0;
                 if (!part) {
-                    add_to_count(counts + bin.number, bin.cells);
+                    add_to_count(staged_count(access->staging, bin.number), bin.cells);
                     bin = bin_of_bit(tiles, access->request, tile, 64 * index + LOWEST_BIT(rest));
                     part = rest & clip_mask(&tiles->params, bin.clip, index);
                 }
@@ -162,7 +161,7 @@ INLINE void bin_cells(const struct tiles *tiles, struct group group, const struc
                 rest ^= part;
             }
         }
-        add_to_count(counts + bin.number, bin.cells);
+        add_to_count(staged_count(access->staging, bin.number), bin.cells);
     }
 }
 
@@ -191,7 +190,7 @@ INLINE void count_by_state(const struct tiles *tiles, struct group group, const 
     }
     BARRIER();
     for (u32 state = 1 + ITEM; state < params->states; state += ITEMS)
-        add_to_count((GLOBAL u64 *)access->staging + state - 1, counts->by_state[state]);
+        add_to_count(staged_count(access->staging, state - 1), counts->by_state[state]);
 }
 
 #endif

@@ -16,14 +16,22 @@ INLINE u64 packed_bytes(const struct tile_params *params) {
     return sizeof(struct packed_tile) + state_words(params, params->dims) * sizeof(u64);
 }
 
+/* These add integers, since rusticl 22.3 takes the wrong stride for a pointer that has been cast. */
+/* NOLINTBEGIN(performance-no-int-to-ptr) */
 INLINE GLOBAL struct packed_tile *packed_at(const struct tile_params *params, GLOBAL struct packed_tile *staging,
                                             u32 index) {
-    return (GLOBAL struct packed_tile *)((GLOBAL u64 *)staging + index * (packed_bytes(params) / sizeof(u64)));
+    return (GLOBAL struct packed_tile *)((uintptr_t)staging + index * packed_bytes(params));
 }
 
 INLINE GLOBAL u64 *packed_words(GLOBAL struct packed_tile *packed) {
-    return (GLOBAL u64 *)(packed + 1);
+    return (GLOBAL u64 *)((uintptr_t)packed + sizeof *packed);
 }
+
+/* Some queries keep their counts in the staging buffer. */
+INLINE GLOBAL u64 *staged_count(GLOBAL struct packed_tile *staging, u64 index) {
+    return (GLOBAL u64 *)((uintptr_t)staging + index * sizeof(u64));
+}
+/* NOLINTEND(performance-no-int-to-ptr) */
 
 /* Only 64-bit fields, so that host and device lay it out alike. */
 struct tile_request {
