@@ -58,7 +58,8 @@ static void csv_quotes_what_it_must(void **state) {
 
 static void engines_that_cannot_finish_are_shown(void **state) {
     (void)state;
-    assert_says("ndlife bench " GLIDER " -r B1/S1V -g 4 -e cpu", 0, "cpu-tile         refused: ", "so not checked");
+    assert_says("ndlife bench " GLIDER " -r R2,C0,M0,S1..1,B1..1,NM -g 4 -e cpu", 0,
+                "cpu-tile         refused: ", "so not checked");
     assert_says("ndlife bench --workloads puzzle7 -e cpu --memory 1M" COLUMN("status"), 0,
                 "out of memory out of memory ");
     /* The tile engines skip tiles that repeat, so only cpu-hash has to step every blinker. */
