@@ -324,7 +324,7 @@ static void the_program_says_why_it_cannot_fold(void **state) {
     assert_complains(RUN "-d 65 -g 1", 2, "64");
     assert_complains(RUN "-d 13 -g 1 -r B1/S1V", 2, "only the Moore neighbourhood");
     assert_complains(RUN "-d 13 -g 1 -e opencl", 2, "no OpenCL device");
-    assert_complains(RUN "-d 13 -g 1 -e cpu-tile", 2, "only 2 to 12 dimensions");
+    assert_complains(RUN "-d 13 -g 1 -e cpu-tile", 2, "another engine is named");
     assert_complains(RUN "-d 5 -g 1 -e fold --device cpu", 2, "no OpenCL device");
     assert_complains("ndlife run --soup 3x3x3x3 -d 13 -g 1", 2, "after the third");
     assert_complains("ndlife run --soup 3x3x3x3 -g 1 -e fold", 2, "after the third");
