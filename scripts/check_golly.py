@@ -162,12 +162,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ndlife", type=Path, default=Path(__file__).parent.parent / "build/ndlife")
     parser.add_argument("--patterns", type=Path, default=Path("/usr/share/golly/Patterns"))
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="check only every Nth pattern and soup")
     options = parser.parse_args()
-    files = [p for p in sorted(options.patterns.rglob("*")) if PATTERN_FILE.search(p.name)]
+    files = [p for p in sorted(options.patterns.rglob("*")) if PATTERN_FILE.search(p.name)][:: options.every]
     rules = {p: rule_of(p) for p in files}
     plain = [p for p in files if RANGE_ONE.fullmatch(rules[p]) and p.suffix != ".mcl"]
     others = [(p, algorithm_for(rules[p])) for p in files if p not in plain and algorithm_for(rules[p])]
-    soups = [f"{rule}:{grid}" for rule in GRID_RULES for grid in GRIDS]
+    soups = [f"{rule}:{grid}" for rule in GRID_RULES for grid in GRIDS][:: options.every]
     written = [(r, f"a.{kind}{gz}") for r in SOUP_RULES for kind in ("rle", "lif", "cells") for gz in ("", ".gz")]
     types = ["bool"] + [order + kind for order in "<>" for kind in ("i1", "i2", "i4", "i8", "u2", "u8", "f4", "f8")]
     with tempfile.TemporaryDirectory() as scratch:

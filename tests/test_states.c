@@ -271,6 +271,13 @@ static void pictures_are_coloured_by_state(void **state) {
     image_free(&image);
 }
 
+/* The table's one birth is beside a cell to the south-east. bgolly's Generations algorithm agrees. */
+static void a_hexagonal_table_has_one_order_for_any_states(void **state) {
+    (void)state;
+    assert_prints("echo 0 0 | ndlife run - -r MAPQAAAAAAAAAAAAAAAAAAAAA -g 1 --print min", "[-1, -1]\n");
+    assert_prints("echo 0 0 | ndlife run - -r MAPQAAAAAAAAAAAAAAAAAAAAA/3 -g 1 --print min", "[-1, -1]\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(the_api_takes_and_gives_states),
@@ -282,6 +289,7 @@ int main(void) {
         scratch_test(states_come_back_from_every_format_that_holds_them),
         cli_test(formats_without_states_refuse_dying_cells),
         cli_test(the_program_reports_states),
+        cli_test(a_hexagonal_table_has_one_order_for_any_states),
         cli_test(dying_cells_keep_a_world_from_extinction),
         cli_test(checkpoints_and_swarms_keep_states),
         cli_test(pictures_are_coloured_by_state),

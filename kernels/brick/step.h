@@ -15,13 +15,11 @@ struct brick_kind {
     u32 most_planes;
 };
 
-/* What one stage of a range leaves for the next, beside the scratch. */
-struct range_state {
-    u64 most_needed, loaded, lengths[STREAMS];
-};
+/* What one stage of a range leaves for the next, beside the scratch: each stream's length, and then these. */
+enum { MOST_NEEDED = STREAMS, LOADED, STATE_WORDS };
 
 struct brick_memory {
-    struct range_state state;
+    u64 state[STATE_WORDS];
     struct round round;
     struct reduction reduction;
     u32 ends[STREAMS][2]; /* of each stream's part of the live array */
@@ -160,16 +158,16 @@ INLINE u64 run_pass(const struct bricks *bricks, const struct side *in, struct s
 /* The three stages of a range. Each pass reads the side of the scratch that the stage before it wrote. */
 
 INLINE struct side side_before(const struct bricks *bricks, struct group group, u32 axis, u32 key_words,
-                               LOCAL const struct range_state *state) {
+                               LOCAL const u64 *state) {
     struct side side = side_of(bricks, group, axis % 2, key_words);
     UNROLL
-    for (u32 stream = 0; stream < STREAMS; stream++) side.lengths[stream] = (u32)state->lengths[stream];
+    for (u32 stream = 0; stream < STREAMS; stream++) side.lengths[stream] = (u32)state[stream];
     return side;
 }
 
-INLINE void keep_lengths(const struct side *side, LOCAL struct range_state *state) {
+INLINE void keep_lengths(const struct side *side, LOCAL u64 *state) {
     UNROLL
-    for (u32 stream = 0; stream < STREAMS; stream++) state->lengths[stream] = side->lengths[stream];
+    for (u32 stream = 0; stream < STREAMS; stream++) state[stream] = side->lengths[stream];
 }
 
 INLINE void begin_range(const struct bricks *bricks, struct group group, u32 range, struct brick_kind kind,
@@ -183,29 +181,29 @@ INLINE void begin_range(const struct bricks *bricks, struct group group, u32 ran
     emit_live(bricks, &out, FROM_BELOW, is_void, memory);
     emit_live(bricks, &out, FROM_ABOVE, is_void, memory);
     if (ITEM != 0) return;
-    memory->state.most_needed = memory->state.loaded = loaded;
-    keep_lengths(&out, &memory->state);
+    memory->state[MOST_NEEDED] = memory->state[LOADED] = loaded;
+    keep_lengths(&out, memory->state);
 }
 
 INLINE void sum_range(const struct bricks *bricks, struct group group, u32 axis, struct brick_kind kind,
                       LOCAL struct brick_memory *memory) {
-    struct side in = side_before(bricks, group, axis, kind.key_words, &memory->state);
+    struct side in = side_before(bricks, group, axis, kind.key_words, memory->state);
     struct side out = side_of(bricks, group, (axis - 1) % 2, kind.key_words);
     u64 needed = run_pass(bricks, &in, &out, axis, kind.most_planes, &memory->round);
     if (ITEM != 0) return;
-    memory->state.most_needed = combine(GREATEST, memory->state.most_needed, needed);
-    keep_lengths(&out, &memory->state);
+    memory->state[MOST_NEEDED] = combine(GREATEST, memory->state[MOST_NEEDED], needed);
+    keep_lengths(&out, memory->state);
 }
 
 INLINE void finish_range(const struct bricks *bricks, struct group group, u32 range, struct brick_kind kind,
                          LOCAL struct brick_memory *memory) {
-    struct side in = side_before(bricks, group, 0, kind.key_words, &memory->state);
+    struct side in = side_before(bricks, group, 0, kind.key_words, memory->state);
     struct tally tally = {0, 0, 0, 0};
     run_last_pass(bricks, &in, range, kind.most_planes, &tally, &memory->round);
     tally.population = group_combine(tally.population, SUM, &memory->reduction);
     if (ITEM != 0) return;
-    tally.most_needed = combine(GREATEST, tally.most_needed, memory->state.most_needed);
-    tally.most_loaded = memory->state.loaded;
+    tally.most_needed = combine(GREATEST, tally.most_needed, memory->state[MOST_NEEDED]);
+    tally.most_loaded = memory->state[LOADED];
     bricks->tallies[range - bricks->params.first] = tally;
 }
 
@@ -217,15 +215,13 @@ enum stage { BEGIN_RANGE, SUM_RANGE, FINISH_RANGE };
 INLINE void run_stage(const struct bricks *bricks, struct group group, enum stage stage, struct brick_kind kind,
                       LOCAL struct brick_memory *memory) {
     GLOBAL u64 *saved = slot_at(bricks, group.index);
-    LOCAL u64 *state = (LOCAL u64 *)&memory->state;
-    u32 own_words = ITEM == 0 ? sizeof memory->state / sizeof *state : 0;
-    for (u32 i = 0; stage != BEGIN_RANGE && i < own_words; i++) state[i] = saved[i];
+    for (u32 i = 0; stage != BEGIN_RANGE && ITEM == 0 && i < STATE_WORDS; i++) memory->state[i] = saved[i];
     GLOBAL_BARRIER();
     u32 range = bricks->params.first + group.index;
     if (stage == BEGIN_RANGE) begin_range(bricks, group, range, kind, memory);
     if (stage == SUM_RANGE) sum_range(bricks, group, bricks->params.axis, kind, memory);
     if (stage == FINISH_RANGE) finish_range(bricks, group, range, kind, memory);
-    for (u32 i = 0; stage != FINISH_RANGE && i < own_words; i++) saved[i] = state[i];
+    for (u32 i = 0; stage != FINISH_RANGE && ITEM == 0 && i < STATE_WORDS; i++) saved[i] = memory->state[i];
 }
 #else
 /* A group takes its ranges one by one through all stages, so that the scratch stays in the cache. */

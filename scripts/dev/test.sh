@@ -12,7 +12,7 @@ run_ctest() {
 check_opencl_leaks() {
     local configuration cases
     say "looking for leaked OpenCL objects"
-    for configuration in cl-{sort,brick,tile}-{cpu,gpu}; do
+    for configuration in cl-sort-cpu cl-brick-cpu cl-tile-gpu; do
         for cases in '*_in_mid_run' '*buffer*' 'add_and_clear_*' '*_leaves_the_world_whole'; do
             quietly "$root/build-sanitize/tests/test_conformance" "$configuration" "$cases" ||
                 die "$configuration failed or leaked in the cases $cases"
@@ -21,15 +21,17 @@ check_opencl_leaks() {
 }
 
 # The kernel compilers leak, and hiding that hides leaked OpenCL objects too. So some cases run a second time with
-# nothing hidden, when the kernel cache spares them the compiler. Oclgrind would only repeat its own checks.
+# nothing hidden, when the kernel cache spares them the compiler. Oclgrind would only repeat its own checks, and the
+# other tests that are left out run the same host code as those that stay.
 test_sanitized() {
+    local repeats='oclgrind|test_bench|test_selftest|cl-(sort|brick)-gpu|cl-tile-cpu|baseline'
     say "building the tests with ASan and UBSan"
     configure build-sanitize -DNDLIFE_TESTS=ON -DNDLIFE_SANITIZE=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo \
         '-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -g1'
     build build-sanitize
     export UBSAN_OPTIONS=print_stacktrace=1
     LSAN_OPTIONS="suppressions='$root/tests/compiler_leaks.supp':print_suppressions=0" \
-        run_ctest build-sanitize --label-exclude 'slow|exhaustive' --exclude-regex oclgrind "$@"
+        run_ctest build-sanitize --label-exclude 'slow|exhaustive' --exclude-regex "$repeats" "$@"
     [[ $# != 0 ]] || check_opencl_leaks
 }
 

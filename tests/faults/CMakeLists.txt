@@ -23,3 +23,4 @@ foreach(row cl-sort-cpu cl-sort-gpu cl-brick-cpu cl-brick-gpu cl-tile-cpu cl-til
   add_test(NAME faults-${row} COMMAND faults "*${row}*")
   set_tests_properties(faults-${row} PROPERTIES LABELS slow)
 endforeach()
+set_tests_properties(faults-cl-sort-gpu faults-cl-brick-cpu faults-cl-tile-cpu PROPERTIES LABELS exhaustive)

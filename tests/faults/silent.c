@@ -76,7 +76,19 @@ static ndlife_status make_soup_and_query(ndlife_world *world, struct oracle *ora
     return status;
 }
 
-static play_fn *const plays[] = {step_and_edit, make_soup_and_query};
+/* Only a soup this large is made by kernels. */
+static ndlife_status make_large_soup(ndlife_world *world, struct oracle *oracle) {
+    const struct soup_recipe soup = {{800, 800}, 2, 0.001, 1, 1, 0};
+    oracle_add_soup(oracle, &soup);
+    TRY(ndlife_world_add_soup(world, soup.size, soup.axes, soup.density, soup.seed, soup.copies, soup.spread, NULL,
+                              NULL));
+    uint64_t population;
+    TRY(ndlife_world_population(world, &population));
+    assert_int_equal(population, oracle->count);
+    return NDLIFE_OK;
+}
+
+static play_fn *const plays[] = {step_and_edit, make_soup_and_query, make_large_soup};
 
 /* Whether the fault found a call to strike. */
 static bool try_fault(ndlife_context *context, play_fn *play, enum fault fault, long call, const char *words) {

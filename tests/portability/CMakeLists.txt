@@ -20,6 +20,8 @@ function(add_tile_step dims planes rule_words)
            STEP_CIRCUIT=TOTAL_CIRCUIT COUNTDOWN_PLANES=0 HAS_EDGES=0)
   add_variant(step-${dims}d-${planes}-planes ${step})
   add_variant(step-${dims}d-${planes}-planes-own-rule ${step} RULE_WORDS=${rule_words})
+  set(name step-${dims}d-${planes}-planes)
+  set_tests_properties(amdgcn-${name} sm_90-${name}-own-rule amdgcn-${name}-own-rule PROPERTIES LABELS exhaustive)
 endfunction()
 
 add_tile_step(2 4 0x1c8,0x3b0)        # B3678/S34678
@@ -28,6 +30,8 @@ add_tile_step(3 4 0x8,0xe0)           # B3/S456
 add_tile_step(3 5 0xe6000,0xfffc000)  # B13-14,17-19/S13-26
 add_tile_step(4 3 3,15,17,22)         # B3/S23; this variant serves 4D and up
 add_tile_step(4 6 4,49,53,58,162)     # B12/S13-38
+
+set_tests_properties(amdgcn-step-3d-3-planes sm_90-step-3d-3-planes-own-rule PROPERTIES LABELS slow)
 
 # The longest rule that gets its own circuit, with counts that need every plane.
 set(longest_rule 31)
@@ -108,5 +112,7 @@ set_tests_properties(loop-limit-rusticl PROPERTIES LABELS slow SKIP_RETURN_CODE 
 
 add_library(mock_driver MODULE mock_driver.c)
 add_test(NAME bundle COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bundle.sh $<TARGET_FILE:ndlife-cli> $<TARGET_FILE:mock_driver>)
-add_test(NAME golly COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/golly.sh $<TARGET_FILE:ndlife-cli>)
+add_test(NAME golly COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/golly.sh $<TARGET_FILE:ndlife-cli> --every 7)
+add_test(NAME golly-whole COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/golly.sh $<TARGET_FILE:ndlife-cli>)
+set_tests_properties(golly-whole PROPERTIES LABELS exhaustive SKIP_RETURN_CODE 77)
 set_tests_properties(bundle golly PROPERTIES LABELS slow SKIP_RETURN_CODE 77)
