@@ -150,8 +150,8 @@ INLINE u32 merge_round(const struct side *side, u32 *positions, struct round *ro
         if ((keys[0] & keys[1] & keys[2]) == NO_KEY) break;
         UNROLL
         for (u32 stream = 0; stream < STREAMS; stream++) {
-            u64 has_key = (u64)(comes_before(side, keys[(stream + 1) % STREAMS], keys[stream]) |
-                                comes_before(side, keys[(stream + 2) % STREAMS], keys[stream])) -
+            u64 has_key = ((u64)comes_before(side, keys[(stream + 1) % STREAMS], keys[stream]) |
+                           (u64)comes_before(side, keys[(stream + 2) % STREAMS], keys[stream])) -
                           1;
             least = side->key_words == 1 ? least | (keys[stream] & has_key) : has_key ? keys[stream] : least;
             round->records[stream][runs] = record_index(side, stream, at[stream]) & (u32)has_key;

@@ -24,7 +24,7 @@ check_opencl_leaks() {
 # nothing hidden, when the kernel cache spares them the compiler. Oclgrind would only repeat its own checks, and the
 # other tests that are left out run the same host code as those that stay.
 test_sanitized() {
-    local repeats='oclgrind|test_bench|test_selftest|cl-(sort|brick)-gpu|cl-tile-cpu|baseline'
+    local repeats='oclgrind|test_bench|test_selftest|test_tile_variants|cl-(sort|brick)-gpu|cl-tile-cpu|baseline'
     say "building the tests with ASan and UBSan"
     configure build-sanitize -DNDLIFE_TESTS=ON -DNDLIFE_SANITIZE=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo \
         '-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -g1'

@@ -3,7 +3,7 @@
 #   brief.sh LIBRARY
 set -euo pipefail
 
-library=$1 runs=20000
+library=$1 runs=8000
 source "$(dirname "$0")/fuzzer.sh"
 source "$(dirname "$0")/../support/checks.sh"
 

@@ -21,4 +21,4 @@ target_compile_definitions(test_mpi PRIVATE MPIEXEC="${MPIEXEC_EXECUTABLE}" MINI
 add_dependencies(test_mpi ndlife-cli ndlife-mpi minimal_mpi test_mpi_queries)
 add_test(NAME mpi COMMAND test_mpi)
 add_test(NAME mpi-costly COMMAND test_mpi --costly)
-set_tests_properties(mpi-costly PROPERTIES LABELS slow)
+set_tests_properties(mpi-costly PROPERTIES LABELS exhaustive)

@@ -7,8 +7,8 @@ static const struct command *const commands[] = {&run_command,      &info_comman
                                                  &identify_command, &bench_command,    &rules_command,
                                                  &devices_command,  &selftest_command, NULL};
 
-static const struct program ndlife = {
-    "ndlife", "runs Life-like automata on a lattice of up to 64 dimensions.", commands};
+static const struct program ndlife = {"ndlife", "runs Life-like automata on a lattice of up to 64 dimensions.",
+                                      commands};
 
 int main(int argc, char **argv) {
     ndlife_context *context = program_context();
