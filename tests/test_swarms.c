@@ -110,12 +110,13 @@ static void cells_follow_the_definition(void **state) {
 
 static void check_estimate(const struct recipe *recipe, const int64_t *sides) {
     int64_t *pattern = draw_pattern(recipe);
-    struct soup swarm = {.dims = recipe->dims,
-                         .seed = SEED,
-                         .copies = recipe->copies,
-                         .spread = recipe->spread,
-                         .box = whole_lattice,
-                         .pattern = {pattern, recipe->cells, empty_box, recipe->is_turned}};
+    struct soup swarm = {
+        .dims = recipe->dims,
+        .seed = SEED,
+        .copies = recipe->copies,
+        .spread = recipe->spread,
+        .box = whole_lattice,
+        .pattern = {.cells = pattern, .count = recipe->cells, .bounds = empty_box, .is_turned = recipe->is_turned}};
     box_extend(&swarm.pattern.bounds, recipe->dims, pattern, recipe->cells);
     struct oracle cells = expected_cells(recipe, pattern), blocks = {.dims = recipe->dims};
     struct box bounds = swarm_bounds(&swarm);

@@ -31,8 +31,9 @@ ndlife_status block_counter_add(void *user, const struct strips *strips) {
 }
 
 double block_counter_estimate(const struct block_counter *counter) {
-    double buckets = COUNT_OF(counter->greatest_hashes), sum = 0, empty = 0;
-    for (size_t i = 0; i < COUNT_OF(counter->greatest_hashes); i++) {
+    size_t count = COUNT_OF(counter->greatest_hashes);
+    double buckets = (double)count, sum = 0, empty = 0;
+    for (size_t i = 0; i < count; i++) {
         uint64_t hash = counter->greatest_hashes[i];
         sum += hash ? 0.5 / (double)(1ULL << __builtin_clzll(~hash | 1)) : 1;
         empty += !hash;

@@ -72,5 +72,11 @@ double world_blocks(const ndlife_world *world, const struct engine_type *type, d
     type->block_sides(world->rule.dims, sides);
     double fewest = population;
     for (unsigned axis = 0; axis < world->rule.dims; axis++) fewest /= (double)sides[axis];
-    return MIN(MAX(world->placement.occupancy.blocks[first_with_blocks_of(type)], fewest), population);
+    const double *counted = world->placement.occupancy.blocks;
+    double blocks = counted[first_with_blocks_of(type)];
+    if (world->engine && world->engine->type->block_sides) {
+        double own = counted[first_with_blocks_of(world->engine->type)];
+        if (own > 0 && blocks > own) blocks *= MAX(world->engine->blocks / own, 1);
+    }
+    return MIN(MAX(blocks, fewest), population);
 }

@@ -59,7 +59,7 @@ static const struct engine_type *best_of(const ndlife_world *world, const struct
     for (unsigned i = 0; i < ENGINE_TYPES; i++) {
         if (!(set >> i & 1)) continue;
         options[count] = option_for(world, job, engine_types[i]);
-        options[count++].holds_cells = engine_types[i] == holder;
+        options[count++].holds_cells = holder && engine_types[i] == holder;
         if (engine_types[i]->kind == ENGINE_OPENCL) on_device |= 1U << i;
     }
     const struct engine_option *best = choose_engine(job, options, count, (double)context->memory_cap);

@@ -128,9 +128,11 @@ INLINE void emit_runs(const struct bricks *bricks, const struct side *in, struct
 INLINE void emit_own_keys(const struct side *in, struct side *out, u32 runs, LOCAL const struct round *round) {
     u32 words = in->key_words;
     GLOBAL u64 *keys = out->start + key_offset(out, OWN, out->lengths[OWN]);
-    for (u32 run = ITEM; run < runs; run += ITEMS) ROLLED_ON_GPU
-    for (u32 i = 0; i < words; i++)
-        keys[run * words + i] = words == 1 ? round->keys[run] : in->start[round->keys[run] + i];
+    for (u32 run = ITEM; run < runs; run += ITEMS) {
+        ROLLED_ON_GPU
+        for (u32 i = 0; i < words; i++)
+            keys[run * words + i] = words == 1 ? round->keys[run] : in->start[round->keys[run] + i];
+    }
     out->lengths[OWN] += runs;
 }
 

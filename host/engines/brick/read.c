@@ -74,7 +74,7 @@ ALWAYS_INLINE ndlife_status write_rows(unsigned dims, const struct brick_view *v
             origin[axis] = brick_origin(&view->layout, record + 1, brick_field(dims, axis));
         while (rest) {
             u32 bit = LOWEST_BIT(rest) & -row_length;
-            int64_t position[MAX_AXES];
+            int64_t position[MAX_AXES] = {0};
             for (unsigned axis = 0; axis < dims; axis++)
                 position[axis] = (int64_t)(origin[axis] + offset_in(brick_field(dims, axis), bit));
             TRY(strip_writer_put(writer, position, rest >> bit & first_row));
