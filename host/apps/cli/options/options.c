@@ -102,7 +102,7 @@ static const struct option_row rows[] = {
 };
 
 enum { ROW_COUNT = COUNT_OF(rows), FIRST_LONG_CODE = 256, OPERAND_CODE = 1 };
-_Static_assert(ROW_COUNT <= 64, "options.given has one bit for each row");
+_Static_assert((int)ROW_COUNT <= MOST_OPTIONS, "options.given has a flag for each row");
 
 static int code_of(size_t row) {
     return rows[row].letter ? rows[row].letter : FIRST_LONG_CODE + (int)row;
@@ -192,7 +192,7 @@ static struct getopt_tables make_getopt_tables(void) {
 /* Only the last of a repeated option counts. Warn where a user may expect all of them to apply. */
 static void warn_if_repeated(const struct options *options, const struct option_row *row) {
     bool seems_repeatable = row->kind == WINDOW || row->offset == offsetof(struct options, checkpoint);
-    if (seems_repeatable && options->given >> (row - rows) & 1)
+    if (seems_repeatable && options->given[row - rows])
         complain("warning: --%s is given more than once, and only the last counts", row->name);
 }
 
@@ -214,7 +214,7 @@ ndlife_status options_parse(struct options *options, const char *program, int ar
         const struct option_row *row = row_with_code(code);
         if (!row) return refuse_option(program, code, argv[optind - 1]);
         warn_if_repeated(options, row);
-        options->given |= UINT64_C(1) << (row - rows);
+        options->given[row - rows] = true;
         TRY(store(options, row, optarg));
     }
     while (optind < argc) options->operands[options->operand_count++] = argv[optind++];
@@ -224,7 +224,7 @@ ndlife_status options_parse(struct options *options, const char *program, int ar
 
 const char *options_first_given(const struct options *options, unsigned groups) {
     for (size_t row = 0; row < ROW_COUNT; row++)
-        if ((options->given >> row & 1) && (rows[row].group & groups)) return rows[row].name;
+        if (options->given[row] && (rows[row].group & groups)) return rows[row].name;
     return NULL;
 }
 

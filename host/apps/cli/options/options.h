@@ -23,7 +23,7 @@ enum option_group {
     COPY_OPTIONS = 1 << 12, /* for a soup or a file */
 };
 
-enum { MOST_OUTPUTS = 64 };
+enum { MOST_OUTPUTS = 64, MOST_OPTIONS = 256 };
 
 struct optional_count {
     bool given;
@@ -79,7 +79,7 @@ struct options {
     bool json, help, version;
     const char *print;
 
-    uint64_t given; /* a bit for each row of the table of options */
+    bool given[MOST_OPTIONS]; /* by row of the table of options */
 };
 
 ndlife_status options_parse(struct options *options, const char *program, int argc, char **argv);
