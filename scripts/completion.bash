@@ -6,15 +6,12 @@ _ndlife_commands() { "$1" --help 2>/dev/null | sed -n '/^Usage:/,/^$/s/^  ndlife
 _ndlife_row() { sed -nE "s/^  ($2, --[a-z-]+|(-., |    )$2) ([^ ])/\3/p" <<<"$1"; }
 
 # _ndlife_choices HELP OPTION: the values that its meaning lists, as in "gpu, cpu, an index or part of a name (...)".
-# The meaning of a NAME is all such words, or refers to another option.
+# The meaning of a NAME is all such words.
 _ndlife_choices() {
     local value meaning separator=', | or '
     read -r value meaning < <(_ndlife_row "$1" "$2")
     [[ $value != FIELD ]] || meaning=$(sed -n '/^Fields/,/^$/s/^  //p' <<<"$1")
-    if [[ $value == NAME ]]; then
-        separator='^a |,? (or )?'
-        [[ ! $meaning =~ --[a-z-]+ ]] || _ndlife_choices "$1" "${BASH_REMATCH[0]}"
-    fi
+    [[ $value != NAME ]] || separator=',? (or )?'
     sed -E "s/ \(.*//; s/$separator/\n/g" <<<"$meaning" | grep -E '^[a-z][a-z0-9_-]*$'
 }
 
@@ -24,7 +21,7 @@ _ndlife() {
     for typed in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
         [[ -n $command || $'\n'$commands$'\n' != *$'\n'"$typed"$'\n'* ]] || command=$typed
     done
-    help=$("$program" ${command:+"$command"} --help 2>/dev/null)
+    help=$("$program" ${command:+"$command"} --help 2>/dev/null | sed -z 's/,\n \{20,\}/, /g') # with lists unwrapped
 
     # Bash splits --engine=cpu into three words.
     [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}

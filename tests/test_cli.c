@@ -93,6 +93,34 @@ static void a_window_cuts_only_the_outputs(void **state) {
                   "first\nx,y\n1,0\n");
 }
 
+static void counts_take_exponents(void **state) {
+    (void)state;
+    static const char *const examples[][2] = {{"1e3", "1000"},
+                                              {"2.50E+2", "250"},
+                                              {"2^40", "1099511627776"},
+                                              {"3^40", "12157665459056928801"},
+                                              {"1.8446744073709551615e19", "18446744073709551615"},
+                                              {"1^9999999999999", "1"},
+                                              {"0e99", "0"}};
+    for (size_t i = 0; i < sizeof examples / sizeof *examples; i++) {
+        char command[128], expected[32];
+        snprintf(command, sizeof command, "echo 0 0 | ndlife run - -g %s --print generation", examples[i][0]);
+        snprintf(expected, sizeof expected, "%s\n", examples[i][1]);
+        assert_prints(command, expected);
+    }
+    assert_prints("ndlife info --soup 1e1x2^3 --density 1 --memory 2^30 --print population", "80\n");
+    assert_prints("printf '%s\\n' -5 -4 10 11 | ndlife convert - - --format csv --window x=-2^2:1e1 2>/dev/null",
+                  "x\n-4\n10\n");
+}
+
+static void the_help_and_messages_list_the_same_formats(void **state) {
+    (void)state;
+    shell_run("ndlife --help | tr -s ' \\n' ' ' >help && for option in '-o - --format' --input-format; do "
+              "list=$(ndlife info data/glider.txt $option doc 2>&1 | sed -n 's/.*use one of //p') && "
+              "grep -qF \"format NAME $list (\" help || exit 1; done",
+              0);
+}
+
 static void bad_usage_gets_one_line(void **state) {
     (void)state;
     static const char *const examples[][2] = {
@@ -101,7 +129,13 @@ static void bad_usage_gets_one_line(void **state) {
         {"run data/glider.txt", "needs -g"},
         {"run data/glider.txt -g", "--generations needs a value"},
         {"run data/glider.txt -g -1", "not '-1'"},
-        {"run data/glider.txt -g 1e3", "not '1e3'"},
+        {"run data/glider.txt -g 1.25e1", "not '1.25e1'"},
+        {"run data/glider.txt -g 1.000", "not '1.000'"},
+        {"run data/glider.txt -g 1e-3", "not '1e-3'"},
+        {"run data/glider.txt -g 2e19", "not '2e19'"},
+        {"run data/glider.txt -g 2^64", "not '2^64'"},
+        {"run data/glider.txt -g 2^", "not '2^'"},
+        {"info data/glider.txt --window x=2^63", "--window takes"},
         {"run data/glider.txt -g 18446744073709551616", "whole number"},
         {"run data/glider.txt -g 1 --until 1", "not both"},
         {"run -g 1", "no input"},
@@ -258,6 +292,8 @@ int main(void) {
         cli_test(a_run_continues_from_its_output),
         cli_test(a_window_cuts_only_the_outputs),
         cli_test(bad_usage_gets_one_line),
+        cli_test(counts_take_exponents),
+        cli_test(the_help_and_messages_list_the_same_formats),
         cli_test(the_examples_in_the_help_run),
         cli_test(failures_leave_files_as_they_were),
         cli_test(a_closed_pipe_ends_quietly),

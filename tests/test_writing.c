@@ -201,8 +201,8 @@ static void a_pipe_is_written_in_place(void **state) {
 static void what_cannot_be_written_is_refused(void **state) {
     ndlife_world *world = glider(*state);
     ndlife_output *output;
-    assert_fails(*state, ndlife_output_open(*state, "a.rle", NULL, 3, &output), NDLIFE_BAD_INPUT,
-                 "2 dimensions, not 3");
+    assert_fails(*state, ndlife_output_open(*state, "a.cells", NULL, 1, &output), NDLIFE_BAD_INPUT,
+                 "2 dimensions, not 1");
     assert_fails(*state, ndlife_output_open(*state, "a.txt", "doc", 2, &output), NDLIFE_BAD_INPUT, "unknown format");
     assert_fails(*state, save(*state, world, "a.doc"), NDLIFE_BAD_INPUT, "unknown extension '.doc'");
     assert_fails(*state, save(*state, world, "a.mc.gz"), NDLIFE_BAD_INPUT, "macrocell files cannot be written");

@@ -131,15 +131,44 @@ static ndlife_status read_source(struct loader *loader, const char *format_name)
     return status;
 }
 
-ndlife_status ndlife_world_load(ndlife_context *context, const char *path, const char *format, unsigned dims,
-                                const char *rule, ndlife_world **world) {
-    struct loader loader = {.dims = dims, .rule = rule, .bounds = empty_box};
-    ndlife_status status = source_open(context, path, &loader.source);
-    if (!status) status = source_conclude(loader.source, read_source(&loader, format));
-    if (status == NDLIFE_OUT_OF_MEMORY && loader.source)
-        source_blame(loader.source, loader.source->line, "%s", ndlife_message(context));
-    source_close(loader.source);
+/* `status` is that of opening the source, which is closed here. */
+static ndlife_status load(struct source *source, ndlife_status status, const char *format, unsigned dims,
+                          const char *rule, ndlife_world **world) {
+    struct loader loader = {.source = source, .dims = dims, .rule = rule, .bounds = empty_box};
+    if (!status) status = source_conclude(source, read_source(&loader, format));
+    if (status == NDLIFE_OUT_OF_MEMORY && source)
+        source_blame(source, source->line, "%s", ndlife_message(source->context));
+    source_close(source);
     if (status) ndlife_world_free(loader.world);
     *world = status ? NULL : loader.world;
     return status;
+}
+
+ndlife_status ndlife_world_load_from(ndlife_context *context, const char *name, ndlife_read_fn *read, void *user,
+                                     const char *format, unsigned dims, const char *rule, ndlife_world **world) {
+    struct source *source;
+    ndlife_status status = source_open_from(context, name, read, user, &source);
+    return load(source, status, format, dims, rule, world);
+}
+
+static ndlife_status read_span(void *user, void *bytes, size_t capacity, size_t *got) {
+    struct span *rest = user;
+    *got = MIN(capacity, span_length(*rest));
+    memcpy(bytes, rest->at, *got);
+    rest->at += *got;
+    return NDLIFE_OK;
+}
+
+ndlife_status ndlife_world_parse(ndlife_context *context, const void *bytes, size_t size, const char *format,
+                                 unsigned dims, const char *rule, ndlife_world **world) {
+    const char *text = size ? bytes : "";
+    return ndlife_world_load_from(context, "<text>", read_span, &(struct span){text, text + size}, format, dims, rule,
+                                  world);
+}
+
+ndlife_status ndlife_world_load(ndlife_context *context, const char *path, const char *format, unsigned dims,
+                                const char *rule, ndlife_world **world) {
+    struct source *source;
+    ndlife_status status = source_open(context, path, &source);
+    return load(source, status, format, dims, rule, world);
 }

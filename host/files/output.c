@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "files/disk_space.h"
+#include "files/section.h"
 #include "formats/binary/snapshot.h"
 #include "io/gzip.h"
 #include "world/placement.h"
@@ -17,20 +18,20 @@
 
 static ndlife_status open_destination(ndlife_output *output, const char *path) {
     struct destination *destination = &output->destination;
-    TRY(output->frames.is_numbered ? frames_open_next(&output->frames, destination)
-                                   : destination_open(destination, output->context, path));
+    if (!destination->stream.write)
+        TRY(output->frames.is_numbered ? frames_open_next(&output->frames, destination)
+                                       : destination_open(destination, output->context, path));
     return output->is_gzipped ? stream_start_gzip(&destination->stream) : NDLIFE_OK;
 }
 
-ndlife_status ndlife_output_open(ndlife_context *context, const char *path, const char *format_name, unsigned dims,
-                                 ndlife_output **opened) {
+/* Without a `write` function, the name is a path. */
+ndlife_status ndlife_output_open_to(ndlife_context *context, const char *path, ndlife_write_fn *write, void *user,
+                                    const char *format_name, unsigned dims, ndlife_output **opened) {
     *opened = NULL;
     const struct format *format;
     bool gzipped;
     TRY(format_for_output(context, path, format_name, &format, &gzipped));
-    if (format->only_dims && dims != format->only_dims)
-        return FAIL(context, NDLIFE_BAD_INPUT, "%s: %s holds %u dimensions, not %u; a .txt file holds any number", path,
-                    format->title, format->only_dims, dims);
+    if (dims < format->only_dims) TRY(section_check(context, path, format, dims, &whole_lattice));
     ndlife_output *output = calloc(1, sizeof *output);
     if (!output) return FAIL(context, NDLIFE_OUT_OF_MEMORY, "out of memory while opening %s", path);
     output->context = context;
@@ -39,13 +40,19 @@ ndlife_status ndlife_output_open(ndlife_context *context, const char *path, cons
     output->is_gzipped = gzipped;
     output->destination.stream.fd = -1;
     picture_start(&output->picture, context, dims);
-    ndlife_status status = format->can_be_numbered ? frames_parse(&output->frames, context, path) : NDLIFE_OK;
+    if (write) destination_open_to(&output->destination, context, path, write, user);
+    ndlife_status status = format->can_be_numbered && !write ? frames_parse(&output->frames, context, path) : NDLIFE_OK;
     if (!status) status = open_destination(output, path);
     if (status)
         ndlife_output_free(output);
     else
         *opened = output;
     return status;
+}
+
+ndlife_status ndlife_output_open(ndlife_context *context, const char *path, const char *format_name, unsigned dims,
+                                 ndlife_output **opened) {
+    return ndlife_output_open_to(context, path, NULL, NULL, format_name, dims, opened);
 }
 
 bool ndlife_output_is_picture(const ndlife_output *output) {
@@ -93,6 +100,7 @@ ndlife_status ndlife_output_check(ndlife_output *output, const ndlife_world *wor
     if (output->format == &snapshot_format)
         return snapshot_check_rule(&output->destination.stream, ndlife_world_rule(world));
     struct box window = box_between(output->dims, min, max);
+    TRY(section_check(output->context, output->destination.name, output->format, output->dims, &window));
     return output->format->is_picture ? check_picture_memory(output, &window) : NDLIFE_OK;
 }
 
@@ -120,7 +128,7 @@ static ndlife_status write_pattern(ndlife_output *output, const struct pattern *
     if (is_numbered || output->state == OPEN)
         TRY(form.symmetric_axes ? destination_begin(destination, 0) : begin_file(output, pattern, world, window));
     TRY(form.symmetric_axes ? snapshot_write_folded(&destination->stream, world, &form, NULL)
-                            : output->format->write(&destination->stream, pattern));
+                            : section_write(&destination->stream, output->format, pattern, window));
     if (!is_numbered && !pattern->is_last) return NDLIFE_OK;
     TRY(destination_end(destination));
     warn_of_losses(output, pattern);
@@ -190,6 +198,7 @@ static ndlife_status take_world(ndlife_output *output, ndlife_world *world, cons
         return FAIL(output->context, NDLIFE_BAD_INPUT, "%s: opened for %u dimensions, but the world has %u", name,
                     output->dims, pattern.dims);
     struct box box = box_between(pattern.dims, min, max);
+    TRY(section_check(output->context, name, output->format, pattern.dims, &box));
     TRY(world_summarise(world, &box, &pattern.summary));
     ndlife_status hashed = output->format == &snapshot_format ? world_digest(world, &box, &pattern.digest) : NDLIFE_OK;
     if (hashed != NDLIFE_OUT_OF_RANGE) TRY(hashed);

@@ -1,37 +1,46 @@
 #include "formats/format.h"
 
 #include "io/path.h"
+#include "util/label.h"
 
-#include <stdio.h>
 #include <string.h>
 
-/* In order of detection. Text that no format claims is taken for a coordinate list. */
+/* In the order in which the help and messages list them. */
 static const struct format *const formats[] = {
-    &snapshot_format,   &npy_format,      &npy_coordinates_format,
-    &npy_states_format, &npy_grid_format, &mcell_format,
-    &life106_format,    &life105_format,  &macrocell_format,
-    &rle3_format,       &txt_format,      &csv_format,
-    &rle_format,        &drawing_format,  &png_format,
-    &gif_format,        &ply_format,      &slices_format,
+    &txt_format,
+    &csv_format,
+    &rle_format,
+    &rle3_format,
+    &drawing_format,
+    &slices_format,
+    &life106_format,
+    &life105_format,
+    &macrocell_format,
+    &mcell_format,
+    &npy_format,
+    &npy_grid_format,
+    &npy_coordinates_format,
+    &npy_states_format,
+    &snapshot_format,
+    &ply_format,
+    &png_format,
+    &gif_format,
 };
 
-enum use { READING, WRITING };
-
-static bool is_usable(const struct format *format, enum use use) {
-    return use == READING ? format->read != NULL : format->write != NULL;
+static bool is_usable(const struct format *format, ndlife_format_use use) {
+    return use == NDLIFE_READING ? format->read != NULL : format->write != NULL;
 }
 
-struct name_list {
-    char text[160];
-};
+const char *ndlife_format_name(ndlife_format_use use, size_t index) {
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (is_usable(formats[i], use) && !index--) return formats[i]->name;
+    return NULL;
+}
 
-static struct name_list usable_names(enum use use) {
-    struct name_list list = {""};
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        size_t used = strlen(list.text);
-        if (is_usable(formats[i], use))
-            snprintf(list.text + used, sizeof list.text - used, "%s%s", used ? ", " : "", formats[i]->name);
-    }
+static struct label usable_names(ndlife_format_use use) {
+    struct label list = {""};
+    for (size_t i = 0; ndlife_format_name(use, i); i++)
+        label_add(&list, "%s%s", i ? ", " : "", ndlife_format_name(use, i));
     return list;
 }
 
@@ -61,8 +70,8 @@ static bool take_gzip_extension(struct span *name) {
     return true;
 }
 
-static ndlife_status find_named(ndlife_context *context, const char *name, enum use use, const struct format **format,
-                                bool *gzipped) {
+static ndlife_status find_named(ndlife_context *context, const char *name, ndlife_format_use use,
+                                const struct format **format, bool *gzipped) {
     struct span plain = span_of(name);
     *gzipped = take_gzip_extension(&plain);
     if (find_called(plain, format)) return NDLIFE_OK;
@@ -80,6 +89,10 @@ static ndlife_status detect(struct source *source, const struct format **format)
         *format = formats[i];
         if (formats[i]->detect && formats[i]->detect(head)) return NDLIFE_OK;
     }
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        *format = formats[i];
+        if (formats[i]->guess && formats[i]->guess(head)) return NDLIFE_OK;
+    }
     *format = &txt_format;
     return NDLIFE_OK;
 }
@@ -87,10 +100,10 @@ static ndlife_status detect(struct source *source, const struct format **format)
 ndlife_status format_for_input(struct source *source, const char *name, const struct format **format) {
     bool gzipped; /* unused: the source detects gzip from the content */
     TRY(refuse_foreign_file(source));
-    TRY(name ? find_named(source->context, name, READING, format, &gzipped) : detect(source, format));
-    if (is_usable(*format, READING)) return NDLIFE_OK;
+    TRY(name ? find_named(source->context, name, NDLIFE_READING, format, &gzipped) : detect(source, format));
+    if (is_usable(*format, NDLIFE_READING)) return NDLIFE_OK;
     return REFUSE_AT(source, 1, "%s files cannot be read; the formats that can are %s", (*format)->title,
-                     usable_names(READING).text);
+                     usable_names(NDLIFE_READING).text);
 }
 
 bool path_is_gzipped(const char *path) {
@@ -114,7 +127,7 @@ ndlife_status format_for_output(ndlife_context *context, const char *path, const
                                 const struct format **format, bool *gzipped) {
     *format = &txt_format;
     *gzipped = false;
-    if (name) TRY(find_named(context, name, WRITING, format, gzipped));
+    if (name) TRY(find_named(context, name, NDLIFE_WRITING, format, gzipped));
     const struct format *named = *format;
     struct span extension = format_extension(path);
     bool is_known = find_called(extension, format), ends_in_gz = path_is_gzipped(path);
@@ -124,8 +137,8 @@ ndlife_status format_for_output(ndlife_context *context, const char *path, const
     if (is_known || ends_in_gz) *gzipped = ends_in_gz;
     if (!is_known && !span_is_empty(extension) && !name)
         return FAIL(context, NDLIFE_BAD_INPUT, "%s: unknown extension '.%s'; use one of %s, or name the format", path,
-                    excerpt_of(extension).text, usable_names(WRITING).text);
-    if (is_usable(*format, WRITING)) return NDLIFE_OK;
+                    excerpt_of(extension).text, usable_names(NDLIFE_WRITING).text);
+    if (is_usable(*format, NDLIFE_WRITING)) return NDLIFE_OK;
     return FAIL(context, NDLIFE_BAD_INPUT, "%s: %s files cannot be written; the formats that can are %s", path,
-                (*format)->title, usable_names(WRITING).text);
+                (*format)->title, usable_names(NDLIFE_WRITING).text);
 }

@@ -30,9 +30,11 @@ struct format {
     const char *title;      /* as messages spell it */
     const char *extensions; /* space-separated, without dots */
 
-    /* A binary format is known by its first bytes, and a text format by the head of its text. */
+    /* A binary format is known by its first bytes. A text format is detected by a line that declares it or, if no
+     * format is, guessed from the look of the text. What none claims is a coordinate list. */
     const char *magic;
     bool (*detect)(struct span head);
+    bool (*guess)(struct span head);
 
     /* Either may be null. */
     ndlife_status (*read)(struct source *source, struct sink *sink);
@@ -44,6 +46,7 @@ struct format {
     size_t (*encoder_bytes)(size_t pixels);
 
     unsigned only_dims;            /* 0 if it can hold any number */
+    unsigned most_dims;            /* if not 0, it holds from 1 to so many, and `only_dims` are just the usual ones */
     unsigned least_bytes_per_axis; /* a lower bound for each cell, to detect a full disk before writing */
     bool holds_generation;         /* as text, so below 2^63 */
     bool holds_only_cells;

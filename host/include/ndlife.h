@@ -180,9 +180,18 @@ NDLIFE_API ndlife_status ndlife_world_new(ndlife_context *context, unsigned dims
                                           ndlife_world **world);
 /* Reads a pattern file; "-" is standard input. A null format is detected from the content. `dims` pads the file's
  * cells with zeros, and 0 keeps its own. A rule that is not null overrides the file's. On a grid, a file that states no
- * position is centred. */
+ * position is centred. A path that names no file may be an apgcode, such as "xq4_153". */
 NDLIFE_API ndlife_status ndlife_world_load(ndlife_context *context, const char *path, const char *format, unsigned dims,
                                            const char *rule, ndlife_world **world);
+/* The same for the contents of a file, text or binary. */
+NDLIFE_API ndlife_status ndlife_world_parse(ndlife_context *context, const void *bytes, size_t size, const char *format,
+                                            unsigned dims, const char *rule, ndlife_world **world);
+/* Stores up to `capacity` bytes, and none only at the end. A failure ends the load with that status. */
+typedef ndlife_status ndlife_read_fn(void *user, void *bytes, size_t capacity, size_t *got);
+/* The same for bytes that the caller supplies as they are needed. `name` is for messages. */
+NDLIFE_API ndlife_status ndlife_world_load_from(ndlife_context *context, const char *name, ndlife_read_fn *read,
+                                                void *user, const char *format, unsigned dims, const char *rule,
+                                                ndlife_world **world);
 /* An independent world with the same rule, generation and cells, in the same context. */
 NDLIFE_API ndlife_status ndlife_world_copy(ndlife_world *world, ndlife_world **copy);
 NDLIFE_API void ndlife_world_free(ndlife_world *world);
@@ -335,10 +344,20 @@ NDLIFE_API ndlife_status ndlife_world_add_state_strips(ndlife_world *world, unsi
 
 typedef struct ndlife_output ndlife_output;
 
-/* Checks that the path can be written and that the format can hold `dims` dimensions, so call it before a long run.
+typedef enum { NDLIFE_READING, NDLIFE_WRITING } ndlife_format_use;
+/* The name of each format that can be read, or written, from index 0; null after the last. */
+NDLIFE_API const char *ndlife_format_name(ndlife_format_use use, size_t index);
+
+/* Checks that the path can be written and that a world of `dims` axes has enough, so call it before a long run.
  * The format comes from the path's extension, else from `format`, which may be null. "-" is standard output. */
 NDLIFE_API ndlife_status ndlife_output_open(ndlife_context *context, const char *path, const char *format,
                                             unsigned dims, ndlife_output **output);
+/* Takes all the bytes. A failure ends the write with that status. */
+typedef ndlife_status ndlife_write_fn(void *user, const void *bytes, size_t size);
+/* The same for an output whose bytes go to the caller as they are made. `name` is for messages, and its extension
+ * counts as a path's does. It needs no commit. */
+NDLIFE_API ndlife_status ndlife_output_open_to(ndlife_context *context, const char *name, ndlife_write_fn *write,
+                                               void *user, const char *format, unsigned dims, ndlife_output **output);
 /* Whether the path's extension names a format. If it does, ndlife_output_open warns of a `format` that differs. */
 NDLIFE_API bool ndlife_path_names_format(const char *path);
 /* Refuses what is sure to fail when the world has reached `generation` and the box is written, such as a picture that
@@ -346,7 +365,8 @@ NDLIFE_API bool ndlife_path_names_format(const char *path);
 NDLIFE_API ndlife_status ndlife_output_check(ndlife_output *output, const ndlife_world *world, uint64_t generation,
                                              const int64_t *min, const int64_t *max);
 /* Writes the cells in the box, once. A file is written under a temporary name; pipes and devices are written in
- * place. A .ndl file of a folded world, with no box, holds the folded form. */
+ * place. A .ndl file of a folded world, with no box, holds the folded form. A format of limited dimension, such as
+ * RLE, leaves out axes on which the box's min is its max, so it can hold a slice of a world that has more. */
 NDLIFE_API ndlife_status ndlife_output_write(ndlife_output *output, ndlife_world *world, const int64_t *min,
                                              const int64_t *max);
 /* Gives the written file its name, replacing any other atomically. */

@@ -71,16 +71,24 @@ static ndlife_status check_file(struct destination *destination) {
     return NDLIFE_OK;
 }
 
-ndlife_status destination_open(struct destination *destination, ndlife_context *context, const char *path) {
+void destination_open_to(struct destination *destination, ndlife_context *context, const char *name,
+                         ndlife_write_fn *write, void *user) {
     struct stream *stream = &destination->stream;
     stream->context = context;
     stream->name = destination->name;
     stream->fd = -1;
+    stream->write = write;
+    stream->user = user;
     stream->cache = (struct page_cache){0};
     destination->target[0] = '\0';
+    snprintf(destination->name, PATH_MAX, "%s", name);
+}
+
+ndlife_status destination_open(struct destination *destination, ndlife_context *context, const char *path) {
+    struct stream *stream = &destination->stream;
+    destination_open_to(destination, context, strcmp(path, "-") ? path : "standard output", NULL, NULL);
     if (!path[0]) return FAIL(context, NDLIFE_BAD_INPUT, "the output's path is empty");
-    if (snprintf(destination->name, PATH_MAX, "%s", strcmp(path, "-") ? path : "standard output") >= PATH_MAX)
-        return FAIL(context, NDLIFE_BAD_INPUT, "the output's path is too long");
+    if (strlen(path) >= PATH_MAX) return FAIL(context, NDLIFE_BAD_INPUT, "the output's path is too long");
 
     struct stat existing;
     int inherited = descriptor_called(path);
@@ -108,6 +116,7 @@ ndlife_status destination_begin(struct destination *destination, uint64_t least_
 ndlife_status destination_end(struct destination *destination) {
     struct stream *stream = &destination->stream;
     TRY(stream_finish(stream));
+    if (stream->write) return NDLIFE_OK;
     if (destination->temporary.path[0] && fsync(stream->fd) && errno != EINVAL) return stream_fail(stream);
     int fd = stream->fd;
     stream->fd = -1;

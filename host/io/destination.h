@@ -21,6 +21,9 @@ struct destination {
 /* Checks that the path can be written, and is not the checkpoint of a running process. It leaves no file behind. The
  * first call removes the temporary files of killed runs from the folder. */
 ndlife_status destination_open(struct destination *destination, ndlife_context *context, const char *path);
+/* The same for bytes that go to the caller. */
+void destination_open_to(struct destination *destination, ndlife_context *context, const char *name,
+                         ndlife_write_fn *write, void *user);
 ndlife_status destination_refuse_locked(struct destination *destination);
 /* Write to the stream between these two. `least_bytes` is checked against the free disk space. */
 ndlife_status destination_begin(struct destination *destination, uint64_t least_bytes);

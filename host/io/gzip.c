@@ -1,7 +1,5 @@
 #include "io/gzip.h"
 
-#include "io/descriptor.h"
-
 #include <stdlib.h>
 #include <string.h>
 #define ZLIB_CONST
@@ -12,15 +10,16 @@ enum { WINDOW_WITH_GZIP_FRAME = MAX_WBITS + 16, DEFAULT_MEMORY_LEVEL = 8 };
 struct inflater {
     ndlife_context *context;
     const char *name;
-    int fd;
+    ndlife_read_fn *read;
+    void *user;
     z_stream zlib;
     bool between_members;
     uint8_t packed[GZIP_BUFFER_BYTES];
 };
 
 struct deflater {
-    ndlife_context *context;
-    const char *name;
+    ndlife_write_fn *write;
+    void *user;
     z_stream zlib;
     uint8_t packed[GZIP_BUFFER_BYTES];
 };
@@ -29,13 +28,14 @@ static ndlife_status out_of_memory(ndlife_context *context) {
     return FAIL(context, NDLIFE_OUT_OF_MEMORY, "out of memory for gzip");
 }
 
-ndlife_status inflater_new(ndlife_context *context, const char *name, int fd, const void *head, size_t head_bytes,
-                           struct inflater **made) {
+ndlife_status inflater_new(ndlife_context *context, const char *name, ndlife_read_fn *read, void *user,
+                           const void *head, size_t head_bytes, struct inflater **made) {
     struct inflater *inflater = *made = calloc(1, sizeof *inflater);
     if (!inflater || inflateInit2(&inflater->zlib, WINDOW_WITH_GZIP_FRAME) != Z_OK) return out_of_memory(context);
     inflater->context = context;
     inflater->name = name;
-    inflater->fd = fd;
+    inflater->read = read;
+    inflater->user = user;
     inflater->zlib.next_in = memcpy(inflater->packed, head, head_bytes);
     inflater->zlib.avail_in = (uInt)head_bytes;
     return NDLIFE_OK;
@@ -63,8 +63,7 @@ ndlife_status inflater_read(struct inflater *inflater, void *out, size_t capacit
     while (zlib->next_out == out) {
         if (!zlib->avail_in) {
             size_t stored;
-            TRY(descriptor_read(inflater->context, inflater->name, inflater->fd, inflater->packed,
-                                sizeof inflater->packed, &stored));
+            TRY(inflater->read(inflater->user, inflater->packed, sizeof inflater->packed, &stored));
             if (!stored && inflater->between_members) break;
             if (!stored)
                 return FAIL(inflater->context, NDLIFE_BAD_INPUT,
@@ -83,17 +82,17 @@ void inflater_free(struct inflater *inflater) {
     free(inflater);
 }
 
-ndlife_status deflater_new(ndlife_context *context, const char *name, struct deflater **made) {
+ndlife_status deflater_new(ndlife_context *context, ndlife_write_fn *write, void *user, struct deflater **made) {
     struct deflater *deflater = *made = calloc(1, sizeof *deflater);
     if (!deflater || deflateInit2(&deflater->zlib, Z_BEST_SPEED, Z_DEFLATED, WINDOW_WITH_GZIP_FRAME,
                                   DEFAULT_MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
         return out_of_memory(context);
-    deflater->context = context;
-    deflater->name = name;
+    deflater->write = write;
+    deflater->user = user;
     return NDLIFE_OK;
 }
 
-ndlife_status deflater_write(struct deflater *deflater, int fd, const void *bytes, size_t size, bool is_last) {
+ndlife_status deflater_write(struct deflater *deflater, const void *bytes, size_t size, bool is_last) {
     z_stream *zlib = &deflater->zlib;
     zlib->next_in = bytes;
     zlib->avail_in = (uInt)size;
@@ -101,8 +100,7 @@ ndlife_status deflater_write(struct deflater *deflater, int fd, const void *byte
         zlib->next_out = deflater->packed;
         zlib->avail_out = sizeof deflater->packed;
         deflate(zlib, is_last ? Z_FINISH : Z_NO_FLUSH);
-        TRY(descriptor_write(deflater->context, deflater->name, fd, deflater->packed,
-                             sizeof deflater->packed - zlib->avail_out));
+        TRY(deflater->write(deflater->user, deflater->packed, sizeof deflater->packed - zlib->avail_out));
     } while (!zlib->avail_out);
     return NDLIFE_OK;
 }

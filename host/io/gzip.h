@@ -1,4 +1,4 @@
-/* Reading and writing gzip data on a descriptor, in constant memory. */
+/* Reading and writing gzip data in constant memory. */
 #ifndef NDLIFE_IO_GZIP_H
 #define NDLIFE_IO_GZIP_H
 
@@ -12,17 +12,17 @@ enum { GZIP_BUFFER_BYTES = 1 << 16 };
 struct inflater;
 struct deflater;
 
-/* `head` is what has already been read from `fd`, at most GZIP_BUFFER_BYTES. Free the inflater after a failure too. */
-ndlife_status inflater_new(ndlife_context *context, const char *name, int fd, const void *head, size_t head_bytes,
-                           struct inflater **made);
-/* As descriptor_read, with the bytes decompressed. Several gzip files joined with cat are read as one. */
+/* `head` is what has already been read, at most GZIP_BUFFER_BYTES. Free the inflater after a failure too. */
+ndlife_status inflater_new(ndlife_context *context, const char *name, ndlife_read_fn *read, void *user,
+                           const void *head, size_t head_bytes, struct inflater **made);
+/* As `read`, with the bytes decompressed. Several gzip files joined with cat are read as one. */
 ndlife_status inflater_read(struct inflater *inflater, void *out, size_t capacity, size_t *got);
 void inflater_free(struct inflater *inflater);
 
 /* Free the deflater after a failure too. */
-ndlife_status deflater_new(ndlife_context *context, const char *name, struct deflater **made);
-/* As descriptor_write, with the bytes compressed. The last call adds the checksum. */
-ndlife_status deflater_write(struct deflater *deflater, int fd, const void *bytes, size_t size, bool is_last);
+ndlife_status deflater_new(ndlife_context *context, ndlife_write_fn *write, void *user, struct deflater **made);
+/* As `write`, with the bytes compressed. The last call adds the checksum. */
+ndlife_status deflater_write(struct deflater *deflater, const void *bytes, size_t size, bool is_last);
 void deflater_free(struct deflater *deflater);
 
 #endif

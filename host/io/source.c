@@ -47,20 +47,33 @@ ndlife_status source_position(struct source *source, struct span *rest, const ch
             span_take(rest, ",");
         }
         char name[32];
-        snprintf(name, sizeof name, "the %c of %s", AXIS_LETTERS[axis], what);
+        snprintf(name, sizeof name, "the %s of %s", axis_name(axis).text, what);
         TRY(source_integer(source, number, name, &position[axis]));
     }
     return NDLIFE_OK;
+}
+
+/* The bytes as they are stored, before gzip is undone. */
+static ndlife_status read_stored(void *user, void *out, size_t capacity, size_t *got) {
+    struct source *source = user;
+    if (!source->read) {
+        TRY(descriptor_read(source->context, source->name, source->fd, out, capacity, got));
+        page_cache_advance(&source->cache, source->fd, *got);
+        return NDLIFE_OK;
+    }
+    TRY(context_check_cancel(source->context));
+    ndlife_status status = source->read(source->user, out, capacity, got);
+    if (!status) return NDLIFE_OK;
+    *got = 0;
+    return FAIL(source->context, status, "%s: the caller's read function failed", source->name);
 }
 
 /* Nothing is read after the end, or after a failure. */
 static ndlife_status fetch(struct source *source, void *out, size_t capacity, size_t *got) {
     *got = 0;
     if (source->bytes_ended) return NDLIFE_OK;
-    ndlife_status status = source->inflater
-                               ? inflater_read(source->inflater, out, capacity, got)
-                               : descriptor_read(source->context, source->name, source->fd, out, capacity, got);
-    if (!source->inflater) page_cache_advance(&source->cache, source->fd, *got);
+    ndlife_status status = source->inflater ? inflater_read(source->inflater, out, capacity, got)
+                                            : read_stored(source, out, capacity, got);
     source->bytes_ended = !*got;
     return status;
 }
@@ -92,7 +105,8 @@ ndlife_status source_conclude(struct source *source, ndlife_status outcome) {
 
 static ndlife_status start_gzip(struct source *source) {
     _Static_assert(sizeof source->bytes <= GZIP_BUFFER_BYTES, "the inflater takes over the bytes read so far");
-    TRY(inflater_new(source->context, source->name, source->fd, source->bytes, source->byte_count, &source->inflater));
+    TRY(inflater_new(source->context, source->name, read_stored, source, source->bytes, source->byte_count,
+                     &source->inflater));
     source->byte_count = 0;
     source->bytes_ended = false;
     return read_bytes(source, MAGIC_BYTES);
@@ -106,24 +120,42 @@ static ndlife_status start_utf16(struct source *source) {
     return NDLIFE_OK;
 }
 
-ndlife_status source_open(ndlife_context *context, const char *path, struct source **opened) {
-    struct source *source = *opened = calloc(1, sizeof *source);
-    if (!source) return FAIL(context, NDLIFE_OUT_OF_MEMORY, "out of memory while opening %s", path);
+static ndlife_status source_new(ndlife_context *context, const char *name, struct source **made) {
+    struct source *source = *made = calloc(1, sizeof *source);
+    if (!source) return FAIL(context, NDLIFE_OUT_OF_MEMORY, "out of memory while opening %s", name);
     source->context = context;
-    source->name = "standard input";
-    source->fd = STDIN_FILENO;
+    source->name = name;
     source->ends_line = true;
-    if (strcmp(path, "-") != 0) {
-        source->name = path;
+    return NDLIFE_OK;
+}
+
+static ndlife_status start_decoding(struct source *source) {
+    TRY(read_bytes(source, MAGIC_BYTES));
+    if (span_starts(source_magic(source), GZIP_MAGIC)) TRY(start_gzip(source));
+    struct span magic = source_magic(source);
+    return span_starts(magic, "\xff\xfe") || span_starts(magic, "\xfe\xff") ? start_utf16(source) : NDLIFE_OK;
+}
+
+ndlife_status source_open(ndlife_context *context, const char *path, struct source **opened) {
+    bool is_file = strcmp(path, "-") != 0;
+    TRY(source_new(context, is_file ? path : "standard input", opened));
+    struct source *source = *opened;
+    source->fd = STDIN_FILENO;
+    if (is_file) {
         TRY(descriptor_open(context, path, O_RDONLY, &source->fd));
         if (source->fd < 0) return REFUSE(source, "cannot open: %s", strerror(errno));
         source->owns_fd = true;
         source->cache = page_cache_for_reading(source->fd);
     }
-    TRY(read_bytes(source, MAGIC_BYTES));
-    if (span_starts(source_magic(source), GZIP_MAGIC)) TRY(start_gzip(source));
-    struct span magic = source_magic(source);
-    return span_starts(magic, "\xff\xfe") || span_starts(magic, "\xfe\xff") ? start_utf16(source) : NDLIFE_OK;
+    return start_decoding(source);
+}
+
+ndlife_status source_open_from(ndlife_context *context, const char *name, ndlife_read_fn *read, void *user,
+                               struct source **opened) {
+    TRY(source_new(context, name, opened));
+    (*opened)->read = read;
+    (*opened)->user = user;
+    return start_decoding(*opened);
 }
 
 void source_close(struct source *source) {

@@ -19,6 +19,8 @@ struct source {
     const char *name;
     int fd;
     bool owns_fd;
+    ndlife_read_fn *read; /* if not null, it takes the place of `fd` */
+    void *user;
     struct page_cache cache;
     struct inflater *inflater; /* null unless the file is gzipped */
     ndlife_status status;      /* why source_next returned false */
@@ -38,6 +40,9 @@ struct source {
 
 /* "-" is standard input. Close the source after a failure too. */
 ndlife_status source_open(ndlife_context *context, const char *path, struct source **opened);
+/* The same for bytes that come from the caller. */
+ndlife_status source_open_from(ndlife_context *context, const char *name, ndlife_read_fn *read, void *user,
+                               struct source **opened);
 void source_close(struct source *source);
 
 /* The first bytes of a newly opened source, undecoded: at least 16 if the file has them. */
@@ -65,7 +70,7 @@ void source_warn(struct source *source, uint64_t line, const char *cause);
 
 /* Refuses anything but an integer, calling it `what`. */
 ndlife_status source_integer(struct source *source, struct span text, const char *what, int64_t *value);
-/* Takes "3,-4" or "3 -4" from the front of `rest`, for up to three axes. */
+/* Takes "3,-4" or "3 -4" from the front of `rest`. */
 ndlife_status source_position(struct source *source, struct span *rest, const char *what, unsigned axes,
                               int64_t *position);
 

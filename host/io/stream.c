@@ -7,9 +7,16 @@
 #include <stdio.h>
 #include <string.h>
 
+static ndlife_status write_stored(void *user, const void *bytes, size_t size) {
+    const struct stream *stream = user;
+    if (!stream->write) return descriptor_write(stream->context, stream->name, stream->fd, bytes, size);
+    ndlife_status status = size ? stream->write(stream->user, bytes, size) : NDLIFE_OK;
+    return status ? FAIL(stream->context, status, "%s: the caller's write function failed", stream->name) : NDLIFE_OK;
+}
+
 ndlife_status stream_start_gzip(struct stream *stream) {
     deflater_free(stream->deflater);
-    return deflater_new(stream->context, stream->name, &stream->deflater);
+    return deflater_new(stream->context, write_stored, stream, &stream->deflater);
 }
 
 ndlife_status stream_fail(struct stream *stream) {
@@ -17,7 +24,7 @@ ndlife_status stream_fail(struct stream *stream) {
 }
 
 void stream_send(struct stream *stream, const void *bytes, size_t size) {
-    if (!stream->status) stream->status = descriptor_write(stream->context, stream->name, stream->fd, bytes, size);
+    if (!stream->status) stream->status = write_stored(stream, bytes, size);
     page_cache_advance(&stream->cache, stream->fd, size);
 }
 
@@ -25,7 +32,7 @@ static ndlife_status send_buffer(struct stream *stream, bool is_last) {
     if (!stream->deflater)
         stream_send(stream, stream->bytes, stream->used);
     else if (!stream->status)
-        stream->status = deflater_write(stream->deflater, stream->fd, stream->bytes, stream->used, is_last);
+        stream->status = deflater_write(stream->deflater, stream->bytes, stream->used, is_last);
     stream->used = 0;
     return stream->status;
 }

@@ -1,4 +1,5 @@
-/* Buffered writing to a descriptor. The first failure stays in `status`, so a writer need check only once a batch. */
+/* Buffered writing to a descriptor or to the caller. The first failure stays in `status`, so a writer need check only
+ * once a batch. */
 #ifndef NDLIFE_IO_STREAM_H
 #define NDLIFE_IO_STREAM_H
 
@@ -11,6 +12,8 @@ struct stream {
     ndlife_context *context;
     const char *name;
     int fd;
+    ndlife_write_fn *write; /* if not null, it takes the place of `fd` */
+    void *user;
     struct deflater *deflater; /* null unless the file is gzipped */
     struct page_cache cache;
     ndlife_status status;

@@ -235,7 +235,7 @@ static ndlife_status write_drawing(struct stream *stream, const struct pattern *
 const struct format drawing_format = {.name = "cells",
                                       .title = "plaintext drawing",
                                       .extensions = "cells grid",
-                                      .detect = detect_drawing,
+                                      .guess = detect_drawing,
                                       .read = read_drawing,
                                       .write = write_drawing,
                                       .only_dims = 2,

@@ -130,9 +130,9 @@ static ndlife_status write_life106(struct stream *stream, const struct pattern *
 const struct format life105_format = {
     .name = "life105", .title = "Life 1.05", .extensions = "", .detect = detect_life105, .read = read_life105};
 
-const struct format life106_format = {.name = "life106",
+const struct format life106_format = {.name = "lif",
                                       .title = "Life 1.06",
-                                      .extensions = "lif life",
+                                      .extensions = "life life106",
                                       .detect = detect_life106,
                                       .read = read_life106,
                                       .write = write_life106,

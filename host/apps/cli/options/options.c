@@ -12,6 +12,8 @@
 enum value_kind {
     FLAG,
     TEXT,
+    INPUT_FORMAT,
+    OUTPUT_FORMAT,
     COUNT,
     BYTES,
     PROBABILITY,
@@ -40,13 +42,13 @@ struct option_row {
 #define INTO(field) .offset = offsetof(struct options, field)
 
 static const struct option_row rows[] = {
-    {STEP_OPTIONS, 'g', "generations", "N", COUNT, INTO(generations), "advance N generations from the input's own"},
+    {STEP_OPTIONS, 'g', "generations", "N", COUNT, INTO(generations),
+     "advance N generations, such as 100, 1e6 or 2^40"},
     {STEP_OPTIONS, 0, "until", "N", COUNT, INTO(until), "or advance up to generation N"},
 
     {INPUT_OPTIONS, 'd', "dims", "N", COUNT, INTO(dims), "pad the cells with zeros up to N axes", 1, NDLIFE_MAX_DIMS},
     {INPUT_OPTIONS, 'r', "rule", "RULE", TEXT, INTO(rule), "B5/S45, 445, B3/S23:T64... (the file's, or B3/S23)"},
-    {INPUT_OPTIONS, 0, "input-format", "NAME", TEXT, INTO(input_format),
-     "a --format, life105, mc, mcl, npy-grid, npy-coords, npy-states"},
+    {INPUT_OPTIONS, 0, "input-format", "NAME", INPUT_FORMAT, INTO(input_format), "(by the content)"},
 
     {SOUP_OPTIONS, 0, "soup", "SIZE", SOUP_SIZE, INTO(soup), "start from random cells in a block such as 64x64x64"},
     {SOUP_OPTIONS, 0, "density", "P", PROBABILITY, INTO(density), "the chance that a cell lives (0.5)"},
@@ -57,7 +59,7 @@ static const struct option_row rows[] = {
     {COPY_OPTIONS, 0, "orient", "random", ORIENTATION, INTO(orientation), "first turn each copy of the file at random"},
 
     {PATH_OPTIONS, 'o', "output", "PATH", OUTPUT, INTO(outputs), "write the result; repeatable; - is standard output"},
-    {OUTPUT_OPTIONS, 0, "format", "NAME", TEXT, INTO(format), "txt csv rle rle3 cells lif npy ndl ply slices png gif"},
+    {OUTPUT_OPTIONS, 0, "format", "NAME", OUTPUT_FORMAT, INTO(format), "(by the extension)"},
     {OUTPUT_OPTIONS, 0, "window", "BOX", WINDOW, INTO(window), "write only a box such as x=0:99,w=0 (inclusive)"},
 
     {PICTURE_OPTIONS, 0, "size", "WxH", PIXELS, INTO(size), "a picture's pixels (up to 960x960, to fit the drawing)"},
@@ -133,8 +135,8 @@ static ndlife_status store_count(const struct option_row *row, const char *text,
     uint64_t most = row->most ? row->most : UINT64_MAX;
     count->given = parse_count(text, &count->value) && count->value >= row->least && count->value <= most;
     if (count->given) return NDLIFE_OK;
-    return REFUSE("--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", row->name, row->least, most,
-                  text);
+    return REFUSE("--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", written like 1000, 1e6 or 2^40, not '%s'",
+                  row->name, row->least, most, text);
 }
 
 static ndlife_status store(struct options *options, const struct option_row *row, const char *text) {
@@ -142,6 +144,8 @@ static ndlife_status store(struct options *options, const struct option_row *row
     const char *expected = NULL;
     switch (row->kind) {
     case FLAG: *(bool *)field = true; break;
+    case INPUT_FORMAT:
+    case OUTPUT_FORMAT:
     case TEXT: *(const char **)field = text; break;
     case COUNT: return store_count(row, text, field);
     case OUTPUT: return options_add_output(options, text);
@@ -228,6 +232,17 @@ const char *options_first_given(const struct options *options, unsigned groups) 
     return NULL;
 }
 
+/* Lists the formats from the library's own table, over several lines. The text starts at the column `indent`. */
+static void describe_formats(FILE *out, ndlife_format_use use, int indent) {
+    enum { LAST_START = 76 };
+    int column = indent;
+    for (size_t i = 0; ndlife_format_name(use, i); i++) {
+        if (i) column = column > LAST_START ? fprintf(out, ",\n%*s", indent, "") - 2 : column + fprintf(out, ", ");
+        column += fprintf(out, "%s", ndlife_format_name(use, i));
+    }
+    fputc(' ', out);
+}
+
 void options_describe(FILE *out, unsigned groups) {
     unsigned last_group = 0;
     for (const struct option_row *row = rows; row < rows + ROW_COUNT; row++) {
@@ -236,6 +251,9 @@ void options_describe(FILE *out, unsigned groups) {
         last_group = row->group;
         char letter[] = {'-', row->letter, ',', '\0'}, usage[32];
         snprintf(usage, sizeof usage, "--%s %s", row->name, row->argument ? row->argument : "");
-        fprintf(out, "  %-3s %-20s %s\n", row->letter ? letter : "", usage, row->help);
+        int indent = fprintf(out, "  %-3s %-20s ", row->letter ? letter : "", usage);
+        if (row->kind == INPUT_FORMAT) describe_formats(out, NDLIFE_READING, indent);
+        if (row->kind == OUTPUT_FORMAT) describe_formats(out, NDLIFE_WRITING, indent);
+        fprintf(out, "%s\n", row->help);
     }
 }

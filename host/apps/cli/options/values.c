@@ -17,22 +17,57 @@ static bool take_character(const char **text, char wanted) {
     return true;
 }
 
-static bool take_count(const char **text, uint64_t *count) {
+static bool take_digits(const char **text, uint64_t *number) {
     if (!isdigit((unsigned char)**text)) return false;
     char *end;
     errno = 0;
-    *count = strtoull(*text, &end, 10);
+    *number = strtoull(*text, &end, 10);
     *text = end;
     return !errno;
 }
 
+/* Multiplies by a power. False if the product passes 64 bits. */
+static bool scale(uint64_t *number, uint64_t base, uint64_t exponent) {
+    for (exponent = MIN(exponent, 64); exponent; exponent--)
+        if (__builtin_mul_overflow(*number, base, number)) return false;
+    return true;
+}
+
+/* What follows the 2 of "2.5e6" or "2e6". The result must be whole. */
+static bool take_scientific(const char **text, uint64_t *count) {
+    const char *decimals = *text + (**text == '.');
+    size_t places = strspn(decimals, "0123456789");
+    uint64_t exponent;
+    *text = decimals + places;
+    if (tolower((unsigned char)**text) != 'e') return false;
+    *text += (*text)[1] == '+' ? 2 : 1;
+    while (places && decimals[places - 1] == '0') places--;
+    if (!take_digits(text, &exponent) || exponent < places) return false;
+    for (size_t i = 0; i < places; i++)
+        if (!scale(count, 10, 1) || __builtin_add_overflow(*count, decimals[i] - '0', count)) return false;
+    return scale(count, 10, exponent - places);
+}
+
+/* "1000", "1e3" or "10^3", read exactly. */
+static bool take_count(const char **text, uint64_t *count) {
+    if (!take_digits(text, count)) return false;
+    if (**text == '.' || **text == 'e' || **text == 'E') return take_scientific(text, count);
+    if (**text != '^') return true;
+    uint64_t base = *count, exponent;
+    ++*text;
+    *count = 1;
+    return take_digits(text, &exponent) && scale(count, base, exponent);
+}
+
+/* Takes nothing if it fails. */
 static bool take_coordinate(const char **text, int64_t *coordinate) {
-    char *end;
-    errno = 0;
-    long long value = strtoll(*text, &end, 10);
-    if (errno || end == *text) return false;
-    *coordinate = value;
-    *text = end;
+    const char *rest = *text + strspn(*text, " \t");
+    bool is_negative = *rest == '-';
+    uint64_t size;
+    rest += is_negative || *rest == '+';
+    if (!take_count(&rest, &size) || size > (uint64_t)INT64_MAX + is_negative) return false;
+    *coordinate = (int64_t)(is_negative ? 0 - size : size);
+    *text = rest;
     return true;
 }
 
@@ -42,6 +77,7 @@ bool parse_count(const char *text, uint64_t *count) {
 
 const char *parse_bytes(const char *text, uint64_t *bytes) {
     static const char expected[] = "a size such as 512M or 1.5G (K, M, G or T)";
+    if (parse_count(text, bytes)) return *bytes ? NULL : expected;
     size_t length = strspn(text, "0123456789.");
     char *end;
     double size = strtod(text, &end), unit = 1;
@@ -116,7 +152,7 @@ static bool take_axis(const char **text, uint64_t *axis) {
     for (*axis = 0; *axis < LETTERED_AXES; ++*axis) {
         if (!take_character(text, AXIS_LETTERS[*axis])) continue;
         bool is_numbered = *axis == 0 && isdigit((unsigned char)**text);
-        return !is_numbered || (take_count(text, axis) && *axis < NDLIFE_MAX_DIMS);
+        return !is_numbered || (take_digits(text, axis) && *axis < NDLIFE_MAX_DIMS);
     }
     return false;
 }
