@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Each poll takes the GIL, for which another thread may keep us waiting 5 ms. */
@@ -31,6 +32,22 @@ ndlife_status handle_call_back(struct handle *self, PyObject *function, const ch
     PyObject *result = arguments ? PyObject_CallObject(function, arguments) : NULL;
     self->raised = !result;
     Py_XDECREF(arguments);
+    Py_XDECREF(result);
+    self->thread = PyEval_SaveThread();
+    return self->raised ? NDLIFE_CANCELLED : NDLIFE_OK;
+}
+
+ndlife_status handle_fetch(struct handle *self, PyObject *function, void *bytes, size_t capacity, size_t *got) {
+    if (self->raised) return NDLIFE_CANCELLED;
+    PyEval_RestoreThread(self->thread);
+    PyObject *result = PyObject_CallFunction(function, "n", (Py_ssize_t)capacity);
+    char *fetched;
+    Py_ssize_t size;
+    self->raised = !result || PyBytes_AsStringAndSize(result, &fetched, &size) < 0;
+    if (!self->raised) {
+        *got = (size_t)size < capacity ? (size_t)size : capacity;
+        memcpy(bytes, fetched, *got);
+    }
     Py_XDECREF(result);
     self->thread = PyEval_SaveThread();
     return self->raised ? NDLIFE_CANCELLED : NDLIFE_OK;

@@ -34,4 +34,7 @@ bool handle_finish(struct handle *self, ndlife_status status);
 /* During a call, passes arguments built as by Py_BuildValue to a Python function. An exception cancels the call. */
 ndlife_status handle_call_back(struct handle *self, PyObject *function, const char *tuple_format, ...);
 
+/* The same for a function that is asked for up to `capacity` bytes, and returns them. */
+ndlife_status handle_fetch(struct handle *self, PyObject *function, void *bytes, size_t capacity, size_t *got);
+
 #endif

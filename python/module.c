@@ -96,11 +96,31 @@ METHOD(create) {
     return none_if(PARSE("Iz", &dims, &rule) && CALL(self, ndlife_world_new(self->context, dims, rule, &self->world)));
 }
 
+/* A Python function that reads or writes a file object. It is None for a path. */
+struct file_function {
+    struct handle *handle;
+    PyObject *function;
+};
+
+static ndlife_status read_object(void *user, void *bytes, size_t capacity, size_t *got) {
+    const struct file_function *file = user;
+    return handle_fetch(file->handle, file->function, bytes, capacity, got);
+}
+
+static ndlife_status write_object(void *user, const void *bytes, size_t size) {
+    const struct file_function *file = user;
+    return handle_call_back(file->handle, file->function, "(y#)", bytes, (Py_ssize_t)size);
+}
+
 METHOD(load) {
-    const char *path, *format, *rule;
+    const char *name, *format, *rule;
+    struct file_function file = {.handle = self};
     unsigned dims;
-    return none_if(PARSE("yzIz", &path, &format, &dims, &rule) &&
-                   CALL(self, ndlife_world_load(self->context, path, format, dims, rule, &self->world)));
+    return none_if(PARSE("yOzIz", &name, &file.function, &format, &dims, &rule) &&
+                   CALL(self, file.function == Py_None
+                                  ? ndlife_world_load(self->context, name, format, dims, rule, &self->world)
+                                  : ndlife_world_load_from(self->context, name, read_object, &file, format, dims, rule,
+                                                           &self->world)));
 }
 
 METHOD(add) {
@@ -271,10 +291,13 @@ static ndlife_status set_picture(ndlife_output *output, const struct picture *pi
     return status;
 }
 
-static ndlife_status write_file(struct handle *self, const char *path, const char *format, const struct box *box,
-                                const struct picture *picture) {
+static ndlife_status write_file(struct handle *self, const char *path, PyObject *write, const char *format,
+                                const struct box *box, const struct picture *picture) {
     ndlife_output *output;
-    ndlife_status status = ndlife_output_open(self->context, path, format, dims_of(self), &output);
+    struct file_function file = {self, write};
+    ndlife_status status = write == Py_None ? ndlife_output_open(self->context, path, format, dims_of(self), &output)
+                                            : ndlife_output_open_to(self->context, path, write_object, &file, format,
+                                                                    dims_of(self), &output);
     if (!status) status = set_picture(output, picture);
     if (!status) status = ndlife_output_write(output, self->world, box->min, max_of(self, box));
     if (!status && !self->raised) status = ndlife_output_commit(output);
@@ -284,12 +307,13 @@ static ndlife_status write_file(struct handle *self, const char *path, const cha
 
 METHOD(save) {
     const char *path, *format;
+    PyObject *write;
     struct box box;
     struct picture picture;
-    return none_if(PARSE("yzz#z#zz#z#zp", &path, &format, &box.min, &box.bytes, &picture.size, &picture.size_bytes,
-                         &picture.view, &picture.axes, &picture.axes_bytes, &picture.angle, &picture.angle_bytes,
-                         &picture.caption, &picture.is_bare) &&
-                   CALL(self, write_file(self, path, format, &box, &picture)));
+    return none_if(PARSE("yOzz#z#zz#z#zp", &path, &write, &format, &box.min, &box.bytes, &picture.size,
+                         &picture.size_bytes, &picture.view, &picture.axes, &picture.axes_bytes, &picture.angle,
+                         &picture.angle_bytes, &picture.caption, &picture.is_bare) &&
+                   CALL(self, write_file(self, path, write, format, &box, &picture)));
 }
 
 /* ---- The module ---- */

@@ -176,7 +176,7 @@ static void faults_are_named_with_their_line(void **state) {
         {"Hello there\n!\n", "in:2: no cells"},
         {"XXX.\n.#.\n", "in:1: 'X' is not a cell"},
         {".#.\nsecond layer\n#\n", "in:2: 's' is not a cell"},
-        {".#.\n42\n", "in:2: '4' is not a cell"},
+        {".#.\n42\n", "in:2: a cell has state 4"},
         {"1 2\r\n\r\n3\r\n", "in:3: the row has 1 field"},
         {"[\n [\n  1,\n  2\n ],\n [\n  3,\n  4\n ]\n]\n", "in:6: a cell's coordinates must be on one line"},
         {"[(1, 2), (3, 4, 5)]\n", "in:1: the row has 3 fields"},
@@ -216,7 +216,7 @@ static void faults_are_named_with_their_line(void **state) {
 static void faults_in_the_formats_of_golly_are_named(void **state) {
     static const struct example examples[] = {
         {"#C c\nx = 1, y = 1, rule = B0/S\no!", "in:2: rule 'B0/S'"},
-        {"x = 1, y = 1, z = 1\no!", "in:1: unexpected 'z = 1' in the header"},
+        {"x = 1, y = 1, w = 1\no!", "in:1: unexpected 'w = 1' in the header"},
         {"x = 1, y = 1\n", "ends before the RLE's cells"},
         {"x = 1, y = 1\no$\n2B!", "in:3: a cell has state 2"},
         {"x = 1, y = 1\nyA!", "a cell has state 241"},
@@ -226,7 +226,7 @@ static void faults_in_the_formats_of_golly_are_named(void **state) {
         {"x = 1, y = 1\n1000000000000000000o!", "in:2: a run of 1000000000000000000 live cells"},
         {"#CXRLE Pos=9223372036854775807,0\n2o!", "in:2: a live cell lies beyond"},
         {"#CXRLE Pos=0,9223372036854775807\n$o!", "in:2: a live cell lies beyond"},
-        {"#CXRLE Pos=1,2,3\no!", "in:1: the y of Pos"},
+        {"#CXRLE Pos=1,2,3\nx = 1, y = 1\no!", "in:1: Pos has 3 numbers"},
         {"#CXRLE Gen=9223372036854775808\no!", "in:1: the generation"},
         {"#Life 1.05\n.*\n.x\n", "in:3: 'x' is not a cell"},
         {"#Life 1.05\n#P 4\n.*\n", "in:2: the y of #P '' is not a number"},
@@ -262,7 +262,7 @@ static void faults_in_the_formats_of_golly_are_named(void **state) {
 static void doubtful_readings_are_warned_of(void **state) {
     static const struct example examples[] = {
         {". # .\n", "in:1: blanks inside a row"},
-        {"010\n001\n", "in:1: read as a 1D coordinate"},
+        {"010\n1\n", "in:1: read as a 1D coordinate"},
         {"x = 3, y = 3\nbo$2b", "in:2: no final !"},
         {"3D\nx=1 y=1 z=3 rule=3D5/6\no/o", "in:3: no final !"},
         {"[M2]\n*$\n.*$\n", "in:3: not every node"},

@@ -50,6 +50,89 @@ static void each_format_has_its_exact_text(void **state) {
     ndlife_world_free(world);
 }
 
+static void rle_has_up_to_six_axes(void **state) {
+    static const char text[] =
+        "#CXRLE Pos=1,2,3,4,5,-6 Gen=0\nx = 2, y = 2, z = 2, w = 3, u = 2, v = 2, rule = B3/S23\no$o/o2%Wo%Ubo%Vo!\n";
+    write_text("in", text);
+    ndlife_world *world = load(*state, "in");
+    assert_cells(*state, world, "1 2 3 4 5 -6;1 3 3 4 5 -6;1 2 4 4 5 -6;1 2 3 6 5 -6;2 2 3 4 6 -6;1 2 3 4 5 -5");
+    assert_ok(*state, save(*state, world, "a.rle"));
+    assert_string_equal(text_of("a.rle"), text);
+    ndlife_world_free(world);
+    assert_ok(*state, ndlife_world_new(*state, 7, NULL, &world));
+    assert_fails(*state, save(*state, world, "a.rle"), NDLIFE_BAD_INPUT, "up to 6 dimensions, not 7");
+    ndlife_world_free(world);
+}
+
+static void pinned_axes_are_left_out(void **state) {
+    char warning[LONGEST_WARNING] = "";
+    ndlife_set_warning(*state, note_warning, warning);
+    write_text("in", "# ndlife dims=4 rule=B3,9/S2,20-30/3:T10,12,14,16\n1 2 3 4 1\n2 2 5 4 2\n1 3 3 4 1\n1 2 3 5 1\n");
+    ndlife_world *world = load(*state, "in");
+    assert_ok(*state, save_box(*state, world, "a.rle", (int64_t[]){0, 2, 0, 4}, (int64_t[]){9, 2, 9, 4}));
+    assert_string_equal(text_of("a.rle"), "#CXRLE Pos=1,3 Gen=0\nx = 2, y = 3, rule = B3/S2/3:T10,14\nA2$.B!\n");
+    assert_non_null(strstr(warning, "so the file states B3/S2/3:T10,14"));
+    assert_ok(*state, save_box(*state, world, "in.rle", (int64_t[]){0, 0, 0, 4}, (int64_t[]){9, 9, 9, 4}));
+    assert_false(rename("in.rle", "in"));
+    assert_loads_as(*state, "1 2 3;1 3 3;2 2 5");
+    assert_ok(*state, save_box(*state, world, "in.lif", (int64_t[]){1, 0, 3, 4}, (int64_t[]){1, 9, 3, 4}));
+    assert_false(rename("in.lif", "in"));
+    assert_loads_as(*state, "1 2;1 3");
+    assert_fails(*state, save_box(*state, world, "a.cells", (int64_t[]){0, 0, 0, 4}, (int64_t[]){9, 9, 9, 4}),
+                 NDLIFE_BAD_INPUT, "2 dimensions, not 3");
+    ndlife_world_free(world);
+}
+
+struct pipe_buffer {
+    char bytes[256];
+    size_t written, read;
+};
+
+static ndlife_status append_bytes(void *user, const void *bytes, size_t size) {
+    struct pipe_buffer *buffer = user;
+    if (size > sizeof buffer->bytes - buffer->written) return NDLIFE_IO_FAILURE;
+    memcpy(buffer->bytes + buffer->written, bytes, size);
+    buffer->written += size;
+    return NDLIFE_OK;
+}
+
+static ndlife_status give_one_byte(void *user, void *bytes, size_t capacity, size_t *got) {
+    struct pipe_buffer *buffer = user;
+    *got = MIN(MIN(capacity, 1), buffer->written - buffer->read);
+    memcpy(bytes, buffer->bytes + buffer->read, *got);
+    buffer->read += *got;
+    return NDLIFE_OK;
+}
+
+static ndlife_status save_to(ndlife_context *context, ndlife_world *world, const char *name,
+                             struct pipe_buffer *buffer) {
+    ndlife_output *output;
+    ndlife_status status = ndlife_output_open_to(context, name, append_bytes, buffer, NULL, 2, &output);
+    if (!status) status = ndlife_output_write(output, world, NULL, NULL);
+    ndlife_output_free(output);
+    return status;
+}
+
+static void bytes_may_stay_with_the_caller(void **state) {
+    ndlife_world *world = glider(*state), *copies[2];
+    struct pipe_buffer text = {0}, packed = {0};
+    assert_ok(*state, save_to(*state, world, "text", &text) || save_to(*state, world, "a.rle.gz", &packed));
+    assert_string_equal(text.bytes, GLIDER_LIST);
+    assert_int_equal(packed.bytes[0], '\x1f');
+    assert_ok(*state, ndlife_world_parse(*state, text.bytes, text.written, NULL, 0, NULL, &copies[0]));
+    assert_ok(*state, ndlife_world_load_from(*state, "packed", give_one_byte, &packed, NULL, 0, NULL, &copies[1]));
+    for (size_t i = 0; i < COUNT_OF(copies); i++) {
+        assert_cells(*state, copies[i], "-1 -5;0 -4;-2 -3;-1 -3;0 -3");
+        ndlife_world_free(copies[i]);
+    }
+    assert_fails(*state, ndlife_world_parse(*state, NULL, 0, NULL, 0, NULL, copies), NDLIFE_BAD_INPUT,
+                 "<text>: no cells");
+    assert_fails(*state, save_to(*state, world, "a.png", &text), NDLIFE_IO_FAILURE,
+                 "a.png: the caller's write function");
+    assert_int_equal(count_files(), 0);
+    ndlife_world_free(world);
+}
+
 static void runs_join_across_strips_and_lines_wrap(void **state) {
 #define TEN "2ob2ob2ob2ob2ob2ob2ob2ob2ob2ob"
     static const char text[] = "#CXRLE Pos=-70,3 Gen=0\nx = 394, y = 4, rule = B3/S23\n"
@@ -103,12 +186,13 @@ static void assert_reads_back_and_free(ndlife_context *context, ndlife_world *wo
                                        const char *suffix) {
     static const struct {
         const char *extension;
-        unsigned only_dims;
+        unsigned least_dims, most_dims;
         bool is_dense;
-    } formats[] = {{"txt", 0, false}, {"csv", 0, false},  {"npy", 0, false}, {"rle", 2, false},
-                   {"lif", 2, false}, {"cells", 2, true}, {"rle3", 3, false}};
+    } formats[] = {{"txt", 1, 64, false}, {"csv", 1, 64, false}, {"npy", 1, 64, false}, {"rle", 1, 6, false},
+                   {"lif", 2, 2, false},  {"cells", 2, 2, true}, {"rle3", 3, 3, false}};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (formats[i].only_dims && formats[i].only_dims != ndlife_world_dims(world)) continue;
+        if (ndlife_world_dims(world) < formats[i].least_dims || ndlife_world_dims(world) > formats[i].most_dims)
+            continue;
         if (formats[i].is_dense && !is_compact) continue;
         char path[32];
         snprintf(path, sizeof path, "a.%s%s", formats[i].extension, suffix);
@@ -228,6 +312,9 @@ static void what_the_disk_cannot_hold_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(each_format_has_its_exact_text),
+        scratch_test(rle_has_up_to_six_axes),
+        scratch_test(pinned_axes_are_left_out),
+        scratch_test(bytes_may_stay_with_the_caller),
         scratch_test(runs_join_across_strips_and_lines_wrap),
         scratch_test(losses_are_warned_of),
         scratch_test(soups_read_back),

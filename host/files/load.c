@@ -1,11 +1,13 @@
 /* From a file to a world. */
 #include "formats/format.h"
+#include "formats/text/apgcode.h"
 #include "rule/text.h"
 #include "world/compact.h"
 #include "world/edit.h"
 #include "world/grid_fit.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 struct loader {
     struct source *source;
@@ -89,7 +91,7 @@ static ndlife_status add_shifted(void *user, const struct strips *strips) {
 /* A pattern's dead margins count towards its size, unless only the cells themselves fit. */
 static void centre(struct loader *loader, const struct sink *sink) {
     struct box grid = grid_box(&loader->world->rule.grid, sink->dims);
-    for (unsigned axis = 0; axis < sink->dims; axis++) {
+    for (unsigned axis = 0; axis < (sink->has_placed_layers ? 2 : sink->dims); axis++) {
         if (!loader->world->rule.grid.sides[axis]) continue;
         int64_t *min = &loader->bounds.min[axis], *max = &loader->bounds.max[axis];
         uint64_t span = (uint64_t)(*max - *min) + 1;
@@ -122,6 +124,7 @@ static ndlife_status read_source(struct loader *loader, const char *format_name)
     sink->take = add_strips;
     sink->take_folded = add_folded;
     sink->user = loader;
+    sink->asked_dims = loader->dims;
     sink->most_dims = ENGINE_MAX_DIMS;
     ndlife_status status = format->read(loader->source, sink);
     if (!status) status = sink_flush(sink);
@@ -168,6 +171,10 @@ ndlife_status ndlife_world_parse(ndlife_context *context, const void *bytes, siz
 
 ndlife_status ndlife_world_load(ndlife_context *context, const char *path, const char *format, unsigned dims,
                                 const char *rule, ndlife_world **world) {
+    struct span text = span_of(path);
+    struct apgcode code;
+    if (apgcode_split(text, &code) && access(path, F_OK))
+        return ndlife_world_load_from(context, path, read_span, &text, format, dims, rule, world);
     struct source *source;
     ndlife_status status = source_open(context, path, &source);
     return load(source, status, format, dims, rule, world);

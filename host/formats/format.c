@@ -7,23 +7,15 @@
 
 /* In the order in which the help and messages list them. */
 static const struct format *const formats[] = {
-    &txt_format,
-    &csv_format,
-    &rle_format,
-    &rle3_format,
-    &drawing_format,
-    &slices_format,
-    &life106_format,
-    &life105_format,
-    &macrocell_format,
-    &mcell_format,
-    &npy_format,
-    &npy_grid_format,
-    &npy_coordinates_format,
-    &npy_states_format,
-    &snapshot_format,
-    &ply_format,
-    &png_format,
+    &txt_format,        &csv_format,
+    &rle_format,        &rle3_format,
+    &drawing_format,    &slices_format,
+    &life106_format,    &life105_format,
+    &macrocell_format,  &mcell_format,
+    &apgcode_format,    &npy_format,
+    &npy_grid_format,   &npy_coordinates_format,
+    &npy_states_format, &snapshot_format,
+    &ply_format,        &png_format,
     &gif_format,
 };
 

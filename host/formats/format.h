@@ -65,7 +65,7 @@ bool path_is_gzipped(const char *path);
 /* Refuses by name the well-known kinds of file that no format reads. */
 ndlife_status refuse_foreign_file(struct source *source);
 
-extern const struct format txt_format, csv_format, rle_format, drawing_format;
+extern const struct format txt_format, csv_format, rle_format, drawing_format, apgcode_format;
 extern const struct format life105_format, life106_format, macrocell_format, mcell_format, rle3_format;
 extern const struct format npy_format, npy_coordinates_format, npy_states_format, npy_grid_format;
 extern const struct format snapshot_format;

@@ -164,7 +164,8 @@ ndlife_status sink_put_wide(struct sink *sink, struct source *source, const wide
     if (!mask || !state) return NDLIFE_OK;
     bool fits =
         position[0] + __builtin_ctzll(mask) >= INT64_MIN && position[0] + 63 - __builtin_clzll(mask) <= INT64_MAX;
-    int64_t narrow[3] = {(int64_t)position[0]};
+    int64_t narrow[NDLIFE_MAX_DIMS];
+    narrow[0] = (int64_t)position[0];
     for (unsigned axis = 1; axis < sink->dims; axis++) {
         narrow[axis] = (int64_t)position[axis];
         fits &= narrow[axis] == position[axis];

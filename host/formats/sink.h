@@ -22,6 +22,7 @@ struct sink {
      * in its dead margins and can be set until the reader returns. */
     bool is_unplaced;
     bool is_sized_by_cells; /* their own span counts instead, as Golly has it for MCell */
+    bool has_placed_layers; /* so only x and y are centred */
     uint64_t size[NDLIFE_MAX_DIMS];
 
     /* The receiver sets these. `begin` may raise `stride` above `dims`, to have the cells padded with zeros. */
@@ -31,6 +32,7 @@ struct sink {
     ndlife_status (*take_folded)(void *user, const struct compact_form *form, number_take_fn *take, void *reader,
                                  const char **flaw);
     void *user;
+    unsigned asked_dims; /* by the caller, or 0 */
     unsigned most_dims, stride;
     const ndlife_world *world; /* by `begin`; its rule may not be the file's */
 
@@ -70,7 +72,7 @@ ndlife_status sink_put_strips(struct sink *sink, const struct strips *strips);
 ndlife_status sink_put_mask(struct sink *sink, const int64_t *position, uint64_t mask);
 /* The same for cells in any state that the rule has. State 0 adds nothing. */
 ndlife_status sink_put_state(struct sink *sink, const int64_t *position, uint64_t mask, unsigned state);
-/* The same in two or three dimensions, refusing a cell that is beyond int64. */
+/* The same, refusing a cell that is beyond int64. */
 ndlife_status sink_put_wide(struct sink *sink, struct source *source, const wide *position, uint64_t mask,
                             unsigned state);
 

@@ -27,7 +27,12 @@ void source_blame(struct source *source, uint64_t line, const char *format, ...)
         context_set_message(source->context, "%s: %s", source->name, cause);
 }
 
-void source_warn(struct source *source, uint64_t line, const char *cause) {
+void source_warn(struct source *source, uint64_t line, const char *format, ...) {
+    char cause[sizeof source->context->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
     context_warn(source->context, "%s:%" PRIu64 ": %s", source->name, line, cause);
 }
 

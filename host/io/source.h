@@ -66,7 +66,7 @@ ndlife_status source_skip_line(struct source *source);
 __attribute__((format(printf, 3, 4))) void source_blame(struct source *source, uint64_t line, const char *format, ...);
 #define REFUSE_AT(source, line, ...) (source_blame(source, line, __VA_ARGS__), NDLIFE_BAD_INPUT)
 #define REFUSE(source, ...) REFUSE_AT(source, (source)->line, __VA_ARGS__)
-void source_warn(struct source *source, uint64_t line, const char *cause);
+__attribute__((format(printf, 3, 4))) void source_warn(struct source *source, uint64_t line, const char *format, ...);
 
 /* Refuses anything but an integer, calling it `what`. */
 ndlife_status source_integer(struct source *source, struct span text, const char *what, int64_t *value);

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
+import io
 import math
-import os
-import pathlib
-import tempfile
 import threading
 from array import array as typed_array
 from collections.abc import Sequence
@@ -19,7 +17,6 @@ from ._arguments import (
     BATCH,
     Box,
     Cells,
-    Path,
     cell_rows,
     cell_states,
     check_states,
@@ -33,6 +30,7 @@ from ._arguments import (
     pair,
 )
 from ._context import Options, new_handle, readable, warn
+from ._files import BoundedText, File, destination_of, encoded, source_of
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -144,7 +142,7 @@ class World:
     @classmethod
     def load(
         cls,
-        path: Path,
+        path: File,
         rule: str | None = None,
         dims: int | None = None,
         engine: str = "auto",
@@ -152,10 +150,31 @@ class World:
         format: str | None = None,
         **options: Unpack[Options],
     ) -> Self:
-        """Reads any file that the program does, with its rule and generation. The format is found from the content."""
+        """Reads any file that the program does, with its rule and generation. The format is found from the content.
+
+        A file object, text or binary, may stand for the path.
+        """
         world = cls.__new__(cls)._open(engine, options)
         world._load(path, format, rule, dims)
         return world
+
+    @classmethod
+    def parse(
+        cls,
+        text: str | bytes,
+        rule: str | None = None,
+        dims: int | None = None,
+        engine: str = "auto",
+        *,
+        format: str | None = None,
+        **options: Unpack[Options],
+    ) -> Self:
+        """As `load`, from what a file would hold: a drawing, RLE, a list of cells, an apgcode such as "xq4_153"..."""
+        if not isinstance(text, (str, bytes, bytearray)):
+            raise TypeError(f"text must be a str or bytes, not {type(text).__name__}")
+        file = io.BytesIO(encoded(text))
+        file.name = "<text>"
+        return cls.load(file, rule, dims, engine, format=format, **options)
 
     @classmethod
     def soup(
@@ -222,11 +241,8 @@ class World:
         self._handle.create(padded_dims(axes, dims, self._handle.rule_dims(rule)), rule)
         self._check_rule(rule)
 
-    def _load(self, path: Path, format: str | None, rule: str | None, dims: int | None) -> None:
-        name = os.fsencode(path)
-        if name != b"-":
-            os.stat(path)  # raises FileNotFoundError, where the library sees only bad input
-        self._handle.load(name, format, optional_count("dims", dims), rule)
+    def _load(self, path: File, format: str | None, rule: str | None, dims: int | None) -> None:
+        self._handle.load(*source_of(path), format, optional_count("dims", dims), rule)
         self._check_rule(rule)
 
     def _check_rule(self, rule: str | None) -> None:
@@ -417,7 +433,7 @@ class World:
 
     def save(
         self,
-        path: Path,
+        path: File,
         box: Box | None = None,
         *,
         format: str | None = None,
@@ -430,11 +446,12 @@ class World:
     ) -> None:
         """Writes the cells in the box, or all, atomically. The format comes from the extension, else from `format`.
 
+        A file object, text or binary, may stand for the path. Its name then counts only if no format is given.
         The rest are the program's options for pictures, with the axes counted from 0 for x.
         """
         with self._lock:
             self._handle.save(
-                os.fsencode(path),
+                *destination_of(path, format),
                 format,
                 self._pack(box),
                 None if size is None else pack_counts("size", pair("size", size), 32),
@@ -445,11 +462,17 @@ class World:
                 bare,
             )
 
-    def _as_file(self, name: str) -> bytes:
-        with tempfile.TemporaryDirectory() as folder:
-            path = pathlib.Path(folder, name)
-            self.save(path)
-            return path.read_bytes()
+    def to_text(self, format: str = "txt", box: Box | None = None) -> str:
+        """What `save` would write in a text format, such as "rle", "cells" or "slices"."""
+        with self._lock:
+            file = BoundedText(self._handle.spare_memory())
+            self.save(file, box, format=format)
+        return file.getvalue()
+
+    def _to_bytes(self, format: str) -> bytes:
+        file = io.BytesIO()
+        self.save(file, format=format)
+        return file.getvalue()
 
     # ---- Python's protocols ----
 
@@ -460,18 +483,15 @@ class World:
         return twin
 
     def __getstate__(self) -> tuple[bytes, str, Options]:
-        return (self._as_file("world.ndl"), *self._settings)
+        return (self._to_bytes("ndl"), *self._settings)
 
     def __setstate__(self, state: tuple[bytes, str, Options]) -> None:
         snapshot, engine, options = state
-        with tempfile.TemporaryDirectory() as folder:
-            path = pathlib.Path(folder, "world.ndl")
-            path.write_bytes(snapshot)
-            self._open(engine, options)._load(path, None, None, None)
+        self._open(engine, options)._load(io.BytesIO(snapshot), None, None, None)
 
     def __repr__(self) -> str:
         with self._lock:
             return f"<ndlife.World {self.dims}D {self.rule}, generation {self.generation}, {self.population} cells>"
 
     def _repr_png_(self) -> bytes | None:
-        return self._as_file("world.png") if self.population <= MOST_CELLS_SHOWN else None
+        return self._to_bytes("png") if self.population <= MOST_CELLS_SHOWN else None

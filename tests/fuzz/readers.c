@@ -100,8 +100,9 @@ static void try_rule(ndlife_context *context, const uint8_t *bytes, size_t size)
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    static const char *const readers[] = {"txt", "rle",      "rle3",       "cells",      "life105", "life106",
-                                          "mc",  "npy-grid", "npy-coords", "npy-states", "mcl",     "ndl"};
+    static const char *const readers[] = {"txt",     "rle", "rle3",     "cells",      "life105",
+                                          "life106", "mc",  "npy-grid", "npy-coords", "npy-states",
+                                          "mcl",     "ndl", "slices",   "apgcode"};
     ndlife_context *context = ndlife_context_new();
     if (!context) abort();
     REQUIRE(!ndlife_set_engine(context, "cpu") && !ndlife_set_threads(context, 1) &&

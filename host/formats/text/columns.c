@@ -11,8 +11,21 @@ static int axis_called(struct span heading) {
     return COLUMN_UNKNOWN;
 }
 
-void columns_consider_header(struct columns *columns, const struct row *row, uint64_t line, bool in_comment) {
-    if (!row->width || row->width > MOST_FIELDS) return;
+/* The letters r, g, b and a are colours only as a series. */
+static bool names_colour(const struct row *row, size_t column) {
+    static const char *const channels[] = {"r", "g", "b", "a"};
+    struct span heading = span_skip(row->fields[column], "([<#");
+    for (size_t channel = 0; channel < MIN(COUNT_OF(channels), column + 1); channel++) {
+        bool is_series = span_is_among(heading, channels[channel]);
+        for (size_t i = 0; i < 3; i++) is_series &= span_is_among(row_field(row, column - channel + i), channels[i]);
+        if (is_series) return true;
+    }
+    return span_is_among(span_chop(heading, ")]>"),
+                         "rgb rgba argb rrggbb rrggbbaa aarrggbb hex red green blue alpha palette material") ||
+           span_take_any_case(&heading, "color") || span_take_any_case(&heading, "colour");
+}
+
+static struct columns header_of(const struct row *row, uint64_t line) {
     struct columns header = {.header_line = line, .width = row->width};
     bool has_state = false;
     for (size_t column = 0; column < row->width; column++) {
@@ -21,15 +34,69 @@ void columns_consider_header(struct columns *columns, const struct row *row, uin
         has_state |= axis == COLUMN_STATE;
         header.dims += axis >= 0;
         header.by_name |= axis >= 0 && axis < LETTERED_AXES;
+        header.colours = names_colour(row, column) ? header.colours + 1 : 0;
+        if (header.colours) header.axis[column] = COLUMN_IGNORED;
     }
     /* What pandas and R write above the row numbers. */
     if (span_is_empty(row->fields[0]) || span_starts(row->fields[0], "Unnamed:")) header.axis[0] = COLUMN_IGNORED;
+    return header;
+}
 
+void columns_consider_header(struct columns *columns, const struct row *row, uint64_t line, bool in_comment) {
+    if (!row->width || row->width > MOST_FIELDS) return;
+    struct columns header = header_of(row, line);
+    bool has_state = false;
+    for (size_t column = 0; column < row->width; column++) has_state |= header.axis[column] == COLUMN_STATE;
     bool names_only_axes = header.dims + has_state == row->width;
     header.by_name &= names_only_axes || header.dims > 1 || row->separator != ' ';
     header.is_sure = header.by_name && !in_comment && (names_only_axes || (header.dims > 1 && row->separator != ' '));
     if (in_comment && !(header.by_name && names_only_axes)) return;
     if (header.is_sure || (!columns->is_sure && header.by_name >= columns->by_name)) *columns = header;
+}
+
+static bool is_word(struct span heading) {
+    heading = span_skip(heading, "([<#");
+    heading = span_trim(span_take_until(&heading, '('));
+    return !span_is_empty(heading) && (*heading.at | ' ') >= 'a' && (*heading.at | ' ') <= 'z' &&
+           !span_has_any(heading, " \t");
+}
+
+void columns_consider_remark(struct columns *remark, struct span text, uint64_t line) {
+    const char *label_end = memrchr(text.at, ':', span_length(text));
+    if (label_end) text.at = label_end + 1;
+    struct row row;
+    row_split(&row, span_skip(text, "#/%;!*- \t"), 0);
+    if (row.width < 2 || row.width > MOST_FIELDS) return;
+    struct columns header = header_of(&row, line);
+    uint64_t axes = 0;
+    unsigned runs_of_axes = 0;
+    for (size_t column = 0; column < row.width; column++) {
+        int axis = header.axis[column];
+        if (!is_word(row.fields[column])) return;
+        if (axis >= 0) axes |= UINT64_C(1) << axis;
+        runs_of_axes += axis >= 0 && (!column || header.axis[column - 1] < 0);
+        if (axis != COLUMN_UNKNOWN) continue;
+        header.axis[column] = COLUMN_NAMED;
+        header.by_name &= span_length(row.fields[column]) > 1; /* a letter, such as t, may well be an axis */
+    }
+    bool names_first_axes =
+        header.dims > 1 && header.dims <= NDLIFE_MAX_DIMS && axes == UINT64_MAX >> (64 - header.dims);
+    if (names_first_axes && runs_of_axes == 1) *remark = header;
+}
+
+/* A colour such as #ff0000 was dropped from the row as a comment. */
+void columns_follow_remark(struct columns *columns, const struct columns *remark, struct source *source,
+                           const struct row *row) {
+    bool has_header = columns->is_sure || (columns->by_name && columns->width == row->width);
+    bool fits = row->width == remark->width || row->width == remark->width - remark->colours;
+    if (!remark->header_line || has_header || !fits || !columns_begin_at(remark, row)) return;
+    if (!remark->by_name) {
+        source_warn(source, remark->header_line,
+                    "a column here is not named x, y, z, w, x4... so all %zu are read as axes, in order", row->width);
+        return;
+    }
+    *columns = *remark;
+    columns->width = row->width;
 }
 
 bool columns_begin_at(const struct columns *columns, const struct row *row) {
@@ -61,10 +128,16 @@ ndlife_status columns_resolve(struct columns *columns, struct source *source, co
         return check_names(columns, source);
     }
     if (!first || first->width > NDLIFE_MAX_DIMS) return REFUSE(source, "the row has too many fields for a cell");
-    bool has_index = has_header && columns->axis[0] == COLUMN_IGNORED && first->width > 1;
+    if (columns->by_name && columns->dims > 1 && columns->width < first->width)
+        source_warn(source, columns->header_line,
+                    "this names %zu columns, but the rows have %zu, and all are read as axes", columns->width,
+                    first->width);
+    size_t width = first->width - (has_header && columns->colours + 2 <= first->width ? columns->colours : 0);
+    bool has_index = has_header && columns->axis[0] == COLUMN_IGNORED && first->width > MAX(columns->colours, 1);
     bool has_state = has_header && first->width > 1U + has_index && columns->axis[first->width - 1] == COLUMN_STATE;
-    *columns = (struct columns){.width = first->width, .dims = (unsigned)first->width - has_index};
-    for (size_t column = 0; column < first->width; column++) columns->axis[column] = (int)column - has_index;
+    *columns = (struct columns){.width = first->width, .dims = (unsigned)width - has_index};
+    for (size_t column = 0; column < first->width; column++)
+        columns->axis[column] = column < width ? (int)column - has_index : COLUMN_IGNORED;
     if (has_index) columns->axis[0] = COLUMN_IGNORED;
     if (has_state) columns_end_with_state(columns);
     return NDLIFE_OK;
@@ -97,6 +170,14 @@ static ndlife_status skip_extra(struct columns *columns, struct source *source, 
             column + 1);
     if (!span_is_empty(row_field(row, column)) && column < columns->width) columns->axis[column] = COLUMN_IGNORED;
     return NDLIFE_OK;
+}
+
+static void skip_named(struct columns *columns, struct source *source, const struct row *row, size_t column) {
+    if (!row_has_number_at(row, column)) return;
+    columns->axis[column] = COLUMN_IGNORED;
+    source_warn(source, columns->header_line,
+                "column %zu is ignored, since this line does not name it as an axis (x, y, z, w, x4...) or as state",
+                column + 1);
 }
 
 /* A column of that name may instead hold only labels, such as "alive". */
@@ -135,6 +216,7 @@ ndlife_status columns_read(struct columns *columns, struct source *source, const
         if (axis >= 0) TRY(read_coordinate(source, row, column, &cell[axis]));
         if (axis == COLUMN_STATE) TRY(read_state(columns, source, row, column, &cell[columns->dims]));
         if (axis == COLUMN_UNKNOWN) TRY(skip_extra(columns, source, row, column));
+        if (axis == COLUMN_NAMED) skip_named(columns, source, row, column);
         if (axis < 0) warn_if_dead(columns, source, row_field(row, column));
     }
     return NDLIFE_OK;

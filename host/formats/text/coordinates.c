@@ -4,6 +4,7 @@
 #include "formats/signature.h"
 #include "formats/text/columns.h"
 #include "formats/text/opening.h"
+#include "formats/text/preamble.h"
 
 /* ---- Reading ---- */
 
@@ -19,7 +20,8 @@ struct list_reader {
     struct list_dialect dialect;
     char separator; /* 0 until the data begins */
     bool is_plain;
-    struct columns columns;
+    struct preamble preamble;
+    struct columns columns, remark;
     uint64_t first_data_line, rows, bits_seen; /* the OR of the coordinates, until it exceeds 1 */
     uint64_t last_title_line;
     size_t numbers_ending_title;
@@ -34,18 +36,37 @@ static ndlife_status read_comment(struct list_reader *list, struct span comment)
         struct row row;
         row_split(&row, comment, 0);
         columns_consider_header(&list->columns, &row, list->source->line, true);
+        columns_consider_remark(&list->remark, comment, list->source->line);
     }
     return source_skip_line(list->source);
 }
 
-static void skip_title(struct list_reader *list, const struct row *row) {
+/* Whether the fields from this one on are 0, 1, 2..., as pandas heads columns that have no names. */
+static bool numbers_columns(const struct row *row, size_t first) {
+    int64_t number;
+    for (size_t column = first; column < row->width; column++)
+        if (!span_has_only(row_field(row, column), "0123456789") || row_number(row, column, &number) != INTEGER ||
+            (size_t)number != column - first)
+            return false;
+    return row->separator != ' ' && row->width > first + 1;
+}
+
+static void skip_title(struct list_reader *list, const struct row *row, struct span text) {
     uint64_t line = list->last_title_line = list->source->line;
     size_t end = MIN(row->width, (size_t)MOST_FIELDS), start = end;
     while (start && row_has_number_at(row, start - 1)) start--;
     list->numbers_ending_title = end - start;
-    if (row_looks_like_data(row))
+    bool heads_index = !list->columns.is_sure && span_is_empty(row->fields[0]) && numbers_columns(row, 1);
+    if (heads_index) {
+        list->numbers_ending_title = 0;
+        source_warn(list->source, line, "read as the header that pandas writes, so the first column is an index");
+    }
+    columns_consider_remark(&list->remark, text, line);
+    bool is_remark =
+        list->remark.header_line == line && (is_among(*span_trim(text).at, "/%!") || span_has_any(text, ":"));
+    if (row_looks_like_data(row) && !heads_index)
         list->damaged_line[MIN(row->width, (size_t)MOST_FIELDS)] = line;
-    else
+    else if (!is_remark)
         columns_consider_header(&list->columns, row, line, false);
 }
 
@@ -62,7 +83,9 @@ static ndlife_status check_titles_of_width(struct list_reader *list, size_t widt
 
 static bool looks_like_bitmap_row(const struct row *row) {
     struct span field = row->fields[0];
-    return row->width == 1 && span_length(field) > 2 && *field.at == '0' && span_has_only(field, "01");
+    if (span_is_empty(field)) return false;
+    bool is_round = span_has_only((struct span){field.at + 1, field.end}, "0") && *field.at == '1';
+    return row->width == 1 && span_length(field) > 2 && !is_round && span_has_only(field, "01");
 }
 
 /* Without a header, only the signature can tell a last column of states from another axis. */
@@ -81,8 +104,9 @@ static ndlife_status begin_data(struct list_reader *list, const struct row *firs
     TRY(columns_resolve(&list->columns, source, first));
     TRY(check_titles_of_width(list, list->columns.width));
     TRY(find_unnamed_states(list));
-    if (looks_like_bitmap_row(first))
-        source_warn(source, source->line, "read as a 1D coordinate; a drawing needs . and # in place of 0 and 1");
+    if (!list->stated.dims && !list->columns.by_name && looks_like_bitmap_row(first))
+        source_warn(source, source->line,
+                    "read as a 1D coordinate; if it is a row of a drawing, use . and # in place of 0 and 1");
     if (list->columns.dims > 1 && list->numbers_ending_title == list->columns.dims)
         source_warn(source, list->last_title_line,
                     "read as a title; if it ends in a cell, give that a line of its own");
@@ -123,19 +147,95 @@ static ndlife_status put_cell(struct list_reader *list, const int64_t *cell) {
     return sink_put_state(list->sink, cell, 1, state);
 }
 
+/* Whether nothing but the rows themselves says what the columns are. */
+static bool is_unexplained(const struct list_reader *list) {
+    return !list->stated.dims && !list->columns.by_name;
+}
+
+/* Golly's scripts print a pattern as one row: x, y, x, y... It is cut into cells if the caller gives the dimension. */
+static ndlife_status read_flat_list(struct list_reader *list, struct span text) {
+    static const char between[] = ",; \t\"()[]{}";
+    struct sink *sink = list->sink;
+    list->separator = ' ';
+    list->columns = (struct columns){0};
+    sink->dims = sink->asked_dims;
+    TRY(columns_resolve(&list->columns, list->source, &(struct row){.width = sink->dims}));
+    TRY(sink_begin(sink));
+    int64_t cell[NDLIFE_MAX_DIMS + 1] = {0};
+    unsigned axis = 0;
+    for (text = span_skip(span_take_until(&text, '#'), between); !span_is_empty(text);
+         text = span_skip(text, between)) {
+        struct span number = {text.at, text.at};
+        while (number.end < text.end && !is_among(*number.end, between)) number.end++;
+        text.at = number.end;
+        TRY(source_integer(list->source, number, "the coordinate", &cell[axis]));
+        axis = (axis + 1) % sink->dims;
+        cell[sink->dims] = 1;
+        if (!axis) TRY(put_cell(list, cell));
+    }
+    return NDLIFE_OK;
+}
+
+/* Cells in many dimensions mostly start as flat patterns, with zeros after the third coordinate. */
+static bool may_be_flat_list(const struct list_reader *list, const struct row *row) {
+    enum { LEAST_NUMBERS = 6 };
+    if (!list->preamble.has_one_row || !is_unexplained(list) || row->width < LEAST_NUMBERS) return false;
+    int64_t number = 0;
+    for (size_t column = 3; column < row->width && !number; column++) row_number(row, column, &number);
+    return (number || row->width > MOST_FIELDS) && list->sink->asked_dims < row->width;
+}
+
+static ndlife_status doubt_flat_list(struct list_reader *list, const struct row *row) {
+    static const char advice[] = "if it lists several cells, as x, y, x, y..., give their dimension";
+    struct source *source = list->source;
+    if (row->width % 2 && row->width % 3) return NDLIFE_OK;
+    if (row->width > list->sink->most_dims)
+        return REFUSE(source, "%zu numbers are too many for one cell; %s", row->width, advice);
+    source_warn(source, source->line, "the only row is read as one cell in %zuD; %s", row->width, advice);
+    return NDLIFE_OK;
+}
+
+/* A row that the header explains is a cell, whatever its width. */
+static bool is_preamble(struct list_reader *list, const struct row *row) {
+    const struct columns *columns = &list->columns;
+    if (list->source->line > list->preamble.last_line || !row_has_number_at(row, 0)) return false;
+    if (!columns->is_sure && !(columns->by_name && row->width >= columns->dims) && !list->stated.dims) return true;
+    list->preamble.last_line = 0;
+    return false;
+}
+
+/* Reads a row before the data has begun, and says whether it is the first cell. */
+static ndlife_status find_first_cell(struct list_reader *list, const struct row *row, struct span text, bool *is_cell) {
+    *is_cell = false;
+    if (!list->stated.dims) columns_follow_remark(&list->columns, &list->remark, list->source, row);
+    if (is_preamble(list, row)) return NDLIFE_OK;
+    if (!columns_begin_at(&list->columns, row)) {
+        skip_title(list, row, text);
+        return NDLIFE_OK;
+    }
+    if (may_be_flat_list(list, row)) {
+        if (list->sink->asked_dims > 1 && row->width % list->sink->asked_dims == 0) return read_flat_list(list, text);
+        TRY(doubt_flat_list(list, row));
+    }
+    bool has_header = list->columns.width == row->width;
+    if (is_unexplained(list) && !has_header && !list->preamble.has_one_row && !list->preamble.last_line &&
+        !span_has_any(text, "([{") && numbers_columns(row, 0))
+        source_warn(
+            list->source, list->source->line,
+            "read as a cell; if it is the header that pandas writes, save with header=False or name the columns");
+    *is_cell = true;
+    return begin_data(list, row);
+}
+
 static ndlife_status read_row(struct list_reader *list, struct span text) {
     struct row row;
     row_split(&row, text, (char)(list->separator ? list->separator : list->dialect.separator));
     if (!row.width && list->separator && list->columns.width == 1 && span_has_any(text, "(["))
         return REFUSE(list->source, "a cell's coordinates must be on one line, as in [1, 2]");
     if (!row.width) return NDLIFE_OK;
-    if (!list->separator) {
-        if (!columns_begin_at(&list->columns, &row)) {
-            skip_title(list, &row);
-            return NDLIFE_OK;
-        }
-        TRY(begin_data(list, &row));
-    }
+    bool is_cell = true;
+    if (!list->separator) TRY(find_first_cell(list, &row, text, &is_cell));
+    if (!is_cell) return NDLIFE_OK;
     int64_t cell[NDLIFE_MAX_DIMS + 1] = {0};
     TRY(columns_read(&list->columns, list->source, &row, cell));
     return put_cell(list, cell);
@@ -171,6 +271,7 @@ static ndlife_status finish_without_cells(struct list_reader *list) {
 ndlife_status list_read(struct source *source, struct sink *sink, struct list_dialect dialect) {
     struct list_reader list = {.source = source, .sink = sink, .stated.dims = dialect.dims, .dialect = dialect};
     int64_t cell[NDLIFE_MAX_DIMS + 1] = {0};
+    if (!dialect.dims) TRY(preamble_find(source, &list.preamble));
     for (struct span line; source_next(source, &line);) {
         if (list.is_plain) cell[sink->dims] = 1;
         bool is_plain = list.is_plain && parse_plain_row(line, list.separator, list.columns.width, cell);
@@ -179,7 +280,7 @@ ndlife_status list_read(struct source *source, struct sink *sink, struct list_di
     TRY(source->status);
     if (!list.separator) return finish_without_cells(&list);
     warn_if_grid(&list);
-    return NDLIFE_OK;
+    return preamble_check(&list.preamble, source, list.rows);
 }
 
 static ndlife_status read_list(struct source *source, struct sink *sink) {

@@ -1,62 +1,32 @@
-/* Plaintext drawings and `.#` grids: a line a row, a character a cell. */
+/* Plaintext drawings and `.#` grids: a line a row, a character a cell, and perhaps a heading above each layer. */
+#include "formats/text/drawing.h"
+
 #include "base/strip_log.h"
 #include "formats/signature.h"
+#include "formats/text/layer.h"
+#include "formats/text/legend.h"
 #include "formats/text/marks.h"
 #include "formats/text/opening.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-#define ROW_CHARACTERS LIVE_MARKS ". \t"
-
 /* ---- Reading ---- */
 
-/* "# glider" or "#N glider". A row with a typing error, such as "#..x#", is not a comment. */
-static bool is_hash_comment(struct span line) {
-    struct span first = span_take_word(&line);
-    return span_starts(first, "#") && !span_has_any(first, ".") && !span_has_only(line, ROW_CHARACTERS);
-}
-
-/* A title is mostly letters, other than those that people draw with. A row with a typing error is not one. */
-static bool is_title(struct span line) {
-    size_t letters = 0, marks = 0;
-    for (const char *at = line.at; at < line.end; at++) {
-        letters += !is_among(*at, "OoXx") && ((*at | ' ') >= 'a' && (*at | ' ') <= 'z');
-        marks += is_among(*at, ".*#");
-    }
-    return letters >= 3 && letters > marks;
-}
-
-static bool opens_with_number(struct span line) {
-    line = span_skip(line, "([{\"'+- ");
-    return !span_is_empty(line) && is_digit(*line.at);
-}
-
-static bool detect_drawing(struct span head) {
-    bool has_row = false, has_sure_row = false, has_other_text = false;
-    while (!span_is_empty(head)) {
-        struct span line = span_trim(span_take_until(&head, '\n'));
-        if (span_is_empty(line) || is_code_fence(line)) continue;
-        if (*line.at == '!') {
-            has_row = true;
-        } else if (span_has_only(line, ROW_CHARACTERS)) {
-            /* A row of one repeated mark could be a line under a title, or an empty comment. */
-            if (span_has_any(line, ".") && span_has_any(line, LIVE_MARKS) && !span_starts(line, "# ")) return true;
-            has_row = true;
-            has_sure_row |= *line.at != '#';
-        } else if (opens_with_number(line)) {
-            return false;
-        } else {
-            has_other_text = true;
-        }
-    }
-    return has_sure_row || (has_row && !has_other_text);
+static bool guess_drawing(struct span head) {
+    return legend_of(head).is_drawing;
 }
 
 struct drawing {
     struct source *source;
     struct sink *sink;
     struct signature stated;
+    uint64_t stated_line;
+    uint64_t size_line; /* 0 if no size stands above the rows */
+    int64_t sizes[2];
+    struct legend legend;
+    bool has_layers;
+    struct layer layer, first_layer;
     int64_t x, y;
     int64_t width, height; /* up to the last marks, dead or live */
     bool has_rows, has_title;
@@ -70,45 +40,75 @@ struct drawing {
     bool row_has_dot, row_has_gap, warned_of_gaps;
 };
 
-static ndlife_status put_mask(struct drawing *drawing, int64_t x, int64_t y, uint64_t mask) {
-    const int64_t *corner = drawing->stated.position;
-    return sink_put_wide(drawing->sink, drawing->source, (wide[]){(wide)corner[0] + x, (wide)corner[1] + y}, mask, 1);
+/* `cell` counts x and y from the drawing's corner. */
+static ndlife_status put_mask(struct drawing *drawing, const int64_t *cell, int64_t indent, uint64_t mask,
+                              unsigned state) {
+    wide position[NDLIFE_MAX_DIMS];
+    position[0] = (wide)drawing->stated.position[0] + cell[0] - indent;
+    position[1] = (wide)drawing->stated.position[1] + cell[1];
+    for (unsigned axis = 2; axis < drawing->sink->dims; axis++) position[axis] = cell[axis];
+    return sink_put_wide(drawing->sink, drawing->source, position, mask, state);
 }
 
 static ndlife_status put_unindented(void *user, const struct strips *strips) {
     struct drawing *drawing = user;
-    FOR_EACH_STRIP (strip, strips) TRY(put_mask(drawing, strip[0] - drawing->indent, strip[1], strip_mask(strip, 2)));
+    FOR_EACH_STRIP (strip, strips)
+        TRY(put_mask(drawing, strip, drawing->indent, strip_mask(strip, strips->dims), strips->decay + 1));
     return NDLIFE_OK;
 }
 
-static ndlife_status put_or_hold(struct drawing *drawing, int64_t x, uint64_t mask) {
-    if (!mask) return NDLIFE_OK;
-    if (!drawing->indent) return put_mask(drawing, x, drawing->y, mask);
+static ndlife_status put_or_hold(struct drawing *drawing, int64_t x, uint64_t mask, unsigned state) {
+    if (!mask || !state) return NDLIFE_OK;
+    unsigned dims = drawing->waiting.dims = drawing->sink->dims;
     int first = __builtin_ctzll(mask);
-    return strip_log_add(&drawing->waiting,
-                         &(struct strips){2, 1, (int64_t[]){x + first, drawing->y, (int64_t)(mask >> first)}, 0});
+    int64_t strip[NDLIFE_MAX_DIMS + 1];
+    strip[0] = x + first;
+    strip[1] = drawing->y;
+    for (unsigned axis = 2; axis < dims; axis++) strip[axis] = drawing->layer.at[axis];
+    strip[dims] = (int64_t)(mask >> first);
+    if (!drawing->indent) return put_mask(drawing, strip, 0, mask >> first, state);
+    return strip_log_add(&drawing->waiting, &(struct strips){dims, 1, strip, state - 1});
 }
 
-/* Takes the marks up to the next blank or stray character. */
+/* Takes the marks up to the next blank or other character, or the digit of one dying cell. */
 static ndlife_status read_word(struct drawing *drawing, struct span *rest) {
     struct span word = {rest->at, rest->at};
     while (word.end < rest->end && (is_live_mark(*word.end) | (*word.end == '.'))) word.end++;
-    if (span_is_empty(word))
+    unsigned state = 0;
+    if (span_is_empty(word) && !is_among(*word.at, "23456789"))
         return REFUSE(drawing->source,
                       "'%s' is not a cell: a drawing has . for dead and O, o, * or # for live, and ! before a comment",
                       excerpt_of((struct span){word.at, word.at + 1}).text);
+    if (span_is_empty(word)) TRY(sink_state_of(drawing->sink, drawing->source, *word.end++ - '0', &state));
     rest->at = word.end;
     int64_t x = drawing->x;
     drawing->indent = MIN(drawing->indent, x);
     drawing->row_has_gap |= drawing->marks_end && x > drawing->marks_end;
     drawing->row_has_dot |= span_has_any(word, ".");
     drawing->marks_end = drawing->x = x + (int64_t)span_length(word);
-    for (; !span_is_empty(word); x += 64) TRY(put_or_hold(drawing, x, take_marks(&word)));
+    TRY(put_or_hold(drawing, x, 1, state));
+    for (; !span_is_empty(word); x += 64) TRY(put_or_hold(drawing, x, take_marks(&word), 1));
     return NDLIFE_OK;
 }
 
+static ndlife_status begin_cells(struct drawing *drawing) {
+    struct source *source = drawing->source;
+    const struct legend *legend = &drawing->legend;
+    unsigned dims = drawing->sink->dims = MAX(drawing->layer.dims, 2);
+    if (drawing->stated.dims && drawing->stated.dims != dims)
+        return REFUSE_AT(source, drawing->stated_line, "the file states dims=%u, but its drawing has %u",
+                         drawing->stated.dims, dims);
+    if (legend->kind == UNDECIDED)
+        return REFUSE(source, "the drawing has '%s' and '%s', and either could be the live one; use . for dead cells",
+                      excerpt_of(span_of(legend->live.text)).text, excerpt_of(span_of(legend->dead.text)).text);
+    if (legend->kind == BITS)
+        source_warn(source, source->line,
+                    "read as a drawing in 0 and 1; if the rows are 1D coordinates, name the format txt");
+    return sink_begin(drawing->sink);
+}
+
 static ndlife_status read_marks(struct drawing *drawing, struct span piece) {
-    if (!sink_has_begun(drawing->sink) && !span_has_only(piece, " \t")) TRY(sink_begin(drawing->sink));
+    if (!sink_has_begun(drawing->sink) && !span_has_only(piece, " \t")) TRY(begin_cells(drawing));
     for (;;) {
         struct span rest = span_skip(piece, " \t");
         drawing->x += rest.at - piece.at;
@@ -118,58 +118,117 @@ static ndlife_status read_marks(struct drawing *drawing, struct span piece) {
     }
 }
 
+/* Reads a row that is drawn in the legend's pair, by turning it into the usual marks. */
+static ndlife_status read_glyphs(struct drawing *drawing, struct span piece) {
+    const struct legend *legend = &drawing->legend;
+    while (!span_is_empty(piece)) {
+        char marks[1024], *end = marks;
+        for (; end < marks + sizeof marks && !span_is_empty(piece); end++) {
+            struct glyph glyph = take_glyph(&piece);
+            *end = (char)(!memcmp(&glyph, &legend->live, sizeof glyph)   ? '#'
+                          : !memcmp(&glyph, &legend->dead, sizeof glyph) ? '.'
+                                                                         : ' ');
+            if (*end == ' ' && !is_among(*glyph.text, " \t"))
+                return REFUSE(drawing->source, "'%s' is not a cell: this drawing has '%s' for dead and '%s' for live",
+                              excerpt_of(span_of(glyph.text)).text,
+                              excerpt_of(span_of(*legend->dead.text ? legend->dead.text : " ")).text,
+                              excerpt_of(span_of(legend->live.text)).text);
+        }
+        TRY(read_marks(drawing, (struct span){marks, end}));
+    }
+    return NDLIFE_OK;
+}
+
 static void end_row(struct drawing *drawing) {
     if (drawing->row_has_dot && drawing->row_has_gap && !drawing->warned_of_gaps) {
         source_warn(drawing->source, drawing->source->line, "blanks inside a row count as dead cells, as dots do");
         drawing->warned_of_gaps = true;
     }
     drawing->has_rows |= drawing->marks_end > 0;
-    drawing->y += drawing->has_rows;
+    drawing->y += drawing->y || drawing->marks_end;
     drawing->width = MAX(drawing->width, drawing->marks_end);
-    if (drawing->marks_end) drawing->height = drawing->y;
+    if (drawing->marks_end) drawing->height = MAX(drawing->height, drawing->y);
     drawing->x = drawing->marks_end = 0;
     drawing->row_has_dot = drawing->row_has_gap = false;
 }
 
-static bool is_comment_or_title(const struct drawing *drawing, struct span line) {
-    return span_starts(span_trim(line), "!") || is_code_fence(line) ||
-           (!drawing->has_rows && (is_hash_comment(line) || is_title(line)));
+/* Generations that were pasted together show by a heading that comes again. */
+static ndlife_status open_layer(struct drawing *drawing, const struct layer *layer) {
+    struct source *source = drawing->source;
+    if (!drawing->layer.dims && drawing->has_rows)
+        return REFUSE(source, "the rows above this first heading of a layer have none");
+    if (drawing->layer.dims && layer->named != drawing->layer.named)
+        return REFUSE(source, "this layer's heading names other axes than the one before");
+    if (!drawing->layer.dims)
+        drawing->first_layer = *layer;
+    else if (!memcmp(layer->at, drawing->layer.at, sizeof layer->at) ||
+             !memcmp(layer->at, drawing->first_layer.at, sizeof layer->at))
+        return REFUSE(source, "this layer was drawn before; a file holds one generation");
+    drawing->layer = *layer;
+    drawing->y = 0;
+    return NDLIFE_OK;
+}
+
+static bool is_above_rows(const struct drawing *drawing, struct span line) {
+    if (drawing->source->line <= drawing->legend.lines_above) return true;
+    return !drawing->has_rows && drawing->legend.kind == USUAL_MARKS && is_drawing_title(line);
+}
+
+static void note_size(struct drawing *drawing, struct span line) {
+    drawing->size_line = drawing->source->line;
+    for (; !span_is_empty(line); line = span_skip(line, "x, \t")) {
+        drawing->sizes[1] = drawing->sizes[0];
+        parse_number(span_take_digits(&line), false, &drawing->sizes[0]);
+    }
 }
 
 static ndlife_status read_comment(struct drawing *drawing, struct span line) {
-    drawing->has_title |= !span_starts(span_trim(line), "!") && !is_code_fence(line);
+    line = span_trim(line);
+    drawing->has_title |= !span_is_empty(line) && *line.at != '!' && !is_code_fence(line);
+    if (opens_with_number(line) && span_has_only(line, "0123456789x, \t")) note_size(drawing, line);
     line = span_skip(line, "!# \t");
     if (!signature_take(&line)) return source_skip_line(drawing->source);
     TRY(signature_read(&drawing->stated, line, drawing->source, drawing->sink));
+    drawing->stated_line = drawing->source->line;
     drawing->sink->is_unplaced = !drawing->stated.has_position;
-    if (drawing->stated.dims == 2) return NDLIFE_OK;
-    return REFUSE(drawing->source, "the file states dims=%u, but a drawing has 2", drawing->stated.dims);
+    return NDLIFE_OK;
+}
+
+static ndlife_status read_piece(struct drawing *drawing, struct span piece) {
+    struct source *source = drawing->source;
+    struct layer layer;
+    if (source->starts_line && source->ends_line && drawing->has_layers && layer_parse(piece, &layer))
+        return open_layer(drawing, &layer);
+    if (source->starts_line &&
+        (span_starts(span_trim(piece), "!") || is_code_fence(piece) || is_above_rows(drawing, piece)))
+        return read_comment(drawing, piece);
+    TRY(drawing->legend.kind == USUAL_MARKS ? read_marks(drawing, piece) : read_glyphs(drawing, piece));
+    if (source->ends_line) end_row(drawing);
+    return NDLIFE_OK;
 }
 
 static ndlife_status read_rows(struct drawing *drawing) {
     struct source *source = drawing->source;
-    for (struct span piece; source_next(source, &piece);) {
-        if (source->starts_line && is_comment_or_title(drawing, piece)) {
-            TRY(read_comment(drawing, piece));
-            continue;
-        }
-        TRY(read_marks(drawing, piece));
-        if (source->ends_line) end_row(drawing);
-    }
+    for (struct span piece; source_next(source, &piece);) TRY(read_piece(drawing, piece));
     TRY(source->status);
     if (drawing->has_title && !drawing->has_rows) return REFUSE(source, "no cells: the text has no row of . and #");
-    if (!sink_has_begun(drawing->sink)) return sink_begin(drawing->sink);
+    if (!sink_has_begun(drawing->sink)) return begin_cells(drawing);
+    if (drawing->size_line && drawing->sizes[0] != drawing->height && drawing->sizes[1] != drawing->height)
+        source_warn(source, drawing->size_line, "skipped as a size, though the drawing has %" PRId64 " rows",
+                    drawing->height);
     drawing->sink->size[0] = (uint64_t)MAX(drawing->width - drawing->indent, 0);
     drawing->sink->size[1] = (uint64_t)drawing->height;
     return strip_log_replay(&drawing->waiting, put_unindented, drawing);
 }
 
-static ndlife_status read_drawing(struct source *source, struct sink *sink) {
-    sink->dims = 2;
-    sink->is_unplaced = true;
+ndlife_status drawing_read(struct source *source, struct sink *sink) {
+    struct span head;
+    TRY(source_peek(source, &head));
+    sink->is_unplaced = sink->has_placed_layers = true;
     struct drawing drawing = {.source = source,
                               .sink = sink,
-                              .stated.dims = 2,
+                              .legend = legend_of(head),
+                              .has_layers = has_layers(head),
                               .indent = INT64_MAX,
                               .waiting = {.context = source->context, .dims = 2}};
     ndlife_status status = read_rows(&drawing);
@@ -235,8 +294,8 @@ static ndlife_status write_drawing(struct stream *stream, const struct pattern *
 const struct format drawing_format = {.name = "cells",
                                       .title = "plaintext drawing",
                                       .extensions = "cells grid",
-                                      .guess = detect_drawing,
-                                      .read = read_drawing,
+                                      .guess = guess_drawing,
+                                      .read = drawing_read,
                                       .write = write_drawing,
                                       .only_dims = 2,
                                       .holds_generation = true,

@@ -5,6 +5,11 @@ bool is_code_fence(struct span line) {
     return span_starts(line, "```") || span_starts(line, "~~~");
 }
 
+bool opens_with_number(struct span line) {
+    line = span_skip(line, "([{\"'+- ");
+    return !span_is_empty(line) && is_digit(*line.at);
+}
+
 static bool could_be_cells(struct span line) {
     if (span_is_empty(line) || *line.at == '#') return false;
     return span_has_only(line, "0123456789+-.,;()[]*Oob \t") || span_has_any(line, "$") || *line.at == '!';

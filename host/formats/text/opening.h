@@ -5,6 +5,8 @@
 #include "io/source.h"
 
 bool is_code_fence(struct span line);
+/* After any brackets, quotes and sign. */
+bool opens_with_number(struct span line);
 
 /* Whether the line is the first of a format, as "[M2]" is. */
 typedef bool opening_fn(struct span line);

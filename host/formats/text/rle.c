@@ -1,4 +1,5 @@
-/* Run-length encoding: RLE, with Golly's #CXRLE line for the position and generation, and RLE3 from its 3D.lua. */
+/* Run-length encoding: RLE, with Golly's #CXRLE line for the position and generation and NDCell's further axes, and
+ * RLE3 from Golly's 3D.lua. */
 #include "base/memory.h"
 #include "formats/text/golly.h"
 #include "formats/text/opening.h"
@@ -35,25 +36,83 @@ static bool looks_like_body(struct span line) {
     return has_end || span_has_any(line, "$") || (span_has_any(line, "o") && span_has_any(line, "b0123456789"));
 }
 
-enum opening { NOT_RLE, WITH_HEADER, WITHOUT_HEADER };
+#define BODY_CHARACTERS "0123456789bo.$/%ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy"
 
-static enum opening find_opening(struct span head) {
-    bool has_cxrle = false, has_text = false;
-    while (!span_is_empty(head)) {
-        struct span line = span_trim(span_take_until(&head, '\n'));
+/* For lines from one that may start a body: the axes that their tags use, or 0 if they turn out to be other text. */
+static unsigned axes_of_body(struct span rest) {
+    unsigned axes = 1;
+    for (bool has_ended = false; !has_ended && !span_is_empty(rest);) {
+        struct span line = span_take_until(&rest, '\n');
+        if (is_comment(line)) continue;
+        has_ended = span_has_any(line, "!");
+        line = span_take_until(&line, '!');
+        if (!span_has_only(line, BODY_CHARACTERS " \t")) return 0;
+        for (const char *at = line.at; at < line.end; at++) {
+            int axis = *at == '$'                      ? 1
+                       : *at == '/'                    ? 2
+                       : at > line.at && at[-1] == '%' ? axis_of_key((struct span){at, at + 1})
+                                                       : 0;
+            axes = MAX(axes, (unsigned)(axis + 1));
+        }
+    }
+    return axes;
+}
+
+/* A title may be spelled in tags too, as GLIDER and B3/S23 are, but it is short and has no $ or !. */
+static bool may_start_body(struct span line) {
+    enum { LONGEST_TITLE_WORD = 40 };
+    bool has_end = span_has_any(line, "!");
+    line = span_take_until(&line, '!');
+    return span_has_only(line, BODY_CHARACTERS) &&
+           (span_has_any(line, "$") || (has_end && span_has_any(line, "/%")) || span_length(line) > LONGEST_TITLE_WORD);
+}
+
+/* Rows of b and o, one a line. */
+static bool is_drawn_in_tags(struct span text) {
+    text = span_chop(text, "\n");
+    return span_has_only(text, "bo\n") && span_has_any(text, "\n");
+}
+
+struct opening {
+    bool is_rle;
+    uint64_t line;      /* of the header, or of a body without one; titles stand above it */
+    unsigned body_axes; /* only without a header */
+};
+
+/* The axes of a body that starts on this line, below a title, where more proof is needed; or 0. */
+static unsigned axes_below_title(struct span line, struct span rest) {
+    unsigned axes = span_has_any(line, "boABCDEFGHIJKLMNOPQRSTUVWX") ? axes_of_body(rest) : 0;
+    return axes > 1 || (looks_like_body(line) && span_has_any(line, "!")) ? axes : 0;
+}
+
+/* Below other text, a header wins over a body that comes before it. Only the first line like a body is tried, so that a
+ * damaged one is never skipped as a title. */
+static struct opening find_opening(struct span head) {
+    struct opening bare = {0};
+    bool has_cxrle = false, has_text = false, has_tried = false;
+    for (uint64_t number = 1; !span_is_empty(head); number++) {
+        struct span rest = head, line = span_trim(span_take_until(&head, '\n'));
         has_cxrle |= span_take_any_case(&(struct span){line.at, line.end}, "#CXRLE");
         if (span_is_empty(line) || is_comment(line)) continue;
-        if (is_header(line)) return WITH_HEADER;
-        if (!has_text && looks_like_body(line)) return WITHOUT_HEADER;
-        /* A title may stand above a header, but not rows of numbers. */
+        if (is_header(line)) return (struct opening){true, number, 0};
+        if (!has_text && looks_like_body(line))
+            return (struct opening){has_cxrle || !is_drawn_in_tags(rest), number, axes_of_body(rest)};
+        if (!has_tried && (looks_like_body(line) || may_start_body(line))) {
+            unsigned axes = axes_below_title(line, rest);
+            if (axes) bare = (struct opening){true, number, axes};
+            has_tried = true;
+        }
+        /* A title may stand above RLE, but not rows of numbers. */
         if (span_has_only(line, "0123456789+-.,; \t") && span_has_any(line, "0123456789")) break;
         has_text = true;
+        has_tried |= span_has_any(line, "$");
     }
-    return has_cxrle ? WITHOUT_HEADER : NOT_RLE;
+    bare.is_rle |= has_cxrle;
+    return bare;
 }
 
 static bool detect_rle(struct span head) {
-    return find_opening(head) != NOT_RLE;
+    return find_opening(head).is_rle;
 }
 
 /* "3D version=1", or "3D" alone. "3D glider" is the title of a coordinate list. */
@@ -72,9 +131,24 @@ static bool detect_rle3(struct span head) {
 
 struct rle_reader {
     struct run_reader runs;
-    bool awaits_header, has_header, has_header_rule;
+    struct opening opening;
+    bool is_rle3, has_header_rule;
+    unsigned header_axes, position_axes; /* 0 without one */
+    uint64_t position_line;
     int64_t cube_side; /* RLE3's `size`, or 0 */
 };
+
+static ndlife_status read_position(struct rle_reader *rle, struct span *rest) {
+    struct source *source = rle->runs.source;
+    unsigned axes = 0;
+    for (struct span words = span_trim(*rest); !span_is_empty(words) && is_among(*words.at, "+-0123456789"); axes++)
+        words = span_skip(span_skip(words, "+-0123456789.eE"), ", \t");
+    if (axes > RUN_AXES) return REFUSE(source, "Pos has %u numbers, but RLE has at most %d axes", axes, RUN_AXES);
+    rle->position_axes = rle->is_rle3 ? 3 : MAX(axes, 1);
+    rle->position_line = source->line;
+    rle->runs.sink->is_unplaced = false;
+    return source_position(source, rest, "Pos", rle->position_axes, rle->runs.corner);
+}
 
 /* The rest of a #CXRLE or 3D line. Unknown keys are skipped. */
 static ndlife_status read_placement(struct rle_reader *rle, struct span rest) {
@@ -86,9 +160,8 @@ static ndlife_status read_placement(struct rle_reader *rle, struct span rest) {
         if (take_key(&rest, "Gen")) {
             TRY(sink_set_generation(runs->sink, source, span_take_word(&rest)));
         } else if (take_key(&rest, "Pos")) {
-            TRY(source_position(source, &rest, "Pos", runs->sink->dims, runs->corner));
-            runs->sink->is_unplaced = false;
-        } else if (runs->sink->dims == 3 && take_key(&rest, "size")) {
+            TRY(read_position(rle, &rest));
+        } else if (rle->is_rle3 && take_key(&rest, "size")) {
             if (parse_number(span_take_word(&rest), false, &rle->cube_side) != INTEGER) rle->cube_side = 0;
         } else if (take_key(&rest, "version")) {
             struct span version = span_take_word(&rest);
@@ -103,20 +176,23 @@ static ndlife_status read_placement(struct rle_reader *rle, struct span rest) {
 
 static ndlife_status read_comment(struct rle_reader *rle, struct span line) {
     struct run_reader *runs = &rle->runs;
-    if (runs->sink->dims == 3) return source_skip_line(runs->source);
+    if (rle->is_rle3) return source_skip_line(runs->source);
     if (span_take_any_case(&line, "#CXRLE")) return read_placement(rle, line);
     if (!rle->has_header_rule && (span_take(&line, "#r ") || span_take(&line, "#r\t")))
         return sink_set_rule(runs->sink, runs->source, line);
     return source_skip_line(runs->source);
 }
 
+static bool take_axis_key(struct span *rest, unsigned axis) {
+    return take_key(rest, (char[]){NDCELL_AXES[axis], 0}) || take_key(rest, axis_name(axis).text);
+}
+
 static ndlife_status read_header(struct rle_reader *rle, struct span line) {
     struct source *source = rle->runs.source;
     struct sink *sink = rle->runs.sink;
     TRY(source_expect_whole_line(source));
-    rle->has_header = true;
-    rle->awaits_header = false;
-    for (unsigned axis = 0; axis < sink->dims && take_key(&line, axis_name(axis).text); axis++) {
+    for (unsigned axis = 0; axis < (rle->is_rle3 ? 3 : RUN_AXES) && take_axis_key(&line, axis); axis++) {
+        rle->header_axes++;
         line = span_skip(line, "-");
         int64_t size;
         if (parse_number(span_take_digits(&line), false, &size) == INTEGER) sink->size[axis] = (uint64_t)size;
@@ -126,7 +202,18 @@ static ndlife_status read_header(struct rle_reader *rle, struct span line) {
     line = span_skip(line, " \t,");
     if (span_is_empty(line)) return NDLIFE_OK;
     return REFUSE(source, "unexpected '%s' in the header; it should read like '%s'", excerpt_of(line).text,
-                  sink->dims == 2 ? "x = 3, y = 3, rule = B3/S23" : "x=3 y=3 z=2 rule=3D5..7/6");
+                  rle->is_rle3 ? "x=3 y=3 z=2 rule=3D5..7/6" : "x = 3, y = 3, rule = B3/S23");
+}
+
+/* The header gives the dimension, or else Pos and the tags do. It is 1 only if both the header and Pos say so. */
+static ndlife_status settle_dims(struct rle_reader *rle) {
+    unsigned position = rle->position_axes, header = rle->header_axes;
+    unsigned dims = header ? header : MAX(position, rle->opening.body_axes);
+    dims = rle->is_rle3 ? 3 : header == 1 && position == 1 ? 1 : MAX(dims, 2);
+    rle->runs.sink->dims = dims;
+    if (!position || (position <= dims && position >= MIN(dims, 2))) return NDLIFE_OK;
+    return REFUSE_AT(rle->runs.source, rle->position_line, "Pos has %u number%s, but the RLE has %u axes", position,
+                     position == 1 ? "" : "s", dims);
 }
 
 static ndlife_status read_piece(struct rle_reader *rle, struct span piece) {
@@ -137,9 +224,14 @@ static ndlife_status read_piece(struct rle_reader *rle, struct span piece) {
     if (span_is_empty(piece)) return NDLIFE_OK;
     if (is_comment(piece)) return in_body ? source_skip_line(runs->source) : read_comment(rle, piece);
     if (in_body) return runs_read(runs, piece);
-    if (runs->sink->dims == 3 && opens_rle3(piece)) return read_placement(rle, piece);
-    if (!rle->has_header && is_header(piece)) return read_header(rle, piece);
-    return rle->awaits_header ? source_skip_line(runs->source) : runs_read(runs, piece);
+    if (rle->is_rle3 && opens_rle3(piece)) return read_placement(rle, piece);
+    if (!rle->header_axes && is_header(piece)) return read_header(rle, piece);
+    if (runs->source->line < rle->opening.line) {
+        bool names_rule = rle->opening.body_axes && take_key(&piece, "rule");
+        return names_rule ? sink_set_rule(runs->sink, runs->source, piece) : source_skip_line(runs->source);
+    }
+    TRY(settle_dims(rle));
+    return runs_read(runs, piece);
 }
 
 /* Only for a pattern that 3D.lua could have saved, inside its cube. */
@@ -154,13 +246,12 @@ static void hint_at_torus(const struct rle_reader *rle) {
                  rle->runs.source->name, ndlife_world_rule_with_ranges(sink->world), rle->cube_side);
 }
 
-static ndlife_status read_in(unsigned dims, struct source *source, struct sink *sink) {
+static ndlife_status read_in(bool is_rle3, struct source *source, struct sink *sink) {
     struct span text;
     TRY(source_peek(source, &text));
-    sink->dims = dims;
     sink->is_unplaced = true;
-    struct rle_reader rle = {.runs = {.source = source, .sink = sink},
-                             .awaits_header = find_opening(text) == WITH_HEADER};
+    struct rle_reader rle = {
+        .runs = {.source = source, .sink = sink}, .opening = find_opening(text), .is_rle3 = is_rle3};
     while (!rle.runs.ended && source_next(source, &text)) TRY(read_piece(&rle, text));
     TRY(source->status);
     if (!rle.runs.ended) TRY(runs_finish(&rle.runs));
@@ -169,21 +260,24 @@ static ndlife_status read_in(unsigned dims, struct source *source, struct sink *
 }
 
 static ndlife_status read_rle(struct source *source, struct sink *sink) {
-    return read_in(2, source, sink);
+    return read_in(false, source, sink);
 }
 
 static ndlife_status read_rle3(struct source *source, struct sink *sink) {
-    return read_in(3, source, sink);
+    return read_in(true, source, sink);
 }
 
 /* ---- Writing ---- */
 
 static ndlife_status write_rle(struct stream *stream, const struct pattern *pattern) {
     struct run_bounds bounds = runs_bounds(pattern);
-    warn_if_beyond_golly(stream, pattern);
-    stream_print(stream, "#CXRLE Pos=%" PRId64 ",%" PRId64 " Gen=%" PRIu64 "\n", bounds.corner[0], bounds.corner[1],
-                 pattern->generation);
-    stream_print(stream, "x = %" PRId64 ", y = %" PRId64 ", rule = ", bounds.size[0], bounds.size[1]);
+    if (pattern->dims == 2) warn_if_beyond_golly(stream, pattern);
+    for (unsigned axis = 0; axis < pattern->dims; axis++)
+        stream_print(stream, "%s%" PRId64, axis ? "," : "#CXRLE Pos=", bounds.corner[axis]);
+    stream_print(stream, " Gen=%" PRIu64 "\n", pattern->generation);
+    for (unsigned axis = 0; axis < pattern->dims; axis++)
+        stream_print(stream, "%c = %" PRId64 ", ", NDCELL_AXES[axis], bounds.size[axis]);
+    stream_text(stream, "rule = ");
     stream_text(stream, pattern->rule);
     stream_text(stream, "\n");
     return runs_write(stream, pattern);
@@ -252,4 +346,5 @@ const struct format rle_format = {.name = "rle",
                                   .read = read_rle,
                                   .write = write_rle,
                                   .only_dims = 2,
+                                  .most_dims = RUN_AXES,
                                   .holds_generation = true};

@@ -47,9 +47,17 @@ static ndlife_status read_state(struct run_reader *runs, int number, int64_t cou
     return state ? put_run(runs, count, state) : step_along(runs, 0, count);
 }
 
+static ndlife_status read_layer_end(struct run_reader *runs, const char *tag, int axis, int64_t count) {
+    if (axis < (int)runs->sink->dims) return step_along(runs, (unsigned)axis, count);
+    return REFUSE(runs->source, "unexpected '%s' in RLE of %u dimensions; for more, the header needs '%c ='", tag,
+                  runs->sink->dims, NDCELL_AXES[axis]);
+}
+
 static ndlife_status read_rare_item(struct run_reader *runs, char tag, int64_t count, char prefix) {
+    if (prefix == '%')
+        return read_layer_end(runs, (char[]){prefix, tag, 0}, axis_of_key((struct span){&tag, &tag + 1}), count);
     if (is_capital(tag)) return read_state(runs, prefix_number(runs, prefix) * CAPITALS + tag - 'A' + 1, count);
-    if (tag == '/' && runs->sink->dims == 3) return step_along(runs, 2, count);
+    if (tag == '/' && !runs->is_mcell) return read_layer_end(runs, "/", 2, count);
     return REFUSE(runs->source, "unexpected '%s' in RLE, which has counts, b, o, states from A, $ and a final !",
                   excerpt_of((struct span){&tag, &tag + 1}).text);
 }
@@ -58,7 +66,7 @@ static ndlife_status read_item(struct run_reader *runs, char tag) {
     bool has_count = runs->count >= 0;
     int64_t count = has_count ? runs->count : 1;
     char prefix = runs->prefix;
-    if (!has_count && (runs->last_tag == 'x' || runs->last_tag == 'y')) prefix = runs->last_tag;
+    if (!has_count && !prefix && (runs->last_tag == 'x' || runs->last_tag == 'y')) prefix = runs->last_tag;
     if (!count) return REFUSE(runs->source, "a run count is 0");
     runs->count = -1;
     runs->last_tag = tag;
@@ -107,10 +115,12 @@ static ndlife_status read_short_items(struct run_reader *runs, struct span *rest
 
 static ndlife_status read_character(struct run_reader *runs, char c) {
     if (c == ' ' || c == '\t') return NDLIFE_OK;
+    if (runs->prefix == '%' && !is_among(c, "WUV"))
+        return REFUSE(runs->source, "unexpected '%%' in RLE, where it would need W, U or V after it");
     if (runs->prefix && !is_capital(c))
         return REFUSE(runs->source, "unexpected '%c' in RLE, where it would need a capital from A to X after it",
                       runs->prefix);
-    if (is_prefix(runs, c)) {
+    if (is_prefix(runs, c) || (c == '%' && !runs->is_mcell)) {
         runs->prefix = c;
         return NDLIFE_OK;
     }
@@ -138,7 +148,7 @@ ndlife_status runs_finish(const struct run_reader *runs) {
     struct source *source = runs->source;
     if (!sink_has_begun(runs->sink)) return REFUSE(source, "the file ends before the RLE's cells begin");
     if (runs->count >= 0) return REFUSE(source, "the file ends inside a run count, so it was cut short");
-    if (runs->prefix) return REFUSE(source, "the file ends inside a state, so it was cut short");
+    if (runs->prefix) return REFUSE(source, "the file ends inside a tag, so it was cut short");
     unsigned last = runs->sink->dims - 1;
     if (runs->at[last] - runs->corner[last] + 1 < runs->sink->size[last])
         source_warn(source, source->line,
@@ -154,8 +164,8 @@ struct run_writer {
     struct stream *stream;
     unsigned dims, column;
     struct run_bounds bounds;
-    wide at[3];   /* just past the latest cell */
-    uint64_t run; /* cells not yet written */
+    wide at[RUN_AXES]; /* just past the latest cell */
+    uint64_t run;      /* cells not yet written */
     unsigned run_state;
     bool has_states; /* so the tags are . and capitals, not b and o */
     /* By liveness and count, the items that can lie inside a strip. */
@@ -216,7 +226,7 @@ static void move_to(struct run_writer *runs, const int64_t *cell) {
     for (unsigned axis = runs->dims; axis--;) {
         if (cell[axis] == runs->at[axis]) continue;
         end_run(runs);
-        const char *tags[] = {runs->has_states ? "." : "b", "$", "/"};
+        const char *tags[] = {runs->has_states ? "." : "b", "$", "/", "%W", "%U", "%V"};
         write_run(runs, (uint64_t)(cell[axis] - runs->at[axis]), tags[axis]);
         runs->at[axis] = cell[axis];
         for (unsigned lower = 0; lower < axis; lower++) runs->at[lower] = runs->bounds.corner[lower];

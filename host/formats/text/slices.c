@@ -1,11 +1,24 @@
 /* A small world as text: a `.#` grid of x and y for each value of the other axes, under a line such as "z=-1, w=0". */
-#include "formats/format.h"
+#include "formats/text/drawing.h"
 #include "util/axis.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 #define MOST_POSITIONS 0x1p24
+#define NO_CELLS "no live cells"
+
+static bool has_no_cells(struct span head) {
+    return span_take(&head, NO_CELLS) && span_has_only(head, " \n");
+}
+
+static ndlife_status read_slices(struct source *source, struct sink *sink) {
+    struct span head;
+    TRY(source_peek(source, &head));
+    if (!has_no_cells(head)) return drawing_read(source, sink);
+    sink->dims = sink->asked_dims ? sink->asked_dims : 2;
+    return sink_begin(sink);
+}
 
 /* `at` visits every position within the bounds, in output order. */
 struct slice_writer {
@@ -48,7 +61,7 @@ static ndlife_status write_cells(void *user, const int64_t *cells, const uint8_t
 
 static ndlife_status write_slices(struct stream *stream, const struct pattern *pattern) {
     if (!pattern->summary.population) {
-        stream_text(stream, "no live cells\n");
+        stream_text(stream, NO_CELLS "\n");
         return stream->status;
     }
     struct slice_writer writer = {.stream = stream, .dims = pattern->dims, .bounds = &pattern->summary.bounds};
@@ -66,4 +79,9 @@ static ndlife_status write_slices(struct stream *stream, const struct pattern *p
     return stream->status;
 }
 
-const struct format slices_format = {.name = "slices", .title = "slices", .extensions = "", .write = write_slices};
+const struct format slices_format = {.name = "slices",
+                                     .title = "slices",
+                                     .extensions = "",
+                                     .detect = has_no_cells,
+                                     .read = read_slices,
+                                     .write = write_slices};
