@@ -174,6 +174,8 @@ static void rle_needs_no_header(void **state) {
         {"GLIDER\nB3/S23\n!by Guy\n\nbo$\n2bo$3o!\nand so on", GLIDER, NULL},
         {"A blinker:\n3o!", "0 0;1 0;2 0", NULL},
         {"Title\n.A$2.A$\n3A!", GLIDER, NULL},
+        {"Title\noo\n$o!", "0 0;1 0;0 1", NULL},
+        {"#CXRLE Pos=1,2\nAA\n$A!", "1 2;2 2;1 3", NULL},
         {"Title\nbob\n1 2\n", "1 2", NULL},
         {"o/bo%Wo!", "0 0 0 0;1 0 1 0;0 0 0 1", NULL},
         {"#CXRLE Pos=1,2,3\no!", "1 2 3", NULL},

@@ -63,6 +63,7 @@ static bool may_start_body(struct span line) {
     enum { LONGEST_TITLE_WORD = 40 };
     bool has_end = span_has_any(line, "!");
     line = span_take_until(&line, '!');
+    if (!span_is_empty(line) && span_has_only(line, "bo")) return true;
     return span_has_only(line, BODY_CHARACTERS) &&
            (span_has_any(line, "$") || (has_end && span_has_any(line, "/%")) || span_length(line) > LONGEST_TITLE_WORD);
 }
@@ -97,8 +98,9 @@ static struct opening find_opening(struct span head) {
         if (is_header(line)) return (struct opening){true, number, 0};
         if (!has_text && looks_like_body(line))
             return (struct opening){has_cxrle || !is_drawn_in_tags(rest), number, axes_of_body(rest)};
-        if (!has_tried && (looks_like_body(line) || may_start_body(line))) {
-            unsigned axes = axes_below_title(line, rest);
+        bool follows_cxrle = has_cxrle && !has_text;
+        if (!has_tried && (follows_cxrle || looks_like_body(line) || may_start_body(line))) {
+            unsigned axes = follows_cxrle ? axes_of_body(rest) : axes_below_title(line, rest);
             if (axes) bare = (struct opening){true, number, axes};
             has_tried = true;
         }
