@@ -8,6 +8,7 @@ import pathlib
 from typing import Any
 
 import pytest
+
 from ndlife import World
 
 GLIDER = [[1, 0], [2, 1], [0, 2], [1, 2], [2, 2]]
@@ -82,7 +83,7 @@ def test_a_failing_file_raises_its_own_error() -> None:
 
     world, closed = World(GLIDER), io.StringIO()
     closed.close()
-    with pytest.raises(OSError, match="^full$"):
+    with pytest.raises(OSError, match=r"^full$"):
         world.save(Full())
     with pytest.raises(ValueError, match="closed file"):
         World.load(closed)
