@@ -58,12 +58,29 @@ static void pass_on_warning(void *user, const char *message) {
     handle_call_back(self, self->warn, "(y)", message);
 }
 
+static void direct_callbacks(ndlife_context *context, struct handle *caller) {
+    ndlife_set_cancel(context, is_cancelled, caller);
+    ndlife_set_warning(context, pass_on_warning, caller);
+}
+
 bool handle_is_usable(const struct handle *self) {
     const char *fault = self->process != getpid() ? "a world cannot be used across a fork; pickle it instead"
                         : self->busy              ? "the world is in the middle of another call"
                                                   : NULL;
     if (fault) PyErr_SetString(PyExc_RuntimeError, fault);
     return !fault;
+}
+
+bool handle_borrow(struct handle *self, struct handle *other) {
+    if (!handle_is_usable(other)) return false;
+    other->busy = other != self;
+    direct_callbacks(other->context, self);
+    return true;
+}
+
+void handle_give_back(const struct handle *self, struct handle *other) {
+    if (other != self) other->busy = false;
+    direct_callbacks(other->context, other);
 }
 
 bool handle_begin(struct handle *self) {
@@ -108,8 +125,7 @@ PyObject *handle_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords
         Py_DECREF(&self->base);
         return PyErr_NoMemory();
     }
-    ndlife_set_cancel(self->context, is_cancelled, self);
-    ndlife_set_warning(self->context, pass_on_warning, self);
+    direct_callbacks(self->context, self);
     return &self->base;
 }
 

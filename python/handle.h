@@ -31,6 +31,11 @@ bool handle_is_usable(const struct handle *self);
 bool handle_begin(struct handle *self);
 bool handle_finish(struct handle *self, ndlife_status status);
 
+/* Lets the calls of `self` read the world of another handle, until it is given back. False, with an exception, if that
+ * is not usable. A handle may borrow itself. */
+bool handle_borrow(struct handle *self, struct handle *other);
+void handle_give_back(const struct handle *self, struct handle *other);
+
 /* During a call, passes arguments built as by Py_BuildValue to a Python function. An exception cancels the call. */
 ndlife_status handle_call_back(struct handle *self, PyObject *function, const char *tuple_format, ...);
 

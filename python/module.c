@@ -1,6 +1,7 @@
 /* ndlife._native: the library's calls, one for one. The package checks the arguments, and _native.pyi lists them.
  * Arrays are passed as bytes, and a box as its min followed by its max. */
 #include "handle.h"
+#include "util/macros.h"
 
 enum { BATCH_NUMBERS = 1 << 17 };
 
@@ -175,6 +176,118 @@ METHOD(step) {
     return none_if(PARSE("K", &generations) && CALL(self, ndlife_world_step(self->world, generations)));
 }
 
+METHOD(prepare) {
+    unsigned long long generations;
+    return none_if(PARSE("K", &generations) && CALL(self, ndlife_world_prepare(self->world, generations)));
+}
+
+METHOD(step_within) {
+    unsigned long long generations, least, most;
+    ndlife_stop stop;
+    if (!PARSE("KKK", &generations, &least, &most)) return NULL;
+    if (!CALL(self, ndlife_world_step_within(self->world, generations, least, most, &stop))) return NULL;
+    return PyUnicode_FromString(ndlife_stop_name(stop));
+}
+
+static ndlife_status step_and_compare(ndlife_world *world, uint64_t *births, uint64_t *deaths) {
+    ndlife_world *before;
+    ndlife_status status = ndlife_world_copy(world, &before);
+    if (!status) status = ndlife_world_step(world, 1);
+    if (!status) status = ndlife_world_count_changes(before, world, births, deaths);
+    ndlife_world_free(before);
+    return status;
+}
+
+METHOD(step_counting_changes) {
+    uint64_t births, deaths;
+    if (!PARSE("") || !CALL(self, step_and_compare(self->world, &births, &deaths))) return NULL;
+    return Py_BuildValue("KK", (unsigned long long)births, (unsigned long long)deaths);
+}
+
+/* ---- Composing. The first four make this handle's world from those of others. ---- */
+
+#define HANDLE(other) Py_TYPE(&self->base), (other)
+#define CALL_READING(other, call) (handle_borrow(self, other) && after_reading(self, other, CALL(self, call)))
+
+static bool after_reading(const struct handle *self, struct handle *other, bool succeeded) {
+    handle_give_back(self, other);
+    return succeeded;
+}
+
+static bool parse_transform(struct handle *self, PyObject *arguments, struct handle **other,
+                            ndlife_transform *transform) {
+    const char *offset;
+    Py_ssize_t bytes;
+    *transform = (ndlife_transform){0};
+    if (!PARSE("O!zy#", HANDLE(other), &transform->turn, &offset, &bytes)) return false;
+    memcpy(transform->offset, offset, MIN((size_t)bytes, sizeof transform->offset));
+    return true;
+}
+
+METHOD(transform) {
+    struct handle *source;
+    ndlife_transform given;
+    return none_if(parse_transform(self, arguments, &source, &given) &&
+                   CALL_READING(source, ndlife_world_transform(self->context, source->world, &given, &self->world)));
+}
+
+METHOD(crop) {
+    struct handle *source;
+    struct box box;
+    return none_if(PARSE("O!z#", HANDLE(&source), &box.min, &box.bytes) &&
+                   CALL_READING(source, ndlife_world_crop(self->context, source->world, box.min, max_of(source, &box),
+                                                          &self->world)));
+}
+
+METHOD(combine) {
+    struct handle *first, *second;
+    int operation;
+    if (!PARSE("O!iO!", HANDLE(&first), &operation, HANDLE(&second)) || !handle_borrow(self, first)) return NULL;
+    bool succeeded =
+        first == second
+            ? CALL(self, ndlife_world_combine(self->context, first->world, operation, first->world, &self->world))
+            : CALL_READING(second,
+                           ndlife_world_combine(self->context, first->world, operation, second->world, &self->world));
+    return none_if(after_reading(self, first, succeeded));
+}
+
+METHOD(with_rule) {
+    struct handle *source;
+    const char *rule;
+    return none_if(PARSE("O!s", HANDLE(&source), &rule) &&
+                   CALL_READING(source, ndlife_world_with_rule(self->context, source->world, rule, &self->world)));
+}
+
+METHOD(place) {
+    struct handle *pattern;
+    ndlife_transform given;
+    return none_if(parse_transform(self, arguments, &pattern, &given) &&
+                   CALL_READING(pattern, ndlife_world_place(self->world, pattern->world, &given)));
+}
+
+METHOD(equal) {
+    struct handle *other;
+    bool are_equal;
+    if (!PARSE("O!", HANDLE(&other))) return NULL;
+    if (!CALL_READING(other, ndlife_world_equal(self->world, other->world, &are_equal))) return NULL;
+    return PyBool_FromLong(are_equal);
+}
+
+struct turn_visit {
+    struct handle *handle;
+    PyObject *take;
+};
+
+static ndlife_status visit_turn(void *user, const char *turn) {
+    const struct turn_visit *visit = user;
+    return handle_call_back(visit->handle, visit->take, "(s)", turn);
+}
+
+METHOD(orientations) {
+    struct turn_visit visit = {.handle = self};
+    return none_if(PARSE("O", &visit.take) && CALL(self, ndlife_world_orientations(self->world, visit_turn, &visit)));
+}
+
 /* ---- Queries ---- */
 
 METHOD(dims) {
@@ -211,6 +324,27 @@ METHOD(population) {
     return PyLong_FromString(decimal, NULL, 10);
 }
 
+METHOD(count) {
+    struct box box;
+    uint64_t cells;
+    if (!PARSE("z#", &box.min, &box.bytes)) return NULL;
+    if (!CALL(self, ndlife_world_count(self->world, box.min, max_of(self, &box), &cells))) return NULL;
+    return PyLong_FromUnsignedLongLong(cells);
+}
+
+METHOD(density) {
+    struct box box;
+    const uint64_t *sides;
+    Py_ssize_t bytes, bins;
+    if (!PARSE("y#y#n", &box.min, &box.bytes, &sides, &bytes, &bins)) return NULL;
+    PyObject *counts = PyByteArray_FromStringAndSize(NULL, bins * (Py_ssize_t)sizeof(uint64_t));
+    void *memory = counts ? PyByteArray_AsString(counts) : NULL;
+    if (counts &&
+        !CALL(self, ndlife_world_density(self->world, box.min, max_of(self, &box), sides, memory, (size_t)bins)))
+        Py_CLEAR(counts);
+    return counts;
+}
+
 METHOD(count_states) {
     uint64_t counts[NDLIFE_MAX_STATES];
     if (!PARSE("") || !CALL(self, ndlife_world_count_states(self->world, NULL, NULL, counts))) return NULL;
@@ -236,8 +370,8 @@ METHOD(identify) {
     const uint64_t *chosen = PyTuple_Size(arguments) ? &limit : NULL;
     ndlife_identity found;
     if (!CALL(self, ndlife_world_identify(self->world, chosen, &found))) return NULL;
-    return Py_BuildValue("sKy#K", ndlife_kind_name(found.kind), (unsigned long long)found.period, found.shift,
-                         cell_bytes(self), (unsigned long long)found.first_generation);
+    return Py_BuildValue("sKy#Kz", ndlife_kind_name(found.kind), (unsigned long long)found.period, found.shift,
+                         cell_bytes(self), (unsigned long long)found.first_generation, ndlife_stop_name(found.gave_up));
 }
 
 /* ---- Reading cells and saving ---- */
@@ -322,13 +456,46 @@ METHOD(save) {
     { #name, (PyCFunction)(name), METH_VARARGS, NULL }
 
 static PyMethodDef methods[] = {
-    ROW(configure),  ROW(spare_memory), ROW(list_devices), ROW(named_rules),
-    ROW(rule_dims),  ROW(check_rule),   ROW(create),       ROW(load),
-    ROW(add),        ROW(add_soup),     ROW(add_swarm),    ROW(set_generation),
-    ROW(clear),      ROW(step),         ROW(dims),         ROW(rule),
-    ROW(states),     ROW(grid),         ROW(generation),   ROW(engine_and_device),
-    ROW(population), ROW(count_states), ROW(bounds),       ROW(digest),
-    ROW(identify),   ROW(read_cells),   ROW(save),         {0},
+    ROW(configure),
+    ROW(spare_memory),
+    ROW(list_devices),
+    ROW(named_rules),
+    ROW(rule_dims),
+    ROW(check_rule),
+    ROW(create),
+    ROW(load),
+    ROW(add),
+    ROW(add_soup),
+    ROW(add_swarm),
+    ROW(set_generation),
+    ROW(clear),
+    ROW(step),
+    ROW(prepare),
+    ROW(step_within),
+    ROW(step_counting_changes),
+    ROW(transform),
+    ROW(crop),
+    ROW(combine),
+    ROW(with_rule),
+    ROW(place),
+    ROW(equal),
+    ROW(orientations),
+    ROW(count),
+    ROW(density),
+    ROW(dims),
+    ROW(rule),
+    ROW(states),
+    ROW(grid),
+    ROW(generation),
+    ROW(engine_and_device),
+    ROW(population),
+    ROW(count_states),
+    ROW(bounds),
+    ROW(digest),
+    ROW(identify),
+    ROW(read_cells),
+    ROW(save),
+    {0},
 };
 static PyType_Slot slots[] = {{Py_tp_new, handle_new}, {Py_tp_dealloc, handle_free}, {Py_tp_methods, methods}, {0}};
 static PyType_Spec handle_type = {"ndlife._native.Handle", sizeof(struct handle), 0, Py_TPFLAGS_DEFAULT, slots};

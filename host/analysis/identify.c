@@ -61,10 +61,12 @@ ndlife_status world_identify(ndlife_world *world, const uint64_t *limit, uint64_
     uint64_t most_steps = limit ? *limit : NDLIFE_DEFAULT_IDENTIFY_LIMIT;
     bool may_grow_freely = limit || identifier.size > UINT64_MAX / DEFAULT_GROWTH;
     uint64_t most_size = may_grow_freely ? UINT64_MAX : MAX(DEFAULT_SIZE, DEFAULT_GROWTH * identifier.size);
-    for (uint64_t done = 0; !status && !identity->kind && done < most_steps && identifier.size <= most_size; done++) {
+    uint64_t done = 0;
+    for (; !status && !identity->kind && done < most_steps && identifier.size <= most_size; done++) {
         status = ndlife_world_step(identifier.current, 1);
         if (!status) status = examine(&identifier);
     }
+    if (!identity->kind) identity->gave_up = done < most_steps ? NDLIFE_STOP_POPULATION : NDLIFE_STOP_GENERATION;
     identity->last_generation = identifier.current->generation;
     history_free(&identifier.history);
     ndlife_world_free(identifier.current);

@@ -44,10 +44,10 @@ void ndlife_cursor_free(ndlife_cursor *cursor) {
 }
 
 /* Makes a strip of each cell, in place. */
-static void widen_cells(unsigned dims, int64_t *numbers, size_t count) {
+static void widen_cells(unsigned dims, unsigned width, int64_t *numbers, size_t count) {
     while (count--) {
-        int64_t *strip = numbers + count * (dims + 2), *cell = numbers + count * (dims + 1);
-        strip[dims + 1] = cell[dims];
+        int64_t *strip = numbers + count * width, *cell = numbers + count * (width - 1);
+        if (width > dims + 1) strip[dims + 1] = cell[dims];
         memmove(strip, cell, dims * sizeof *cell);
         strip[dims] = 1;
     }
@@ -60,10 +60,18 @@ static bool holds_strips(const ndlife_cursor *cursor) {
 static ndlife_status refill(ndlife_cursor *cursor) {
     size_t count = 0;
     ndlife_status status = cursor->source->next(cursor->state, cursor->strips, BATCH_NUMBERS / cursor->width, &count);
-    if (!cursor->source->gives_strips) widen_cells(cursor->dims, cursor->strips, count);
+    if (!cursor->source->gives_strips) widen_cells(cursor->dims, cursor->width, cursor->strips, count);
     cursor->next_strip = cursor->strips;
     cursor->end = cursor->strips + count * cursor->width;
     return status;
+}
+
+ndlife_status cursor_next_strips(ndlife_cursor *cursor, struct strip_batch *batch) {
+    if (cursor->next_strip == cursor->end) TRY(refill(cursor));
+    *batch = cursor->next_strip == cursor->end ? (struct strip_batch){0}
+                                               : (struct strip_batch){cursor->next_strip, cursor->end, cursor->width};
+    cursor->next_strip = cursor->end;
+    return NDLIFE_OK;
 }
 
 /* `states` is null unless the source has them. */
@@ -150,13 +158,11 @@ static ndlife_status pass_strips(void *user, const int64_t *cells, size_t count)
 ndlife_status cursor_drain_strips(ndlife_cursor *cursor, strips_fn *take, void *user) {
     unsigned dims = cursor->dims;
     if (!holds_strips(cursor)) return cursor_drain(cursor, pass_strips, &(struct strip_receiver){dims, take, user});
-    for (;;) {
+    for (struct strip_batch batch;;) {
         TRY(context_check_cancel(cursor->context));
-        if (cursor->next_strip == cursor->end) TRY(refill(cursor));
-        if (cursor->next_strip == cursor->end) return NDLIFE_OK;
-        struct strips strips = {dims, (size_t)(cursor->end - cursor->next_strip) / cursor->width, cursor->next_strip,
-                                0};
-        cursor->next_strip = cursor->end;
+        TRY(cursor_next_strips(cursor, &batch));
+        if (!batch.next) return NDLIFE_OK;
+        struct strips strips = {dims, (size_t)(batch.end - batch.next) / batch.width, batch.next, 0};
         TRY(cursor->source->gives_states ? strips_group_by_state(dims, strips.numbers, strips.count, take, user)
                                          : take(user, &strips));
     }

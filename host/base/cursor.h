@@ -21,6 +21,14 @@ ndlife_status cursor_new(ndlife_context *context, unsigned dims, const struct cu
 /* Keeps `*open_cursors` one higher until the cursor is freed. */
 void cursor_count_in(ndlife_cursor *cursor, unsigned *open_cursors);
 
+/* Strips in output order, each of `width` numbers: dims + 1, and then its state if the source has those. */
+struct strip_batch {
+    int64_t *next, *end; /* null at the end of the cursor */
+    unsigned width;
+};
+/* The caller may change the strips, which last until the cursor is next used. */
+ndlife_status cursor_next_strips(ndlife_cursor *cursor, struct strip_batch *batch);
+
 /* These deliver all that is left, and check for cancellation. The cursor stays open. Strips never overlap, but where
  * they begin and end depends on the source, and they are in order only among those of one state. */
 ndlife_status cursor_drain(ndlife_cursor *cursor, cells_fn *take, void *user);

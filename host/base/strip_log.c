@@ -106,6 +106,14 @@ ndlife_status strip_log_replay(const struct strip_log *log, strips_fn *take, voi
     return strip_writer_flush(&writer);
 }
 
+static ndlife_status replay(void *log, strips_fn *take, void *user) {
+    return strip_log_replay(log, take, user);
+}
+
+struct strip_source strip_log_as_source(struct strip_log *log) {
+    return (struct strip_source){replay, log, log->population};
+}
+
 struct cell_receiver {
     cells_fn *take;
     void *user;

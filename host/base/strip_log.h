@@ -22,6 +22,7 @@ ndlife_status strip_log_add_cells(struct strip_log *log, const int64_t *cells, s
 /* These hand over every cell, and keep them. */
 ndlife_status strip_log_replay(const struct strip_log *log, strips_fn *take, void *user);
 ndlife_status strip_log_replay_cells(const struct strip_log *log, cells_fn *take, void *user);
+struct strip_source strip_log_as_source(struct strip_log *log);
 /* Frees the cells and leaves the log ready for more. */
 void strip_log_empty(struct strip_log *log);
 

@@ -45,6 +45,13 @@ typedef ndlife_status strips_fn(void *user, const struct strips *strips);
 typedef ndlife_status cells_fn(void *user, const int64_t *cells, size_t count);
 typedef ndlife_status states_fn(void *user, const int64_t *cells, const uint8_t *states, size_t count);
 
+/* Cells that can be handed over again and again. */
+struct strip_source {
+    ndlife_status (*visit)(void *state, strips_fn *take, void *user);
+    void *state;
+    uint64_t population; /* roughly */
+};
+
 uint64_t strips_population(const struct strips *strips);
 void strips_extend_box(const struct strips *strips, struct box *box);
 /* Hands over the same cells, in the same order, as coordinates. */

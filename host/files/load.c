@@ -1,4 +1,5 @@
 /* From a file to a world. */
+#include "base/strip_transform.h"
 #include "formats/format.h"
 #include "formats/text/apgcode.h"
 #include "rule/text.h"
@@ -15,11 +16,14 @@ struct loader {
     const char *rule; /* the caller's, or null */
     ndlife_world *world;
 
-    /* Only on a grid. */
+    const ndlife_transform *given; /* the caller's, or null */
+    struct transform transform;    /* that, and then the centring */
+    bool is_folded;
+
+    /* Only on a grid, or with a transform. */
     struct box bounds; /* of the cells so far, as the file gives them */
-    bool must_centre;  /* so the cells wait in `unplaced` until their size is known */
-    struct strip_log unplaced;
-    int64_t shift[NDLIFE_MAX_DIMS];
+    bool must_centre;
+    struct strip_log unplaced; /* cells that wait until their bounds are known */
 };
 
 /* A failure here leaves its own message, which is then the one that matters. */
@@ -55,7 +59,7 @@ static ndlife_status make_world(void *user, struct sink *sink) {
     sink->world = loader->world;
     loader->must_centre = sink->is_unplaced && rule_is_bounded(&loader->world->rule);
     loader->unplaced = (struct strip_log){.context = loader->source->context, .dims = sink->stride};
-    return NDLIFE_OK;
+    return transform_parse(loader->source->context, loader->given, sink->stride, &loader->transform);
 }
 
 static ndlife_status blame_whole_file(const struct loader *loader, ndlife_status status) {
@@ -67,52 +71,53 @@ static ndlife_status blame_whole_file(const struct loader *loader, ndlife_status
 static ndlife_status add_strips(void *user, const struct strips *strips) {
     struct loader *loader = user;
     TRY(context_check_cancel(loader->source->context));
-    if (rule_is_bounded(&loader->world->rule)) {
+    if (rule_is_bounded(&loader->world->rule) || loader->given) {
         strips_extend_box(strips, &loader->bounds);
-        if (loader->must_centre) return strip_log_add(&loader->unplaced, strips);
+        if (loader->must_centre || loader->given) return strip_log_add(&loader->unplaced, strips);
         if (grid_check_fit(loader->world, &loader->bounds, "")) return NDLIFE_OK;
     }
     return blame_whole_file(loader, world_add_strips(loader->world, strips));
 }
 
-static ndlife_status add_shifted(void *user, const struct strips *strips) {
-    const struct loader *loader = user;
-    struct strip_writer writer;
-    strip_writer_init(&writer, strips->dims, world_add_strips, loader->world);
-    writer.decay = strips->decay;
-    int64_t position[NDLIFE_MAX_DIMS] = {0};
-    FOR_EACH_STRIP (strip, strips) {
-        for (unsigned axis = 0; axis < strips->dims; axis++) position[axis] = strip[axis] + loader->shift[axis];
-        TRY(strip_writer_put(&writer, position, strip_mask(strip, strips->dims)));
-    }
-    return strip_writer_flush(&writer);
-}
-
-/* A pattern's dead margins count towards its size, unless only the cells themselves fit. */
+/* Of the turned pattern. Its dead margins count towards its size, unless only the cells themselves fit. */
 static void centre(struct loader *loader, const struct sink *sink) {
-    struct box grid = grid_box(&loader->world->rule.grid, sink->dims);
-    for (unsigned axis = 0; axis < (sink->has_placed_layers ? 2 : sink->dims); axis++) {
-        if (!loader->world->rule.grid.sides[axis]) continue;
-        int64_t *min = &loader->bounds.min[axis], *max = &loader->bounds.max[axis];
-        uint64_t span = (uint64_t)(*max - *min) + 1;
-        uint64_t size = sink->is_sized_by_cells ? span : MAX(sink->size[axis], (uint64_t)*max + 1);
-        int64_t shift = -(int64_t)(size / 2);
-        bool fits = *min + shift >= grid.min[axis] && *max + shift <= grid.max[axis];
-        loader->shift[axis] = fits ? shift : -(*max - (*max - *min) / 2);
-        *min += loader->shift[axis];
-        *max += loader->shift[axis];
+    const struct grid *grid = &loader->world->rule.grid;
+    struct transform *transform = &loader->transform;
+    struct box box = grid_box(grid, transform->dims);
+    for (unsigned axis = 0; axis < transform->dims; axis++) {
+        unsigned from = transform->turn.from[axis];
+        if (!grid->sides[axis] || (sink->has_placed_layers && from >= 2)) continue;
+        bool negates = transform->turn.negates[axis];
+        wide first = loader->bounds.min[from], last = loader->bounds.max[from];
+        wide size = sink->is_sized_by_cells ? last - first + 1 : MAX(sink->size[from], last + 1);
+        wide min = negates ? -last : first, max = negates ? -first : last, shift = (negates ? size - 1 : 0) - size / 2;
+        if (min + shift < box.min[axis] || max + shift > box.max[axis]) shift = (max - min) / 2 - max;
+        transform->offset[axis] = (int64_t)(transform->offset[axis] + shift);
     }
 }
 
-static ndlife_status fit_to_grid(struct loader *loader, const struct sink *sink) {
-    if (loader->unplaced.population) centre(loader, sink);
-    TRY(grid_check_fit(loader->world, &loader->bounds, "the pattern"));
-    return strip_log_replay(&loader->unplaced, add_shifted, loader);
+static ndlife_status place_cells(struct loader *loader, const struct sink *sink) {
+    ndlife_world *world = loader->world;
+    if (!loader->unplaced.population) return grid_check_fit(world, &loader->bounds, "the pattern");
+    grid_shorten_move(world, &loader->transform);
+    if (loader->must_centre) centre(loader, sink);
+    TRY(grid_check_image(world, &loader->transform, loader->bounds));
+    struct strip_source cells = strip_log_as_source(&loader->unplaced);
+    return strips_transform(world->context, &cells, &loader->transform, world_add_strips, world);
+}
+
+static ndlife_status transform_folded(struct loader *loader) {
+    ndlife_world *loaded = loader->world;
+    ndlife_status status = ndlife_world_transform(loaded->context, loaded, loader->given, &loader->world);
+    ndlife_world_free(loaded);
+    return status;
 }
 
 static ndlife_status add_folded(void *user, const struct compact_form *form, number_take_fn *take, void *reader,
                                 const char **flaw) {
-    return world_load_compact(((struct loader *)user)->world, form, take, reader, flaw);
+    struct loader *loader = user;
+    loader->is_folded = true;
+    return world_load_compact(loader->world, form, take, reader, flaw);
 }
 
 static ndlife_status read_source(struct loader *loader, const char *format_name) {
@@ -128,7 +133,8 @@ static ndlife_status read_source(struct loader *loader, const char *format_name)
     sink->most_dims = ENGINE_MAX_DIMS;
     ndlife_status status = format->read(loader->source, sink);
     if (!status) status = sink_flush(sink);
-    if (!status) status = blame_whole_file(loader, fit_to_grid(loader, sink));
+    if (!status) status = blame_whole_file(loader, place_cells(loader, sink));
+    if (!status && loader->is_folded && loader->given) status = transform_folded(loader);
     if (loader->unplaced.context) strip_log_empty(&loader->unplaced);
     free(sink);
     return status;
@@ -136,8 +142,8 @@ static ndlife_status read_source(struct loader *loader, const char *format_name)
 
 /* `status` is that of opening the source, which is closed here. */
 static ndlife_status load(struct source *source, ndlife_status status, const char *format, unsigned dims,
-                          const char *rule, ndlife_world **world) {
-    struct loader loader = {.source = source, .dims = dims, .rule = rule, .bounds = empty_box};
+                          const char *rule, const ndlife_transform *transform, ndlife_world **world) {
+    struct loader loader = {.source = source, .dims = dims, .rule = rule, .given = transform, .bounds = empty_box};
     if (!status) status = source_conclude(source, read_source(&loader, format));
     if (status == NDLIFE_OUT_OF_MEMORY && source)
         source_blame(source, source->line, "%s", ndlife_message(source->context));
@@ -151,7 +157,7 @@ ndlife_status ndlife_world_load_from(ndlife_context *context, const char *name, 
                                      const char *format, unsigned dims, const char *rule, ndlife_world **world) {
     struct source *source;
     ndlife_status status = source_open_from(context, name, read, user, &source);
-    return load(source, status, format, dims, rule, world);
+    return load(source, status, format, dims, rule, NULL, world);
 }
 
 static ndlife_status read_span(void *user, void *bytes, size_t capacity, size_t *got) {
@@ -169,13 +175,19 @@ ndlife_status ndlife_world_parse(ndlife_context *context, const void *bytes, siz
                                   world);
 }
 
-ndlife_status ndlife_world_load(ndlife_context *context, const char *path, const char *format, unsigned dims,
-                                const char *rule, ndlife_world **world) {
+ndlife_status ndlife_world_load_transformed(ndlife_context *context, const char *path, const char *format,
+                                            unsigned dims, const char *rule, const ndlife_transform *transform,
+                                            ndlife_world **world) {
+    struct source *source;
     struct span text = span_of(path);
     struct apgcode code;
-    if (apgcode_split(text, &code) && access(path, F_OK))
-        return ndlife_world_load_from(context, path, read_span, &text, format, dims, rule, world);
-    struct source *source;
-    ndlife_status status = source_open(context, path, &source);
-    return load(source, status, format, dims, rule, world);
+    ndlife_status status = apgcode_split(text, &code) && access(path, F_OK)
+                               ? source_open_from(context, path, read_span, &text, &source)
+                               : source_open(context, path, &source);
+    return load(source, status, format, dims, rule, transform, world);
+}
+
+ndlife_status ndlife_world_load(ndlife_context *context, const char *path, const char *format, unsigned dims,
+                                const char *rule, ndlife_world **world) {
+    return ndlife_world_load_transformed(context, path, format, dims, rule, NULL, world);
 }

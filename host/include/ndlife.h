@@ -237,6 +237,21 @@ NDLIFE_API ndlife_status ndlife_world_prepare(ndlife_world *world, uint64_t gene
  * unless the device was lost. */
 NDLIFE_API ndlife_status ndlife_world_step(ndlife_world *world, uint64_t generations);
 
+/* Why stepping ended. */
+typedef enum {
+    NDLIFE_STOP_NONE,
+    NDLIFE_STOP_GENERATION, /* the last one was reached */
+    NDLIFE_STOP_POPULATION, /* it passed a limit */
+    NDLIFE_STOP_EXTINCT,
+} ndlife_stop;
+/* "generation", "population" or "extinct"; null for none. */
+NDLIFE_API const char *ndlife_stop_name(ndlife_stop stop);
+/* As ndlife_world_step, but ends at the first generation whose population is below `least` or above `most`, which may
+ * be the present one. A `least` of 1 thus stops at extinction. Unless the limits are 0 and UINT64_MAX, the cells are
+ * counted after every generation. */
+NDLIFE_API ndlife_status ndlife_world_step_within(ndlife_world *world, uint64_t generations, uint64_t least,
+                                                  uint64_t most, ndlife_stop *stop);
+
 NDLIFE_API unsigned ndlife_world_dims(const ndlife_world *world);
 NDLIFE_API uint64_t ndlife_world_generation(const ndlife_world *world);
 NDLIFE_API void ndlife_world_set_generation(ndlife_world *world, uint64_t generation);
@@ -276,6 +291,57 @@ NDLIFE_API ndlife_status ndlife_world_bounds(ndlife_world *world, int64_t *min, 
  * NDLIFE_OUT_OF_RANGE for a folded world of more than 10 M cells. */
 NDLIFE_API ndlife_status ndlife_world_digest(ndlife_world *world, uint64_t *digest);
 
+/* ---- Composing and comparing worlds ---- */
+
+/* A turn about the origin, and then a move. The turn lists the old axis that each new one is: with "y,-x" the new x is
+ * the old y, and the new y is the old x negated. Later axes stay, and a null turn is none. */
+typedef struct {
+    const char *turn;
+    int64_t offset[NDLIFE_MAX_DIMS]; /* 0 on the axes that the world lacks */
+} ndlife_transform;
+
+/* The next four make a new world in `context`, with the rule, generation and states of `world`. What they read stays as
+ * it is, and may be in other contexts. The cells meet a grid as in ndlife_world_add. A folded world is unfolded unless
+ * the result has the same form, and NDLIFE_OUT_OF_MEMORY is at once if it is too large for that. */
+
+/* A null transform copies. NDLIFE_OUT_OF_RANGE if a cell would pass int64. */
+NDLIFE_API ndlife_status ndlife_world_transform(ndlife_context *context, ndlife_world *world,
+                                                const ndlife_transform *transform, ndlife_world **result);
+NDLIFE_API ndlife_status ndlife_world_crop(ndlife_context *context, ndlife_world *world, const int64_t *min,
+                                           const int64_t *max, ndlife_world **result);
+typedef enum {
+    NDLIFE_UNION,        /* a cell of both keeps the lower state */
+    NDLIFE_INTERSECTION, /* the cells of `world` where `other` has one, in any state */
+    NDLIFE_DIFFERENCE,   /* and those where it has none */
+} ndlife_operation;
+/* Both must have the same dimension. */
+NDLIFE_API ndlife_status ndlife_world_combine(ndlife_context *context, ndlife_world *world, ndlife_operation operation,
+                                              ndlife_world *other, ndlife_world **result);
+/* Refused if a cell is in a state that the new rule lacks. */
+NDLIFE_API ndlife_status ndlife_world_with_rule(ndlife_context *context, ndlife_world *world, const char *rule,
+                                                ndlife_world **result);
+
+/* Adds the transformed cells of a pattern, which may be in another context and have fewer dimensions. */
+NDLIFE_API ndlife_status ndlife_world_place(ndlife_world *world, ndlife_world *pattern,
+                                            const ndlife_transform *transform);
+/* As ndlife_world_load, but the cells are turned, then centred if they would be, and moved, before they meet a grid. */
+NDLIFE_API ndlife_status ndlife_world_load_transformed(ndlife_context *context, const char *path, const char *format,
+                                                       unsigned dims, const char *rule,
+                                                       const ndlife_transform *transform, ndlife_world **world);
+
+/* Calls `visit` with a turn for each shape that the cells can take, wherever that lies: 8 for a glider and 1 for a
+ * block. The first changes nothing. More than 50,000 are refused. A failure of `visit` ends the walk. */
+typedef ndlife_status ndlife_turn_fn(void *user, const char *turn);
+NDLIFE_API ndlife_status ndlife_world_orientations(ndlife_world *world, ndlife_turn_fn *visit, void *user);
+
+/* The second world of these two may be in another context. */
+
+/* Whether both have the same dimension, and the same cells in the same states. Rules and generations may differ. */
+NDLIFE_API ndlife_status ndlife_world_equal(ndlife_world *world, ndlife_world *other, bool *are_equal);
+/* Counts the cells that are dead only in `before`, and those that are dead only in `after`. */
+NDLIFE_API ndlife_status ndlife_world_count_changes(ndlife_world *before, ndlife_world *after, uint64_t *births,
+                                                    uint64_t *deaths);
+
 /* ---- Periods ---- */
 
 typedef enum {
@@ -288,6 +354,7 @@ typedef enum {
 
 typedef struct {
     ndlife_kind kind;
+    ndlife_stop gave_up;            /* the limit that was reached, when unknown */
     uint64_t period;                /* 0 when unknown or extinct */
     uint64_t first_generation;      /* the first that is of this kind; 0 when unknown */
     uint64_t last_generation;       /* that was looked at */

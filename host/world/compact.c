@@ -1,5 +1,6 @@
 #include "world/compact.h"
 
+#include "base/memory.h"
 #include "world/edit.h"
 #include "world/grid_fit.h"
 #include "world/placement.h"
@@ -30,7 +31,7 @@ ndlife_status world_compact_form(ndlife_world *world, const struct box *box, str
     return NDLIFE_OK;
 }
 
-static ndlife_status clear_outside(ndlife_world *world, const struct box *box) {
+ndlife_status world_clear_outside(ndlife_world *world, const struct box *box) {
     for (unsigned axis = 0; axis < world->rule.dims; axis++) {
         struct box below = whole_lattice, above = whole_lattice;
         if (box->min[axis] > INT64_MIN) {
@@ -47,7 +48,7 @@ static ndlife_status clear_outside(ndlife_world *world, const struct box *box) {
 
 ndlife_status world_crop(ndlife_world *world, const struct box *box, ndlife_world **part) {
     TRY(ndlife_world_copy(world, part));
-    ndlife_status status = clear_outside(*part, box);
+    ndlife_status status = world_clear_outside(*part, box);
     if (!status) return NDLIFE_OK;
     ndlife_world_free(*part);
     *part = NULL;
@@ -84,12 +85,15 @@ static const struct engine_type *compact_engine(void) {
     return engine_types[i];
 }
 
+bool world_may_stay_compact(const ndlife_world *world, const struct compact_form *form) {
+    engine_set allowed = world->placement.allowed, own = engine_set_of(compact_engine());
+    return form->dims == world->rule.dims && (allowed == own || (allowed & own && !world->context->part_count));
+}
+
 ndlife_status world_load_compact(ndlife_world *world, const struct compact_form *form, number_take_fn *take, void *user,
                                  const char **flaw) {
     const struct engine_type *type = compact_engine();
-    engine_set allowed = world->placement.allowed, own = engine_set_of(type);
-    bool stays_compact =
-        form->dims == world->rule.dims && (allowed == own || (allowed & own && !world->context->part_count));
+    bool stays_compact = world_may_stay_compact(world, form);
     struct rule only_dims = {.dims = form->dims};
     struct engine *engine;
     *flaw = NULL;
@@ -104,4 +108,38 @@ ndlife_status world_load_compact(ndlife_world *world, const struct compact_form 
     world->engine = engine;
     world->bounds = whole_lattice;
     return world_begin_change(world);
+}
+
+struct number_queue {
+    ndlife_context *context;
+    uint64_t *numbers;
+    size_t count, capacity, taken;
+};
+
+static ndlife_status put_number(void *user, uint64_t number) {
+    struct number_queue *queue = user;
+    if (queue->count == queue->capacity) {
+        size_t capacity = queue->capacity + queue->capacity / 2 + 1024;
+        uint64_t *grown = memory_resize(queue->context, queue->numbers, capacity, sizeof *grown);
+        if (!grown) return NDLIFE_OUT_OF_MEMORY;
+        queue->numbers = grown;
+        queue->capacity = capacity;
+    }
+    queue->numbers[queue->count++] = number;
+    return NDLIFE_OK;
+}
+
+static ndlife_status take_number(void *user, uint64_t *number) {
+    struct number_queue *queue = user;
+    *number = queue->numbers[queue->taken++];
+    return NDLIFE_OK;
+}
+
+ndlife_status world_copy_compact(ndlife_world *world, const struct compact_form *form, ndlife_world *empty) {
+    struct number_queue queue = {.context = empty->context};
+    const char *flaw;
+    ndlife_status status = world_save_compact(world, put_number, &queue);
+    if (!status) status = world_load_compact(empty, form, take_number, &queue, &flaw);
+    memory_free(queue.context, queue.numbers);
+    return status;
 }

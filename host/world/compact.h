@@ -16,14 +16,20 @@ ndlife_status world_fingerprint(ndlife_world *world, uint64_t *fingerprint);
 ndlife_status world_read_classes(ndlife_world *world, ndlife_cursor **cursor, unsigned *symmetric_axes);
 /* `symmetric_axes` is 0 unless the box is the whole lattice, and the world is compact and better saved so. */
 ndlife_status world_compact_form(ndlife_world *world, const struct box *box, struct compact_form *form);
-/* A copy with only the cells in the box. Bad input if that breaks a symmetry that the world cannot do without. */
+/* Bad input if that breaks a symmetry that the world cannot do without. */
+ndlife_status world_clear_outside(ndlife_world *world, const struct box *box);
+/* A copy with only the cells in the box. It fails as that does. */
 ndlife_status world_crop(ndlife_world *world, const struct box *box, ndlife_world **part);
 
 /* For a world whose form has symmetric axes. */
 ndlife_status world_save_compact(ndlife_world *world, number_put_fn *put, void *user);
+/* Whether a new world can take cells in this form without listing them. */
+bool world_may_stay_compact(const ndlife_world *world, const struct compact_form *form);
 /* Fills a new world. That lists the cells if it has more dimensions than they, or may not be compact. If the numbers
  * are at fault, `*flaw` says how. */
 ndlife_status world_load_compact(ndlife_world *world, const struct compact_form *form, number_take_fn *take, void *user,
                                  const char **flaw);
+/* Saves one world, which has this form, and loads the other, which may be in any context. */
+ndlife_status world_copy_compact(ndlife_world *world, const struct compact_form *form, ndlife_world *empty);
 
 #endif

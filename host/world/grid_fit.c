@@ -35,6 +35,15 @@ ndlife_status grid_check_fit(const ndlife_world *world, const struct box *bounds
     return NDLIFE_OK;
 }
 
+void grid_shorten_move(const ndlife_world *world, struct transform *transform) {
+    if (world->rule.grid.topology == TORUS) grid_wrap(&world->rule.grid, world->rule.dims, transform->offset);
+}
+
+ndlife_status grid_check_image(const ndlife_world *world, const struct transform *transform, struct box bounds) {
+    TRY(transform_box(world->context, transform, &bounds));
+    return grid_check_fit(world, &bounds, "the pattern");
+}
+
 ndlife_status grid_wrap_strips(const struct rule *rule, const struct strips *strips, strips_fn *take, void *user) {
     unsigned dims = rule->dims;
     struct box grid = grid_box(&rule->grid, dims), bounds = empty_box;

@@ -46,7 +46,23 @@ static ndlife_status review(ndlife_world *world, uint64_t horizon, uint64_t *pop
     return NDLIFE_OK;
 }
 
-static ndlife_status step_until(ndlife_world *world, uint64_t last) {
+/* The populations at which a step goes on. */
+struct limits {
+    uint64_t least, most;
+    ndlife_stop stop;
+};
+
+static ndlife_status check_limits(ndlife_world *world, struct limits *limits) {
+    struct big exact;
+    TRY(world_count(world, &whole_lattice, &exact));
+    uint64_t population = big_saturated(&exact);
+    if (population < limits->least || population > limits->most)
+        limits->stop = population ? NDLIFE_STOP_POPULATION : NDLIFE_STOP_EXTINCT;
+    return NDLIFE_OK;
+}
+
+/* Null limits spare the count after each generation. */
+static ndlife_status step_until(ndlife_world *world, uint64_t last, struct limits *limits) {
     double review_is_due = 0;
     for (uint64_t length = 1, population = 1; world->generation < last;) {
         uint64_t left = last - world->generation;
@@ -54,10 +70,12 @@ static ndlife_status step_until(ndlife_world *world, uint64_t last) {
         if (clock_seconds() >= review_is_due) TRY(review(world, left, &population, &review_is_due));
         if (!population) break;
         uint64_t stride = world->engine->stride;
-        TRY(edge_allow(world, MIN(MAX(length / stride, 1) * stride, left), &length));
+        TRY(edge_allow(world, limits ? 1 : MIN(MAX(length / stride, 1) * stride, left), &length));
         double start = clock_seconds();
         TRY(world_run_with_fallback(world, left, step_task, &(struct slice){world->generation + length, last}));
         length = next_slice(length, clock_seconds() - start);
+        if (limits) TRY(check_limits(world, limits));
+        if (limits && limits->stop != NDLIFE_STOP_GENERATION) return NDLIFE_OK;
     }
     world->generation = last;
     return NDLIFE_OK;
@@ -76,10 +94,31 @@ ndlife_status ndlife_world_prepare(ndlife_world *world, uint64_t generations) {
     return with_last_generation(world, status ? status : world_population_saturated(world, &population));
 }
 
-ndlife_status ndlife_world_step(ndlife_world *world, uint64_t generations) {
+static ndlife_status step(ndlife_world *world, uint64_t generations, struct limits *limits) {
     TRY(world_check_no_cursor(world));
     if (generations > UINT64_MAX - world->generation)
         return with_last_generation(world,
                                     FAIL(world->context, NDLIFE_OUT_OF_RANGE, "the generation would pass 2^64 - 1"));
-    return with_last_generation(world, step_until(world, world->generation + generations));
+    return with_last_generation(world, step_until(world, world->generation + generations, limits));
+}
+
+ndlife_status ndlife_world_step(ndlife_world *world, uint64_t generations) {
+    return step(world, generations, NULL);
+}
+
+ndlife_status ndlife_world_step_within(ndlife_world *world, uint64_t generations, uint64_t least, uint64_t most,
+                                       ndlife_stop *stop) {
+    struct limits limits = {least, most, NDLIFE_STOP_GENERATION};
+    bool has_limits = least || most < UINT64_MAX;
+    *stop = NDLIFE_STOP_NONE;
+    if (has_limits && !world->engine) TRY(ndlife_world_prepare(world, generations));
+    if (has_limits) TRY(check_limits(world, &limits));
+    if (limits.stop == NDLIFE_STOP_GENERATION) TRY(step(world, generations, has_limits ? &limits : NULL));
+    *stop = limits.stop;
+    return NDLIFE_OK;
+}
+
+const char *ndlife_stop_name(ndlife_stop stop) {
+    static const char *const names[] = {NULL, "generation", "population", "extinct"};
+    return (size_t)stop < COUNT_OF(names) ? names[stop] : NULL;
 }

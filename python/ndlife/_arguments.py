@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar, Union
+from typing import Any, Optional, TypeVar, Union
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Cells = Union[NDArray[np.integer[Any]], Iterable[Sequence[int]]]
-Box = Cells  # two cells: the least corner and the greatest
+# The least corner and the greatest. None leaves a whole corner open, or one of its coordinates.
+Box = Union[Cells, Iterable[Optional[Sequence[Optional[int]]]]]
 Path = Union[str, os.PathLike[str]]
 Number = TypeVar("Number", int, float)
 
+BYTE_SIZE = re.compile(r"\s*([0-9]+\.?[0-9]*|\.[0-9]+)\s*(?:([kmgt])i?)?b?\s*", re.IGNORECASE)
 INT64 = np.iinfo(np.int64)
 BATCH = 1 << 18  # cells converted at a time, which keeps the copies small and lets Ctrl-C interrupt
 
@@ -33,6 +36,17 @@ def count(name: str, value: int, least: int = 0, bits: int = 64) -> int:
 def optional_count(name: str, value: int | None, bits: int = 32) -> int:
     """0 stands for None."""
     return 0 if value is None else count(name, value, 1, bits)
+
+
+def byte_count(name: str, value: int | str | None) -> int:
+    """From a number, or a text as the program takes it. 0 stands for None."""
+    if not isinstance(value, str):
+        return optional_count(name, value, bits=64)
+    match = BYTE_SIZE.fullmatch(value)
+    size = float(match[1]) * 1024 ** " kmgt".index((match[2] or " ").lower()) if match else 0
+    if not 1 <= size < 1 << 64:
+        raise ValueError(f"{name} must be a number of bytes, or a size such as '512M' or '1.5G', not {value!r}")
+    return int(size)
 
 
 def pair(name: str, values: Sequence[Number]) -> Sequence[Number]:
@@ -65,7 +79,7 @@ def kinds_in(array: NDArray[Any]) -> set[type]:
     return set(map(type, array.ravel())) if array.dtype == object else {array.dtype.type}
 
 
-def coordinates(name: str, values: Cells) -> NDArray[Any]:
+def coordinates(name: str, values: object) -> NDArray[Any]:
     """An (n, N) array whose values fit int64. An empty list has no axes."""
     array = as_array(name, values)
     for kind in kinds_in(array):
@@ -114,7 +128,37 @@ def grid_hint(cells: Cells, array: NDArray[Any], dims: int | None) -> str | None
     )
 
 
+def pack_offset(offset: Sequence[int], dims: int) -> bytes:
+    if not isinstance(offset, (Sequence, np.ndarray)) or isinstance(offset, (str, bytes)):
+        raise TypeError(f"the offset must be a tuple of integers, not {type(offset).__name__}")
+    if len(offset) > dims:
+        raise ValueError(f"the offset has {len(offset)} axes, but the world has {dims}")
+    return coordinates("the offset", [offset]).astype(np.int64).tobytes() if len(offset) else b""
+
+
+def turn_text(turn: str | None) -> str | None:
+    if turn is not None and not isinstance(turn, str):
+        raise TypeError(f"an orientation is a text such as 'y,-x', not {type(turn).__name__}")
+    return turn
+
+
+def with_ends(corner: Any, ends: Sequence[int]) -> Any:
+    if corner is None:
+        return ends
+    if not isinstance(corner, (tuple, list)) or len(corner) != len(ends):
+        return corner
+    return [end if value is None else value for value, end in zip(corner, ends)]
+
+
+def closed(box: Box, extent: Sequence[Sequence[int]]) -> Any:
+    """Takes the open ends from another box."""
+    is_pair = isinstance(box, (tuple, list)) and len(box) == len(extent)
+    return [with_ends(corner, ends) for corner, ends in zip(box, extent)] if is_pair else box
+
+
 def corners(box: Box, dims: int) -> NDArray[np.int64]:
+    """An open end becomes that of int64."""
+    box = closed(box, ([INT64.min] * dims, [INT64.max] * dims))
     array = coordinates("box", box)
     if array.shape != (2, dims):
         raise ValueError(f"box must be (min, max) with {dims} coordinates each, not of the shape {array.shape}")

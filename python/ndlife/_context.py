@@ -8,7 +8,7 @@ import warnings
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
-from ._arguments import optional_count
+from ._arguments import byte_count, optional_count
 from ._native import Handle
 
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -19,12 +19,12 @@ class NdlifeWarning(UserWarning):
 
 
 class Options(TypedDict, total=False):
-    """The program's options of the same names; memory is in bytes."""
+    """The program's options of the same names; memory is in bytes, or as in "1G"."""
 
     device: str | int | None
     kernel_shape: str | None
     threads: int | None
-    memory: int | None
+    memory: int | str | None
 
 
 def readable(text: str | bytes) -> str:
@@ -50,7 +50,7 @@ def new_handle(engine: str, options: Options) -> Handle:
         None if device is None else str(device),
         options.get("kernel_shape"),
         optional_count("threads", options.get("threads")),
-        optional_count("memory", options.get("memory"), bits=64),
+        byte_count("memory", options.get("memory")),
     )
     return handle
 

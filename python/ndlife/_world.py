@@ -6,13 +6,15 @@ import io
 import math
 import threading
 from array import array as typed_array
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _measure
 from ._arguments import (
     BATCH,
     Box,
@@ -20,6 +22,7 @@ from ._arguments import (
     cell_rows,
     cell_states,
     check_states,
+    closed,
     corners,
     count,
     dense_grid,
@@ -27,7 +30,9 @@ from ._arguments import (
     live_cells,
     optional_count,
     pack_counts,
+    pack_offset,
     pair,
+    turn_text,
 )
 from ._context import Options, new_handle, readable, warn
 from ._files import BoundedText, File, destination_of, encoded, source_of
@@ -37,6 +42,7 @@ if TYPE_CHECKING:
 
 DIMS_OF_NOTHING = 2
 COORDINATE_BYTES = 8
+UNION, INTERSECTION, DIFFERENCE = range(3)  # ndlife_operation
 MOST_CELLS_SHOWN = 100_000_000  # a notebook draws a world automatically, so that must be quick
 
 
@@ -44,13 +50,18 @@ MOST_CELLS_SHOWN = 100_000_000  # a notebook draws a world automatically, so tha
 class Identity:
     """What a pattern becomes: "still life", "oscillator", "spaceship", "extinct" or "unknown".
 
-    What does not apply is None.
+    What does not apply is None. For "unknown", `gave_up` names the limit: "generation" or "population".
     """
 
     kind: str
     period: int | None
     shift: tuple[int, ...] | None
     first_generation: int | None
+    gave_up: str | None = field(default=None, compare=False)
+
+    def __repr__(self) -> str:
+        shown = (f"{name}={value!r}" for name, value in vars(self).items() if name != "gave_up" or value)
+        return f"Identity({', '.join(shown)})"
 
 
 def unpack_cell(data: bytes) -> tuple[int, ...]:
@@ -97,7 +108,7 @@ class World:
         """Starts from an (n, N) integer array or a list of tuples, padded with zeros up to `dims` axes.
 
         The default rule is B3/S23. `states` gives the state of each cell, or one for all; by default they are live.
-        The other options are `device`, `kernel_shape`, `threads` and `memory` (bytes).
+        The other options are `device`, `kernel_shape`, `threads` and `memory` (bytes, or as in "1G").
         """
         array = cell_rows(cells)
         hint = grid_hint(cells, array, dims)
@@ -257,6 +268,45 @@ class World:
             self._handle.step(count("the number of generations", n))
         return self
 
+    def run(
+        self, n: int, *, stop_above: int | None = None, stop_below: int | None = None, stop_extinct: bool = False
+    ) -> str:
+        """Advances n generations, or up to the first whose population passes a limit.
+
+        It says what stopped it: "generation", "population" or "extinct".
+        """
+        limits = _measure.limits_of(stop_above, stop_below, stop_extinct)
+        with self._lock:
+            return self._handle.step_within(count("the number of generations", n), *limits)
+
+    def trace(
+        self,
+        n: int,
+        every: int = 1,
+        *,
+        measure: str | Sequence[str] = (),
+        box: Box | None = None,
+        stop_above: int | None = None,
+        stop_below: int | None = None,
+        stop_extinct: bool = False,
+    ) -> dict[str, NDArray[Any]]:
+        """Advances as `run` does, and gives the columns of the program's --trace, ready for pandas.DataFrame.
+
+        The rows are the start, every so many generations, and the end. `measure` adds any of "density", "births" and
+        "deaths", and `box` adds "box_population". What does not apply is NaN.
+        """
+        n, every = count("the number of generations", n), count("every", every, 1)
+        limits = _measure.limits_of(stop_above, stop_below, stop_extinct)
+        with self._lock:
+            return _measure.trace(self, n, every, _measure.measures_of(measure), box, limits)
+
+    def place(self, pattern: World | Cells, at: Sequence[int] = (), orient: str | None = None) -> Self:
+        """The program's --place: adds a pattern, turned about the origin as in "y,-x", and then moved by `at`."""
+        source = pattern if isinstance(pattern, World) else World(pattern, dims=self.dims)
+        with self._locked_with(source):
+            self._handle.place(source._handle, turn_text(orient), pack_offset(at, self.dims))
+        return self
+
     def add(self, cells: Cells, states: ArrayLike | None = None) -> Self:
         """Adds cells, live or in these states, padded with zeros up to the world's axes. The lower state wins."""
         array = cell_rows(cells)
@@ -288,6 +338,63 @@ class World:
     def _pack(self, box: Box | None) -> bytes | None:
         return None if box is None else corners(box, self.dims).tobytes()
 
+    # ---- Making others from it. They keep its rule, generation, states and options. ----
+
+    def moved(self, offset: Sequence[int]) -> Self:
+        """A copy with the offset added to each cell."""
+        return self._transformed(None, offset)
+
+    def turned(self, orient: str) -> Self:
+        """A copy that is turned or reflected about the origin. With "y,-x" the new x is the old y."""
+        return self._transformed(orient, ())
+
+    def _transformed(self, orient: str | None, offset: Sequence[int]) -> Self:
+        result = self._blank()
+        with self._lock:
+            result._handle.transform(self._handle, turn_text(orient), pack_offset(offset, self.dims))
+        return result
+
+    def orientations(self) -> list[str]:
+        """An argument of `turned` for each distinct shape that it can give. The first changes nothing."""
+        found: list[str] = []
+        with self._lock:
+            self._handle.orientations(found.append)
+        return found
+
+    def cropped(self, box: Box) -> Self:
+        """A copy with only the cells in the box."""
+        result = self._blank()
+        with self._lock:
+            result._handle.crop(self._handle, self._pack(box))
+        return result
+
+    def __or__(self, other: World) -> Self:
+        """The cells of either. The lower state wins."""
+        return self._combined(UNION, other) if isinstance(other, World) else NotImplemented
+
+    def __and__(self, other: World) -> Self:
+        """This world's cells where the other has one too."""
+        return self._combined(INTERSECTION, other) if isinstance(other, World) else NotImplemented
+
+    def __sub__(self, other: World) -> Self:
+        """This world's cells where the other has none."""
+        return self._combined(DIFFERENCE, other) if isinstance(other, World) else NotImplemented
+
+    def _combined(self, operation: int, other: World) -> Self:
+        result = self._blank()
+        with self._locked_with(other):
+            result._handle.combine(self._handle, operation, other._handle)
+        return result
+
+    def _blank(self) -> Self:
+        return type(self).__new__(type(self))._open(*self._settings)
+
+    @contextmanager
+    def _locked_with(self, other: World) -> Iterator[None]:
+        first, second = sorted((self._lock, other._lock), key=id)  # one order in every thread, so no deadlock
+        with first, second:
+            yield
+
     # ---- Queries ----
 
     @property
@@ -297,8 +404,18 @@ class World:
 
     @property
     def rule(self) -> str:
-        """The rule, as in B3/S23."""
+        """The rule, as in B3/S23. Setting it keeps the cells, which must fit its states and its grid."""
         return self._handle.rule()
+
+    @rule.setter
+    def rule(self, rule: str) -> None:
+        if not isinstance(rule, str):
+            raise TypeError(f"rule must be a string, not {type(rule).__name__}")
+        changed = self._blank()
+        with self._lock:
+            changed._handle.with_rule(self._handle, rule)
+            changed._check_rule(rule)
+            self._handle = changed._handle
 
     @property
     def grid(self) -> tuple[int, ...]:
@@ -356,16 +473,32 @@ class World:
             except OverflowError:
                 return None
 
-    def identify(self, limit: int | None = None) -> Identity:
+    def count(self, box: Box | None = None) -> int:
+        """The number of cells in the box, found without listing them."""
+        with self._lock:
+            return self.population if box is None else self._handle.count(self._pack(box))
+
+    def density_grid(self, bin: int | Sequence[int], box: Box | None = None) -> NDArray[np.int64]:
+        """Cuts the box of `to_dense` into bins from its min, and counts the cells in each, indexed [..., z, y, x].
+
+        `bin` is the side of a bin on every axis, or its sides on the first few; the later axes are then summed.
+        """
+        with self._lock:
+            return _measure.density_grid(self, bin, box)
+
+    def identify(self, limit: int | None = None, box: Box | None = None) -> Identity:
         """Looks up to `limit` generations ahead for a repeat, moved or not. The world stays as it is.
 
-        The default is 10,000 generations, or until the pattern has grown tenfold and past a million cells.
+        The default is 10,000 generations, or until the pattern has grown tenfold and past a million cells. With a box,
+        it looks at the cells in that alone.
         """
+        if box is not None:
+            return self.cropped(box).identify(limit)
         arguments = () if limit is None else (count("limit", limit),)
         with self._lock:
-            kind, period, shift, first = self._handle.identify(*arguments)
+            kind, period, shift, first, gave_up = self._handle.identify(*arguments)
         return Identity(
-            kind, period or None, unpack_cell(shift) if period else None, None if kind == "unknown" else first
+            kind, period or None, unpack_cell(shift) if period else None, None if kind == "unknown" else first, gave_up
         )
 
     # ---- Reading cells and saving ----
@@ -408,10 +541,10 @@ class World:
 
         kind = np.dtype(np.uint8 if self._handle.states() > 2 else bool)
         with self._lock:
-            box = self._extent() if box is None else box
+            box = self._closed(box)
             if box is None:
                 return np.zeros((0,) * self.dims, kind)
-            low, high = box = corners(box, self.dims)
+            low, high = box
             sides = [int(last) - int(first) + 1 for first, last in zip(low, high)]
             self._check_memory(f"{' x '.join(map(str, sides))} places", math.prod(sides))
             grid = np.zeros(sides[::-1], kind)
@@ -419,7 +552,19 @@ class World:
             self._handle.read_cells(box.tobytes(), mark)
         return grid
 
-    def _extent(self) -> Box | None:
+    def _closed(self, box: Box | None) -> NDArray[np.int64] | None:
+        """Ends a box's open sides where the default box does. None if nothing is left."""
+        box = (None, None) if box is None else box
+        widest = corners(box, self.dims)
+        if not isinstance(box, (tuple, list)) or (widest == closed(box, [[0] * self.dims] * 2)).all():
+            return widest
+        extent = self._extent()
+        if extent is None:
+            return None
+        narrowed = np.array(closed(box, extent), np.int64)
+        return narrowed if (narrowed[0] <= narrowed[1]).all() else None
+
+    def _extent(self) -> list[tuple[int, ...]] | None:
         bounds = (self.grid, self.grid) if all(self.grid) else self.bounds
         if bounds is None:
             return None
@@ -478,9 +623,16 @@ class World:
 
     def copy(self) -> Self:
         """An independent world with the same rule, generation, cells and options."""
-        twin = type(self).__new__(type(self))
-        twin.__setstate__(self.__getstate__())
-        return twin
+        return self._transformed(None, ())
+
+    def __eq__(self, other: object) -> bool:
+        """Whether both have the same cells in the same states, whatever their rules and generations."""
+        if not isinstance(other, World):
+            return NotImplemented
+        with self._locked_with(other):
+            return self._handle.equal(other._handle)
+
+    __hash__ = object.__hash__  # a world changes, so as a key it stands for itself
 
     def __getstate__(self) -> tuple[bytes, str, Options]:
         return (self._to_bytes("ndl"), *self._settings)
