@@ -109,6 +109,7 @@ static inline ndlife_status append(struct sink *sink, int64_t x, const int64_t *
     int64_t *strip = sink->batch + sink->used;
     sink->used += stride + 1;
     strip[0] = x;
+    // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): a flush leaves the dimension as it is
     for (unsigned axis = 1; axis < sink->dims; axis++) strip[axis] = row[axis];
     strip[stride] = (int64_t)mask;
     return NDLIFE_OK;

@@ -3,6 +3,7 @@
 
 #include "formats/signature.h"
 #include "formats/text/columns.h"
+#include "formats/text/flat_list.h"
 #include "formats/text/opening.h"
 #include "formats/text/preamble.h"
 
@@ -152,47 +153,11 @@ static bool is_unexplained(const struct list_reader *list) {
     return !list->stated.dims && !list->columns.by_name;
 }
 
-/* Golly's scripts print a pattern as one row: x, y, x, y... It is cut into cells if the caller gives the dimension. */
 static ndlife_status read_flat_list(struct list_reader *list, struct span text) {
-    static const char between[] = ",; \t\"()[]{}";
-    struct sink *sink = list->sink;
     list->separator = ' ';
     list->columns = (struct columns){0};
-    sink->dims = sink->asked_dims;
-    TRY(columns_resolve(&list->columns, list->source, &(struct row){.width = sink->dims}));
-    TRY(sink_begin(sink));
-    int64_t cell[NDLIFE_MAX_DIMS + 1] = {0};
-    unsigned axis = 0;
-    for (text = span_skip(span_take_until(&text, '#'), between); !span_is_empty(text);
-         text = span_skip(text, between)) {
-        struct span number = {text.at, text.at};
-        while (number.end < text.end && !is_among(*number.end, between)) number.end++;
-        text.at = number.end;
-        TRY(source_integer(list->source, number, "the coordinate", &cell[axis]));
-        axis = (axis + 1) % sink->dims;
-        cell[sink->dims] = 1;
-        if (!axis) TRY(put_cell(list, cell));
-    }
-    return NDLIFE_OK;
-}
-
-/* Cells in many dimensions mostly start as flat patterns, with zeros after the third coordinate. */
-static bool may_be_flat_list(const struct list_reader *list, const struct row *row) {
-    enum { LEAST_NUMBERS = 6 };
-    if (!list->preamble.has_one_row || !is_unexplained(list) || row->width < LEAST_NUMBERS) return false;
-    int64_t number = 0;
-    for (size_t column = 3; column < row->width && !number; column++) row_number(row, column, &number);
-    return (number || row->width > MOST_FIELDS) && list->sink->asked_dims < row->width;
-}
-
-static ndlife_status doubt_flat_list(struct list_reader *list, const struct row *row) {
-    static const char advice[] = "if it lists several cells, as x, y, x, y..., give their dimension";
-    struct source *source = list->source;
-    if (row->width % 2 && row->width % 3) return NDLIFE_OK;
-    if (row->width > list->sink->most_dims)
-        return REFUSE(source, "%zu numbers are too many for one cell; %s", row->width, advice);
-    source_warn(source, source->line, "the only row is read as one cell in %zuD; %s", row->width, advice);
-    return NDLIFE_OK;
+    TRY(columns_resolve(&list->columns, list->source, &(struct row){.width = list->sink->asked_dims}));
+    return flat_list_read(list->source, list->sink, text, &list->rows);
 }
 
 /* A row that the header explains is a cell, whatever its width. */
@@ -213,9 +178,9 @@ static ndlife_status find_first_cell(struct list_reader *list, const struct row 
         skip_title(list, row, text);
         return NDLIFE_OK;
     }
-    if (may_be_flat_list(list, row)) {
+    if (list->preamble.has_one_row && is_unexplained(list) && may_be_flat_list(list->sink, row)) {
         if (list->sink->asked_dims > 1 && row->width % list->sink->asked_dims == 0) return read_flat_list(list, text);
-        TRY(doubt_flat_list(list, row));
+        TRY(flat_list_doubt(list->source, list->sink, row));
     }
     bool has_header = list->columns.width == row->width;
     if (is_unexplained(list) && !has_header && !list->preamble.has_one_row && !list->preamble.last_line &&
@@ -279,7 +244,7 @@ ndlife_status list_read(struct source *source, struct sink *sink, struct list_di
     }
     TRY(source->status);
     if (!list.separator) return finish_without_cells(&list);
-    warn_if_grid(&list);
+    if (list.first_data_line) warn_if_grid(&list);
     return preamble_check(&list.preamble, source, list.rows);
 }
 

@@ -180,8 +180,8 @@ struct legend legend_of(struct span head) {
     struct survey survey = survey_of(rows);
     /* Otherwise the size could be the only cell of a list. */
     bool may_be_drawing = !has_size || (survey.rows > 1 && (survey.mixed || survey.from_zero));
-    if (may_be_drawing && survey.bits == survey.rows && !survey.is_ragged && survey.from_zero && survey.rows > 1 &&
-        survey.first_length > 2)
+    bool is_bitmap = survey.bits == survey.rows && !survey.is_ragged && survey.rows > 1;
+    if (may_be_drawing && is_bitmap && ((survey.from_zero && survey.first_length > 2) || has_layers(head)))
         return (struct legend){true, legend.lines_above, BITS, {"0"}, {"1"}};
     bool has_states = survey.usual < survey.rows && survey.with_states == survey.rows && !survey.is_ragged &&
                       (survey.uncommented_words || survey.sure || !survey.numeric ||

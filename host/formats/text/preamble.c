@@ -28,6 +28,7 @@ static size_t see_rows(struct span head, struct seen_row *seen) {
             struct span text = row_take(&line);
             struct row row;
             row_split(&row, text, 0);
+            if (span_is_among(row_field(&row, 1), "cells live voxels points rows")) row.width = 1;
             if (row_has_number_at(&row, 0)) seen[count++] = (struct seen_row){number, row.width, last_size(&row, text)};
         }
     }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "formats/text/golly.h"
 #include "formats/text/opening.h"
+#include "formats/text/rle_opening.h"
 #include "formats/text/runs.h"
 #include "rule/text.h"
 #include "util/axis.h"
@@ -11,110 +12,8 @@
 
 /* ---- Detecting ---- */
 
-static bool take_key(struct span *rest, const char *key) {
-    struct span text = span_skip(*rest, " \t,");
-    if (!span_has_any(text, "=") || !span_is_among(span_trim(span_take_until(&text, '=')), key)) return false;
-    *rest = span_trim(text);
-    return true;
-}
-
-static bool is_header(struct span line) {
-    return take_key(&line, "x");
-}
-
-static bool is_comment(struct span line) {
-    return span_starts(span_trim(line), "#") || is_code_fence(line);
-}
-
-/* Whether the line has RLE's tags in a way that a drawing or a row of numbers cannot. */
-static bool looks_like_body(struct span line) {
-    bool has_end = span_has_any(line, "!");
-    line = span_trim(span_take_until(&line, '!'));
-    if (has_end && span_has_any(line, "$") && span_has_only(line, "0123456789.$ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy"))
-        return true;
-    if (!span_has_only(line, "0123456789bo.A$ \t") || !span_has_any(line, "boA")) return false;
-    return has_end || span_has_any(line, "$") || (span_has_any(line, "o") && span_has_any(line, "b0123456789"));
-}
-
-#define BODY_CHARACTERS "0123456789bo.$/%ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy"
-
-/* For lines from one that may start a body: the axes that their tags use, or 0 if they turn out to be other text. */
-static unsigned axes_of_body(struct span rest) {
-    unsigned axes = 1;
-    for (bool has_ended = false; !has_ended && !span_is_empty(rest);) {
-        struct span line = span_take_until(&rest, '\n');
-        if (is_comment(line)) continue;
-        has_ended = span_has_any(line, "!");
-        line = span_take_until(&line, '!');
-        if (!span_has_only(line, BODY_CHARACTERS " \t")) return 0;
-        for (const char *at = line.at; at < line.end; at++) {
-            int axis = *at == '$'                      ? 1
-                       : *at == '/'                    ? 2
-                       : at > line.at && at[-1] == '%' ? axis_of_key((struct span){at, at + 1})
-                                                       : 0;
-            axes = MAX(axes, (unsigned)(axis + 1));
-        }
-    }
-    return axes;
-}
-
-/* A title may be spelled in tags too, as GLIDER and B3/S23 are, but it is short and has no $ or !. */
-static bool may_start_body(struct span line) {
-    enum { LONGEST_TITLE_WORD = 40 };
-    bool has_end = span_has_any(line, "!");
-    line = span_take_until(&line, '!');
-    if (!span_is_empty(line) && span_has_only(line, "bo")) return true;
-    return span_has_only(line, BODY_CHARACTERS) &&
-           (span_has_any(line, "$") || (has_end && span_has_any(line, "/%")) || span_length(line) > LONGEST_TITLE_WORD);
-}
-
-/* Rows of b and o, one a line. */
-static bool is_drawn_in_tags(struct span text) {
-    text = span_chop(text, "\n");
-    return span_has_only(text, "bo\n") && span_has_any(text, "\n");
-}
-
-struct opening {
-    bool is_rle;
-    uint64_t line;      /* of the header, or of a body without one; titles stand above it */
-    unsigned body_axes; /* only without a header */
-};
-
-/* The axes of a body that starts on this line, below a title, where more proof is needed; or 0. */
-static unsigned axes_below_title(struct span line, struct span rest) {
-    unsigned axes = span_has_any(line, "boABCDEFGHIJKLMNOPQRSTUVWX") ? axes_of_body(rest) : 0;
-    return axes > 1 || (looks_like_body(line) && span_has_any(line, "!")) ? axes : 0;
-}
-
-/* Below other text, a header wins over a body that comes before it. Only the first line like a body is tried, so that a
- * damaged one is never skipped as a title. */
-static struct opening find_opening(struct span head) {
-    struct opening bare = {0};
-    bool has_cxrle = false, has_text = false, has_tried = false;
-    for (uint64_t number = 1; !span_is_empty(head); number++) {
-        struct span rest = head, line = span_trim(span_take_until(&head, '\n'));
-        has_cxrle |= span_take_any_case(&(struct span){line.at, line.end}, "#CXRLE");
-        if (span_is_empty(line) || is_comment(line)) continue;
-        if (is_header(line)) return (struct opening){true, number, 0};
-        if (!has_text && looks_like_body(line))
-            return (struct opening){has_cxrle || !is_drawn_in_tags(rest), number, axes_of_body(rest)};
-        bool follows_cxrle = has_cxrle && !has_text;
-        if (!has_tried && (follows_cxrle || looks_like_body(line) || may_start_body(line))) {
-            unsigned axes = follows_cxrle ? axes_of_body(rest) : axes_below_title(line, rest);
-            if (axes) bare = (struct opening){true, number, axes};
-            has_tried = true;
-        }
-        /* A title may stand above RLE, but not rows of numbers. */
-        if (span_has_only(line, "0123456789+-.,; \t") && span_has_any(line, "0123456789")) break;
-        has_text = true;
-        has_tried |= span_has_any(line, "$");
-    }
-    bare.is_rle |= has_cxrle;
-    return bare;
-}
-
 static bool detect_rle(struct span head) {
-    return find_opening(head).is_rle;
+    return rle_opening_of(head).is_rle;
 }
 
 /* "3D version=1", or "3D" alone. "3D glider" is the title of a coordinate list. */
@@ -133,7 +32,7 @@ static bool detect_rle3(struct span head) {
 
 struct rle_reader {
     struct run_reader runs;
-    struct opening opening;
+    struct rle_opening opening;
     bool is_rle3, has_header_rule;
     unsigned header_axes, position_axes; /* 0 without one */
     uint64_t position_line;
@@ -159,13 +58,13 @@ static ndlife_status read_placement(struct rle_reader *rle, struct span rest) {
     struct source *source = runs->source;
     if (span_length(rest) > LONGEST_PLACEMENT) return REFUSE(source, "the line with Pos and Gen is too long");
     while (!span_is_empty(rest)) {
-        if (take_key(&rest, "Gen")) {
+        if (rle_take_key(&rest, "Gen")) {
             TRY(sink_set_generation(runs->sink, source, span_take_word(&rest)));
-        } else if (take_key(&rest, "Pos")) {
+        } else if (rle_take_key(&rest, "Pos")) {
             TRY(read_position(rle, &rest));
-        } else if (rle->is_rle3 && take_key(&rest, "size")) {
+        } else if (rle->is_rle3 && rle_take_key(&rest, "size")) {
             if (parse_number(span_take_word(&rest), false, &rle->cube_side) != INTEGER) rle->cube_side = 0;
-        } else if (take_key(&rest, "version")) {
+        } else if (rle_take_key(&rest, "version")) {
             struct span version = span_take_word(&rest);
             if (!span_is_among(version, "1"))
                 return REFUSE(source, "version '%s' is not known; only 1 is", excerpt_of(version).text);
@@ -186,7 +85,7 @@ static ndlife_status read_comment(struct rle_reader *rle, struct span line) {
 }
 
 static bool take_axis_key(struct span *rest, unsigned axis) {
-    return take_key(rest, (char[]){NDCELL_AXES[axis], 0}) || take_key(rest, axis_name(axis).text);
+    return rle_take_key(rest, (char[]){NDCELL_AXES[axis], 0}) || rle_take_key(rest, axis_name(axis).text);
 }
 
 static ndlife_status read_header(struct rle_reader *rle, struct span line) {
@@ -199,7 +98,7 @@ static ndlife_status read_header(struct rle_reader *rle, struct span line) {
         int64_t size;
         if (parse_number(span_take_digits(&line), false, &size) == INTEGER) sink->size[axis] = (uint64_t)size;
     }
-    rle->has_header_rule = take_key(&line, "rule");
+    rle->has_header_rule = rle_take_key(&line, "rule");
     if (rle->has_header_rule) return sink_set_rule(sink, source, line);
     line = span_skip(line, " \t,");
     if (span_is_empty(line)) return NDLIFE_OK;
@@ -224,12 +123,12 @@ static ndlife_status read_piece(struct rle_reader *rle, struct span piece) {
     if (!runs->source->starts_line && in_body) return runs_read(runs, piece);
     piece = span_trim(piece);
     if (span_is_empty(piece)) return NDLIFE_OK;
-    if (is_comment(piece)) return in_body ? source_skip_line(runs->source) : read_comment(rle, piece);
+    if (rle_is_comment(piece)) return in_body ? source_skip_line(runs->source) : read_comment(rle, piece);
     if (in_body) return runs_read(runs, piece);
     if (rle->is_rle3 && opens_rle3(piece)) return read_placement(rle, piece);
-    if (!rle->header_axes && is_header(piece)) return read_header(rle, piece);
+    if (!rle->header_axes && rle_is_header(piece)) return read_header(rle, piece);
     if (runs->source->line < rle->opening.line) {
-        bool names_rule = rle->opening.body_axes && take_key(&piece, "rule");
+        bool names_rule = rle->opening.body_axes && rle_take_key(&piece, "rule");
         return names_rule ? sink_set_rule(runs->sink, runs->source, piece) : source_skip_line(runs->source);
     }
     TRY(settle_dims(rle));
@@ -253,7 +152,7 @@ static ndlife_status read_in(bool is_rle3, struct source *source, struct sink *s
     TRY(source_peek(source, &text));
     sink->is_unplaced = true;
     struct rle_reader rle = {
-        .runs = {.source = source, .sink = sink}, .opening = find_opening(text), .is_rle3 = is_rle3};
+        .runs = {.source = source, .sink = sink}, .opening = rle_opening_of(text), .is_rle3 = is_rle3};
     while (!rle.runs.ended && source_next(source, &text)) TRY(read_piece(&rle, text));
     TRY(source->status);
     if (!rle.runs.ended) TRY(runs_finish(&rle.runs));
