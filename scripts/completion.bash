@@ -28,7 +28,7 @@ _ndlife() {
     [[ $word != = ]] || word=
     [[ ! $previous =~ ^-[A-Za-z-]+$ ]] || read -r value _ < <(_ndlife_row "$help" "$previous")
 
-    if [[ $value == PATH ]]; then
+    if [[ $value == PATH || $value == FILE* ]]; then
         words=
     elif [[ -n $value ]]; then
         words=$(_ndlife_choices "$help" "$previous")

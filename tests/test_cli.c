@@ -31,7 +31,7 @@ static void json_has_every_field(void **state) {
     shell_run("for field in $(ndlife info --help | sed -n '/^Fields/{n;s/,//g;p}'); do "
               "ndlife info data/glider.txt --print $field; done | grep -c .",
               0);
-    assert_string_equal(text_of("out"), "14\n");
+    assert_string_equal(text_of("out"), "17\n");
     assert_prints("ndlife --version --json", "{\"version\": \"" NDLIFE_VERSION "\"}\n");
 }
 

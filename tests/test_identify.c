@@ -108,6 +108,7 @@ static void a_folded_world_is_not_listed(void **state) {
     assert_ok(context, ndlife_world_add(world, *glider, 5));
     ndlife_set_cancel(context, count_call, &calls);
     assert_ok(context, ndlife_world_identify(world, NULL, &identity));
+    assert_int_equal(identity.gave_up, NDLIFE_STOP_POPULATION);
     assert_int_equal(identity.kind, NDLIFE_KIND_UNKNOWN);
     assert_int_equal(identity.last_generation, 7);
     calls = 0;

@@ -198,8 +198,7 @@ static void odd_files_and_options(void **state) {
                      "too many to list for copying");
     assert_complains("ndlife info data/glider.txt --copies 9", 2, "need --spread");
     assert_complains("ndlife info data/glider.txt --orient random --spread 0", 2, "need --spread");
-    assert_complains("ndlife info data/glider.txt --spread 9 --orient y,-x", 2,
-                     "--orient takes only 'random', not 'y,-x'");
+    assert_complains("ndlife info data/glider.txt --spread 9 --orient any", 2, "as in y,-x or z,x,y, not 'any'");
     assert_complains("ndlife info data/glider.txt --spread 9 --density 0.1", 2, "--density needs --soup");
     assert_complains("ndlife info --soup 3x3 --spread 9 --orient random", 2, "not for --soup");
     assert_complains("ndlife info data/glider.txt --spread 9223372036854775807", 2, "int64");

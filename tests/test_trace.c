@@ -36,6 +36,35 @@ static void a_resumed_trace_is_that_of_an_unbroken_run(void **state) {
     shell_run("cmp whole.csv parts.csv", 0);
 }
 
+#define MEASURED R_PENTOMINO "--every 10 --measure births,density --box x=0: --trace $n.csv --trace $n.svg "
+
+static void other_measures_follow_the_usual_columns(void **state) {
+    (void)state;
+    assert_prints("printf '###' | ndlife run - -g 3 --every 2 --measure deaths,births,density --box y=1 --trace -",
+                  "generation,population,min_x,max_x,min_y,max_y,density,births,deaths,box_population\n"
+                  "0,3,0,2,0,0,1,,,0\n2,3,0,2,0,0,1,2,2,0\n3,3,1,1,-1,1,1,2,2,1\n");
+    assert_prints("echo '#' | ndlife run - -g 1e12 --measure deaths --trace - | tail -n +3",
+                  "1,0,,,,,1\n1000000000000,0,,,,,0\n");
+    shell_run("n=whole; " MEASURED "-g 90 && n=parts && " MEASURED "-g 40 --checkpoint a.ndl && " MEASURED
+              "-g 90 --checkpoint a.ndl --resume && cmp whole.csv parts.csv && cmp whole.svg parts.svg",
+              0);
+    assert_prints("grep -c '<polyline' whole.svg", "3\n");
+    assert_complains(R_PENTOMINO "-g 99 --checkpoint a.ndl --resume --trace parts.svg", 2, "is no trace of this run");
+    assert_complains(R_PENTOMINO "-g 9 --trace a.csv --measure mass", 2, "density, births and deaths");
+}
+
+static void a_log_log_plot_keeps_its_early_points(void **state) {
+    (void)state;
+    /* Densities of 0.05 from generation 1 to 100, on axes from 1 to 100 and from 0.01 to 0.1. */
+    shell_run("ndlife run data/glider.txt -r B3/S23:T10 -g 100 --measure density --plot-scale log-log --trace a.svg",
+              0);
+    assert_prints(
+        "grep -o 'points=\"[^ ]*' a.svg; sed -n 's/.*>\\(.*\\)<.text>/\\1/p' a.svg | tail -n +3 | paste -s -d '|'",
+        "points=\"96.0,164.7\n1|10|100|generation (log scale)|0.01|0.1|density (log scale)\n");
+    shell_run(R_PENTOMINO "-g 9000 --plot-scale log-log --trace a.svg", 0);
+    assert_prints("grep -c '^[0-9][0-9]\\?,' a.svg", "100\n");
+}
+
 static void a_killed_run_leaves_no_gap_in_its_plot(void **state) {
     (void)state;
     shell_run(R_PENTOMINO "-g 1000000000 --trace parts.svg --checkpoint a.ndl --checkpoint-every 0.05 & "
@@ -130,6 +159,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cli_test(rows_come_every_so_often_and_at_the_end),
         cli_test(a_resumed_trace_is_that_of_an_unbroken_run),
+        cli_test(other_measures_follow_the_usual_columns),
+        cli_test(a_log_log_plot_keeps_its_early_points),
         cli_test(a_killed_run_leaves_no_gap_in_its_plot),
         cli_test(a_plot_from_version_0_1_resumes),
         cli_test(a_plot_that_cannot_grow_stays_well_formed),

@@ -76,14 +76,15 @@ static double off_scale(const struct axis *axis, double value) {
 
 /* 1, 2 or 5 times a power of ten. */
 static double round_step(double least) {
-    double step = pow(10, floor(log10(fmax(least, 1))));
+    double step = pow(10, floor(log10(least)));
     return least <= step ? step : least <= 2 * step ? 2 * step : least <= 5 * step ? 5 * step : 10 * step;
 }
 
 void axis_round(struct axis *axis) {
     double low = on_scale(axis, axis->low), high = on_scale(axis, axis->high);
     int ticks = axis->origin >= 1000000000000 ? TICKS / 2 : axis->is_logarithmic ? 2 * TICKS : TICKS;
-    axis->step = round_step((high - low) / ticks);
+    bool is_whole = axis->is_logarithmic || !axis->has_fractions || high <= low;
+    axis->step = round_step(fmax((high - low) / ticks, is_whole ? 1 : 0));
     /* Ticks fall on round numbers, wherever the origin is. */
     double phase = axis->origin ? (double)(axis->origin % (uint64_t)axis->step) : 0;
     low = floor((low + phase) / axis->step) * axis->step - phase;
@@ -106,7 +107,8 @@ static double tick_value(const struct axis *axis, long tick) {
 }
 
 static struct label tick_label(const struct axis *axis, double value) {
-    if (!axis->origin && (axis->is_logarithmic || axis->high >= 1e6)) return label_of_amount(value);
+    if (!axis->origin && (axis->is_logarithmic || axis->has_fractions || axis->high >= 1e6))
+        return label_of_amount(value);
     struct label label = {""};
     label_add(&label, "%.0Lf", (long double)axis->origin + value);
     return label;

@@ -27,13 +27,13 @@ const char *svg_series_colour(size_t series);
 struct axis {
     const char *title;
     bool is_logarithmic;
-    uint64_t origin;  /* values are offsets from this, since a double cannot hold every 64-bit generation */
-    double low, high; /* the values to cover; axis_round widens them to ticks */
-    double step;      /* between ticks, in decades if logarithmic */
-    double from, to;  /* pixels */
+    bool has_fractions; /* so its ticks may be less than 1 apart */
+    uint64_t origin;    /* values are offsets from this, since a double cannot hold every 64-bit generation */
+    double low, high;   /* the values to cover; axis_round widens them to ticks */
+    double step;        /* between ticks, in decades if logarithmic */
+    double from, to;    /* pixels */
 };
 
-/* A linear axis gets ticks at whole numbers. */
 void axis_round(struct axis *axis);
 double axis_place(const struct axis *axis, double value);
 /* Each draws the title, the labels and grid lines between the two given pixel positions. */

@@ -27,16 +27,17 @@ static void print_report(const ndlife_world *world, const ndlife_identity *ident
     report_value(report, "last_generation", "%" PRIu64, identity->last_generation);
     report_value(report, "dims", "%u", dims);
     report_text(report, "rule", ndlife_world_rule(world));
+    report_text(report, "gave_up", ndlife_stop_name(identity->gave_up));
     report_end(report);
 }
 
-static void print_plain(const ndlife_world *world, const ndlife_identity *identity, uint64_t limit) {
+static void print_plain(const ndlife_world *world, const ndlife_identity *identity) {
     unsigned dims = ndlife_world_dims(world);
     printf("kind        %s", ndlife_kind_name(identity->kind));
     uint64_t tried = identity->last_generation - ndlife_world_generation(world);
     if (identity->kind == NDLIFE_KIND_UNKNOWN)
         printf(": no repeat within %" PRIu64 " generations%s; -g raises the limit\n", tried,
-               tried < limit ? ", in which it grew past a million cells" : "");
+               identity->gave_up == NDLIFE_STOP_POPULATION ? ", in which it grew past a million cells" : "");
     else
         printf(", from generation %" PRIu64 "\n", identity->first_generation);
     if (identity->period) printf("period      %" PRIu64 "\n", identity->period);
@@ -60,13 +61,22 @@ static ndlife_status identify_world(ndlife_context *context, const struct option
     if (wants_report(options))
         print_report(world, &identity, &(struct report){.out = stdout, .only = options->print});
     else
-        print_plain(world, &identity, limit);
+        print_plain(world, &identity);
     return NDLIFE_OK;
+}
+
+static ndlife_status keep_window(ndlife_context *context, const struct window *window, ndlife_world **world) {
+    TRY(check_window("window", window, *world));
+    ndlife_world *whole = *world;
+    ndlife_status status = ndlife_world_crop(context, whole, window->min, window->max, world);
+    ndlife_world_free(whole);
+    return explain(context, status);
 }
 
 static ndlife_status identify(ndlife_context *context, struct options *options) {
     ndlife_world *world = NULL;
     ndlife_status status = start_world(context, options, &world);
+    if (!status && options->window.axes) status = keep_window(context, &options->window, &world);
     if (!status) status = identify_world(context, options, world);
     ndlife_world_free(world);
     return status;
@@ -77,9 +87,11 @@ const struct command identify_command = {
     .operands = " (FILE | - | --soup SIZE) [-g LIMIT]",
     .purpose =
         "Find the period and speed of a pattern, or when it dies, within LIMIT generations (" DEFAULT_LIMIT_TEXT ").",
-    .examples = "  ndlife identify data/bays-glider.txt\n",
-    .option_groups = STEP_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | COPY_OPTIONS | ENGINE_OPTIONS,
+    .examples = "  ndlife identify data/bays-glider.txt\n"
+                "  ndlife identify data/gosper-gun.rle --window x=0:3\n",
+    .option_groups =
+        STEP_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | COPY_OPTIONS | PLACE_OPTIONS | WINDOW_OPTIONS | ENGINE_OPTIONS,
     .most_operands = 1,
-    .fields = "kind, period, shift, speed, first_generation, last_generation, dims, rule",
+    .fields = "kind, period, shift, speed, first_generation, last_generation, dims, rule, gave_up",
     .run = identify,
 };

@@ -39,6 +39,30 @@ static ndlife_status count_generations(struct run *run) {
     return NDLIFE_OK;
 }
 
+static bool has_limits(const struct options *options) {
+    return options->stop_above.given || options->stop_below.given || options->stop_extinct;
+}
+
+static ndlife_status step_within_limits(const struct run *run, ndlife_world *world, uint64_t generations,
+                                        ndlife_stop *stop) {
+    const struct options *options = run->options;
+    uint64_t least = MAX(options->stop_below.value, options->stop_extinct ? 1 : 0);
+    uint64_t most = options->stop_above.given ? options->stop_above.value : UINT64_MAX;
+    return explain(run->context, ndlife_world_step_within(world, generations, least, most, stop));
+}
+
+/* An animation is planned for a known number of generations, so a copy goes ahead to find where the run will stop. */
+static ndlife_status find_last_generation(struct run *run) {
+    ndlife_world *copy;
+    ndlife_stop stop;
+    TRY_LIBRARY(run->context, ndlife_world_copy(run->outcome.world, &copy));
+    ndlife_status status = step_within_limits(run, copy, run->outcome.generations, &stop);
+    if (!status) run->until = ndlife_world_generation(copy);
+    run->outcome.generations = run->until - run->origin;
+    ndlife_world_free(copy);
+    return status;
+}
+
 static ndlife_status open_checkpoint(struct run *run) {
     uint64_t first = ndlife_world_generation(run->outcome.world);
     TRY(checkpoint_open(&run->checkpoint, &run->outcome.world));
@@ -75,7 +99,7 @@ static ndlife_status stop_for_trace(struct run *run, uint64_t left, uint64_t *in
     ndlife_world *world = run->outcome.world;
     uint64_t every = run->options->every.given ? run->options->every.value : 1;
     uint64_t past_stop = (ndlife_world_generation(world) - run->origin) % every;
-    if (!past_stop) TRY(trace_record(run->trace, world));
+    if (!past_stop && !trace_counts_changes(run->trace)) TRY(trace_record(run->trace, NULL, world));
     *interval = MIN(left, every - past_stop);
     if (left / every <= MOST_EMPTY_STOPS) return NDLIFE_OK;
     const char *population;
@@ -84,20 +108,62 @@ static ndlife_status stop_for_trace(struct run *run, uint64_t left, uint64_t *in
     return NDLIFE_OK;
 }
 
+/* Births and deaths compare two generations. A copy steps ahead to the row, so that no checkpoint can be at that
+ * generation before the row is written. Under limits, any generation may turn out to be the last. */
+static ndlife_status record_next_generation(struct run *run, bool is_due) {
+    ndlife_world *next;
+    ndlife_stop stop = NDLIFE_STOP_NONE;
+    TRY_LIBRARY(run->context, ndlife_world_copy(run->outcome.world, &next));
+    ndlife_status status = step_within_limits(run, next, 1, &stop);
+    run->step_failed = status;
+    if (!status && (is_due || stop != NDLIFE_STOP_GENERATION))
+        status = trace_record(run->trace, run->outcome.world, next);
+    ndlife_world_free(next);
+    return status;
+}
+
+/* Records what is due, and gives the generations until something next may be. */
+static ndlife_status record(struct run *run, uint64_t left, uint64_t *interval) {
+    ndlife_world *world = run->outcome.world;
+    *interval = left;
+    if (run->trace) TRY(stop_for_trace(run, left, interval));
+    if (trace_counts_changes(run->trace)) {
+        if (*interval == 1 || has_limits(run->options)) TRY(record_next_generation(run, *interval == 1));
+        *interval = MAX(*interval - 1, 1);
+    }
+    TRY(animation_record(&run->animation, world));
+    *interval = MIN(*interval, animation_next_frame(&run->animation, world));
+    return NDLIFE_OK;
+}
+
+/* Whether the population could yet pass a limit. One of 0 stays so. */
+static ndlife_status check_limits(struct run *run, bool *may_stop) {
+    *may_stop = false;
+    if (!has_limits(run->options)) return NDLIFE_OK;
+    const char *population;
+    TRY(step_within_limits(run, run->outcome.world, 0, &run->outcome.stop));
+    TRY_LIBRARY(run->context, ndlife_world_population_text(run->outcome.world, &population));
+    *may_stop = strcmp(population, "0") != 0;
+    return NDLIFE_OK;
+}
+
 static ndlife_status step_with_stops(struct run *run) {
     ndlife_world *world = run->outcome.world;
-    for (uint64_t left = run->outcome.generations, interval; left; left -= interval) {
-        interval = left;
-        if (run->trace) TRY(stop_for_trace(run, left, &interval));
-        TRY(animation_record(&run->animation, world));
-        interval = MIN(interval, animation_next_frame(&run->animation, world));
+    for (uint64_t left = run->outcome.generations, interval;; left -= interval) {
+        bool may_stop;
+        TRY(check_limits(run, &may_stop));
+        if (!left || run->outcome.stop > NDLIFE_STOP_GENERATION) {
+            run->outcome.generations -= left;
+            return trace_record(run->trace, NULL, world);
+        }
+        TRY(record(run, left, &interval));
+        if (may_stop) interval = 1;
         /* Choose the engine for all the generations that are left, not just for this interval. */
         ndlife_status status = ndlife_world_prepare(world, left);
         run->step_failed = status;
         TRY_LIBRARY(run->context, status);
         TRY(step_by(run, interval));
     }
-    return trace_record(run->trace, world);
 }
 
 static ndlife_status step(struct run *run, double started) {
@@ -107,8 +173,8 @@ static ndlife_status step(struct run *run, double started) {
     if (options->profile) TRY_LIBRARY(run->context, profile_begin(run->context));
     outcome->setup_seconds = clock_seconds() - started;
     progress_begin(run->context, ndlife_world_generation(outcome->world), outcome->generations);
-    ndlife_status status =
-        run->trace || run->animation.every ? step_with_stops(run) : step_by(run, outcome->generations);
+    bool has_stops = run->trace || run->animation.every || has_limits(options);
+    ndlife_status status = has_stops ? step_with_stops(run) : step_by(run, outcome->generations);
     progress_end(run->context);
     if (status || !options->profile) return status;
     return explain(run->context, profile_end(run->context, outcome->generations, outcome->seconds, &outcome->profile));
@@ -141,7 +207,9 @@ static ndlife_status execute(struct run *run) {
     ndlife_set_profiling(run->context, run->options->profile);
     TRY(start_world(run->context, run->options, &run->outcome.world));
     TRY(count_generations(run));
+    TRY(bins_check(run->context, run->options, run->outcome.world));
     TRY(outputs_open(&run->outputs, run->outcome.world, run->until));
+    if (run->outputs.take_frames && has_limits(run->options)) TRY(find_last_generation(run));
     TRY(animation_plan(&run->animation, run->outcome.world, run->outcome.generations));
     TRY(open_checkpoint(run));
     TRY(open_trace(run));
@@ -150,7 +218,7 @@ static ndlife_status execute(struct run *run) {
     /* The outputs are written even if this save fails. */
     checkpoint_save(&run->checkpoint, run->outcome.world);
     TRY(outputs_write(&run->outputs, run->outcome.world));
-    TRY_LIBRARY(run->context, outcome_measure(&run->outcome, run->options));
+    TRY(outcome_measure(&run->outcome, run->context, run->options));
     if (run->options->profile) profile_count_transfers(run->context, &run->outcome.profile);
     TRY(commit_outputs(run));
     return outcome_print(&run->outcome, run->options, summary_stream(run->options));
@@ -215,6 +283,7 @@ static ndlife_status run_world(ndlife_context *context, struct options *options)
     signals_set_cleanup(NULL, NULL);
     ndlife_checkpoint_free(run.checkpoint.file);
     signals_release();
+    bins_free(&run.outcome.bins);
     ndlife_world_free(run.outcome.world);
     return status;
 }
@@ -231,6 +300,10 @@ static ndlife_status convert(ndlife_context *context, struct options *options) {
     return run_world(context, options);
 }
 
+#define SUMMARY_OPTIONS                                                                                                \
+    (INPUT_OPTIONS | COPY_OPTIONS | PLACE_OPTIONS | PATH_OPTIONS | OUTPUT_OPTIONS | WINDOW_OPTIONS | PICTURE_OPTIONS | \
+     BOX_OPTIONS | ENGINE_OPTIONS)
+
 const struct command run_command = {
     .name = "run",
     .operands = " (FILE | - | --soup SIZE) -g N",
@@ -241,12 +314,13 @@ const struct command run_command = {
                 "  ndlife run data/r-pentomino.rle -g 1200 --trace population.svg\n"
                 "  ndlife run data/bays-glider.txt -g 400 -o -\n"
                 "  ndlife run data/bays-glider.txt --copies 1000 --spread 5000 --orient random -g 8\n"
+                "  ndlife run data/glider.txt --place data/glider.txt@21,0:-x,y -g 100 --stop-extinct\n"
                 "  ndlife run --soup 64x64x64 --density 0.1 -g 20 -e opencl --json\n"
                 "  ndlife run --soup 256x256 -g 2000 --checkpoint soup.ndl --resume\n",
-    .option_groups = STEP_OPTIONS | RECORD_OPTIONS | CHECKPOINT_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | COPY_OPTIONS |
-                     PATH_OPTIONS | OUTPUT_OPTIONS | PICTURE_OPTIONS | ENGINE_OPTIONS | PROFILE_OPTIONS,
+    .option_groups = SUMMARY_OPTIONS | SOUP_OPTIONS | STEP_OPTIONS | STOP_OPTIONS | RECORD_OPTIONS |
+                     CHECKPOINT_OPTIONS | PROFILE_OPTIONS,
     .most_operands = 1,
-    .fields = OUTCOME_FIELDS ", profile",
+    .fields = OUTCOME_FIELDS ", stopped, profile",
     .run = run_generations,
 };
 
@@ -255,8 +329,7 @@ const struct command info_command = {
     .operands = " (FILE | - | --soup SIZE)",
     .purpose = "Describe a pattern as it stands.",
     .examples = "  ndlife info data/gosper-gun.rle --print population\n",
-    .option_groups =
-        INPUT_OPTIONS | SOUP_OPTIONS | COPY_OPTIONS | PATH_OPTIONS | OUTPUT_OPTIONS | PICTURE_OPTIONS | ENGINE_OPTIONS,
+    .option_groups = SUMMARY_OPTIONS | SOUP_OPTIONS,
     .most_operands = 1,
     .fields = OUTCOME_FIELDS,
     .run = run_world,
@@ -267,7 +340,7 @@ const struct command convert_command = {
     .operands = " IN OUT",
     .purpose = "Write a pattern in the format of OUT's extension.",
     .examples = "  ndlife convert data/gosper-gun.rle left-half.csv --window x=0:17\n",
-    .option_groups = INPUT_OPTIONS | COPY_OPTIONS | PATH_OPTIONS | OUTPUT_OPTIONS | PICTURE_OPTIONS | ENGINE_OPTIONS,
+    .option_groups = SUMMARY_OPTIONS,
     .most_operands = 2,
     .fields = OUTCOME_FIELDS,
     .run = convert,

@@ -20,6 +20,9 @@ enum value_kind {
     SECONDS,
     SOUP_SIZE,
     ORIENTATION,
+    PLACE,
+    MEASURE_LIST,
+    PLOT_SCALE,
     WINDOW,
     OUTPUT,
     TRACE,
@@ -46,6 +49,10 @@ static const struct option_row rows[] = {
      "advance N generations, such as 100, 1e6 or 2^40"},
     {STEP_OPTIONS, 0, "until", "N", COUNT, INTO(until), "or advance up to generation N"},
 
+    {STOP_OPTIONS, 0, "stop-above", "N", COUNT, INTO(stop_above), "end early, once the population is above N"},
+    {STOP_OPTIONS, 0, "stop-below", "N", COUNT, INTO(stop_below), "or once it is below N"},
+    {STOP_OPTIONS, 0, "stop-extinct", NULL, FLAG, INTO(stop_extinct), "or once all cells are dead"},
+
     {INPUT_OPTIONS, 'd', "dims", "N", COUNT, INTO(dims), "pad the cells with zeros up to N axes", 1, NDLIFE_MAX_DIMS},
     {INPUT_OPTIONS, 'r', "rule", "RULE", TEXT, INTO(rule), "B5/S45, 445, B3/S23:T64... (the file's, or B3/S23)"},
     {INPUT_OPTIONS, 0, "input-format", "NAME", INPUT_FORMAT, INTO(input_format), "(by the content)"},
@@ -56,11 +63,16 @@ static const struct option_row rows[] = {
     {COPY_OPTIONS, 0, "seed", "S", COUNT, INTO(seed), "the same seed gives the same soup or copies (1)"},
     {COPY_OPTIONS, 0, "copies", "K", COUNT, INTO(copies), "make K copies of the file, or K blocks of soup (1)", 1},
     {COPY_OPTIONS, 0, "spread", "W", COUNT, INTO(spread), "move each at random, by 0 to W - 1 on each axis"},
-    {COPY_OPTIONS, 0, "orient", "random", ORIENTATION, INTO(orientation), "first turn each copy of the file at random"},
+    {COPY_OPTIONS, 0, "orient", "AXES", ORIENTATION, INTO(orientation),
+     "random, for each copy; or turn the input, as in y,-x"},
+
+    {PLACE_OPTIONS, 0, "place", "FILE@X,Y", PLACE, INTO(places),
+     "add a file there; FILE@40,10:y,-x turns it first; repeatable"},
 
     {PATH_OPTIONS, 'o', "output", "PATH", OUTPUT, INTO(outputs), "write the result; repeatable; - is standard output"},
     {OUTPUT_OPTIONS, 0, "format", "NAME", OUTPUT_FORMAT, INTO(format), "(by the extension)"},
-    {OUTPUT_OPTIONS, 0, "window", "BOX", WINDOW, INTO(window), "write only a box such as x=0:99,w=0 (inclusive)"},
+    {WINDOW_OPTIONS, 0, "window", "BOX", WINDOW, INTO(window),
+     "write or identify only a box such as x=0:99,w=0 (inclusive)"},
 
     {PICTURE_OPTIONS, 0, "size", "WxH", PIXELS, INTO(size), "a picture's pixels (up to 960x960, to fit the drawing)"},
     {PICTURE_OPTIONS, 0, "view", "NAME", TEXT, INTO(view), "flat, cubes or slices (by the number of axes)"},
@@ -73,6 +85,12 @@ static const struct option_row rows[] = {
     {RECORD_OPTIONS, 0, "trace", "PATH", TRACE, INTO(traces),
      "record population and bounds (.csv) or plot (.svg); repeatable"},
     {RECORD_OPTIONS, 0, "every", "K", COUNT, INTO(every), "generations between trace rows (1) and between frames", 1},
+    {RECORD_OPTIONS, 0, "measure", "LIST", MEASURE_LIST, INTO(measures),
+     "population, density, births or deaths (to trace; with commas)"},
+    {RECORD_OPTIONS, 0, "plot-scale", "NAME", PLOT_SCALE, INTO(plot_scale), "auto, linear, log or log-log"},
+
+    {BOX_OPTIONS, 0, "box", "BOX", WINDOW, INTO(box), "also count the cells in this box, in the summary and traces"},
+    {BOX_OPTIONS, 0, "bin", "SIZE", SOUP_SIZE, INTO(bin), "and in each bin of it or of the world, such as 16 or 16x16"},
 
     {CHECKPOINT_OPTIONS, 0, "checkpoint", "PATH", TEXT, INTO(checkpoint),
      "save now and then, when stopped, and at the end"},
@@ -131,6 +149,19 @@ static ndlife_status add_trace(struct path_list *traces, const char *path) {
     return NDLIFE_OK;
 }
 
+static ndlife_status add_place(struct options *options, const char *text) {
+    if (options->place_count == MOST_PLACES) return REFUSE("a run places at most %d files", MOST_PLACES);
+    options->places[options->place_count++] = text;
+    const char *expected = parse_place(text, &(struct place){0});
+    return expected ? REFUSE("--place takes %s, not '%s'", expected, text) : NDLIFE_OK;
+}
+
+/* The library checks a turn, since that depends on the dimension. */
+static void store_orientation(struct options *options, const char *text) {
+    options->orientation = strcmp(text, "random") != 0 ? NDLIFE_ORIENT_AS_GIVEN : NDLIFE_ORIENT_RANDOM;
+    options->turn = options->orientation ? NULL : text;
+}
+
 static ndlife_status store_count(const struct option_row *row, const char *text, struct optional_count *count) {
     uint64_t most = row->most ? row->most : UINT64_MAX;
     count->given = parse_count(text, &count->value) && count->value >= row->least && count->value <= most;
@@ -152,7 +183,10 @@ static ndlife_status store(struct options *options, const struct option_row *row
     case TRACE: return add_trace(field, text);
     case WINDOW: expected = parse_window(text, field); break;
     case SOUP_SIZE: expected = parse_soup_size(text, field); break;
-    case ORIENTATION: expected = parse_orientation(text, field); break;
+    case ORIENTATION: store_orientation(options, text); break;
+    case PLACE: return add_place(options, text);
+    case MEASURE_LIST: expected = parse_measures(text, field); break;
+    case PLOT_SCALE: expected = parse_plot_scale(text, field); break;
     case PIXELS: expected = parse_picture_size(text, field); break;
     case AXES: expected = parse_axes(text, field); break;
     case ANGLE: expected = parse_angle(text, field); break;
@@ -195,7 +229,8 @@ static struct getopt_tables make_getopt_tables(void) {
 
 /* Only the last of a repeated option counts. Warn where a user may expect all of them to apply. */
 static void warn_if_repeated(const struct options *options, const struct option_row *row) {
-    bool seems_repeatable = row->kind == WINDOW || row->offset == offsetof(struct options, checkpoint);
+    bool seems_repeatable =
+        row->kind == WINDOW || row->kind == ORIENTATION || row->offset == offsetof(struct options, checkpoint);
     if (seems_repeatable && options->given[row - rows])
         complain("warning: --%s is given more than once, and only the last counts", row->name);
 }
@@ -247,7 +282,9 @@ void options_describe(FILE *out, unsigned groups) {
     unsigned last_group = 0;
     for (const struct option_row *row = rows; row < rows + ROW_COUNT; row++) {
         if (!(row->group & groups)) continue;
-        if (row->group != last_group && last_group != PATH_OPTIONS) fputs(last_group ? "\n" : "\nOptions:\n", out);
+        bool goes_on = row->group == last_group ||
+                       (row->group & (OUTPUT_OPTIONS | WINDOW_OPTIONS) && last_group & (PATH_OPTIONS | OUTPUT_OPTIONS));
+        if (!goes_on) fputs(last_group ? "\n" : "\nOptions:\n", out);
         last_group = row->group;
         char letter[] = {'-', row->letter, ',', '\0'}, usage[32];
         snprintf(usage, sizeof usage, "--%s %s", row->name, row->argument ? row->argument : "");

@@ -21,9 +21,13 @@ enum option_group {
     PATH_OPTIONS = 1 << 10, /* -o alone, since bench takes no other output option */
     PICTURE_OPTIONS = 1 << 11,
     COPY_OPTIONS = 1 << 12, /* for a soup or a file */
+    PLACE_OPTIONS = 1 << 13,
+    WINDOW_OPTIONS = 1 << 14,
+    BOX_OPTIONS = 1 << 15,
+    STOP_OPTIONS = 1 << 16,
 };
 
-enum { MOST_OUTPUTS = 64, MOST_OPTIONS = 256 };
+enum { MOST_OUTPUTS = 64, MOST_PLACES = 4096, MOST_OPTIONS = 256 };
 
 struct optional_count {
     bool given;
@@ -41,6 +45,8 @@ struct options {
     int operand_count;
 
     struct optional_count generations, until;
+    struct optional_count stop_above, stop_below;
+    bool stop_extinct;
     struct optional_count dims;
     const char *rule, *input_format;
 
@@ -48,6 +54,9 @@ struct options {
     double density;
     struct optional_count seed, copies, spread;
     ndlife_orientation orientation;
+    const char *turn; /* of --orient, unless that is random */
+    size_t place_count;
+    const char *places[MOST_PLACES]; /* that parse_place accepts */
 
     struct path_list outputs;
     const char *format;
@@ -62,6 +71,11 @@ struct options {
 
     struct path_list traces;
     struct optional_count every;
+    unsigned measures; /* a set */
+    enum plot_scale plot_scale;
+
+    struct window box;
+    struct soup_size bin; /* no axes unless given */
 
     const char *checkpoint;
     double checkpoint_every;

@@ -1,4 +1,5 @@
-/* The world that a command starts from: a file or standard input, copies of one, or a soup. */
+/* The world that a command starts from: a file or standard input, copies of one, or a soup, and the files
+ * that are placed beside it. */
 #ifndef NDLIFE_APPS_CLI_OPTIONS_START_H
 #define NDLIFE_APPS_CLI_OPTIONS_START_H
 
@@ -22,6 +23,10 @@ ndlife_status start_swarm_parts(ndlife_context *context, const struct options *o
 
 /* Free the world after a failure too. */
 ndlife_status start_world(ndlife_context *context, const struct options *options, ndlife_world **world);
+/* Whether the start reads this file. */
+bool start_reads(const struct options *options, const char *path);
+/* Refuses the box of an option if it names an axis that the world lacks. */
+ndlife_status check_window(const char *option, const struct window *window, const ndlife_world *world);
 /* The generations to step, from -g or --until; 0 for neither. */
 ndlife_status generations_asked(const struct options *options, const ndlife_world *world, uint64_t *generations);
 

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* The functions named take_ read from the front of the text, and move past what they read. */
 
@@ -121,9 +122,52 @@ const char *parse_soup_size(const char *text, struct soup_size *size) {
     return *text ? expected : NULL;
 }
 
-const char *parse_orientation(const char *text, ndlife_orientation *orientation) {
-    *orientation = NDLIFE_ORIENT_RANDOM;
-    return strcmp(text, "random") != 0 ? "only 'random'" : NULL;
+/* The last @ ends the path, which may have others. */
+const char *parse_place(const char *text, struct place *place) {
+    static const char expected[] = "a file, a position and perhaps an orientation, as in FILE@40,10 or FILE@40,10:y,-x";
+    const char *at = strrchr(text, '@');
+    if (!at || at == text) return expected;
+    *place = (struct place){.path_length = (size_t)(at - text)};
+    text = at + 1;
+    unsigned axes = 0;
+    do {
+        if (axes == NDLIFE_MAX_DIMS || !take_coordinate(&text, &place->transform.offset[axes++])) return expected;
+    } while (take_character(&text, ','));
+    if (take_character(&text, ':')) place->transform.turn = text;
+    return *text && !place->transform.turn ? expected : NULL;
+}
+
+/* Takes the longest of the words that fits, and gives its index. */
+static bool take_one_of(const char **text, const char *const *words, unsigned count, unsigned *index) {
+    size_t longest = 0;
+    for (unsigned i = 0; i < count; i++) {
+        size_t length = strlen(words[i]);
+        if (length <= longest || strncasecmp(*text, words[i], length) != 0) continue;
+        longest = length;
+        *index = i;
+    }
+    *text += longest;
+    return longest;
+}
+
+const char *const measure_names[MEASURES] = {"population", "density", "births", "deaths", "box_population"};
+
+const char *parse_measures(const char *text, unsigned *measures) {
+    static const char expected[] = "any of population, density, births and deaths, with commas";
+    do {
+        unsigned measure;
+        if (!take_one_of(&text, measure_names, BOX_POPULATION, &measure)) return expected;
+        *measures |= 1U << measure;
+    } while (take_character(&text, ','));
+    return *text ? expected : NULL;
+}
+
+const char *parse_plot_scale(const char *text, enum plot_scale *scale) {
+    static const char *const names[] = {"auto", "linear", "log", "log-log"};
+    unsigned index;
+    if (!take_one_of(&text, names, COUNT_OF(names), &index) || *text) return "auto, linear, log or log-log";
+    *scale = index;
+    return NULL;
 }
 
 const char *parse_picture_size(const char *text, struct soup_size *size) {

@@ -25,6 +25,18 @@ struct angle {
     double azimuth, elevation;
 };
 
+/* What a trace can record. A set has a bit for each. */
+enum measure { POPULATION, DENSITY, BIRTHS, DEATHS, BOX_POPULATION, MEASURES };
+extern const char *const measure_names[MEASURES];
+
+enum plot_scale { SCALE_AUTO, SCALE_LINEAR, SCALE_LOG, SCALE_LOG_LOG };
+
+/* FILE@40,10:y,-x */
+struct place {
+    size_t path_length;
+    ndlife_transform transform;
+};
+
 bool parse_count(const char *text, uint64_t *count);
 
 /* Each returns null, or a description of what the text should have been. */
@@ -32,7 +44,10 @@ const char *parse_bytes(const char *text, uint64_t *bytes);
 const char *parse_probability(const char *text, double *probability);
 const char *parse_seconds(const char *text, double *seconds);
 const char *parse_soup_size(const char *text, struct soup_size *size);
-const char *parse_orientation(const char *text, ndlife_orientation *orientation);
+const char *parse_place(const char *text, struct place *place);
+/* Adds to the set. */
+const char *parse_measures(const char *text, unsigned *measures);
+const char *parse_plot_scale(const char *text, enum plot_scale *scale);
 const char *parse_picture_size(const char *text, struct soup_size *size);
 const char *parse_axes(const char *text, struct axis_list *list);
 const char *parse_angle(const char *text, struct angle *angle);

@@ -22,6 +22,8 @@ ndlife_status checkpoint_check(struct checkpoint *checkpoint) {
     checkpoint->is_input = options->operand_count && is_same_file(path, options->operands[0], STDIN_FILENO);
     if (checkpoint->is_input && start_is_swarm(options))
         return REFUSE("%s cannot be both the pattern to copy and the checkpoint", path);
+    if (start_reads(options, path) && (options->turn || options->place_count))
+        return REFUSE("%s cannot be both the checkpoint and an input to --orient or --place", path);
     if (checkpoint->is_input && options->resume && options->generations.given)
         return REFUSE("%s is both input and checkpoint, so a repeated -g would go further each time; use --until",
                       path);

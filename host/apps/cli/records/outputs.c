@@ -1,8 +1,8 @@
 #include "apps/cli/records/outputs.h"
 
+#include "apps/cli/options/start.h"
 #include "apps/cli/terminal/console.h"
 #include "apps/cli/terminal/signals.h"
-#include "util/axis.h"
 #include "util/macros.h"
 
 #include <limits.h>
@@ -42,7 +42,7 @@ static const char *format_for(const struct options *options, const char *path) {
 
 static void warn_of_unused_options(const struct outputs *outputs, bool has_picture) {
     const struct options *options = outputs->options;
-    const char *unused = options->outputs.count ? NULL : options_first_given(options, OUTPUT_OPTIONS);
+    const char *unused = options->outputs.count ? NULL : options_first_given(options, OUTPUT_OPTIONS | WINDOW_OPTIONS);
     if (unused) complain("warning: --%s has no effect without -o", unused);
     unused = has_picture ? NULL : options_first_given(options, PICTURE_OPTIONS);
     if (unused) complain("warning: --%s has no effect without a .png or .gif output", unused);
@@ -54,9 +54,7 @@ ndlife_status outputs_open(struct outputs *outputs, const ndlife_world *start, u
     ndlife_context *context = outputs->context;
     const struct options *options = outputs->options;
     unsigned dims = ndlife_world_dims(start);
-    if (options->window.axes > dims)
-        return REFUSE("--window names the axis %s, which a %uD world lacks", axis_name(options->window.axes - 1).text,
-                      dims);
+    TRY(check_window("window", &options->window, start));
     bool has_picture = false;
     for (size_t i = 0; i < options->outputs.count; i++) {
         ndlife_output **output = &outputs->files[i];

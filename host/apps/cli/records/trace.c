@@ -3,7 +3,9 @@
 #include "apps/cli/records/trace.h"
 
 #include "apps/cli/options/paths.h"
+#include "apps/cli/options/start.h"
 #include "apps/cli/records/population_plot.h"
+#include "apps/cli/reports/density.h"
 #include "apps/cli/terminal/console.h"
 #include "apps/cli/terminal/signals.h"
 #include "util/axis.h"
@@ -21,11 +23,12 @@
 
 #define REDRAW_SECONDS 5.0
 
-enum { LINE_BYTES = 64 * NDLIFE_MAX_DIMS + 24 * NDLIFE_MAX_STATES };
+enum { LINE_BYTES = 64 * NDLIFE_MAX_DIMS + 24 * (NDLIFE_MAX_STATES + MEASURES) };
 
 struct trace {
     struct trace *next;
     ndlife_context *context;
+    const struct options *options;
     const char *path;
     bool is_plot, has_rows;
     uint64_t first, last; /* the generations of those rows */
@@ -47,8 +50,7 @@ static ndlife_status check_path(const struct options *options, const char *path)
     const char *extension = path_extension(path);
     if (*extension && strcasecmp(extension, "csv") != 0 && strcasecmp(extension, "txt") != 0 && !path_is_svg(path))
         return REFUSE("%s: a trace is .csv, or .svg for a plot", path);
-    if (options->operand_count && !path_is_standard_output(path) &&
-        paths_clash(path, options->operands[0], STDIN_FILENO))
+    if (!path_is_standard_output(path) && start_reads(options, path))
         return REFUSE("%s cannot be both the trace and the input", path);
     if (options->checkpoint && paths_clash(path, options->checkpoint, STDOUT_FILENO))
         return REFUSE("%s cannot be both the trace and the checkpoint", path);
@@ -59,7 +61,13 @@ static ndlife_status check_path(const struct options *options, const char *path)
 }
 
 ndlife_status trace_check(const struct options *options) {
-    for (size_t i = 0; i < options->traces.count; i++) TRY(check_path(options, options->traces.paths[i]));
+    bool has_plot = false;
+    for (size_t i = 0; i < options->traces.count; i++) {
+        TRY(check_path(options, options->traces.paths[i]));
+        has_plot |= path_is_svg(options->traces.paths[i]);
+    }
+    if (options->measures && !options->traces.count) complain("warning: --measure has no effect without --trace");
+    if (options->plot_scale && !has_plot) complain("warning: --plot-scale has no effect without an .svg trace");
     return NDLIFE_OK;
 }
 
@@ -83,6 +91,39 @@ static void note_row(struct trace *trace, uint64_t generation) {
     trace->has_rows = true;
 }
 
+/* ---- Measuring ---- */
+
+struct row {
+    struct sample sample;
+    const char *population;
+    uint64_t counts[MEASURES]; /* exact, from BIRTHS on */
+};
+
+static bool records(const struct trace *trace, enum measure measure) {
+    return measure == BOX_POPULATION ? trace->options->box.axes > 0 : trace->options->measures >> measure & 1;
+}
+
+static bool has_density(const struct trace *trace, const ndlife_world *world) {
+    return records(trace, DENSITY) || ndlife_world_grid(world, NULL) > 0;
+}
+
+bool trace_counts_changes(const struct trace *trace) {
+    return trace && (records(trace, BIRTHS) || records(trace, DEATHS));
+}
+
+static ndlife_status measure(const struct trace *trace, ndlife_world *before, ndlife_world *world, struct row *row) {
+    const struct window *box = &trace->options->box;
+    double *values = row->sample.values;
+    *row = (struct row){.sample.generation = ndlife_world_generation(world)};
+    if (before) TRY(ndlife_world_count_changes(before, world, &row->counts[BIRTHS], &row->counts[DEATHS]));
+    if (box->axes) TRY(ndlife_world_count(world, box->min, box->max, &row->counts[BOX_POPULATION]));
+    for (unsigned i = BIRTHS; i < MEASURES; i++) values[i] = (double)row->counts[i];
+    if (!before) values[BIRTHS] = values[DEATHS] = NAN;
+    TRY(ndlife_world_population_text(world, &row->population));
+    values[POPULATION] = strtod(row->population, NULL);
+    return has_density(trace, world) ? measure_density(world, values[POPULATION], &values[DENSITY]) : NDLIFE_OK;
+}
+
 /* ---- CSV ---- */
 
 /* With two states, the population says it all. */
@@ -94,8 +135,10 @@ static void make_header(struct trace *trace, const ndlife_world *world) {
     unsigned dims = ndlife_world_dims(world);
     char *out = stpcpy(trace->header, "generation,population");
     for (unsigned i = 0; i < 2 * dims; i++) out += sprintf(out, ",%s_%s", i % 2 ? "max" : "min", axis_name(i / 2).text);
-    if (ndlife_world_grid(world, NULL) > 0) out = stpcpy(out, ",density");
+    if (has_density(trace, world)) out = stpcpy(out, ",density");
     for (unsigned i = 0; i < state_columns(world); i++) out += sprintf(out, ",state_%u", i + 1);
+    for (unsigned i = BIRTHS; i < MEASURES; i++)
+        if (records(trace, i)) out += sprintf(out, ",%s", measure_names[i]);
     stpcpy(out, "\n");
 }
 
@@ -105,7 +148,7 @@ static bool read_csv(struct trace *trace, FILE *file, uint64_t generation) {
     if (fgets(line, sizeof line, file) && strcmp(line, trace->header) != 0) return false;
     struct sample row;
     for (trace->kept_bytes = ftello(file); fgets(line, sizeof line, file); trace->kept_bytes = ftello(file)) {
-        if (!sample_parse(line, &row) || row.generation > generation) break;
+        if (!sample_parse(line, 1U << POPULATION, &row) || row.generation > generation) break;
         note_row(trace, row.generation);
     }
     return true;
@@ -117,17 +160,18 @@ static ndlife_status begin_csv(struct trace *trace) {
     return NDLIFE_OK;
 }
 
-static ndlife_status record_in_csv(struct trace *trace, ndlife_world *world, const char *population) {
+static ndlife_status record_in_csv(struct trace *trace, ndlife_world *world, const struct row *row) {
     int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
     TRY_LIBRARY(trace->context, ndlife_world_bounds(world, min, max));
     uint64_t states[NDLIFE_MAX_STATES] = {0};
     if (state_columns(world)) TRY_LIBRARY(trace->context, ndlife_world_count_states(world, NULL, NULL, states));
-    fprintf(trace->csv, "%" PRIu64 ",%s", ndlife_world_generation(world), population);
+    fprintf(trace->csv, "%" PRIu64 ",%s", row->sample.generation, row->population);
     for (unsigned axis = 0; axis < ndlife_world_dims(world); axis++)
         fprintf(trace->csv, min[axis] > max[axis] ? ",," : ",%" PRId64 ",%" PRId64, min[axis], max[axis]);
-    double volume = ndlife_world_grid(world, NULL);
-    if (volume > 0) fprintf(trace->csv, ",%.15g", strtod(population, NULL) / volume);
+    if (has_density(trace, world)) fprintf(trace->csv, ",%.15g", row->sample.values[DENSITY]);
     for (unsigned i = 0; i < state_columns(world); i++) fprintf(trace->csv, ",%" PRIu64, states[i]);
+    for (unsigned i = BIRTHS; i < MEASURES; i++)
+        if (records(trace, i)) fprintf(trace->csv, isnan(row->sample.values[i]) ? "," : ",%" PRIu64, row->counts[i]);
     fputc('\n', trace->csv);
     return fflush(trace->csv) ? cannot(trace, "write") : NDLIFE_OK;
 }
@@ -160,8 +204,8 @@ static ndlife_status record_in_plot(struct trace *trace, struct sample sample) {
     population_plot_add(&trace->plot, sample);
     trace->needs_drawing = true;
     if (clock_seconds() - trace->drawn_at < REDRAW_SECONDS)
-        return trace->plot_file < 0 || population_plot_append(trace->plot_file, sample) ? NDLIFE_OK
-                                                                                        : cannot(trace, "write");
+        return trace->plot_file < 0 || population_plot_append(&trace->plot, trace->plot_file) ? NDLIFE_OK
+                                                                                              : cannot(trace, "write");
     TRY(draw(trace));
     if (!trace->can_be_resumed || path_is_stream(trace->path)) return NDLIFE_OK;
     trace->plot_file = open(trace->path, O_WRONLY | O_CLOEXEC);
@@ -187,21 +231,16 @@ static ndlife_status open_one(struct trace *trace, const struct options *options
     trace->can_be_resumed = options->checkpoint;
     trace->drawn_at = trace->can_be_resumed ? -INFINITY : clock_seconds(); /* appending needs a drawn file */
     make_header(trace, world);
-    population_plot_name(&trace->plot, options->operand_count ? options->operands[0] : "a soup", world);
+    population_plot_begin(&trace->plot, options, world);
     if (is_resumed) TRY(read_earlier_rows(trace, ndlife_world_generation(world)));
     if (trace->is_plot) return explain(trace->context, ndlife_write_file(trace->context, trace->path, NULL, 0));
     trace->csv = path_is_standard_output(trace->path) ? stdout : fopen(trace->path, "ae");
     return trace->csv ? NDLIFE_OK : cannot(trace, "write");
 }
 
-static ndlife_status record_one(struct trace *trace, ndlife_world *world) {
-    uint64_t generation = ndlife_world_generation(world);
-    if (trace->has_rows && trace->last == generation) return NDLIFE_OK;
-    const char *population;
-    TRY_LIBRARY(trace->context, ndlife_world_population_text(world, &population));
-    note_row(trace, generation);
-    if (!trace->is_plot) return record_in_csv(trace, world, population);
-    return record_in_plot(trace, (struct sample){generation, strtod(population, NULL)});
+static ndlife_status record_one(struct trace *trace, ndlife_world *world, const struct row *row) {
+    note_row(trace, row->sample.generation);
+    return trace->is_plot ? record_in_plot(trace, row->sample) : record_in_csv(trace, world, row);
 }
 
 ndlife_status trace_open(ndlife_context *context, const struct options *options, ndlife_world *world, bool is_resumed,
@@ -211,6 +250,7 @@ ndlife_status trace_open(ndlife_context *context, const struct options *options,
         struct trace *trace = *end = calloc(1, sizeof *trace);
         if (!trace) return out_of_memory();
         trace->context = context;
+        trace->options = options;
         trace->path = options->traces.paths[i];
         trace->plot_file = -1;
         TRY(open_one(trace, options, world, is_resumed));
@@ -218,7 +258,10 @@ ndlife_status trace_open(ndlife_context *context, const struct options *options,
     for (struct trace *trace = *opened; trace; trace = trace->next) {
         if (trace->csv) TRY(begin_csv(trace));
         trace->needs_drawing = trace->is_plot && trace->has_rows;
-        if (!trace->has_rows) TRY(record_one(trace, world));
+        if (trace->has_rows) continue;
+        struct row row;
+        TRY_LIBRARY(context, measure(trace, NULL, world, &row));
+        TRY(record_one(trace, world, &row));
     }
     return NDLIFE_OK;
 }
@@ -229,8 +272,13 @@ uint64_t trace_first_generation(const struct trace *trace, uint64_t at_most) {
     return first;
 }
 
-ndlife_status trace_record(struct trace *trace, ndlife_world *world) {
-    for (; trace; trace = trace->next) TRY(record_one(trace, world));
+ndlife_status trace_record(struct trace *trace, ndlife_world *before, ndlife_world *world) {
+    struct row row = {0};
+    for (; trace; trace = trace->next) {
+        if (trace->last == ndlife_world_generation(world)) continue;
+        if (!row.population) TRY_LIBRARY(trace->context, measure(trace, before, world, &row));
+        TRY(record_one(trace, world, &row));
+    }
     return NDLIFE_OK;
 }
 

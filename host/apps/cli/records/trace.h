@@ -1,4 +1,4 @@
-/* --trace: a run's population and bounds as rows of CSV, or its population as a plot. */
+/* --trace: a run's population, bounds and other measures, as rows of CSV or as a plot. */
 #ifndef NDLIFE_APPS_CLI_RECORDS_TRACE_H
 #define NDLIFE_APPS_CLI_RECORDS_TRACE_H
 
@@ -16,8 +16,10 @@ ndlife_status trace_open(ndlife_context *context, const struct options *options,
                          struct trace **opened);
 /* The earliest generation that has a row in any of the traces, or `at_most` if that is less. */
 uint64_t trace_first_generation(const struct trace *trace, uint64_t at_most);
-/* Adds the world's row, unless it is there already. */
-ndlife_status trace_record(struct trace *trace, ndlife_world *world);
+/* Whether it records births or deaths. */
+bool trace_counts_changes(const struct trace *trace);
+/* Adds the world's row, unless it is there already. `before` is the generation before, or null if that is not known. */
+ndlife_status trace_record(struct trace *trace, ndlife_world *before, ndlife_world *world);
 /* Completes the files, even after a signal, and frees the list. */
 ndlife_status trace_close(struct trace *trace);
 

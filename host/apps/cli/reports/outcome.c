@@ -20,7 +20,7 @@ static ndlife_status measure_digest(struct outcome *outcome) {
     return status == NDLIFE_OUT_OF_RANGE ? NDLIFE_OK : status;
 }
 
-ndlife_status outcome_measure(struct outcome *outcome, const struct options *options) {
+static ndlife_status query_fields(struct outcome *outcome, const struct options *options) {
     if (is_printed(options, "digest")) TRY(measure_digest(outcome));
     if (is_printed(options, "min") || is_printed(options, "max"))
         TRY(ndlife_world_bounds(outcome->world, outcome->min, outcome->max));
@@ -29,7 +29,16 @@ ndlife_status outcome_measure(struct outcome *outcome, const struct options *opt
         TRY(ndlife_world_count_states(outcome->world, NULL, NULL, outcome->states));
     if (is_printed(options, "population") || is_printed(options, "states") || is_printed(options, "density"))
         TRY(ndlife_world_population_text(outcome->world, &outcome->population));
+    if (is_printed(options, "box_population") && options->box.axes)
+        TRY(ndlife_world_count(outcome->world, options->box.min, options->box.max, &outcome->box_population));
     return NDLIFE_OK;
+}
+
+ndlife_status outcome_measure(struct outcome *outcome, ndlife_context *context, const struct options *options) {
+    TRY_LIBRARY(context, query_fields(outcome, options));
+    bool has_bins =
+        options->bin.axes && (is_printed(options, "density_grid") || is_printed(options, "density_grid_min"));
+    return has_bins ? bins_measure(&outcome->bins, context, options, outcome->world) : NDLIFE_OK;
 }
 
 static bool is_extinct(const struct outcome *outcome) {
@@ -55,7 +64,18 @@ static void report_states_and_density(const struct outcome *outcome, struct repo
         report_text(report, "density", NULL);
 }
 
-static void print_report(const struct outcome *outcome, bool with_profile, struct report *report) {
+/* JSON has these fields only with their options, and --print gives null without. */
+static void report_optional(const struct outcome *outcome, const struct options *options, struct report *report) {
+    if (outcome->stop || options->print) report_text(report, "stopped", ndlife_stop_name(outcome->stop));
+    if (options->box.axes)
+        report_value(report, "box_population", "%" PRIu64, outcome->box_population);
+    else if (options->print)
+        report_text(report, "box_population", NULL);
+    if (options->bin.axes || options->print) bins_report(&outcome->bins, report);
+    if (options->profile || options->print) profile_report(&outcome->profile, report);
+}
+
+static void print_report(const struct outcome *outcome, const struct options *options, struct report *report) {
     const ndlife_world *world = outcome->world;
     unsigned dims = ndlife_world_dims(world);
     report_value(report, "dims", "%u", dims);
@@ -71,7 +91,7 @@ static void print_report(const struct outcome *outcome, bool with_profile, struc
     report_value(report, "seconds", "%.9f", outcome->seconds);
     report_value(report, "setup_seconds", "%.9f", outcome->setup_seconds);
     report_states_and_density(outcome, report);
-    if (with_profile) profile_report(&outcome->profile, report);
+    report_optional(outcome, options, report);
     report_end(report);
 }
 
@@ -88,7 +108,17 @@ static void print_bounds(const struct outcome *outcome, unsigned dims, FILE *out
     fputc('\n', out);
 }
 
-static void print_plain(const struct outcome *outcome, bool with_profile, FILE *out) {
+static void print_stop(const struct outcome *outcome, const struct options *options, FILE *out) {
+    fputs("stopped     ", out);
+    if (outcome->stop != NDLIFE_STOP_POPULATION)
+        fputs(outcome->stop == NDLIFE_STOP_EXTINCT ? "at extinction\n" : "at the last generation\n", out);
+    else if (strtoull(outcome->population, NULL, 10) < options->stop_below.value)
+        fprintf(out, "at a population below %" PRIu64 "\n", options->stop_below.value);
+    else
+        fprintf(out, "at a population above %" PRIu64 "\n", options->stop_above.value);
+}
+
+static void print_plain(const struct outcome *outcome, const struct options *options, FILE *out) {
     const ndlife_world *world = outcome->world;
     unsigned dims = ndlife_world_dims(world);
     fprintf(out, "population  %s\n", outcome->population);
@@ -97,29 +127,32 @@ static void print_plain(const struct outcome *outcome, bool with_profile, FILE *
         print_states(outcome, out);
         fputs(" (live first)\n", out);
     }
+    if (options->box.axes) fprintf(out, "in the box  %" PRIu64 "\n", outcome->box_population);
     double volume = ndlife_world_grid(world, NULL);
     if (volume > 0) fprintf(out, "density     %.6g\n", strtod(outcome->population, NULL) / volume);
     fprintf(out, "generation  %" PRIu64 "\n", ndlife_world_generation(world));
+    if (outcome->stop) print_stop(outcome, options, out);
     fprintf(out, "rule        %s in %uD", ndlife_world_rule_with_ranges(world), dims);
     if (dims >= 3) fprintf(out, " (%s)", ndlife_world_rule_in_words(world));
     fputc('\n', out);
     print_bounds(outcome, dims, out);
     fprintf(out, "digest      %s\n",
             *outcome->digest ? outcome->digest : "none: a folded world of more than 10 M cells has no digest");
+    if (options->bin.axes) bins_print(&outcome->bins, out);
     if (!outcome->generations) return;
     print_line(out, "engine      %s on %s", ndlife_world_engine(world), ndlife_world_device(world));
     fputs("time        ", out);
     print_duration(out, outcome->seconds, "stepping, after ");
     print_duration(out, outcome->setup_seconds, "of set-up\n");
-    if (!with_profile) return;
+    if (!options->profile) return;
     fputs("profile\n", out);
     profile_print(&outcome->profile, out);
 }
 
 ndlife_status outcome_print(const struct outcome *outcome, const struct options *options, FILE *out) {
     if (wants_report(options))
-        print_report(outcome, options->profile || options->print, &(struct report){.out = out, .only = options->print});
+        print_report(outcome, options, &(struct report){.out = out, .only = options->print});
     else
-        print_plain(outcome, options->profile, out);
+        print_plain(outcome, options, out);
     return check_printed(out);
 }
