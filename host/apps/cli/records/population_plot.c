@@ -138,7 +138,8 @@ static void draw_panel(struct svg *svg, const struct population_plot *plot, unsi
                                              : words[__builtin_ctz(measures)],
               axes.y.is_logarithmic ? " (log scale)" : "");
     axes.y.title = title.text;
-    svg_plot_axes(svg, &axes, has_legend ? LEGEND_WIDTH : 0);
+    /* Both panels leave room for a legend if one needs it, so that their generations line up. */
+    svg_plot_axes(svg, &axes, __builtin_popcount(plot->measures & ~(1U << DENSITY)) > 1 ? LEGEND_WIDTH : 0);
     size_t series = 0;
     FOR_EACH_MEASURE(measure, measures) {
         svg_plot_line(svg, &axes, points, points_of(plot, measure, &axes, points), series);
