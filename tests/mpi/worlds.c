@@ -53,7 +53,7 @@ void other_rules_and_dimensions(void **state) {
     assert_agrees(2, "run --soup 9x9x9 --copies 7 --spread 4000000000000000000 --density 0.2 -g 9");
     assert_agrees(3, "run data/bays-glider.txt --copies 300 --spread 90 --orient random --seed 4 -g 9");
     assert_agrees(3, "run --soup 150x90 --orient y,-x --place data/acorn.rle@99,5:-x,y -g 99 --stop-below 2500 "
-                     "--measure births --trace - --every 8 --box x=9: --bin 64");
+                     "--measure births --trace t.csv --every 8 --box x=9: --bin 64");
 }
 
 void states_and_grids(void **state) {
