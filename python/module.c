@@ -410,14 +410,28 @@ struct picture {
     const unsigned *size, *axes;
     const double *angle;
     Py_ssize_t size_bytes, axes_bytes, angle_bytes;
-    const char *view, *caption;
-    int is_bare;
+    const char *view, *colour, *caption;
+    unsigned turntable;
+    int is_dark, is_bare;
+    double frames_a_second;
 };
+
+/* For the format "O&". The picture points into the tuple. */
+static int parse_picture(PyObject *arguments, struct picture *picture) {
+    return PARSE("z#zz#z#Izpzpd;a picture's view and caption must be strings, and its fps a number", &picture->size,
+                 &picture->size_bytes, &picture->view, &picture->axes, &picture->axes_bytes, &picture->angle,
+                 &picture->angle_bytes, &picture->turntable, &picture->colour, &picture->is_dark, &picture->caption,
+                 &picture->is_bare, &picture->frames_a_second);
+}
 
 static ndlife_status set_picture(ndlife_output *output, const struct picture *picture) {
     unsigned axis_count = (unsigned)((size_t)picture->axes_bytes / sizeof *picture->axes);
     ndlife_status status = ndlife_output_set_bare(output, picture->is_bare);
     if (!status) status = ndlife_output_set_caption(output, picture->caption);
+    if (!status) status = ndlife_output_set_dark(output, picture->is_dark);
+    if (!status) status = ndlife_output_set_frame_rate(output, picture->frames_a_second);
+    if (!status) status = ndlife_output_set_turntable(output, picture->turntable);
+    if (!status && picture->colour) status = ndlife_output_set_colour(output, picture->colour);
     if (!status && picture->size) status = ndlife_output_set_size(output, picture->size[0], picture->size[1]);
     if (!status && picture->view) status = ndlife_output_set_view(output, picture->view);
     if (!status && picture->axes) status = ndlife_output_set_axes(output, picture->axes, axis_count);
@@ -425,15 +439,23 @@ static ndlife_status set_picture(ndlife_output *output, const struct picture *pi
     return status;
 }
 
+struct run {
+    unsigned long long generations, every;
+};
+
+/* With a run, the file is an animation of it. */
 static ndlife_status write_file(struct handle *self, const char *path, PyObject *write, const char *format,
-                                const struct box *box, const struct picture *picture) {
+                                const struct box *box, const struct picture *picture, const struct run *run) {
     ndlife_output *output;
     struct file_function file = {self, write};
     ndlife_status status = write == Py_None ? ndlife_output_open(self->context, path, format, dims_of(self), &output)
                                             : ndlife_output_open_to(self->context, path, write_object, &file, format,
                                                                     dims_of(self), &output);
     if (!status) status = set_picture(output, picture);
-    if (!status) status = ndlife_output_write(output, self->world, box->min, max_of(self, box));
+    if (!status)
+        status =
+            run ? ndlife_output_animate(output, self->world, run->generations, run->every, box->min, max_of(self, box))
+                : ndlife_output_write(output, self->world, box->min, max_of(self, box));
     if (!status && !self->raised) status = ndlife_output_commit(output);
     ndlife_output_free(output);
     return status;
@@ -444,10 +466,11 @@ METHOD(save) {
     PyObject *write;
     struct box box;
     struct picture picture;
-    return none_if(PARSE("yOzz#z#zz#z#zp", &path, &write, &format, &box.min, &box.bytes, &picture.size,
-                         &picture.size_bytes, &picture.view, &picture.axes, &picture.axes_bytes, &picture.angle,
-                         &picture.angle_bytes, &picture.caption, &picture.is_bare) &&
-                   CALL(self, write_file(self, path, write, format, &box, &picture)));
+    struct run run = {0};
+    bool is_animation = PyTuple_Size(arguments) > 5;
+    return none_if(PARSE("yOzz#O&|KK", &path, &write, &format, &box.min, &box.bytes, parse_picture, &picture,
+                         &run.generations, &run.every) &&
+                   CALL(self, write_file(self, path, write, format, &box, &picture, is_animation ? &run : NULL)));
 }
 
 /* ---- The module ---- */

@@ -67,6 +67,48 @@ static void a_gif_of_cubes_is_close_to_the_png(void **state) {
     assert_true(error < 3 * coloured_patch(&other).count * 8);
 }
 
+static void a_turntable_goes_round_once_at_one_scale(void **state) {
+    (void)state;
+    write_text("in", "0 0 0\n1 0 0\n2 0 0\n0 1 0\n0 0 1\n");
+    shell_run("ndlife info in --size 120 --angle 0,0 --turntable 4 -o a.gif", 0);
+    static const char *const frames[] = {"+../+++", "+./++", "..+/+++", ".+/++"};
+    for (int i = 0; i < 4; i++) {
+        assert_int_equal(image_of_gif(&image, "a.gif", i), 4);
+        struct patch cubes = coloured_patch(&image);
+        assert_shows(&image, cubes, frames[i]);
+        image_of_gif(&other, "a.gif", 0);
+        assert_int_equal(cubes.height, coloured_patch(&other).height);
+        assert_int_equal(image.hundredths, 10);
+    }
+
+    /* A run that ends first waits for the turn, and a longer one goes round again. */
+    shell_run("ndlife run data/bays-waltzer.txt -g 2 --turntable 5 --size 60 -o a.gif", 0);
+    assert_int_equal(image_of_gif(&image, "a.gif", 0), 5);
+    assert_prints("ndlife run data/bays-waltzer.txt -g 6 --turntable 3 --size 60 -o f%d.png --print dims;"
+                  "cmp f0.png f6.png && echo f*",
+                  "3\nf0.png f1.png f2.png f3.png f4.png f5.png f6.png\n");
+    shell_run("ndlife info in --turntable 4 --size 60 -o a.png", 0);
+    assert_holds("err", "--turntable has no effect");
+
+    shell_run("ndlife info --soup 30x2x9 --density 1 --turntable 7 --angle 3,50 --size 200x260 -o a.gif", 0);
+    for (int i = 0; i < 7; i++) {
+        image_of_gif(&image, "a.gif", i);
+        struct patch cubes = coloured_patch(&image);
+        assert_true(cubes.left > 8 && cubes.left + cubes.width < 192 && cubes.top + cubes.height < 252);
+    }
+}
+
+/* The block is the farthest thing in the second frame, but not in the first. */
+static void the_range_of_distances_is_steady(void **state) {
+    (void)state;
+    write_text("in", "0 0\n9 9\n3 3\n3 4\n4 3\n4 4\n");
+    shell_run("ndlife run in -g 1 --colour distance --window x=0:9,y=0:9 --size 100 -o a.gif", 0);
+    image_of_gif(&image, "a.gif", 0);
+    image_of_gif(&other, "a.gif", 1);
+    assert_true(rows_are_equal(&image, &other, 10, 90));
+    assert_true(pixel_at(&image, 45, 45) == LIVE && pixel_at(&image, 35, 35) != LIVE);
+}
+
 static void frames_are_spaced_sensibly(void **state) {
     (void)state;
     static const struct {
@@ -210,7 +252,8 @@ static void the_gallery_does_what_it_says(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cli_test(the_camera_holds_the_whole_run),       cli_test(scale_shading_and_slices_are_steady),
-        cli_test(a_gif_of_cubes_is_close_to_the_png),   cli_test(frames_are_spaced_sensibly),
+        cli_test(a_gif_of_cubes_is_close_to_the_png),   cli_test(a_turntable_goes_round_once_at_one_scale),
+        cli_test(the_range_of_distances_is_steady),     cli_test(frames_are_spaced_sensibly),
         cli_test(only_one_number_is_taken_from_a_path), cli_test(an_interrupted_run_leaves_no_frames),
         cli_test(a_resumed_run_draws_every_frame),      cli_test(a_closed_pipe_spares_the_other_outputs),
         scratch_test(frames_through_the_library),       cli_test(a_gif_survives_a_failed_malloc),

@@ -175,6 +175,63 @@ static void far_cells_stay_visible(void **state) {
     for (size_t i = 0; i < COUNT_OF(extinct); i++) assert_int_equal(draw(extinct[i]).count, 0);
 }
 
+static void far_clusters_stay_visible(void **state) {
+    (void)state;
+    assert_true(draw("info --soup 20x20x20 --copies 3 --spread 1000000000 --size 300").count > 3 * 40);
+    assert_true(draw("info --soup 90x90 --copies 3 --spread 1000000000 --bare --size 300").count >= 3 * 6 * 6);
+}
+
+static unsigned red_at(int x, int y) {
+    return pixel_at(&image, x, y) >> 16;
+}
+
+static void colour_shows_an_axis_a_distance_or_the_state(void **state) {
+    (void)state;
+    enum { GOLD = 0xfad05c };
+    write_text("in", "0 0 0\n1 0 0\n2 0 5\n3 0 0\n4 0 0\n4 0 5\n");
+    draw("info in --axes x,y --bare --size 100x20 --colour x");
+    assert_true(pixel_at(&image, 10, 10) == LIVE && pixel_at(&image, 90, 10) == GOLD);
+    /* Of the cells in a column, the highest shows. */
+    draw("info in --axes x,y --bare --size 100x20 --color z");
+    for (int x = 0; x < 5; x++) assert_int_equal(pixel_at(&image, 20 * x, 10), x == 2 || x == 4 ? GOLD : LIVE);
+    draw("info in --axes x,y --bare --size 100x20 --colour distance");
+    assert_true(pixel_at(&image, 50, 10) == LIVE && pixel_at(&image, 10, 10) == GOLD);
+    assert_int_equal(pixel_at(&image, 30, 10), pixel_at(&image, 70, 10));
+    assert_shows(&image, draw("info in --axes x,y --bare --size 100x20 --colour state"), "#####");
+
+    draw("info in --angle 0,0 --bare --size 100x120 --colour x");
+    assert_true(red_at(90, 110) > 2 * red_at(10, 110) && red_at(90, 110) == red_at(90, 10));
+    draw("info in --angle 0,0 --bare --size 100x120 --colour state");
+    assert_true(pixel_at(&image, 10, 110) == pixel_at(&image, 90, 10));
+    draw("info in --view slices --bare --size 200 --colour z");
+    unsigned gold = 0, live = 0;
+    for (int i = 0; i < 200 * 200; i++) {
+        gold += image.pixels[i] == GOLD;
+        live += image.pixels[i] == LIVE;
+    }
+    assert_true(gold && live == 2 * gold);
+}
+
+static void cells_are_bright_on_a_dark_background(void **state) {
+    (void)state;
+    static const char *const worlds[] = {"info data/glider.txt", "run data/445.txt -g 3", "info data/glider-4d.txt"};
+    for (size_t i = 0; i < COUNT_OF(worlds); i++) {
+        char arguments[128];
+        snprintf(arguments, sizeof arguments, "%s --size 240", worlds[i]);
+        draw_into(&other, arguments);
+        snprintf(arguments, sizeof arguments, "%s --size 240 --dark", worlds[i]);
+        draw(arguments);
+        unsigned background = brightness_of(image.pixels[0]), cells = 0, bright = 0;
+        assert_true(5 * background < brightness_of(WHITE));
+        for (int at = 50 * 240; at < 240 * 240; at++) { /* below the caption, which names the colours */
+            if (other.pixels[at] == WHITE) assert_true(brightness_of(image.pixels[at]) < background + 9);
+            cells += is_coloured(other.pixels[at]);
+            bright += is_coloured(other.pixels[at]) && brightness_of(image.pixels[at]) > 2 * background;
+        }
+        assert_true(cells && bright > 0.9 * cells);
+    }
+}
+
 static void the_caption_tells_rule_generation_and_population(void **state) {
     (void)state;
     draw("info data/glider.txt --size 600 --caption Glider");
@@ -237,6 +294,12 @@ static void bad_choices_are_refused_before_the_run(void **state) {
         {"--angle 30", "--angle takes"},
         {"--angle 30,91", "from -90 to 90"},
         {"--angle nan,0", "finite"},
+        {"--colour red", "cannot colour by 'red'"},
+        {"--colour z", "no axis z to colour by"},
+        {"--turntable 0", "--turntable takes"},
+        {"--turntable 9 -o a.gif", "too few axes"},
+        {"-d 3 --turntable 9 --view flat -o a.gif", "cannot have another view"},
+        {"-d 3 --turntable 10001 -o a.gif", "at most 10000 frames"},
         {"--fps 0", "from 0.01 to 50"},
         {"--window z..=0", "the axis z"},
         {"--window x..=0,y=1", "each axis once"},
@@ -329,6 +392,9 @@ int main(void) {
         cli_test(a_projection_sums_the_other_axes),
         cli_test(folded_worlds_need_a_window),
         cli_test(far_cells_stay_visible),
+        cli_test(far_clusters_stay_visible),
+        cli_test(colour_shows_an_axis_a_distance_or_the_state),
+        cli_test(cells_are_bright_on_a_dark_background),
         cli_test(the_caption_tells_rule_generation_and_population),
         cmocka_unit_test(labels_are_exact_or_rounded),
         cli_test(every_engine_draws_the_same_bytes),

@@ -1,6 +1,9 @@
 #include "files/disk_space.h"
 
+#include "formats/binary/dense.h"
 #include "io/gzip.h"
+#include "util/axis.h"
+#include "util/label.h"
 #include "world/query.h"
 
 #include <limits.h>
@@ -8,20 +11,62 @@
 /* As text these take 128 TiB, so they are too many for a pipe as well, and however well they compress. */
 #define MOST_COORDINATES (UINT64_C(1) << 46)
 
+/* A dense file is mostly zeros, so it would fit a pipe, or a disk once gzipped, long after it is of any use. */
+#define MOST_DENSE_BYTES 0x1p40
+
+static ndlife_status begin_for(struct destination *destination, uint64_t least_bytes) {
+    return destination_begin(destination, destination->stream.deflater ? least_bytes / GZIP_BEST_RATIO : least_bytes);
+}
+
+static ndlife_status check_dense_size(struct destination *destination, const struct pattern *pattern) {
+    ndlife_context *context = destination->stream.context;
+    double bytes = 1;
+    for (unsigned axis = 0; axis < pattern->dims; axis++) bytes *= (double)MAX(dense_side(pattern, axis), 1);
+    ndlife_status status = NDLIFE_OK;
+    if (bytes > MOST_DENSE_BYTES) {
+        status = FAIL(context, NDLIFE_BAD_INPUT, "%s: needs %s, and the limit is %s", destination->name,
+                      label_of_bytes(bytes).text, label_of_bytes(MOST_DENSE_BYTES).text);
+    } else if (destination->target[0]) {
+        status = begin_for(destination, dense_bytes(pattern));
+        destination_close(destination);
+    }
+    if (!status || destination->stream.status) return status;
+    struct label sides = {""};
+    for (unsigned axis = 0; axis < MIN(pattern->dims, LETTERED_AXES); axis++)
+        label_add(&sides, "%s%" PRIu64, axis ? " x " : "", dense_side(pattern, axis));
+    return FAIL(context, status, "%s; a dense file has a byte for each of %s%s positions, so choose a smaller window",
+                context->message, sides.text, pattern->dims > LETTERED_AXES ? " x ..." : "");
+}
+
+ndlife_status check_extent(struct destination *destination, const struct format *format,
+                           const struct pattern *pattern) {
+    const struct box *box = format->is_dense ? &pattern->extent : &pattern->summary.bounds;
+    for (unsigned axis = 0; axis < pattern->dims && format->side_bits; axis++)
+        if (box_side(box, axis) > UINT64_C(1) << format->side_bits)
+            return FAIL(destination->stream.context, NDLIFE_BAD_INPUT,
+                        "%s: %s holds at most 2^%u cells a side, and %s runs from %" PRId64 " to %" PRId64
+                        "; choose a smaller window",
+                        destination->name, format->title, format->side_bits, axis_name(axis).text, box->min[axis],
+                        box->max[axis]);
+    return format->is_dense ? check_dense_size(destination, pattern) : NDLIFE_OK;
+}
+
 static ndlife_status begin(struct destination *destination, const struct format *format, const struct pattern *pattern,
                            bool is_folded) {
     uint64_t population = pattern->summary.population;
     if (format->is_picture) return destination_begin(destination, 0);
     if (population > MOST_COORDINATES / pattern->dims)
         return FAIL(destination->stream.context, NDLIFE_IO_FAILURE, "%s: too large for any disk", destination->name);
-    uint64_t least_bytes = population * pattern->dims * format->least_bytes_per_axis;
+    uint64_t least_bytes = population * (pattern->dims * format->least_bytes_per_axis + format->least_bytes_per_cell);
+    if (format->is_dense) least_bytes = dense_bytes(pattern);
     if (is_folded && format == &snapshot_format) least_bytes = population / CHAR_BIT;
-    return destination_begin(destination, destination->stream.deflater ? least_bytes / GZIP_BEST_RATIO : least_bytes);
+    return begin_for(destination, least_bytes);
 }
 
 ndlife_status begin_with_room(struct destination *destination, const struct format *format,
                               const struct pattern *pattern, ndlife_world *world, const struct box *box) {
     ndlife_context *context = destination->stream.context;
+    TRY(check_extent(destination, format, pattern));
     ndlife_status status = begin(destination, format, pattern, world_is_compact(world));
     // A failure of the stream's own is about the file, not its size.
     if (!status || !world_is_compact(world) || destination->stream.status) return status;

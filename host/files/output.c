@@ -63,6 +63,12 @@ bool ndlife_output_takes_frames(const ndlife_output *output) {
     return output->frames.is_numbered || output->format->free_animation;
 }
 
+ndlife_status output_check_takes_frames(const ndlife_output *output) {
+    if (ndlife_output_takes_frames(output)) return NDLIFE_OK;
+    return FAIL(output->context, NDLIFE_BAD_INPUT, "%s holds one frame; use a .gif, or a path such as frame-%%04d.png",
+                output->destination.name);
+}
+
 static ndlife_status check_generation(const ndlife_output *output, uint64_t generation) {
     if (!output->format->holds_generation || generation <= INT64_MAX) return NDLIFE_OK;
     return FAIL(output->context, NDLIFE_OUT_OF_RANGE, "%s: %s cannot state a generation of 2^63 or more",
@@ -92,6 +98,25 @@ static ndlife_status check_picture_memory(const ndlife_output *output, const str
                 output->destination.name, bytes_in_words(bytes).text, bytes_in_words(output->context->memory_cap).text);
 }
 
+static struct box extent_of(const ndlife_world *world, const struct box *window, const struct box *bounds) {
+    unsigned dims = ndlife_world_dims(world);
+    struct box extent = *window, grid = grid_box(&world->rule.grid, dims);
+    for (unsigned axis = 0; axis < dims; axis++) {
+        const struct box *ends = world->rule.grid.sides[axis] ? &grid : bounds;
+        if (window->min[axis] == INT64_MIN) extent.min[axis] = ends->min[axis];
+        if (window->max[axis] == INT64_MAX) extent.max[axis] = ends->max[axis];
+    }
+    return extent;
+}
+
+/* The start's bounds stand for those of the result, since cells that lie far apart seldom all die. */
+static ndlife_status check_start_extent(ndlife_output *output, ndlife_world *world, const struct box *window) {
+    struct pattern start = {.dims = output->dims};
+    TRY(world_bounds(world, window, &start.summary.bounds));
+    start.extent = extent_of(world, window, &start.summary.bounds);
+    return check_extent(&output->destination, output->format, &start);
+}
+
 ndlife_status ndlife_output_check(ndlife_output *output, const ndlife_world *world, uint64_t generation,
                                   const int64_t *min, const int64_t *max) {
     TRY(check_generation(output, generation));
@@ -101,6 +126,9 @@ ndlife_status ndlife_output_check(ndlife_output *output, const ndlife_world *wor
         return snapshot_check_rule(&output->destination.stream, ndlife_world_rule(world));
     struct box window = box_between(output->dims, min, max);
     TRY(section_check(output->context, output->destination.name, output->format, output->dims, &window));
+    /* A query leaves the cells as they are. */
+    if (output->format->is_dense || output->format->side_bits)
+        return check_start_extent(output, (ndlife_world *)world, &window);
     return output->format->is_picture ? check_picture_memory(output, &window) : NDLIFE_OK;
 }
 
@@ -131,7 +159,7 @@ static ndlife_status write_pattern(ndlife_output *output, const struct pattern *
                             : section_write(&destination->stream, output->format, pattern, window));
     if (!is_numbered && !pattern->is_last) return NDLIFE_OK;
     TRY(destination_end(destination));
-    warn_of_losses(output, pattern);
+    if (pattern->is_last) warn_of_losses(output, pattern);
     return is_numbered ? frames_keep(&output->frames, destination) : NDLIFE_OK;
 }
 
@@ -158,16 +186,41 @@ static ndlife_status write_window(ndlife_output *output, const struct pattern *p
 
 enum purpose { PREPASS, FRAME, LAST_FRAME };
 
-static ndlife_status draw_pattern(ndlife_output *output, const struct box *window, const struct pattern *pattern,
-                                  const char *population, enum purpose purpose) {
-    struct frame_content content = {window,     &pattern->summary,   pattern->cursor,     pattern->rule,
-                                    population, pattern->generation, pattern->parsed_rule};
+static ndlife_status read_window(const struct frame_content *content, ndlife_cursor **cursor) {
+    return ndlife_world_read(content->user, content->window->min, content->window->max, cursor);
+}
+
+/* A turntable shows the last world until it has gone round once. */
+static ndlife_status draw_pattern(ndlife_output *output, struct pattern *pattern, ndlife_world *world,
+                                  const struct box *window, enum purpose purpose) {
+    struct frame_content content = {.window = window,
+                                    .summary = &pattern->summary,
+                                    .read = read_window,
+                                    .user = world,
+                                    .rule = pattern->rule,
+                                    .generation = pattern->generation,
+                                    .parsed_rule = pattern->parsed_rule};
     if (pattern->summary.population > MOST_DRAWN_NUMBERS / pattern->dims)
         return FAIL(output->context, NDLIFE_BAD_INPUT,
                     "%s: too many cells to draw (the limit in %uD is %s); cut them down with a window",
                     output->destination.name, pattern->dims, label_of_count(MOST_DRAWN_NUMBERS / pattern->dims).text);
+    TRY(ndlife_world_population_text(world, &content.population));
     if (purpose == PREPASS) return picture_prepass(&output->picture, &content);
-    return picture_draw(&output->picture, &content);
+    do {
+        TRY(picture_draw(&output->picture, &content));
+        pattern->is_last = purpose == LAST_FRAME && !picture_is_mid_turn(&output->picture);
+        TRY(write_pattern(output, pattern, world, window));
+        output->state = BEGUN;
+    } while (purpose == LAST_FRAME && !pattern->is_last);
+    return NDLIFE_OK;
+}
+
+static ndlife_status list_pattern(ndlife_output *output, struct pattern *pattern, ndlife_world *world,
+                                  const struct box *window) {
+    TRY(ndlife_world_read(world, window->min, window->max, &pattern->cursor));
+    ndlife_status status = write_window(output, pattern, world, window);
+    ndlife_cursor_free(pattern->cursor);
+    return status;
 }
 
 static void free_picture(ndlife_output *output) {
@@ -200,15 +253,11 @@ static ndlife_status take_world(ndlife_output *output, ndlife_world *world, cons
     struct box box = box_between(pattern.dims, min, max);
     TRY(section_check(output->context, name, output->format, pattern.dims, &box));
     TRY(world_summarise(world, &box, &pattern.summary));
+    pattern.extent = extent_of(world, &box, &pattern.summary.bounds);
     ndlife_status hashed = output->format == &snapshot_format ? world_digest(world, &box, &pattern.digest) : NDLIFE_OK;
     if (hashed != NDLIFE_OUT_OF_RANGE) TRY(hashed);
-    const char *population = NULL;
-    if (output->format->is_picture) TRY(ndlife_world_population_text(world, &population));
-    TRY(ndlife_world_read(world, min, max, &pattern.cursor));
-    ndlife_status status =
-        output->format->is_picture ? draw_pattern(output, &box, &pattern, population, purpose) : NDLIFE_OK;
-    if (!status && purpose != PREPASS) status = write_window(output, &pattern, world, &box);
-    ndlife_cursor_free(pattern.cursor);
+    ndlife_status status = output->format->is_picture ? draw_pattern(output, &pattern, world, &box, purpose)
+                                                      : list_pattern(output, &pattern, world, &box);
     if (status == NDLIFE_OUT_OF_MEMORY && !strstr(output->context->message, name))
         context_set_message(output->context, "%s: %s", name, output->context->message);
     if (status)
@@ -236,9 +285,8 @@ ndlife_status ndlife_output_rehearse(ndlife_output *output, ndlife_world *world,
 
 ndlife_status ndlife_output_add_frame(ndlife_output *output, ndlife_world *world, const int64_t *min,
                                       const int64_t *max) {
-    if (ndlife_output_takes_frames(output)) return take_world(output, world, min, max, FRAME);
-    return FAIL(output->context, NDLIFE_BAD_INPUT, "%s holds one frame; use a .gif, or a path such as frame-%%04d.png",
-                output->destination.name);
+    TRY(output_check_takes_frames(output));
+    return take_world(output, world, min, max, FRAME);
 }
 
 ndlife_status ndlife_output_write(ndlife_output *output, ndlife_world *world, const int64_t *min, const int64_t *max) {

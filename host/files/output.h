@@ -18,4 +18,6 @@ struct ndlife_output {
     struct animation *animation;
 };
 
+ndlife_status output_check_takes_frames(const ndlife_output *output);
+
 #endif

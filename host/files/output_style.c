@@ -1,5 +1,6 @@
 /* The public functions that choose how a picture looks. */
 #include "files/output.h"
+#include "util/frame_spacing.h"
 
 #include <math.h>
 #include <string.h>
@@ -50,6 +51,36 @@ ndlife_status ndlife_output_set_angle(ndlife_output *output, double azimuth, dou
     struct style style = output->picture.style;
     style.azimuth = fmod(azimuth, 360);
     style.elevation = elevation;
+    return restyle(output, &style);
+}
+
+ndlife_status ndlife_output_set_turntable(ndlife_output *output, unsigned frames) {
+    if (frames > MOST_FRAMES)
+        return FAIL(output->context, NDLIFE_BAD_INPUT, "a turntable has at most %d frames", MOST_FRAMES);
+    if (frames && output->format->is_picture) TRY(output_check_takes_frames(output));
+    struct style style = output->picture.style;
+    style.turntable = frames;
+    return restyle(output, &style);
+}
+
+ndlife_status ndlife_output_set_colour(ndlife_output *output, const char *by) {
+    static const char *const names[] = {[BY_DEFAULT] = "auto", [BY_STATE] = "state", [BY_DISTANCE] = "distance"};
+    struct style style = output->picture.style;
+    struct colouring *colouring = &style.colouring;
+    for (*colouring = (struct colouring){0}; colouring->kind < COUNT_OF(names); colouring->kind++)
+        if (!strcmp(by, names[colouring->kind])) return restyle(output, &style);
+    for (colouring->kind = BY_AXIS; colouring->axis < NDLIFE_MAX_DIMS; colouring->axis++) {
+        struct label numbered = {""};
+        label_add(&numbered, "x%u", colouring->axis);
+        if (!strcmp(by, axis_name(colouring->axis).text) || !strcmp(by, numbered.text)) return restyle(output, &style);
+    }
+    return FAIL(output->context, NDLIFE_BAD_INPUT,
+                "cannot colour by '%s'; use auto, state, distance, or an axis: x, y, z, w, x4...", by);
+}
+
+ndlife_status ndlife_output_set_dark(ndlife_output *output, bool is_dark) {
+    struct style style = output->picture.style;
+    style.is_dark = is_dark;
     return restyle(output, &style);
 }
 

@@ -71,6 +71,8 @@ static ndlife_status write_cells(struct stream *stream, const struct format *for
     for (unsigned axis = 0; axis < part.dims; axis++) {
         part.summary.bounds.min[axis] = whole->summary.bounds.min[section->axes[axis]];
         part.summary.bounds.max[axis] = whole->summary.bounds.max[section->axes[axis]];
+        part.extent.min[axis] = whole->extent.min[section->axes[axis]];
+        part.extent.max[axis] = whole->extent.max[section->axes[axis]];
     }
     TRY(cursor_new(stream->context, part.dims, pattern_has_states(whole) ? &with_states : &live, section,
                    &part.cursor));

@@ -15,8 +15,9 @@ static const struct format *const formats[] = {
     &apgcode_format,    &npy_format,
     &npy_grid_format,   &npy_coordinates_format,
     &npy_states_format, &snapshot_format,
-    &ply_format,        &png_format,
-    &gif_format,
+    &ply_format,        &obj_format,
+    &vox_format,        &vti_format,
+    &png_format,        &gif_format,
 };
 
 static bool is_usable(const struct format *format, ndlife_format_use use) {
@@ -123,6 +124,7 @@ ndlife_status format_for_output(ndlife_context *context, const char *path, const
     const struct format *named = *format;
     struct span extension = format_extension(path);
     bool is_known = find_called(extension, format), ends_in_gz = path_is_gzipped(path);
+    if (is_known && span_is_among(extension, named->extensions)) *format = named; /* some share an extension */
     if (name && is_known && (*format != named || (*gzipped && !ends_in_gz)))
         context_warn(context, "%s: the format '%s' has no effect, since the extension .%s decides", path, name,
                      excerpt_of(extension).text);

@@ -6,6 +6,9 @@
 #include "io/stream.h"
 #include "rule/rule.h"
 
+/* Of the formats for 3D tools. */
+enum { SPACE_AXES = 3 };
+
 /* What a writer is given. */
 struct pattern {
     unsigned dims;
@@ -13,6 +16,7 @@ struct pattern {
     const struct rule *parsed_rule;
     uint64_t generation;
     struct summary summary; /* of the cursor's cells */
+    struct box extent;      /* what a dense format covers: the ends of the window, else the grid, else the bounds */
     uint64_t digest;        /* of the same cells, for a snapshot; 0 if they are too many to hash */
     ndlife_cursor *cursor;
 
@@ -23,6 +27,17 @@ struct pattern {
 
 static inline bool pattern_has_states(const struct pattern *pattern) {
     return pattern->parsed_rule->dying_states;
+}
+
+static inline bool pattern_lies_within(const struct pattern *pattern, int64_t limit) {
+    for (unsigned axis = 0; axis < pattern->dims; axis++)
+        if (pattern->summary.bounds.min[axis] < -limit || pattern->summary.bounds.max[axis] > limit) return false;
+    return true;
+}
+
+/* Of a box, on one axis: 0 if it is empty there, and at most UINT64_MAX. */
+static inline uint64_t box_side(const struct box *box, unsigned axis) {
+    return (uint64_t)MAX(0, MIN((wide)box->max[axis] - box->min[axis] + 1, UINT64_MAX));
 }
 
 struct format {
@@ -48,7 +63,10 @@ struct format {
     unsigned only_dims;            /* 0 if it can hold any number */
     unsigned most_dims;            /* if not 0, it holds from 1 to so many, and `only_dims` are just the usual ones */
     unsigned least_bytes_per_axis; /* a lower bound for each cell, to detect a full disk before writing */
-    bool holds_generation;         /* as text, so below 2^63 */
+    unsigned least_bytes_per_cell; /* the same, whatever the dimension */
+    unsigned side_bits;    /* if not 0, the bounds, or a dense format's extent, may be at most 2 to this power long */
+    bool is_dense;         /* it takes a byte for each position of the extent */
+    bool holds_generation; /* as text, so below 2^63 */
     bool holds_only_cells;
     bool holds_only_live_cells;
     bool is_picture;
@@ -69,6 +87,7 @@ extern const struct format txt_format, csv_format, rle_format, drawing_format, a
 extern const struct format life105_format, life106_format, macrocell_format, mcell_format, rle3_format;
 extern const struct format npy_format, npy_coordinates_format, npy_states_format, npy_grid_format;
 extern const struct format snapshot_format;
+extern const struct format vox_format, vti_format, obj_format;
 extern const struct format png_format, gif_format, ply_format, slices_format;
 
 #endif

@@ -14,6 +14,9 @@ ndlife_status refuse_foreign_file(struct source *source) {
         {"BZh9", "bzip2 data; unpack it first, or pipe it in from bzcat"},
         {"\x89PNG", "a PNG picture, not a pattern"},
         {"GIF89a", "a GIF picture, not a pattern"},
+        {"VOX \x96", "a MagicaVoxel file, which ndlife only writes"},
+        {"VOX \xc8", "a MagicaVoxel file, which ndlife only writes"},
+        {"<?xml", "an XML file, such as .vti or .svg, not a pattern"},
         {"ply\n", "a PLY file, which ndlife only writes"},
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++)

@@ -428,7 +428,8 @@ NDLIFE_API ndlife_status ndlife_output_open_to(ndlife_context *context, const ch
 /* Whether the path's extension names a format. If it does, ndlife_output_open warns of a `format` that differs. */
 NDLIFE_API bool ndlife_path_names_format(const char *path);
 /* Refuses what is sure to fail when the world has reached `generation` and the box is written, such as a picture that
- * cannot fit the memory cap. Optional; call it before a long run, once any picture's look is set. */
+ * cannot fit the memory cap, and an export for which the cells already lie too far apart. Optional; call it before a
+ * long run, once any picture's look is set. */
 NDLIFE_API ndlife_status ndlife_output_check(ndlife_output *output, const ndlife_world *world, uint64_t generation,
                                              const int64_t *min, const int64_t *max);
 /* Writes the cells in the box, once. A file is written under a temporary name; pipes and devices are written in
@@ -463,6 +464,14 @@ NDLIFE_API ndlife_status ndlife_output_set_view(ndlife_output *output, const cha
 NDLIFE_API ndlife_status ndlife_output_set_axes(ndlife_output *output, const unsigned *axes, unsigned count);
 /* Of the eye on cubes, in degrees: round the upright axis, and above the floor. The default is 35 and 25. */
 NDLIFE_API ndlife_status ndlife_output_set_angle(ndlife_output *output, double azimuth, double elevation);
+/* Draws cubes, and takes the eye once round them in so many frames; 0 (the default) keeps it still. The output must
+ * take frames. If it has had fewer, ndlife_output_write repeats its world for the rest of the turn. */
+NDLIFE_API ndlife_status ndlife_output_set_turntable(ndlife_output *output, unsigned frames);
+/* What colour shows: "state", "distance" from the picture's centre, an axis ("x", "y", "z", "w", "x4"...), or "auto"
+ * (the default) to go by the view and the rule. */
+NDLIFE_API ndlife_status ndlife_output_set_colour(ndlife_output *output, const char *by);
+/* Bright cells on a dark background. */
+NDLIFE_API ndlife_status ndlife_output_set_dark(ndlife_output *output, bool is_dark);
 /* UTF-8, in place of the rule, generation and population. An empty text is no caption, and null is the default. */
 NDLIFE_API ndlife_status ndlife_output_set_caption(ndlife_output *output, const char *caption);
 /* A bare picture is the cells alone, with no caption, axes or margins. */
@@ -470,17 +479,22 @@ NDLIFE_API ndlife_status ndlife_output_set_bare(ndlife_output *output, bool is_b
 /* Of a GIF; the default is 10. */
 NDLIFE_API ndlife_status ndlife_output_set_frame_rate(ndlife_output *output, double frames_a_second);
 
-/* A GIF takes frames, and so does a PNG or PLY path with a number in it, such as frame-%04d.png. Give it each world
- * but the last with ndlife_output_add_frame, then the last with ndlife_output_write, all with the same box. */
+/* A GIF takes frames, and so does the path of a PNG or an export with a number in it, such as frame-%04d.png. Give it
+ * each world but the last with ndlife_output_add_frame, then the last with ndlife_output_write, all with the same box.
+ */
 NDLIFE_API bool ndlife_output_takes_frames(const ndlife_output *output);
 NDLIFE_API ndlife_status ndlife_output_add_frame(ndlife_output *output, ndlife_world *world, const int64_t *min,
                                                  const int64_t *max);
-/* The camera never moves, and without a rehearsal it holds only what the first frame does. So before the first frame,
+/* The scale never changes, and without a rehearsal it holds only what the first frame does. So before the first frame,
  * and for as long as ndlife_output_next_rehearsal returns true, step a copy of the world and give every frame to
  * ndlife_output_rehearse. That happens at most twice. An output that needs no rehearsal ignores one. */
 NDLIFE_API bool ndlife_output_next_rehearsal(ndlife_output *output, const int64_t *min, const int64_t *max);
 NDLIFE_API ndlife_status ndlife_output_rehearse(ndlife_output *output, ndlife_world *world, const int64_t *min,
                                                 const int64_t *max);
+/* All of that in one call, which leaves only the commit: advances the world, with a frame at the start, after every so
+ * many generations, and at the end. An `every` of 0 gives at most about 120 frames. */
+NDLIFE_API ndlife_status ndlife_output_animate(ndlife_output *output, ndlife_world *world, uint64_t generations,
+                                               uint64_t every, const int64_t *min, const int64_t *max);
 
 /* ---- Checkpoints ---- */
 

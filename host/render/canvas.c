@@ -4,32 +4,6 @@
 
 #include <math.h>
 
-static uint8_t channel_between(uint8_t from, uint8_t to, float part) {
-    return (uint8_t)((float)from + (float)(to - from) * part + 0.5F);
-}
-
-struct colour colour_between(struct colour from, struct colour to, float part) {
-    return (struct colour){channel_between(from.red, to.red, part), channel_between(from.green, to.green, part),
-                           channel_between(from.blue, to.blue, part)};
-}
-
-struct colour colour_grey(float darkness) {
-    return colour_between(BACKGROUND, FOREGROUND, darkness);
-}
-
-struct colour colour_ramp(float part) {
-    static const struct colour stops[] = {
-        {250, 208, 92}, {140, 200, 124}, {48, 166, 164}, {48, 106, 178}, {36, 36, 104}};
-    size_t last = COUNT_OF(stops) - 1;
-    float position = MIN(MAX(part, 0), 1) * (float)last;
-    size_t stop = MIN((size_t)position, last - 1);
-    return colour_between(stops[stop], stops[stop + 1], position - (float)stop);
-}
-
-struct colour colour_dimmed(struct colour colour, float brightness) {
-    return colour_between((struct colour){28, 10, 48}, colour, brightness);
-}
-
 void canvas_blend(struct canvas *canvas, int x, int y, struct colour colour, float opacity) {
     if (x < 0 || y < 0 || x >= canvas->width || y >= canvas->height || opacity <= 0) return;
     struct colour *pixel = canvas_at(canvas, x, y);

@@ -1,5 +1,7 @@
 #include "render/caption.h"
 
+#include "render/colouring.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -9,9 +11,14 @@
 #define TITLE_SIZE 1.2
 #define USUAL_WIDTH 32
 #define COUNT_WIDTH 6
+#define KEY_BAR_WIDTH 5
+#define KEY_GAP 0.4
+#define LINE_PITCH 1.6
 
 int caption_height(const struct style *style, double em) {
-    return style->has_caption && !style->caption.text[0] ? 0 : (int)(3.8 * em);
+    if (style->has_caption && !style->caption.text[0]) return 0;
+    bool has_key = style->colouring.kind == BY_DISTANCE || style->colouring.kind == BY_AXIS;
+    return (int)((3.8 + has_key * LINE_PITCH) * em);
 }
 
 /* The font shrinks by up to a quarter before a line is cut short. */
@@ -94,17 +101,48 @@ static void draw_line(struct canvas *canvas, const struct scene *scene, const ch
               FROM_LEFT, em, colour);
 }
 
+/* A third line, for colours that show a distance or a coordinate: its least value, the ramp, and its greatest. */
+static void draw_key(struct canvas *canvas, const struct scene *scene, double ems_down) {
+    unsigned axis = scene->colouring.axis;
+    struct label low = {""}, high = {""};
+    if (scene->colouring.kind == BY_AXIS) {
+        label_add(&low, "%s  %s", axis_name(axis).text, label_of_coordinate(scene->extent.min[axis]).text);
+        high = label_of_coordinate(scene->extent.max[axis]);
+    } else {
+        label_add(&low, "distance  %.3g", fmin(scene->nearest, scene->farthest));
+        label_add(&high, "%.3g", scene->farthest);
+    }
+    double em = scene->em, margin = scene->viewport.left, middle = margin + ems_down * em;
+    struct area bar = {(int)(margin + text_width(low.text, em) + KEY_GAP * em), (int)(middle - 0.35 * em),
+                       (int)(KEY_BAR_WIDTH * em), (int)(0.8 * em)};
+    for (int x = 0; x < bar.width; x++) {
+        float hue = theme_hue_of_level(canvas->theme, x / (bar.width - 1.0));
+        canvas_fill(canvas, (struct area){bar.left + x, bar.top, 1, bar.height},
+                    theme_ramp(canvas->theme, scene->view == VIEW_CUBES ? CUBE_RAMP * hue : hue));
+    }
+    struct colour grey = canvas_grey(canvas, LABEL_GREY);
+    text_draw(canvas, low.text, (struct point){margin, middle}, FROM_LEFT, em, grey);
+    text_draw(canvas, high.text, (struct point){bar.left + bar.width + KEY_GAP * em, middle}, FROM_LEFT, em, grey);
+}
+
+static void note_states(struct label *note, const struct scene *scene, const struct theme *theme) {
+    if (!scene->dying_states || scene->is_shaded || colouring_is_by_position(scene)) return;
+    label_add(note, " · live %s, dying ", theme->live_name);
+    if (scene->dying_states > 1) label_add(note, "%s to ", theme->dying_name);
+    label_add(note, "%s", theme->last_name);
+}
+
 void caption_draw(struct canvas *canvas, const struct style *style, const struct scene *scene,
                   const struct frame_content *content) {
     if (!caption_height(style, scene->em)) return;
     double width = canvas->width - 2.0 * scene->viewport.left;
     struct label title = style->has_caption ? style->caption : title_of(content, TITLE_SIZE * scene->em, width);
-    draw_line(canvas, scene, title.text, 0.5, TITLE_SIZE, FOREGROUND);
+    draw_line(canvas, scene, title.text, 0.5, TITLE_SIZE, canvas_grey(canvas, FOREGROUND));
     struct label note = note_of(scene, content->window), shown = label_of_count(content->summary->population);
     if (strcmp(shown.text, label_of_decimal(content->population).text) != 0)
         label_add(&note, " · %s shown", shown.text);
     if (!strcmp(content->population, "0")) label_add(&note, " · extinct");
-    if (scene->dying_states && !scene->is_shaded)
-        label_add(&note, " · live blue, dying %s", scene->dying_states > 1 ? "green to gold" : "gold");
-    draw_line(canvas, scene, note.text, 2.1, 1, LABEL_GREY);
+    note_states(&note, scene, canvas->theme);
+    draw_line(canvas, scene, note.text, 2.1, 1, canvas_grey(canvas, LABEL_GREY));
+    if (colouring_is_by_position(scene)) draw_key(canvas, scene, 2.1 + LINE_PITCH);
 }

@@ -1,4 +1,4 @@
-/* The two lines above a picture: the rule, generation and population, then how the view was made. */
+/* The lines above a picture: the rule, generation and population, how the view was made, and any key to colours. */
 #ifndef NDLIFE_RENDER_CAPTION_H
 #define NDLIFE_RENDER_CAPTION_H
 

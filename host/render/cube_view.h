@@ -21,6 +21,8 @@ struct cube_view {
 };
 
 void cube_view_plan(struct cube_view *view, struct scene *scene);
+/* Moves the camera of a view that was planned for a scene that turns. */
+void cube_view_turn(struct cube_view *view, const struct scene *scene, double azimuth);
 /* The walls and labels, without the cubes. */
 void cube_view_draw_box(const struct cube_view *view, const struct scene *scene, struct canvas *canvas, int left,
                         int top);

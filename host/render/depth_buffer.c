@@ -3,6 +3,7 @@
 #include "render/depth_buffer.h"
 
 #include "base/memory.h"
+#include "render/colouring.h"
 
 #include <math.h>
 #include <string.h>
@@ -59,14 +60,14 @@ static void draw_sprite(float *restrict samples, int stride, const float *restri
     }
 }
 
-/* Call before draw_sprite. Of cubes that are equally near, as those of one block are, the lowest state shows. */
-static void draw_state(const struct depth_buffer *buffer, ptrdiff_t corner, const float *sprite, float nearness,
-                       uint8_t state) {
+/* Call before draw_sprite. Of cubes that are equally near, as those of one block are, the lowest tone shows. */
+static void draw_tone(const struct depth_buffer *buffer, ptrdiff_t corner, const float *sprite, float nearness,
+                      uint8_t tone) {
     for (int y = 0; y < buffer->sprite_height; y++, corner += buffer->width) {
         for (ptrdiff_t at = corner; at < corner + buffer->sprite_width; at++) {
             float sample = *sprite++ + nearness;
-            if (sample > buffer->samples[at] || (sample == buffer->samples[at] && state < buffer->states[at]))
-                buffer->states[at] = state;
+            if (sample > buffer->samples[at] || (sample == buffer->samples[at] && tone < buffer->tones[at]))
+                buffer->tones[at] = tone;
         }
     }
 }
@@ -80,10 +81,10 @@ static ndlife_status draw_cells(void *user, const int64_t *cells, const uint8_t 
     double left = buffer.origin[0] + buffer.side * dot(view->right, half) - (buffer.sprite_width - 1) / 2.0;
     double top = buffer.origin[1] + buffer.side * dot(view->down, half) - (buffer.sprite_height - 1) / 2.0;
     double nearness = buffer.origin[2] + buffer.side * dot(view->near, half);
-    int last[] = {-1, -1, -1, 0}; /* the bins and the state */
+    int last[] = {-1, -1, -1, 0}; /* the bins and the tone */
     for (const int64_t *cell = cells; cell < cells + count * dims; cell += dims, states++) {
         int bins[] = {scale_bin(&view->scales[0], cell), scale_bin(&view->scales[1], cell),
-                      scale_bin(&view->scales[2], cell), *states};
+                      scale_bin(&view->scales[2], cell), colouring_tone(buffer.scene, cell, *states)};
         if ((bins[0] | bins[1] | bins[2]) < 0 ||
             (bins[0] == last[0] && bins[1] == last[1] && bins[2] == last[2] && bins[3] >= last[3]))
             continue;
@@ -95,7 +96,7 @@ static ndlife_status draw_cells(void *user, const int64_t *cells, const uint8_t 
         int phase = (int)((y - row) * buffer.phases) * buffer.phases + (int)((x - column) * buffer.phases);
         ptrdiff_t corner = (ptrdiff_t)row * buffer.width + column;
         const float *sprite = buffer.sprites + (ptrdiff_t)phase * buffer.sprite_width * buffer.sprite_height;
-        if (buffer.states) draw_state(&buffer, corner, sprite, (float)(4 * steps), *states);
+        if (buffer.tones) draw_tone(&buffer, corner, sprite, (float)(4 * steps), (uint8_t)bins[3]);
         draw_sprite(buffer.samples + corner, buffer.width, sprite, buffer.sprite_width, buffer.sprite_height,
                     (float)(4 * steps));
     }
@@ -118,9 +119,9 @@ ndlife_status depth_buffer_build(struct depth_buffer *buffer, const struct cube_
     buffer->origin[2] = buffer->side * cube_view_extent(view, view->near) + BORDER;
     buffer->samples = memory_new(context, (size_t)buffer->width * (size_t)buffer->height, sizeof *buffer->samples);
     if (!buffer->samples) return NDLIFE_OUT_OF_MEMORY;
-    if (scene->dying_states) {
-        buffer->states = memory_new(context, (size_t)buffer->width, (size_t)buffer->height);
-        if (!buffer->states) return NDLIFE_OUT_OF_MEMORY;
+    if (scene->dying_states || scene->colouring.kind != BY_DEFAULT) {
+        buffer->tones = memory_new(context, (size_t)buffer->width, (size_t)buffer->height);
+        if (!buffer->tones) return NDLIFE_OUT_OF_MEMORY;
     }
     buffer->footprint = memory_new(context, (size_t)view->scales[0].bins, (size_t)view->scales[1].bins);
     if (!buffer->footprint) return NDLIFE_OUT_OF_MEMORY;
@@ -130,7 +131,7 @@ ndlife_status depth_buffer_build(struct depth_buffer *buffer, const struct cube_
 
 void depth_buffer_free(struct depth_buffer *buffer) {
     memory_free(buffer->scene->context, buffer->samples);
-    memory_free(buffer->scene->context, buffer->states);
+    memory_free(buffer->scene->context, buffer->tones);
     memory_free(buffer->scene->context, buffer->footprint);
     memory_free(buffer->scene->context, buffer->sprites);
 }

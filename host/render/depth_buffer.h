@@ -18,7 +18,7 @@ struct depth_buffer {
     double side;       /* of a bin, in samples */
     double origin[3];  /* the box's lowest corner: across, down and near, in samples */
     float *samples;
-    uint8_t *states; /* of each sample's cube; null under a rule with two states */
+    uint8_t *tones;  /* of each sample's cube; null if colour shows height */
     bool *footprint; /* for each bin of the floor, whether a cube is above it */
 
     /* The samples of one cube, for each of phases * phases offsets within a sample. */

@@ -1,6 +1,7 @@
 #include "render/flat_view.h"
 
 #include "base/memory.h"
+#include "render/colouring.h"
 
 #include <math.h>
 
@@ -57,7 +58,7 @@ void flat_view_plan(struct flat_view *view, struct scene *scene) {
         *scene = unplanned;
         *view = (struct flat_view){.panel.left = left};
         fit_panel(view, scene, (int[]){scene->viewport.width - left - right, scene->viewport.height - below});
-        scene->is_shaded = sums_cells(scene);
+        scene->is_shaded = scene->colouring.kind == BY_DEFAULT && sums_cells(scene);
         scene->width = left + view->panel.width + right;
         scene->height = view->panel.height + below;
         if (em <= 0) return;
@@ -79,7 +80,7 @@ void flat_view_plan(struct flat_view *view, struct scene *scene) {
 struct histogram {
     const struct flat_view *view;
     const struct scene *scene;
-    uint64_t *counts, peak; /* in a scene that is not shaded a bin has one cell at most, and holds its state */
+    uint64_t *counts, peak; /* in a scene that is not shaded a bin holds its lowest tone */
 };
 
 static ndlife_status count_cells(void *user, const int64_t *cells, const uint8_t *states, size_t count) {
@@ -91,7 +92,8 @@ static ndlife_status count_cells(void *user, const int64_t *cells, const uint8_t
         int x = scale_bin(&across, cell), y = has_one_axis ? 0 : scale_bin(&down, cell);
         if (x < 0 || y < 0) continue;
         uint64_t *bin = &histogram->counts[y * across.bins + x];
-        *bin = is_shaded ? *bin + 1 : *states;
+        uint8_t tone = colouring_tone(histogram->scene, cell, *states);
+        *bin = is_shaded ? *bin + 1 : *bin ? MIN(*bin, tone) : tone;
     }
     return NDLIFE_OK;
 }
@@ -124,43 +126,46 @@ static int grid_line(const struct scene *scene, int side) {
 void draw_lattice(const struct scene *scene, struct canvas *canvas, struct area panel, int side) {
     int line = grid_line(scene, side);
     for (int x = side; line && x < panel.width; x += side)
-        canvas_fill(canvas, (struct area){panel.left + x - line, panel.top, line, panel.height}, GRID_GREY);
+        canvas_fill(canvas, (struct area){panel.left + x - line, panel.top, line, panel.height},
+                    canvas_grey(canvas, GRID_GREY));
     for (int y = side; line && y < panel.height; y += side)
-        canvas_fill(canvas, (struct area){panel.left, panel.top + y - line, panel.width, line}, GRID_GREY);
+        canvas_fill(canvas, (struct area){panel.left, panel.top + y - line, panel.width, line},
+                    canvas_grey(canvas, GRID_GREY));
 }
 
 void draw_cell(const struct scene *scene, struct canvas *canvas, struct area cell, struct colour colour) {
-    int line = scene->is_shaded ? 0 : grid_line(scene, MIN(cell.width, cell.height));
+    int line = scene->is_shaded || scene->is_binned ? 0 : grid_line(scene, MIN(cell.width, cell.height));
     canvas_fill(canvas, (struct area){cell.left, cell.top, cell.width - line, cell.height - line}, colour);
 }
 
 /* The square root keeps low densities distinguishable beside high ones. */
-static struct colour shade_of(double count, uint64_t peak) {
-    return colour_ramp((float)sqrt(count / (double)peak));
+static struct colour shade_of(const struct canvas *canvas, double count, uint64_t peak) {
+    return theme_ramp(canvas->theme, (float)sqrt(count / (double)peak));
 }
 
 static void draw_axes(const struct flat_view *view, const struct scene *scene, struct canvas *canvas,
                       struct area panel) {
     double em = scene->em, bottom = panel.top + panel.height;
     int line = scene->line, tick = (int)(TICK * em) + line;
-    canvas_outline(canvas, panel, line, FRAME_GREY);
+    canvas_outline(canvas, panel, line, canvas_grey(canvas, FRAME_GREY));
     for (int i = 0; i < view->ticks[0].count; i++) {
         int x = panel.left + (int)(view->ticks[0].positions[i] * view->sides[0] - line / 2.0);
-        canvas_fill(canvas, (struct area){x, (int)bottom, line, tick}, FRAME_GREY);
+        canvas_fill(canvas, (struct area){x, (int)bottom, line, tick}, canvas_grey(canvas, FRAME_GREY));
         text_draw(canvas, label_of_coordinate(view->ticks[0].coordinates[i]).text,
-                  (struct point){x + line / 2.0, bottom + 1.2 * em}, CENTRED, em, LABEL_GREY);
+                  (struct point){x + line / 2.0, bottom + 1.2 * em}, CENTRED, em, canvas_grey(canvas, LABEL_GREY));
     }
     text_draw(canvas, axis_name(scene->axes[0]).text, (struct point){panel.left + panel.width / 2.0, bottom + 2.5 * em},
-              CENTRED, 1.1 * em, FOREGROUND);
+              CENTRED, 1.1 * em, canvas_grey(canvas, FOREGROUND));
     if (scene->shown == 1) return;
     for (int i = 0; i < view->ticks[1].count; i++) {
         int y = panel.top + (int)(view->ticks[1].positions[i] * view->sides[1] - line / 2.0);
-        canvas_fill(canvas, (struct area){panel.left - tick, y, tick, line}, FRAME_GREY);
+        canvas_fill(canvas, (struct area){panel.left - tick, y, tick, line}, canvas_grey(canvas, FRAME_GREY));
         text_draw(canvas, label_of_coordinate(view->ticks[1].coordinates[i]).text,
-                  (struct point){panel.left - 2 * TICK * em, y + line / 2.0}, FROM_RIGHT, em, LABEL_GREY);
+                  (struct point){panel.left - 2 * TICK * em, y + line / 2.0}, FROM_RIGHT, em,
+                  canvas_grey(canvas, LABEL_GREY));
     }
     struct point name = {panel.left - view->panel.left + 0.5 * em, panel.top + panel.height / 2.0};
-    text_draw(canvas, axis_name(scene->axes[1]).text, name, CENTRED, 1.1 * em, FOREGROUND);
+    text_draw(canvas, axis_name(scene->axes[1]).text, name, CENTRED, 1.1 * em, canvas_grey(canvas, FOREGROUND));
 }
 
 static void draw_legend(const struct scene *scene, struct canvas *canvas, struct area panel, uint64_t peak) {
@@ -171,16 +176,18 @@ static void draw_legend(const struct scene *scene, struct canvas *canvas, struct
                        .height = (int)(0.8 * em)};
     double middle = fmin(panel.left + panel.width / 2.0, canvas->width - (bar.width + title_width) / 2 - em);
     bar.left = (int)fmax(middle + (title_width - bar.width) / 2, title_width);
-    text_draw(canvas, title, (struct point){bar.left - em, bar.top + bar.height / 2.0}, FROM_RIGHT, em, LABEL_GREY);
+    text_draw(canvas, title, (struct point){bar.left - em, bar.top + bar.height / 2.0}, FROM_RIGHT, em,
+              canvas_grey(canvas, LABEL_GREY));
     double span = sqrt((double)peak) - 1;
     for (int x = 0; x < bar.width; x++)
         canvas_fill(canvas, (struct area){bar.left + x, bar.top, 1, bar.height},
-                    shade_of(pow(1 + span * x / (bar.width - 1), 2), peak));
+                    shade_of(canvas, pow(1 + span * x / (bar.width - 1), 2), peak));
     uint64_t counts[] = {1, peak, (uint64_t)round(pow(1 + span / 2, 2))};
     for (uint64_t i = 0; i < MIN(peak, COUNT_OF(counts)); i++) {
         double part = peak > 1 ? (sqrt((double)counts[i]) - 1) / span : 0.5;
         text_draw(canvas, label_of_count(counts[i]).text,
-                  (struct point){bar.left + part * bar.width, bar.top + 1.7 * em}, CENTRED, em, LABEL_GREY);
+                  (struct point){bar.left + part * bar.width, bar.top + 1.7 * em}, CENTRED, em,
+                  canvas_grey(canvas, LABEL_GREY));
     }
 }
 
@@ -194,8 +201,9 @@ static void draw_histogram(const struct histogram *histogram, struct canvas *can
         for (int x = panel.left; x < panel.left + panel.width; x += sides[0], count++)
             if (*count)
                 draw_cell(scene, canvas, (struct area){x, y, sides[0], sides[1]},
-                          scene->is_shaded ? shade_of((double)*count, histogram->peak)
-                                           : colour_ramp(scene_hue(scene, (unsigned)*count)));
+                          scene->is_shaded
+                              ? shade_of(canvas, (double)*count, histogram->peak)
+                              : theme_ramp(canvas->theme, hue_of_tone(scene, canvas->theme, (unsigned)*count)));
     if (scene->em <= 0) return;
     draw_axes(view, scene, canvas, panel);
     if (scene->is_shaded && histogram->peak) draw_legend(scene, canvas, panel, histogram->peak);

@@ -1,8 +1,9 @@
-/* From a depth buffer to colours. Hue shows height, or the state if there are dying ones. A face's direction, ambient
+/* From a depth buffer to colours. Hue shows a cube's tone, or else its height. A face's direction, ambient
  * occlusion and distance each dim it. The cubes cast a shadow on the floor. */
 #include "render/lighting.h"
 
 #include "base/pool.h"
+#include "render/colouring.h"
 #include "render/depth_buffer.h"
 
 #include <math.h>
@@ -72,9 +73,10 @@ static struct colour cube_colour(const struct lighting *lighting, int x, int y, 
                         MIN(1, 0.97 - dot(centred, lighting->dimming)) *
                         (1 - 0.85 * occlusion_at(lighting, x, y, sample));
     double height = 0.5 + centred[2] / view->scales[2].bins;
-    float hue = buffer->states ? scene_hue(buffer->scene, buffer->states[(ptrdiff_t)y * buffer->width + x])
-                               : (float)(1 - height);
-    return colour_dimmed(colour_ramp(CUBE_RAMP * hue), (float)brightness);
+    const struct theme *theme = lighting->canvas->theme;
+    float hue = buffer->tones ? hue_of_tone(buffer->scene, theme, buffer->tones[(ptrdiff_t)y * buffer->width + x])
+                              : theme_hue_of_level(theme, height);
+    return colour_dimmed(theme_ramp(theme, CUBE_RAMP * hue), (float)brightness);
 }
 
 static bool is_in_shadow(const struct lighting *lighting, int x, int y) {
@@ -90,6 +92,7 @@ static void light_row(void *job, size_t task, unsigned worker) {
     (void)worker;
     const struct lighting *lighting = job;
     const struct depth_buffer *buffer = lighting->buffer;
+    const struct theme *theme = lighting->canvas->theme;
     int row = lighting->first_row + (int)task;
     for (int column = 0; column < buffer->view->outline.width; column++) {
         struct colour *pixel = canvas_at(lighting->canvas, lighting->left + column, lighting->top + row);
@@ -97,9 +100,10 @@ static void light_row(void *job, size_t task, unsigned worker) {
         for (int i = 0; i < SAMPLES * SAMPLES; i++) {
             int x = BORDER + column * SAMPLES + i % SAMPLES, y = BORDER + row * SAMPLES + i / SAMPLES;
             float sample = buffer->samples[(ptrdiff_t)y * buffer->width + x];
-            struct colour colour = sample > 0                     ? cube_colour(lighting, x, y, sample)
-                                   : is_in_shadow(lighting, x, y) ? colour_between(*pixel, FOREGROUND, 0.13F)
-                                                                  : *pixel;
+            struct colour colour = sample > 0 ? cube_colour(lighting, x, y, sample)
+                                   : is_in_shadow(lighting, x, y)
+                                       ? colour_between(*pixel, theme->shadow, theme->shadow_opacity)
+                                       : *pixel;
             red += colour.red;
             green += colour.green;
             blue += colour.blue;

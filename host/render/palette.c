@@ -6,19 +6,21 @@
 #include <string.h>
 
 enum { GREYS = 19, FLAT_HUES = 64, CUBE_HUES = 19, CUBE_SHADES = 12 };
-_Static_assert(GREYS + CUBE_HUES * CUBE_SHADES <= MOST_COLOURS, "the palette holds them");
+_Static_assert(GREYS + CUBE_HUES * CUBE_SHADES < MOST_COLOURS, "the palette holds them");
 
 static float part_of(int index, int count) {
     return (float)index / (float)(count - 1);
 }
 
-void palette_start(struct palette *palette, bool has_cubes) {
+void palette_start(struct palette *palette, const struct theme *theme, bool has_cubes) {
     struct colour *colour = palette->colours;
-    for (int i = 0; i < GREYS; i++) *colour++ = colour_grey(part_of(i, GREYS));
-    for (int i = 0; !has_cubes && i < FLAT_HUES; i++) *colour++ = colour_ramp(part_of(i, FLAT_HUES));
+    for (int i = 0; i < GREYS; i++) *colour++ = theme_grey(theme, part_of(i, GREYS));
+    for (int i = 0; !has_cubes && i < FLAT_HUES; i++) *colour++ = theme_ramp(theme, part_of(i, FLAT_HUES));
     for (int i = 0; has_cubes && i < CUBE_HUES * CUBE_SHADES; i++)
-        *colour++ = colour_dimmed(colour_ramp(CUBE_RAMP * part_of(i / CUBE_SHADES, CUBE_HUES)),
+        *colour++ = colour_dimmed(theme_ramp(theme, CUBE_RAMP * part_of(i / CUBE_SHADES, CUBE_HUES)),
                                   1 - 0.68F * part_of(i % CUBE_SHADES, CUBE_SHADES));
+    if (has_cubes && theme->is_dark)
+        *colour++ = colour_between(theme->background, theme->shadow, theme->shadow_opacity);
     palette->count = (unsigned)(colour - palette->colours);
     memset(palette->memo, 0xff, sizeof palette->memo);
 }

@@ -18,7 +18,7 @@ struct palette {
     } memo[1 << PALETTE_MEMO_BITS];
 };
 
-void palette_start(struct palette *palette, bool has_cubes);
+void palette_start(struct palette *palette, const struct theme *theme, bool has_cubes);
 /* Stores the index of each pixel's nearest colour. */
 void palette_apply(struct palette *palette, const struct canvas *canvas, uint8_t *indices);
 

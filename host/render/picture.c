@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 #include "render/caption.h"
+#include "render/clusters.h"
+#include "render/colouring.h"
 #include "render/depth_buffer.h"
 #include "render/lighting.h"
 
@@ -22,6 +24,10 @@ void picture_free(struct picture *picture) {
     picture->canvas.pixels = NULL;
 }
 
+static enum view view_asked(const struct style *style) {
+    return style->turntable ? VIEW_CUBES : style->view;
+}
+
 static unsigned least_axes(enum view view) {
     return view == VIEW_CUBES ? 3 : view == VIEW_SLICES ? 2 : 1;
 }
@@ -36,6 +42,14 @@ ndlife_status picture_check(const struct picture *picture, const struct style *s
         if (axis == style->axes[(i + 1) % count] && count > 1)
             return FAIL(context, NDLIFE_BAD_INPUT, "the axis %s is chosen twice", axis_name(axis).text);
     }
+    if (style->colouring.kind == BY_AXIS && style->colouring.axis >= dims)
+        return FAIL(context, NDLIFE_BAD_INPUT, "a %uD world has no axis %s to colour by", dims,
+                    axis_name(style->colouring.axis).text);
+    if (style->turntable && dims < 3)
+        return FAIL(context, NDLIFE_BAD_INPUT, "a turntable shows cubes, and a %uD world has too few axes for them",
+                    dims);
+    if (style->turntable && (style->view == VIEW_FLAT || style->view == VIEW_SLICES || count == 1 || count == 2))
+        return FAIL(context, NDLIFE_BAD_INPUT, "a turntable shows three axes as cubes, so it cannot have another view");
     if (dims < least_axes(style->view))
         return FAIL(context, NDLIFE_BAD_INPUT, "a %uD world has too few axes to draw as %s", dims,
                     style->view == VIEW_CUBES ? "cubes" : "slices");
@@ -63,6 +77,7 @@ static void set_extent(struct picture *picture, const struct box *window) {
     struct scene *scene = &picture->scene;
     const struct summary *all_frames = &picture->all_frames;
     scene->population = all_frames->population;
+    scene->markers = picture->markers ? picture->markers : scene->population;
     for (unsigned axis = 0; axis < scene->dims; axis++) {
         int64_t min = window->min[axis], max = window->max[axis];
         narrow_to_grid(picture, axis, &min, &max);
@@ -87,7 +102,7 @@ static void order_axes(struct scene *scene, const struct style *style, const str
     for (unsigned i = 0; i < style->axis_count; i++) add_axis(scene, style->axes[i]);
     for (unsigned axis = 0; axis < scene->dims; axis++)
         if (window->min[axis] != window->max[axis]) add_axis(scene, axis);
-    for (unsigned axis = 0; scene->axis_count < least_axes(style->view); axis++) add_axis(scene, axis);
+    for (unsigned axis = 0; scene->axis_count < least_axes(view_asked(style)); axis++) add_axis(scene, axis);
 }
 
 static void set_viewport(struct scene *scene, const struct style *style) {
@@ -111,11 +126,11 @@ static enum view plan_view(struct picture *picture) {
     const struct style *style = &picture->style;
     struct scene *scene = &picture->scene;
     unsigned count = style->axis_count ? style->axis_count : scene->axis_count;
-    bool is_auto = style->view == VIEW_AUTO, is_blank = !scene->population && !is_all_windowed(scene);
+    bool is_auto = view_asked(style) == VIEW_AUTO, is_blank = !scene->population && !is_all_windowed(scene);
     if (is_auto && count > 3 && !is_blank && slice_view_plan(&picture->slices, scene, LEAST_SLICED_CELL))
         return VIEW_SLICES;
     if (style->view == VIEW_SLICES && slice_view_plan(&picture->slices, scene, 1)) return VIEW_SLICES;
-    if (style->view == VIEW_CUBES || (is_auto && count == 3)) {
+    if (view_asked(style) == VIEW_CUBES || (is_auto && count == 3)) {
         scene->shown = 3;
         cube_view_plan(&picture->cubes, scene);
         return VIEW_CUBES;
@@ -128,8 +143,13 @@ static enum view plan_view(struct picture *picture) {
 static void plan(struct picture *picture, const struct box *window) {
     const struct style *style = &picture->style;
     struct scene *scene = &picture->scene;
-    *scene = (struct scene){
-        .context = scene->context, .dims = scene->dims, .azimuth = style->azimuth, .elevation = style->elevation};
+    *scene = (struct scene){.context = scene->context,
+                            .dims = scene->dims,
+                            .azimuth = style->azimuth,
+                            .elevation = style->elevation,
+                            .turns = style->turntable,
+                            .colouring = style->colouring,
+                            .nearest = INFINITY};
     set_extent(picture, window);
     order_axes(scene, style, window);
     set_viewport(scene, style);
@@ -141,6 +161,7 @@ static void plan(struct picture *picture, const struct box *window) {
     int height = style->width ? viewport.height : scene->height;
     picture->left = viewport.left + (width - scene->width) / 2;
     picture->top = viewport.top + (height - scene->height) / 2;
+    picture->canvas.theme = style->is_dark ? &dark_theme : &light_theme;
     picture->canvas.width = width + 2 * viewport.left;
     picture->canvas.height = viewport.top + height + viewport.left;
 }
@@ -168,27 +189,61 @@ struct picture_cost picture_least_cost(const struct picture *picture, const stru
 bool picture_next_prepass(struct picture *picture, const struct box *window) {
     if (picture->pass < SHADING_PASS) plan(picture, window);
     const struct scene *scene = &picture->scene;
-    bool window_is_enough = is_all_windowed(scene) && !scene->is_binned && !scene->is_shaded;
+    bool needs_range = scene->is_shaded || scene->colouring.kind == BY_DISTANCE;
+    bool window_is_enough = is_all_windowed(scene) && !scene->is_binned && !needs_range;
     if (picture->pass == NOT_STARTED && !window_is_enough)
         picture->pass = BOUNDS_PASS;
     else
-        picture->pass = picture->pass == BOUNDS_PASS && scene->is_shaded ? SHADING_PASS : PLANNED;
+        picture->pass = picture->pass == BOUNDS_PASS && needs_range ? SHADING_PASS : PLANNED;
     return picture->pass != PLANNED;
 }
 
-static void include_frame(struct picture *picture, const struct frame_content *content) {
+typedef ndlife_status reader_fn(struct picture *picture, const struct frame_content *content, ndlife_cursor *cursor);
+
+static ndlife_status read_frame(struct picture *picture, const struct frame_content *content, reader_fn *reader) {
+    ndlife_cursor *cursor;
+    TRY(content->read(content, &cursor));
+    ndlife_status status = reader(picture, content, cursor);
+    ndlife_cursor_free(cursor);
+    return status;
+}
+
+static const struct scale *binned_scales(const struct picture *picture) {
+    return picture->scene.view == VIEW_CUBES ? picture->cubes.scales : picture->flat.scales;
+}
+
+static ndlife_status count_markers(struct picture *picture, const struct frame_content *content,
+                                   ndlife_cursor *cursor) {
+    uint64_t markers;
+    TRY(clusters_count(&picture->scene, binned_scales(picture), content->summary->population, cursor, &markers));
+    picture->markers = MAX(picture->markers, markers);
+    return NDLIFE_OK;
+}
+
+/* Markers are counted in the layout that the frames so far would get, so that they need no pre-pass of their own. */
+static ndlife_status include_frame(struct picture *picture, const struct frame_content *content) {
     const struct summary *frame = content->summary;
     picture->grid = content->parsed_rule->grid;
-    uint64_t largest = MAX(picture->all_frames.population, frame->population);
-    picture->all_frames.population += frame->population;
+    picture->all_frames.population = MAX(picture->all_frames.population, frame->population);
     box_unite(&picture->all_frames.bounds, picture->scene.dims, &frame->bounds);
-    picture->all_frames.population = largest;
+    plan(picture, content->window);
+    if (!picture->scene.is_binned) return NDLIFE_OK;
+    if (clusters_are_possible(&picture->scene, binned_scales(picture), frame->population))
+        return read_frame(picture, content, count_markers);
+    picture->markers = MAX(picture->markers, frame->population);
+    return NDLIFE_OK;
+}
+
+static ndlife_status measure_range(struct picture *picture, const struct frame_content *content,
+                                   ndlife_cursor *cursor) {
+    (void)content;
+    struct scene *scene = &picture->scene;
+    return scene->is_shaded ? flat_view_measure(&picture->flat, scene, cursor) : colouring_measure(scene, cursor);
 }
 
 ndlife_status picture_prepass(struct picture *picture, const struct frame_content *content) {
-    if (picture->pass == SHADING_PASS) return flat_view_measure(&picture->flat, &picture->scene, content->cursor);
-    if (picture->pass == BOUNDS_PASS) include_frame(picture, content);
-    return NDLIFE_OK;
+    if (picture->pass == SHADING_PASS) return read_frame(picture, content, measure_range);
+    return picture->pass == BOUNDS_PASS ? include_frame(picture, content) : NDLIFE_OK;
 }
 
 static ndlife_status prepare_canvas(struct picture *picture) {
@@ -200,27 +255,41 @@ static ndlife_status prepare_canvas(struct picture *picture) {
     if (!canvas->pixels)
         canvas->pixels = memory_new(context, (size_t)canvas->width * (size_t)canvas->height, sizeof *canvas->pixels);
     if (!canvas->pixels) return NDLIFE_OUT_OF_MEMORY;
-    canvas_fill(canvas, (struct area){0, 0, canvas->width, canvas->height}, BACKGROUND);
+    canvas_fill(canvas, (struct area){0, 0, canvas->width, canvas->height}, canvas_grey(canvas, BACKGROUND));
     return NDLIFE_OK;
 }
 
-ndlife_status picture_draw(struct picture *picture, const struct frame_content *content) {
+static ndlife_status draw_view(struct picture *picture, const struct frame_content *content, ndlife_cursor *cursor) {
     const struct scene *scene = &picture->scene;
     struct canvas *canvas = &picture->canvas;
-    if (picture->pass < SHADING_PASS) {
-        include_frame(picture, content);
-        plan(picture, content->window);
-    }
-    picture->pass = PLANNED;
-    picture->scene.dying_states = content->parsed_rule->dying_states;
-    TRY(prepare_canvas(picture));
     caption_draw(canvas, &picture->style, scene, content);
-    switch (picture->scene.view) {
+    switch (scene->view) {
     case VIEW_CUBES:
         cube_view_draw_box(&picture->cubes, scene, canvas, picture->left, picture->top);
-        return draw_lit_cubes(&picture->cubes, scene, content->cursor, canvas, picture->left, picture->top);
-    case VIEW_SLICES:
-        return slice_view_draw(&picture->slices, scene, content->cursor, canvas, picture->left, picture->top);
-    default: return flat_view_draw(&picture->flat, scene, content->cursor, canvas, picture->left, picture->top);
+        return draw_lit_cubes(&picture->cubes, scene, cursor, canvas, picture->left, picture->top);
+    case VIEW_SLICES: return slice_view_draw(&picture->slices, scene, cursor, canvas, picture->left, picture->top);
+    default: return flat_view_draw(&picture->flat, scene, cursor, canvas, picture->left, picture->top);
     }
+}
+
+ndlife_status picture_draw(struct picture *picture, const struct frame_content *content) {
+    struct scene *scene = &picture->scene;
+    if (picture->pass < SHADING_PASS) {
+        TRY(include_frame(picture, content));
+        plan(picture, content->window);
+        if (scene->colouring.kind == BY_DISTANCE) TRY(read_frame(picture, content, measure_range));
+    }
+    picture->pass = PLANNED;
+    scene->dying_states = content->parsed_rule->dying_states;
+    unsigned turntable = picture->style.turntable;
+    if (turntable)
+        cube_view_turn(&picture->cubes, scene,
+                       scene->azimuth + 360.0 * (double)(picture->frames % turntable) / turntable);
+    picture->frames++;
+    TRY(prepare_canvas(picture));
+    return read_frame(picture, content, draw_view);
+}
+
+bool picture_is_mid_turn(const struct picture *picture) {
+    return picture->frames < picture->style.turntable;
 }

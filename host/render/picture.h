@@ -9,6 +9,7 @@
 struct picture {
     struct style style;
     struct summary all_frames; /* the bounds of all frames seen so far, and their largest population */
+    uint64_t markers;          /* the most in a binned frame, as in struct scene */
     struct grid grid;          /* of those frames */
     enum { NOT_STARTED, BOUNDS_PASS, SHADING_PASS, PLANNED } pass;
 
@@ -18,7 +19,8 @@ struct picture {
         struct cube_view cubes;
         struct slice_view slices;
     };
-    int left, top; /* of the view */
+    uint64_t frames; /* drawn so far */
+    int left, top;   /* of the view */
     struct canvas canvas;
 };
 
@@ -34,11 +36,13 @@ struct picture_cost {
 };
 struct picture_cost picture_least_cost(const struct picture *picture, const struct box *window);
 
-/* An animation needs up to two pre-passes over its frames: one finds the bounds, and one the range of the shading. This
+/* An animation needs up to two pre-passes over its frames: one finds the bounds, and one the range of the colours. This
  * ends the current pre-pass, if any, and returns whether another has begun. */
 bool picture_next_prepass(struct picture *picture, const struct box *window);
 ndlife_status picture_prepass(struct picture *picture, const struct frame_content *content);
 /* Paints the canvas. Without a pre-pass, the first frame decides the layout. */
 ndlife_status picture_draw(struct picture *picture, const struct frame_content *content);
+/* Whether a turntable needs more frames to go round once. Ask after drawing. */
+bool picture_is_mid_turn(const struct picture *picture);
 
 #endif

@@ -8,22 +8,14 @@ static int margin_of(const struct scene *scene, unsigned axis, int bins) {
     return scene->em > 0 && !scene->is_windowed[axis] ? bins : 0;
 }
 
-float scene_hue(const struct scene *scene, unsigned state) {
-    const float first_dying = 0.55F;
-    if (state <= 1) return 1;
-    return scene->dying_states > 1
-               ? first_dying * (float)(scene->dying_states + 1 - state) / (float)(scene->dying_states - 1)
-               : 0;
-}
-
 struct scale scene_scale(const struct scene *scene, unsigned nth) {
     unsigned axis = scene->axes[nth];
     return scale_exact(axis, scene->extent.min[axis], scene->extent.max[axis], margin_of(scene, axis, 1));
 }
 
 int scene_marker_side(const struct scene *scene) {
-    double spacing = sqrt((double)scene->viewport.width * scene->viewport.height / ((double)scene->population + 1));
-    return (int)fmax(1, fmin(spacing / 10, 6 * scene->line));
+    double spacing = sqrt((double)scene->viewport.width * scene->viewport.height / ((double)scene->markers + 1));
+    return (int)fmax(1, fmin(spacing / MARKER_SPACING, (scene->shown == 3 ? 9 : 6) * scene->line));
 }
 
 void scene_bin(const struct scene *scene, struct scale *scales, uint64_t step, int thin_bins) {
@@ -41,4 +33,10 @@ void scene_note_bins(struct scene *scene, const struct scale *scales) {
     scene->is_binned = true;
     for (unsigned i = 0; i < scene->shown; i++)
         label_add(&scene->note, "%s %s", i ? " ×" : " · blocks of", label_of_count(scales[i].step).text);
+}
+
+void scene_note_range(struct scene *scene, unsigned nth, const char *direction) {
+    unsigned axis = scene->axes[nth];
+    label_add(&scene->note, " · %s=%s…%s%s", axis_name(axis).text, label_of_coordinate(scene->extent.min[axis]).text,
+              label_of_coordinate(scene->extent.max[axis]).text, direction);
 }

@@ -1,5 +1,6 @@
 #include "render/slice_view.h"
 
+#include "render/colouring.h"
 #include "render/flat_view.h"
 
 #include <math.h>
@@ -71,11 +72,6 @@ static bool fits(struct slice_view *view, struct scene *scene, int least_side, b
     return false;
 }
 
-static void note_range(struct scene *scene, const struct scale *scale, const char *direction) {
-    label_add(&scene->note, " · %s=%s…%s %s", axis_name(scale->axis).text, label_of_coordinate(scale->first).text,
-              label_of_coordinate(scene->extent.max[scale->axis]).text, direction);
-}
-
 bool slice_view_plan(struct slice_view *view, struct scene *scene, int least_side) {
     *view = (struct slice_view){.columns = INT32_MAX};
     for (unsigned i = 2; i < scene->axis_count; i++) {
@@ -87,8 +83,8 @@ bool slice_view_plan(struct slice_view *view, struct scene *scene, int least_sid
     }
     if (!fits(view, scene, LEAST_PADDED_CELL, true) && !fits(view, scene, least_side, false)) return false;
     scene->shown = scene->axis_count;
-    note_range(scene, &view->scales[0], "across");
-    note_range(scene, &view->scales[1], "down");
+    scene_note_range(scene, 0, " across");
+    scene_note_range(scene, 1, " down");
     for (unsigned i = 2; i < scene->axis_count; i++) {
         struct scale scale = scene_scale(scene, i);
         if (!scale.max_offset) label_add(&scene->note, " · %s", heading_of(&scale, 0, true).text);
@@ -130,8 +126,8 @@ static void draw_heading(const struct slice_painter *painter, unsigned index, in
                               : (struct area){at[0], at[1] - away, level->length, line};
     struct point position = is_row ? (struct point){rule.left - 0.3 * em, rule.top + rule.height / 2.0}
                                    : (struct point){rule.left + rule.width / 2.0, rule.top - 0.55 * em};
-    struct colour colour = index >= 2 ? FOREGROUND : LABEL_GREY;
-    if (index >= 2) canvas_fill(painter->canvas, rule, FRAME_GREY);
+    struct colour colour = canvas_grey(painter->canvas, index >= 2 ? FOREGROUND : LABEL_GREY);
+    if (index >= 2) canvas_fill(painter->canvas, rule, canvas_grey(painter->canvas, FRAME_GREY));
     if (!is_named && at[0] == painter->corner[0]) {
         struct label name = {""};
         label_add(&name, "%s=", axis_name(level->scale.axis).text);
@@ -149,7 +145,7 @@ static void draw_slices(const struct slice_painter *painter, unsigned levels, co
         struct area panel = {corner[0], corner[1], view->side * view->scales[0].bins,
                              view->side * view->scales[1].bins};
         draw_lattice(painter->scene, painter->canvas, panel, view->side);
-        canvas_outline(painter->canvas, panel, painter->scene->line, colour_grey(0.28F));
+        canvas_outline(painter->canvas, panel, painter->scene->line, canvas_grey(painter->canvas, EDGE_GREY));
         return;
     }
     unsigned index = levels - 1, other = !(index % 2);
@@ -171,8 +167,10 @@ static ndlife_status draw_cells(void *user, const int64_t *cells, const uint8_t 
         for (unsigned i = 0; i < 2; i++) at[i] = painter->corner[i] + view->side * scale_bin(&view->scales[i], cell);
         for (unsigned i = 0; i < view->level_count; i++)
             move_along(view, i, scale_bin(&view->levels[i].scale, cell), at);
+        const struct theme *theme = painter->canvas->theme;
+        unsigned tone = colouring_tone(painter->scene, cell, *states);
         draw_cell(painter->scene, painter->canvas, (struct area){at[0], at[1], view->side, view->side},
-                  colour_ramp(scene_hue(painter->scene, *states)));
+                  theme_ramp(theme, hue_of_tone(painter->scene, theme, tone)));
     }
     return NDLIFE_OK;
 }

@@ -8,12 +8,19 @@
 
 enum view { VIEW_AUTO, VIEW_FLAT, VIEW_CUBES, VIEW_SLICES };
 
+struct colouring {
+    enum { BY_DEFAULT, BY_STATE, BY_DISTANCE, BY_AXIS } kind;
+    unsigned axis;
+};
+
 struct style {
     unsigned width, height; /* 0 to fit the drawing */
     enum view view;
     unsigned axes[3], axis_count;
     double azimuth, elevation;
-    bool is_bare, has_caption;
+    unsigned turntable; /* frames in one turn of the camera; 0 if it stands still */
+    struct colouring colouring;
+    bool is_dark, is_bare, has_caption;
     struct label caption;
     double frames_a_second;
 };

@@ -7,8 +7,9 @@
 
 from ._context import Device, NdlifeWarning, devices
 from ._native import VERSION
+from ._pictures import Animation
 from ._rules import NamedRule, rules
 from ._world import Identity, World
 
-__all__ = ["Device", "Identity", "NamedRule", "NdlifeWarning", "World", "devices", "rules"]
+__all__ = ["Animation", "Device", "Identity", "NamedRule", "NdlifeWarning", "World", "devices", "rules"]
 __version__ = VERSION

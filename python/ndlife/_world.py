@@ -5,11 +5,10 @@ from __future__ import annotations
 import io
 import math
 import threading
-from array import array as typed_array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -31,11 +30,11 @@ from ._arguments import (
     optional_count,
     pack_counts,
     pack_offset,
-    pair,
     turn_text,
 )
 from ._context import Options, new_handle, readable, warn
 from ._files import BoundedText, File, destination_of, encoded, source_of
+from ._pictures import Animation, Picture, pack_picture
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -577,35 +576,65 @@ class World:
             raise MemoryError(f"{what} need {size:,} bytes, and only {spare:,} are free; ask for a smaller box")
 
     def save(
-        self,
-        path: File,
-        box: Box | None = None,
-        *,
-        format: str | None = None,
-        size: tuple[int, int] | None = None,
-        view: str | None = None,
-        axes: Sequence[int] | None = None,
-        angle: tuple[float, float] | None = None,
-        caption: str | None = None,
-        bare: bool = False,
+        self, path: File, box: Box | None = None, *, format: str | None = None, **picture: Unpack[Picture]
     ) -> None:
         """Writes the cells in the box, or all, atomically. The format comes from the extension, else from `format`.
 
         A file object, text or binary, may stand for the path. Its name then counts only if no format is given.
-        The rest are the program's options for pictures, with the axes counted from 0 for x.
+        The rest are the program's options for pictures: size, view, axes (counted from 0 for x), angle, turntable,
+        colour, dark, caption, bare and fps.
         """
         with self._lock:
-            self._handle.save(
-                *destination_of(path, format),
-                format,
-                self._pack(box),
-                None if size is None else pack_counts("size", pair("size", size), 32),
-                view,
-                None if axes is None else pack_counts("axes", axes, 32),
-                None if angle is None else typed_array("d", pair("angle", angle)).tobytes(),
-                caption,
-                bare,
-            )
+            self._handle.save(*destination_of(path, format), format, self._pack(box), pack_picture(picture))
+
+    @overload
+    def animate(
+        self,
+        n: int = 0,
+        path: None = None,
+        *,
+        every: int | None = None,
+        box: Box | None = None,
+        **picture: Unpack[Picture],
+    ) -> Animation: ...
+
+    @overload
+    def animate(
+        self,
+        n: int,
+        path: File,
+        *,
+        every: int | None = None,
+        box: Box | None = None,
+        format: str | None = None,
+        **picture: Unpack[Picture],
+    ) -> None: ...
+
+    def animate(
+        self,
+        n: int = 0,
+        path: File | None = None,
+        *,
+        every: int | None = None,
+        box: Box | None = None,
+        format: str | None = None,
+        **picture: Unpack[Picture],
+    ) -> Animation | None:
+        """Advances n generations, with a frame at the start, after every so many, and at the end.
+
+        By default there are at most about 120 frames. It returns a GIF that a notebook plays, or writes one to the
+        path, which may instead number a file for each frame, as "frame-%04d.png" does. The rest is as for `save`.
+        """
+        if path is None:
+            if format not in (None, "gif"):
+                raise ValueError(f"an Animation is a GIF; for {format!r}, give a path")
+            gif = io.BytesIO()
+            self.animate(n, gif, every=every, box=box, format="gif", **picture)
+            return Animation(gif.getvalue())
+        run = count("the number of generations", n), optional_count("every", every, 64)
+        with self._lock:
+            self._handle.save(*destination_of(path, format), format, self._pack(box), pack_picture(picture), *run)
+        return None
 
     def to_text(self, format: str = "txt", box: Box | None = None) -> str:
         """What `save` would write in a text format, such as "rle", "cells" or "slices"."""

@@ -1,6 +1,7 @@
 /* NumPy arrays: numbers of shape (cells, axes) as coordinates, perhaps with a last column of states, and booleans or
  * states as a grid indexed [..., z, y, x]. */
 #include "base/memory.h"
+#include "formats/binary/dense.h"
 #include "formats/binary/npy_header.h"
 #include "formats/format.h"
 
@@ -105,14 +106,19 @@ static ndlife_status read_values(struct array *array, size_t group, values_fn *t
 
 /* ---- Reading cells ---- */
 
+static uint64_t left_in_grid(const struct array *array, unsigned axis) {
+    const struct npy_header *header = &array->header;
+    return header->shape[header->axes - 1 - axis] - (uint64_t)(array->cell[axis] - header->origin[axis]);
+}
+
 /* Moves on by `count` values, which must not pass the end of the array's fastest axis. */
 static void advance_in_grid(struct array *array, size_t count) {
     const struct npy_header *header = &array->header;
     for (unsigned turn = 0; turn < header->axes; turn++, count = 1) {
         unsigned axis = header->is_fortran_order ? header->axes - 1 - turn : turn;
-        array->cell[axis] += (int64_t)count;
-        if ((uint64_t)array->cell[axis] < header->shape[header->axes - 1 - axis]) return;
-        array->cell[axis] = 0;
+        bool wraps = count == left_in_grid(array, axis);
+        array->cell[axis] = wraps ? header->origin[axis] : array->cell[axis] + (int64_t)count;
+        if (!wraps) return;
     }
 }
 
@@ -141,7 +147,7 @@ static ndlife_status take_grid(struct array *array, const int64_t *values, size_
                           values[i]);
     for (size_t part; count; count -= part, values += part) {
         /* In Fortran order, successive values are not neighbours along x. */
-        uint64_t left_in_row = header->shape[header->axes - 1] - (uint64_t)array->cell[0], mask = 0;
+        uint64_t left_in_row = left_in_grid(array, 0), mask = 0;
         part = header->is_fortran_order ? 1 : (size_t)MIN(MIN(count, 64), left_in_row);
         for (size_t i = 0; i < part; i++) mask |= (uint64_t)(values[i] != 0) << i;
         TRY(sink_put_mask(array->sink, array->cell, mask));
@@ -218,12 +224,14 @@ static ndlife_status read_coordinates(struct array *array, bool is_sure, bool ha
 static ndlife_status read_as(struct array *array, enum meaning meaning) {
     const struct npy_header *header = &array->header;
     TRY(npy_header_read(&array->header, array->source));
-    bool is_grid = meaning == GRID || (meaning == BY_CONTENT && (header->kind == 'b' || header->axes > 2));
+    bool is_grid =
+        meaning == GRID || (meaning == BY_CONTENT && (header->says_grid || header->kind == 'b' || header->axes > 2));
     bool has_states = meaning == WITH_STATES || header->says_states;
     if (!is_grid) return read_coordinates(array, meaning != BY_CONTENT || header->says_coordinates, has_states);
     struct sink *sink = array->sink;
     sink->dims = header->axes;
-    sink->is_unplaced = true;
+    sink->is_unplaced = !header->says_grid;
+    memcpy(array->cell, header->origin, sizeof header->origin);
     for (unsigned axis = 0; axis < header->axes; axis++) sink->size[axis] = header->shape[header->axes - 1 - axis];
     TRY(sink_begin(sink));
     return read_values(array, 1,
@@ -290,13 +298,27 @@ static ndlife_status write_npy(struct stream *stream, const struct pattern *patt
     for (unsigned axis = 0; axis < pattern->dims; axis++)
         has_only_bits &= summary->bounds.min[axis] >= 0 && summary->bounds.max[axis] <= 1;
     bool has_states = pattern_has_states(pattern);
-    npy_header_write(stream, summary->population, pattern->dims + has_states,
-                     has_states      ? NPY_STATES_COMMENT
-                     : has_only_bits ? NPY_COORDINATES_COMMENT
-                                     : "");
+    npy_header_write(&(struct npy_header){.kind = 'i',
+                                          .item_bytes = sizeof(int64_t),
+                                          .says_coordinates = has_states || has_only_bits,
+                                          .says_states = has_states,
+                                          .axes = 2,
+                                          .shape = {summary->population, pattern->dims + has_states}},
+                     stream);
     struct array_writer array = {stream, pattern->dims};
     return has_states ? cursor_drain_states(pattern->cursor, write_states, &array)
                       : cursor_drain(pattern->cursor, write_cells, &array);
+}
+
+static ndlife_status write_grid(struct stream *stream, const struct pattern *pattern) {
+    struct npy_header header = {
+        .kind = pattern_has_states(pattern) ? 'u' : 'b', .item_bytes = 1, .says_grid = true, .axes = pattern->dims};
+    for (unsigned axis = 0; axis < pattern->dims; axis++) {
+        header.shape[pattern->dims - 1 - axis] = dense_side(pattern, axis);
+        header.origin[axis] = dense_origin(pattern, axis);
+    }
+    npy_header_write(&header, stream);
+    return dense_write(stream, pattern);
 }
 
 const struct format npy_format = {.name = "npy",
@@ -312,4 +334,11 @@ const struct format npy_coordinates_format = {
     .name = "npy-coords", .title = "npy-coords", .extensions = "", .read = read_as_coordinates};
 const struct format npy_states_format = {
     .name = "npy-states", .title = "npy-states", .extensions = "", .read = read_with_states};
-const struct format npy_grid_format = {.name = "npy-grid", .title = "npy-grid", .extensions = "", .read = read_as_grid};
+const struct format npy_grid_format = {.name = "npy-grid",
+                                       .title = "dense .npy",
+                                       .extensions = "npy",
+                                       .read = read_as_grid,
+                                       .write = write_grid,
+                                       .is_dense = true,
+                                       .holds_only_cells = true,
+                                       .can_be_numbered = true};

@@ -7,7 +7,8 @@
 
 #define BLANKS " \t\r\n"
 
-enum { MAGIC_BYTES = sizeof NPY_MAGIC - 1, LONGEST_HEADER = 1 << 14, WRITTEN_HEADER_BYTES = 128 };
+enum { MAGIC_BYTES = sizeof NPY_MAGIC - 1, LONGEST_HEADER = 1 << 14, HEADER_ALIGNMENT = 128 };
+enum { OPENING_BYTES = MAGIC_BYTES + 4 }; /* with the version, 1.0, and the header's length */
 
 static bool take_token(struct span *rest, const char *token) {
     *rest = span_skip(*rest, BLANKS);
@@ -56,6 +57,17 @@ static ndlife_status take_shape(struct npy_header *header, struct span *rest, st
     return header->axes ? NDLIFE_OK : REFUSE(source, "the file holds a single value, not an array");
 }
 
+static ndlife_status take_origin(struct npy_header *header, struct span rest, struct source *source) {
+    rest = span_chop(rest, BLANKS);
+    for (unsigned axis = 0; axis < header->axes; axis++) {
+        TRY(source_integer(source, span_take_until(&rest, ','), "the grid's origin", &header->origin[axis]));
+        int64_t last;
+        if (__builtin_add_overflow(header->origin[axis], MAX(header->shape[header->axes - 1 - axis], 1) - 1, &last))
+            return REFUSE(source, "from its origin, the grid passes the range of int64");
+    }
+    return span_is_empty(rest) ? NDLIFE_OK : refuse_at(source, rest);
+}
+
 static ndlife_status parse_dictionary(struct npy_header *header, struct span rest, struct source *source) {
     static const struct {
         const char *key;
@@ -73,8 +85,10 @@ static ndlife_status parse_dictionary(struct npy_header *header, struct span res
     }
     header->says_states = take_token(&rest, NPY_STATES_COMMENT);
     header->says_coordinates = header->says_states || take_token(&rest, NPY_COORDINATES_COMMENT);
-    if (seen + 1 == 1U << COUNT_OF(fields)) return NDLIFE_OK;
-    return REFUSE(source, "the .npy header lacks one of descr, fortran_order and shape");
+    header->says_grid = take_token(&rest, NPY_GRID_COMMENT);
+    if (seen + 1 != 1U << COUNT_OF(fields))
+        return REFUSE(source, "the .npy header lacks one of descr, fortran_order and shape");
+    return header->says_grid ? take_origin(header, rest, source) : NDLIFE_OK;
 }
 
 static ndlife_status read_part(struct source *source, void *out, size_t size) {
@@ -98,14 +112,20 @@ ndlife_status npy_header_read(struct npy_header *header, struct source *source) 
     return parse_dictionary(header, (struct span){text, text + length}, source);
 }
 
-void npy_header_write(struct stream *stream, uint64_t rows, unsigned columns, const char *comment) {
-    enum { LENGTH = WRITTEN_HEADER_BYTES - MAGIC_BYTES - 4 };
-    char text[LENGTH];
-    snprintf(text, sizeof text, "{'descr': '<i8', 'fortran_order': False, 'shape': (%" PRIu64 ", %u), } %s", rows,
-             columns, comment);
-    const char version_and_length[] = {1, 0, LENGTH, 0};
+void npy_header_write(const struct npy_header *header, struct stream *stream) {
+    char text[LONGEST_HEADER], *out = text;
+    out += sprintf(out, "{'descr': '%c%c%u', 'fortran_order': False, 'shape': (", header->item_bytes > 1 ? '<' : '|',
+                   header->kind, header->item_bytes);
+    for (unsigned axis = 0; axis < header->axes; axis++)
+        out = put_unsigned(stpcpy(out, axis ? ", " : ""), header->shape[axis]);
+    out = stpcpy(out, header->axes == 1 ? ",), } " : "), } ");
+    if (header->says_coordinates) out = stpcpy(out, header->says_states ? NPY_STATES_COMMENT : NPY_COORDINATES_COMMENT);
+    for (unsigned axis = 0; header->says_grid && axis < header->axes; axis++)
+        out = put_signed(stpcpy(out, axis ? "," : NPY_GRID_COMMENT), header->origin[axis]);
+    while ((OPENING_BYTES + out - text + 1) % HEADER_ALIGNMENT) *out++ = ' ';
+    *out++ = '\n';
+    size_t length = (size_t)(out - text);
     stream_text(stream, NPY_MAGIC);
-    char *out = stream_reserve(stream, sizeof version_and_length);
-    stream_advance(stream, mempcpy(out, version_and_length, sizeof version_and_length));
-    stream_print(stream, "%-*s\n", LENGTH - 1, text);
+    stream_bytes(stream, (uint8_t[]){1, 0, (uint8_t)length, (uint8_t)(length >> 8)}, OPENING_BYTES - MAGIC_BYTES);
+    stream_bytes(stream, text, length);
 }

@@ -7,19 +7,13 @@
 #include <string.h>
 
 /* Some readers keep a line of the header in a fixed buffer. */
-enum { SPACE_AXES = 3, LONGEST_STATED_RULE = 160 };
+enum { LONGEST_STATED_RULE = 160 };
 
 struct vertex_writer {
     struct stream *stream;
     unsigned dims, properties;
     bool is_double, has_states;
 };
-
-static bool lies_within(const struct pattern *pattern, int64_t limit) {
-    for (unsigned axis = 0; axis < pattern->dims; axis++)
-        if (pattern->summary.bounds.min[axis] < -limit || pattern->summary.bounds.max[axis] > limit) return false;
-    return true;
-}
 
 static char *put_number(char *out, int64_t coordinate, bool is_double) {
     union {
@@ -48,8 +42,8 @@ static ndlife_status write_vertices(void *user, const int64_t *cells, const uint
 
 static ndlife_status write_ply(struct stream *stream, const struct pattern *pattern) {
     struct vertex_writer writer = {stream, pattern->dims, MAX(pattern->dims, SPACE_AXES),
-                                   !lies_within(pattern, INT64_C(1) << 24), pattern_has_states(pattern)};
-    if (!lies_within(pattern, INT64_C(1) << 53))
+                                   !pattern_lies_within(pattern, INT64_C(1) << 24), pattern_has_states(pattern)};
+    if (!pattern_lies_within(pattern, INT64_C(1) << 53))
         context_warn(stream->context, "%s: PLY rounds coordinates beyond 2^53; a .txt file keeps them", stream->name);
     stream_text(stream, "ply\nformat binary_little_endian 1.0\n");
     if (strlen(pattern->rule) <= LONGEST_STATED_RULE) {

@@ -17,7 +17,8 @@ struct animation {
     struct stream *stream; /* null once nothing more may be sent */
     CGIF *gif;
     size_t pixels, charged;
-    void *reserve; /* see reserve_memory */
+    uint64_t first; /* the generation of the first frame */
+    void *reserve;  /* see reserve_memory */
     struct palette palette;
     uint8_t indices[];
 };
@@ -68,9 +69,10 @@ static ndlife_status begin_animation(struct stream *stream, const struct pattern
     TRY(memory_charge(stream->context, cgif_bytes(pixels)));
     animation->charged = cgif_bytes(pixels);
     animation->pixels = pixels;
+    animation->first = pattern->generation;
     if (!reserve_memory(animation)) return encoder_failed(stream);
     animation->stream = stream;
-    palette_start(&animation->palette, pattern->picture->scene.view == VIEW_CUBES);
+    palette_start(&animation->palette, canvas->theme, pattern->picture->scene.view == VIEW_CUBES);
     animation->gif = cgif_newgif(&(CGIF_Config){.pGlobalPalette = &animation->palette.colours[0].red,
                                                 .numGlobalPaletteEntries = (uint16_t)animation->palette.count,
                                                 .attrFlags = pattern->is_last ? 0 : CGIF_ATTR_IS_ANIMATED,
@@ -81,15 +83,16 @@ static ndlife_status begin_animation(struct stream *stream, const struct pattern
     return animation->gif ? NDLIFE_OK : encoder_failed(stream);
 }
 
-/* The last frame is shown for longer, to mark where the loop restarts. */
+/* The last frame is shown for longer, to mark where the loop restarts. A turntable of one world has no such place. */
 static ndlife_status write_gif(struct stream *stream, const struct pattern *pattern) {
     if (!*pattern->animation) TRY(begin_animation(stream, pattern));
     struct animation *animation = *pattern->animation;
     palette_apply(&animation->palette, &pattern->picture->canvas, animation->indices);
     long delay = lround(100 / pattern->picture->style.frames_a_second);
+    bool pauses = pattern->is_last && (!pattern->picture->style.turntable || pattern->generation != animation->first);
     CGIF_FrameConfig frame = {.pImageData = animation->indices,
                               .genFlags = CGIF_FRAME_GEN_USE_TRANSPARENCY | CGIF_FRAME_GEN_USE_DIFF_WINDOW,
-                              .delay = (uint16_t)(pattern->is_last ? MAX(delay, LAST_FRAME_HUNDREDTHS) : delay)};
+                              .delay = (uint16_t)(pauses ? MAX(delay, LAST_FRAME_HUNDREDTHS) : delay)};
     release_memory(animation);
     bool is_encoded = cgif_addframe(animation->gif, &frame) == CGIF_OK &&
                       (pattern->is_last ? close_gif(animation) : reserve_memory(animation));

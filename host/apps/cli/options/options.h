@@ -63,11 +63,12 @@ struct options {
     struct window window;
 
     struct soup_size size; /* of a picture: no axes unless given, one for a square, or two */
-    const char *view, *caption;
+    const char *view, *colour, *caption;
     struct axis_list axes;
     struct angle angle;
+    struct optional_count turntable;
     double fps;
-    bool bare;
+    bool dark, bare;
 
     struct path_list traces;
     struct optional_count every;

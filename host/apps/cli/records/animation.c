@@ -1,19 +1,10 @@
 #include "apps/cli/records/animation.h"
 
 #include "apps/cli/terminal/console.h"
+#include "util/frame_spacing.h"
 #include "util/macros.h"
 
 #include <inttypes.h>
-
-enum { DEFAULT_MOST_FRAMES = 120, MOST_FRAMES = 10000 };
-
-/* The least of 1, 2, 5, 10, 20... that gives few enough frames. */
-static uint64_t default_spacing(uint64_t generations) {
-    uint64_t every = 1;
-    for (unsigned turn = 0; generations / every > DEFAULT_MOST_FRAMES; turn++)
-        every = turn % 3 == 1 ? every / 2 * 5 : every * 2;
-    return every;
-}
 
 ndlife_status animation_plan(struct animation *animation, ndlife_world *start, uint64_t generations) {
     const struct outputs *outputs = animation->outputs;
@@ -21,11 +12,11 @@ ndlife_status animation_plan(struct animation *animation, ndlife_world *start, u
     if (!outputs->take_frames) return NDLIFE_OK;
     animation->first = ndlife_world_generation(start);
     animation->generations = generations;
-    animation->every = options->every.given ? options->every.value : default_spacing(generations);
-    if (generations && (generations - 1) / animation->every >= MOST_FRAMES)
+    animation->every = options->every.given ? options->every.value : default_frame_spacing(generations);
+    if (animation->every < least_frame_spacing(generations))
         return REFUSE("a frame every %" PRIu64 " of %" PRIu64 " generations is too many; use --every %" PRIu64
                       " or more, for at most %d after the first",
-                      animation->every, generations, (generations - 1) / MOST_FRAMES + 1, MOST_FRAMES);
+                      animation->every, generations, least_frame_spacing(generations), MOST_FRAMES);
     return options->resume ? explain(outputs->context, ndlife_world_copy(start, &animation->start)) : NDLIFE_OK;
 }
 

@@ -3,9 +3,11 @@
 #include "apps/cli/options/start.h"
 #include "apps/cli/terminal/console.h"
 #include "apps/cli/terminal/signals.h"
+#include "util/label.h"
 #include "util/macros.h"
 
 #include <limits.h>
+#include <string.h>
 
 static const int64_t *window_min(const struct outputs *outputs) {
     return outputs->options->window.axes ? outputs->options->window.min : NULL;
@@ -25,27 +27,41 @@ static ndlife_status style_picture(ndlife_output *output, const struct options *
         TRY(ndlife_output_set_size(output, saturated(size->sides[0]), saturated(size->sides[size->axes - 1])));
     if (options->view) TRY(ndlife_output_set_view(output, options->view));
     if (options->angle.given) TRY(ndlife_output_set_angle(output, options->angle.azimuth, options->angle.elevation));
+    if (options->colour) TRY(ndlife_output_set_colour(output, options->colour));
+    if (ndlife_output_takes_frames(output))
+        TRY(ndlife_output_set_turntable(output, saturated(options->turntable.value)));
+    TRY(ndlife_output_set_dark(output, options->dark));
     TRY(ndlife_output_set_axes(output, options->axes.axes, options->axes.count));
     TRY(ndlife_output_set_caption(output, options->caption));
     TRY(ndlife_output_set_bare(output, options->bare));
     return ndlife_output_set_frame_rate(output, options->fps);
 }
 
-/* --format applies to the outputs whose extension names no format. If every extension names one, all outputs get it,
- * so that the library warns where the two differ. */
+/* The extension names no format, or the format is a variant of the one that it names, as npy-grid is of .npy. */
+static bool needs_format(const char *path, const char *format) {
+    struct label extension = {""};
+    label_add(&extension, ".%.*s", (int)strcspn(format, "-"), format);
+    const char *slash = strrchr(path, '/');
+    return !ndlife_path_names_format(path) || (strchr(format, '-') && strcasestr(slash ? slash : path, extension.text));
+}
+
+/* --format applies to the outputs that need it. If none does, all get it, so that the library warns where it differs
+ * from the extension. */
 static const char *format_for(const struct options *options, const char *path) {
-    if (!ndlife_path_names_format(path)) return options->format;
+    if (!options->format || needs_format(path, options->format)) return options->format;
     for (size_t i = 0; i < options->outputs.count; i++)
-        if (!ndlife_path_names_format(options->outputs.paths[i])) return NULL;
+        if (needs_format(options->outputs.paths[i], options->format)) return NULL;
     return options->format;
 }
 
-static void warn_of_unused_options(const struct outputs *outputs, bool has_picture) {
+static void warn_of_unused_options(const struct outputs *outputs, bool has_picture, bool has_animation) {
     const struct options *options = outputs->options;
     const char *unused = options->outputs.count ? NULL : options_first_given(options, OUTPUT_OPTIONS | WINDOW_OPTIONS);
     if (unused) complain("warning: --%s has no effect without -o", unused);
     unused = has_picture ? NULL : options_first_given(options, PICTURE_OPTIONS);
     if (unused) complain("warning: --%s has no effect without a .png or .gif output", unused);
+    if (has_picture && !has_animation && options->turntable.given)
+        complain("warning: --turntable has no effect without a .gif or numbered .png frames");
     if (options->every.given && !options->traces.count && !outputs->take_frames)
         complain("warning: --every has no effect without --trace, a .gif or numbered frames");
 }
@@ -55,18 +71,19 @@ ndlife_status outputs_open(struct outputs *outputs, const ndlife_world *start, u
     const struct options *options = outputs->options;
     unsigned dims = ndlife_world_dims(start);
     TRY(check_window("window", &options->window, start));
-    bool has_picture = false;
+    bool has_picture = false, has_animation = false;
     for (size_t i = 0; i < options->outputs.count; i++) {
         ndlife_output **output = &outputs->files[i];
         const char *path = options->outputs.paths[i];
         TRY_LIBRARY(context, ndlife_output_open(context, path, format_for(options, path), dims, output));
         has_picture |= ndlife_output_is_picture(*output);
+        has_animation |= ndlife_output_is_picture(*output) && ndlife_output_takes_frames(*output);
         outputs->take_frames |= ndlife_output_takes_frames(*output);
         if (ndlife_output_is_picture(*output)) TRY_LIBRARY(context, style_picture(*output, options));
         TRY_LIBRARY(context,
                     ndlife_output_check(*output, start, last_generation, window_min(outputs), window_max(outputs)));
     }
-    warn_of_unused_options(outputs, has_picture);
+    warn_of_unused_options(outputs, has_picture, has_animation);
     return NDLIFE_OK;
 }
 
