@@ -161,7 +161,7 @@ static void bad_usage_gets_one_line(void **state) {
         {"info data/glider.txt -o a.txt --window z=0", "axis z"},
         {"info data/glider.txt -o a.txt --window x=2:1", "low to high"},
         {"info data/glider.txt -o a.txt --window x=0:99999999999999999999", "--window"},
-        {"info data/glider.txt -o a.txt -o b.rle -d 3", "RLE holds 2 dimensions"},
+        {"info data/glider.txt -o a.txt -o b.lif -d 3", "holds 2 dimensions"},
         {"info --soup 8x0", "--soup"},
         {"info --soup 8x8x8 -d 2", "3 dimensions"},
         {"info --soup 8x8 --density nan", "--density"},
