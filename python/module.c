@@ -199,7 +199,7 @@ static ndlife_status step_and_compare(ndlife_world *world, uint64_t *births, uin
 }
 
 METHOD(step_counting_changes) {
-    uint64_t births, deaths;
+    uint64_t births = 0, deaths = 0;
     if (!PARSE("") || !CALL(self, step_and_compare(self->world, &births, &deaths))) return NULL;
     return Py_BuildValue("KK", (unsigned long long)births, (unsigned long long)deaths);
 }
@@ -241,8 +241,8 @@ METHOD(crop) {
 
 METHOD(combine) {
     struct handle *first, *second;
-    int operation;
-    if (!PARSE("O!iO!", HANDLE(&first), &operation, HANDLE(&second)) || !handle_borrow(self, first)) return NULL;
+    unsigned operation;
+    if (!PARSE("O!IO!", HANDLE(&first), &operation, HANDLE(&second)) || !handle_borrow(self, first)) return NULL;
     bool succeeded =
         first == second
             ? CALL(self, ndlife_world_combine(self->context, first->world, operation, first->world, &self->world))

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -215,7 +215,7 @@ class World:
         spread: int,
         seed: int = 1,
         *,
-        orient: Literal["random"] | None = None,
+        orient: str | None = None,
         rule: str | None = None,
         dims: int | None = None,
         engine: str = "auto",
@@ -223,22 +223,25 @@ class World:
     ) -> Self:
         """The program's --copies: copies of a pattern, each moved at random by 0 to spread - 1 along every axis.
 
-        With orient="random" each is first turned about the origin. A pattern that is a World gives its generation,
-        and its rule unless another is named.
+        With orient="random" each is first turned about the origin, and with one such as "y,-x" all are turned alike.
+        A pattern that is a World gives its generation, and its rule unless another is named.
         """
-        if orient not in (None, "random"):
-            raise ValueError(f"orient must be 'random' or None, not {orient!r}")
+        if not (orient is None or isinstance(orient, str)):
+            raise ValueError(f"orient must be 'random', an orientation such as 'y,-x', or None, not {orient!r}")
         draws = count("seed", seed), count("copies", copies, 1), count("spread", spread, 1)
         source = pattern if isinstance(pattern, World) else World(pattern, rule, dims)
+        shape = source
+        if orient not in (None, "random"):
+            shape = World(rule=source.rule, dims=padded_dims(source.dims, dims)).place(source, orient=orient)
         with source._lock:
-            cells, states, generation = source.cells(), source.cell_states(), source.generation
+            cells, states, generation = shape.cells(), shape.cell_states(), source.generation
         world = cls.__new__(cls)._open(engine, options)
         if rule is None or source is not pattern:
             world._handle.create(padded_dims(source.dims, dims), source.rule)
         else:
             world._create(source.dims, rule, dims)
         world._handle.set_generation(generation)
-        world._handle.add_swarm(padded(cells, world.dims), states.tobytes(), orient is not None, *draws)
+        world._handle.add_swarm(padded(cells, world.dims), states.tobytes(), orient == "random", *draws)
         return world
 
     def _open(self, engine: str, options: Options) -> Self:

@@ -5,7 +5,7 @@ from ndlife import World
 
 def test_a_swarm_is_the_programs(program, data):
     path = data / "bays-glider.txt"
-    for orient, flags in [(None, []), ("random", ["--orient", "random"])]:
+    for orient, flags in [(None, []), ("random", ["--orient", "random"]), ("z,-x,y", ["--orient", "z,-x,y"])]:
         world = World.swarm(World.load(path), 200, 70, 5, orient=orient).step(4)
         summary = program("run", path, "--copies", 200, "--spread", 70, "--seed", 5, *flags, "-g", 4)
         assert (world.digest, world.rule) == (summary["digest"], "B5/S45")
@@ -29,7 +29,7 @@ def test_bad_swarms_are_refused(glider):
     with pytest.raises(ValueError, match="spread must be at least 1"):
         World.swarm(glider, 3, 0)
     with pytest.raises(ValueError, match="orient must be"):
-        World.swarm(glider, 3, 9, orient="y,-x")
+        World.swarm(glider, 3, 9, orient=True)
     with pytest.raises(ValueError, match="int64"):
         World.swarm(glider, 3, 2**63)
     with pytest.raises(MemoryError):

@@ -136,7 +136,7 @@ static ndlife_status load_placed(ndlife_context *context, const char *text, unsi
 }
 
 static ndlife_status add_placed(ndlife_context *context, const char *text, ndlife_world *world) {
-    ndlife_world *pattern;
+    ndlife_world *pattern = NULL;
     TRY(load_placed(context, text, ndlife_world_dims(world), ndlife_world_rule(world), &pattern));
     ndlife_status status = ndlife_world_place(world, pattern, NULL);
     ndlife_world_free(pattern);
