@@ -54,7 +54,7 @@ set_tests_properties(conformance-cl-sort-cpu-costly conformance-cl-brick-gpu-cos
 add_conformance_test(cl-sort-gpu-cramped-sample slow cl-sort-gpu-cramped tiny_ranges)
 
 add_subdirectory(oclgrind)
-foreach(folder faults queries portability fuzz mpi layers)
+foreach(folder faults queries portability fuzz mpi layers pages)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
