@@ -128,6 +128,129 @@ static void soups_are_made_on_the_device(void **state) {
     }
 }
 
+/* Small clusters far apart. Ranges of them are ranked in the CPU shape, and fill tiles unevenly in the GPU shape. */
+static void scatter_clusters(struct twin *twin, size_t clusters, size_t cells, uint64_t spread) {
+    uint64_t seed = 5;
+    for (size_t i = 0; i < clusters; i++) {
+        int64_t corner[ORACLE_MAX_DIMS];
+        for (unsigned axis = 0; axis < twin->oracle.dims; axis++) corner[axis] = (int64_t)(random_next(&seed) % spread);
+        twin_scatter(twin, &seed, cells, 3, corner);
+    }
+}
+
+static void scattered_clusters_are_right(void **state) {
+    static const struct {
+        const char *rule;
+        unsigned dims;
+        size_t clusters, cells;
+        uint64_t spread;
+    } plans[] = {
+        {"B3/S23", 3, 300, 7, 1 << 20},
+        {"B1/S", 3, 200, 1, 3000}, /* outgrows its page, and has more values than a slot holds */
+        {"B4/S2-9", 4, 60, 9, 2000},
+        {"B3/S23", 2, 5000, 6, 1 << 18},
+    };
+    for (size_t i = 0; i < COUNT_OF(plans); i++) {
+        ndlife_context *context = context_for("cl-sort", *state);
+        struct twin twin = twin_new(context, plans[i].dims, plans[i].rule);
+        scatter_clusters(&twin, plans[i].clusters, plans[i].cells, plans[i].spread);
+        twin_step(&twin, 2);
+        assert_true(twin.oracle.count > plans[i].clusters);
+        twin_free(&twin);
+        assert_int_equal(context->memory_used, 0);
+        ndlife_context_free(context);
+    }
+}
+
+static uint64_t digest_of_long_range_dust(const char *engine, const char *shape) {
+    ndlife_context *context = context_for(engine, shape);
+    ndlife_world *world;
+    uint64_t digest, population;
+    assert_ok(context, ndlife_world_new(context, 3, "R2,C2,S2-6,B5", &world));
+    assert_ok(context, ndlife_world_add_soup(world, (uint64_t[]){3, 3, 3}, 3, 0.2, 1, 200, 1 << 20, NULL, NULL));
+    assert_ok(context, ndlife_world_step(world, 2));
+    assert_ok(context, ndlife_world_population(world, &population));
+    assert_true(population > 1000);
+    assert_ok(context, ndlife_world_digest(world, &digest));
+    ndlife_world_free(world);
+    ndlife_context_free(context);
+    return digest;
+}
+
+/* The oracle knows only range 1. */
+static void scattered_clusters_are_right_at_range_2(void **state) {
+    assert_true(digest_of_long_range_dust("cl-sort", *state) == digest_of_long_range_dust("cpu-hash", NULL));
+}
+
+/* Two thirds of the records land beside the plane, far from any cell's key. */
+static void a_flat_world_is_cut_evenly(void **state) {
+    ndlife_context *context = context_for("cl-sort", *state);
+    struct twin twin = twin_new(context, 3, "B3/S23");
+    twin_add_soup(&twin, &(struct soup_recipe){{70, 70, 1}, 3, 0.4, 1, 1, 0}, NULL, NULL);
+    twin_step(&twin, 1);
+    assert_true(twin.oracle.count > 1000);
+    twin_free(&twin);
+    ndlife_context_free(context);
+}
+
+static void add_launches(void *launches, const ndlife_stage_info *stage) {
+    *(uint64_t *)launches += stage->launches;
+}
+
+static void a_generation_of_many_batches_takes_one_wait(void **state) {
+    enum { GENERATIONS = 4 };
+    ndlife_context *context = context_for("cl-sort", *state);
+    context->limits.range_keys = 1000;
+    struct twin twin = twin_new(context, 3, "B26/S0-26");
+    scatter_clusters(&twin, 200, 8, 1 << 20);
+    uint64_t launches = 0, waits;
+    assert_ok(context, ndlife_world_prepare(twin.world, GENERATIONS));
+    assert_ok(context, ndlife_take_profile(context, NULL, NULL, NULL));
+    assert_ok(context, ndlife_world_step(twin.world, GENERATIONS));
+    assert_ok(context, ndlife_take_profile(context, add_launches, &launches, &waits));
+    assert_int_equal(waits, GENERATIONS);
+    assert_true(launches > 20 * GENERATIONS);
+    assert_world_matches(context, twin.world, &twin.oracle); /* nothing is born, and nothing dies */
+    twin_free(&twin);
+    ndlife_context_free(context);
+}
+
+/* A count has the keys laid out for one generation, and a longer horizon then widens them. */
+static void keys_are_repacked_on_the_device(void **state) {
+    static const struct {
+        const char *rule;
+        unsigned dims;
+        uint64_t spread;
+        size_t buffer_bytes;
+    } plans[] = {
+        {"B3/S23", 3, 1018, 0},        /* from 32 bits to 64 */
+        {"B3/S23", 3, 1 << 30, 0},     /* with gaps */
+        {"B2/S0V", 6, 1018, 0},        /* from one word to two */
+        {"B2/S23/5", 2, 2042, 1 << 11} /* dying cells in several pages */
+    };
+    for (size_t i = 0; i < COUNT_OF(plans); i++) {
+        ndlife_context *context = context_for("cl-sort", *state);
+        context->limits.buffer_bytes = plans[i].buffer_bytes;
+        struct twin twin = twin_new(context, plans[i].dims, plans[i].rule);
+        scatter_clusters(&twin, 100, 20, plans[i].spread);
+        int64_t corners[2 * ORACLE_MAX_DIMS] = {0}; /* so that the fields are nearly full */
+        for (unsigned axis = 0; axis < plans[i].dims; axis++) corners[axis] = (int64_t)plans[i].spread + 2;
+        twin_add(&twin, corners, 2);
+        uint64_t population, up, before, after;
+        assert_ok(context, ndlife_world_population(twin.world, &population));
+        assert_ok(context, ndlife_world_prepare(twin.world, 1));
+        ndlife_transferred_bytes(context, &up, &before);
+        assert_ok(context, ndlife_world_prepare(twin.world, 100));
+        ndlife_transferred_bytes(context, &up, &after);
+        assert_in_range(after - before, 1, population * sizeof(uint32_t) / 2);
+        assert_world_matches(context, twin.world, &twin.oracle);
+        twin_step(&twin, 2);
+        twin_free(&twin);
+        assert_int_equal(context->memory_used, 0);
+        ndlife_context_free(context);
+    }
+}
+
 static bool count_down(void *left) {
     return --*(unsigned *)left == 0;
 }
@@ -168,10 +291,18 @@ static void long_batches_can_be_cancelled(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        IN_BOTH_SHAPES(live_arrays_span_many_buffers),        IN_BOTH_SHAPES(overfull_ranges_are_split),
-        IN_BOTH_SHAPES(long_batches_can_be_cancelled),        IN_BOTH_SHAPES(keys_may_fill_their_width),
-        IN_BOTH_SHAPES(offsets_beyond_a_buffer_are_an_error), IN_BOTH_SHAPES(scattered_cells_are_queried_and_cleared),
+        IN_BOTH_SHAPES(live_arrays_span_many_buffers),
+        IN_BOTH_SHAPES(overfull_ranges_are_split),
+        IN_BOTH_SHAPES(long_batches_can_be_cancelled),
+        IN_BOTH_SHAPES(keys_may_fill_their_width),
+        IN_BOTH_SHAPES(offsets_beyond_a_buffer_are_an_error),
+        IN_BOTH_SHAPES(scattered_cells_are_queried_and_cleared),
         IN_BOTH_SHAPES(soups_are_made_on_the_device),
+        IN_BOTH_SHAPES(scattered_clusters_are_right),
+        IN_BOTH_SHAPES(scattered_clusters_are_right_at_range_2),
+        IN_BOTH_SHAPES(a_flat_world_is_cut_evenly),
+        IN_BOTH_SHAPES(a_generation_of_many_batches_takes_one_wait),
+        IN_BOTH_SHAPES(keys_are_repacked_on_the_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,17 +35,18 @@ static struct twin blinker_in(ndlife_context *context) {
 }
 
 static void a_sorted_generation_has_its_stages(void **state) {
-    (void)state;
-    ndlife_context *context = context_for("cl-sort", "gpu");
+    ndlife_context *context = context_for("cl-sort", *state);
     ndlife_set_profiling(context, true);
     struct twin twin = blinker_in(context);
     twin_step(&twin, 2);
     struct profile profile = take_profile(context);
-    enum { VOTES = 2 * 3 * 9, KEY_BYTES = 4 };
+    enum { CELLS = 2 * 3, RECORDS = CELLS * 9, KEY_BYTES = 4 };
+    bool is_fused = !strcmp(*state, "gpu"); /* so that records stay in local memory */
     assert_int_equal(stage_named(&profile, "upload").bytes, 3 * KEY_BYTES);
-    assert_int_equal(stage_named(&profile, "emit").bytes, VOTES * 2 * KEY_BYTES);
-    assert_int_equal(stage_named(&profile, "emit").launches, 2);
-    assert_int_equal(stage_named(&profile, "run-length").bytes, VOTES * KEY_BYTES);
+    assert_int_equal(stage_named(&profile, "emit").bytes, RECORDS * (is_fused ? 1 : 2) * KEY_BYTES);
+    assert_int_equal(stage_named(&profile, "emit").launches, is_fused ? 0 : 2);
+    assert_int_equal(stage_named(&profile, "run-length").bytes, (CELLS + (is_fused ? 0 : RECORDS)) * KEY_BYTES);
+    assert_int_equal(stage_named(&profile, "sort").launches, 2);
     assert_true(stage_named(&profile, "sort").seconds > 0);
     assert_int_equal(stage_named(&profile, "compact").launches, 4);
     assert_int_equal(stage_named(&profile, "download").bytes, 3 * KEY_BYTES);
@@ -112,7 +113,8 @@ static void the_peak_starts_afresh_from_what_is_held(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_sorted_generation_has_its_stages),
+        cmocka_unit_test_prestate(a_sorted_generation_has_its_stages, "cpu"),
+        cmocka_unit_test_prestate(a_sorted_generation_has_its_stages, "gpu"),
         cmocka_unit_test(tile_steps_are_counted_on_the_device),
         cmocka_unit_test(a_steady_run_seldom_waits),
         cmocka_unit_test(the_peak_starts_afresh_from_what_is_held),

@@ -4,3 +4,12 @@
 #include "primitives/compaction.h"
 #include "primitives/radix_sort.h"
 #include "primitives/scan.h"
+
+#if KEY_WORDS == 1
+#include "cl_sort/cut.h"
+#if GPU_SHAPE
+#include "cl_sort/range_gpu.h"
+#else
+#include "cl_sort/range_cpu.h"
+#endif
+#endif

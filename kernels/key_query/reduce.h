@@ -6,17 +6,22 @@
 #include "common/reduce.h"
 #include "key_query/fields.h"
 
+/* Moves a number from its span in `from` to the same place in that span in `to`. */
+INLINE ulong across_spans(const global struct key_request_axis *axis, const global ulong *tables, ulong number) {
+    const global ulong *starts = tables + axis->from;
+    const global ulong *bucket =
+        tables + axis->buckets + min((number - starts[0]) >> axis->bucket_shift, axis->last_bucket);
+    ulong span = bucket[0];
+    for (ulong left = bucket[1] - span + 1; left > 1; left -= left / 2)
+        span += starts[span + left / 2] <= number ? left / 2 : 0;
+    return number - starts[span] + tables[axis->to + span];
+}
+
 /* As key_layout_coordinate does on the host. */
 INLINE ulong coordinate_of(const global struct key_request *request, const global ulong *tables,
                            const global uint *keys, uint index, uint axis) {
-    const global struct key_request_axis *own = &request->axes[axis];
-    const global ulong *values = tables + own->values;
     ulong value = field_of(request, keys, index, axis);
-    const global ulong *bucket = tables + own->buckets + min(value >> own->bucket_shift, own->last_bucket);
-    ulong span = bucket[0];
-    for (ulong left = bucket[1] - span + 1; left > 1; left -= left / 2)
-        span += values[span + left / 2] <= value ? left / 2 : 0;
-    return (value - values[span] + tables[own->coordinates + span] - request->margin) ^ SIGN_BIT;
+    return (across_spans(&request->axes[axis], tables, value) - request->margin) ^ SIGN_BIT;
 }
 
 /* One result: the number of keys. */

@@ -167,10 +167,9 @@ INLINE void histogram_to_places(local sort_memory *shared, uint first_destinatio
     }
 }
 
-/* Takes a segment through every pass. It has the CPU shape's parameters, but keeps its counts in local memory. */
+/* Takes a segment through every pass. */
 KERNEL void radix_sort_alone(global void *from, global void *to, uint bytes, const global uint *starts, uint bits,
-                             uint digit_bits, global uint *tables, PROGRESS_PARAMETERS) {
-    (void)tables;
+                             uint digit_bits, PROGRESS_PARAMETERS) {
     local sort_memory shared;
     BEGIN_KERNEL();
     chunk own = chunk_of_group(starts, 1);

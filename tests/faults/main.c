@@ -100,7 +100,7 @@ static struct CMUnitTest silent_test_of(const char *name, struct silent_row *row
 #define SORT_KERNELS                                                                                                   \
     "sample_emitted", "measure_ranges", "emit_records", "radix_sort_alone", "radix_count", "radix_scatter",            \
         "select_living", "scan_sum", "scan_write", "compaction_gather", "count_keys", "bound_keys", "digest_keys",     \
-        "bin_keys", "write_keys", "count_soup", "write_soup"
+        "bin_keys", "write_keys", "count_soup", "write_soup", "append_living"
 #define BRICK_KERNELS                                                                                                  \
     "brick_plan", "brick_step", "brick_gather", "brick_rewrite", "brick_count", "brick_digest", "brick_bounds",        \
         "brick_density"
@@ -134,8 +134,10 @@ int main(int argc, char **argv) {
         test_of("cpu-hash, states on a torus", &(struct row){"cpu-hash", NULL, 4, false, "B1/S/3:T1100,3,0,0"}),
         test_of("cpu-brick, a torus", &(struct row){"cpu-brick", NULL, 4, false, "B1/S0:T1100,3,0,0"}),
         test_of("cl-sort-cpu, states on a torus", &(struct row){"cl-sort", "cpu", 4, false, "B1/S/3:T1100,3,0,0"}),
-        silent_test_of("silent cl-sort-cpu", &(struct silent_row){"cl-sort", "cpu", {SORT_KERNELS}}),
-        silent_test_of("silent cl-sort-gpu", &(struct silent_row){"cl-sort", "gpu", {SORT_KERNELS}}),
+        silent_test_of(
+            "silent cl-sort-cpu",
+            &(struct silent_row){"cl-sort", "cpu", {SORT_KERNELS, "emit_range", "sort_range", "select_range"}}),
+        silent_test_of("silent cl-sort-gpu", &(struct silent_row){"cl-sort", "gpu", {SORT_KERNELS, "step_range"}}),
         silent_test_of("silent cl-brick-cpu", &(struct silent_row){"cl-brick", "cpu", {BRICK_KERNELS}}),
         silent_test_of("silent cl-brick-gpu",
                        &(struct silent_row){"cl-brick", "gpu", {BRICK_KERNELS, "brick_emit", "brick_pass"}}),

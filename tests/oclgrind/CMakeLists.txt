@@ -27,6 +27,12 @@ add_executable(oclgrind_count count/workloads.c)
 target_link_libraries(oclgrind_count PRIVATE test_support)
 add_test(NAME oclgrind-sort-traffic COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count.sh $<TARGET_FILE:oclgrind_count> sort 12.8)
 set_tests_properties(oclgrind-sort-traffic PROPERTIES LABELS slow) # 12.8 bytes are 3.2 of its keys
+add_test(NAME oclgrind-cl-sort-traffic
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count.sh $<TARGET_FILE:oclgrind_count> cl-sort-3d 240)
+add_test(NAME oclgrind-cl-sort-swarm-traffic
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count.sh $<TARGET_FILE:oclgrind_count> cl-sort-swarm 450)
+set_tests_properties(oclgrind-cl-sort-traffic PROPERTIES LABELS slow)
+set_tests_properties(oclgrind-cl-sort-swarm-traffic PROPERTIES LABELS exhaustive)
 add_test(NAME oclgrind-brick-traffic
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count.sh $<TARGET_FILE:oclgrind_count> cl-brick-swarm 200)
 set_tests_properties(oclgrind-brick-traffic PROPERTIES LABELS slow)

@@ -87,6 +87,8 @@ foreach(bytes 4 8 16 24 32 40 48 56 64 72 80 88 96)
     set_tests_properties(sm_90-sort-${bytes}-byte-keys amdgcn-sort-${bytes}-byte-keys PROPERTIES LABELS exhaustive)
   endif()
 endforeach()
+# Three groups on a multiprocessor, which allows 80 registers.
+set_tests_properties(sm_90-sort-4-byte-keys sm_90-sort-8-byte-keys PROPERTIES ENVIRONMENT LEAST_OCCUPANCY=37)
 foreach(words 1 2 0)
   add_variant(brick-step-${words}-word-keys ${kernels}/brick/brick_step.cl BRICK_GROUP STEP_KEY_WORDS=${words} STEP_PLANES=0)
 endforeach()

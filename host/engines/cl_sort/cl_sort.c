@@ -1,7 +1,9 @@
 /* The cl-sort engine. Cells are added and laid out on the host, and from the first step on they stay on the device. */
 #include "base/memory.h"
+#include "engines/cl_sort/device_plan.h"
 #include "engines/cl_sort/generation.h"
 #include "engines/cl_sort/query.h"
+#include "engines/cl_sort/repack.h"
 #include "engines/cl_sort/soup.h"
 #include "engines/grid/operations.h"
 
@@ -59,9 +61,40 @@ static void remove_all_cells(struct cl_sort *self) {
     self->has_soup = false;
 }
 
-static ndlife_status repack(struct cl_sort *self) {
+static struct device_keys keys_on_device(struct cl_sort *self) {
+    return (struct device_keys){&self->live, self->set.layout, &self->tables};
+}
+
+static void swap_arrays(struct cl_sort *self) {
+    struct live_array old = self->live;
+    self->live = self->next;
+    self->next = old;
+}
+
+static ndlife_status repack_on_host(struct cl_sort *self) {
     TRY(leave_device(self));
     return key_set_pack(&self->set, self->horizon);
+}
+
+/* It falls to the host if the device declines or lacks the memory. */
+static ndlife_status repack(struct cl_sort *self) {
+    if (!self->live.count) return repack_on_host(self);
+    struct key_layout *layout;
+    live_array_release(&self->next);
+    ndlife_status status =
+        device_keys_repack(keys_on_device(self), self->set.rule, self->horizon, &layout, &self->next);
+    if (layout) swap_arrays(self);
+    live_array_release(&self->next);
+    self->next.key_bytes = self->live.key_bytes;
+    if (!layout) return status && status != NDLIFE_OUT_OF_MEMORY ? status : repack_on_host(self);
+
+    buffer_release(self->device, &self->tables);
+    drop_host_keys(self);
+    key_set_adopt_layout(&self->set, layout);
+    bool keeps_pipeline = self->pipeline.key_bytes == layout->key_bytes;
+    if (keeps_pipeline) status = pipeline_adopt_layout(&self->pipeline, &self->set);
+    if (status || !keeps_pipeline) pipeline_release(&self->pipeline);
+    return status;
 }
 
 /* Leaves the device with two empty arrays for the set's layout. */
@@ -85,7 +118,7 @@ static ndlife_status enter_device(struct cl_sort *self) {
     TRY(upload(self));
     if (!self->pipeline.device) {
         ndlife_status status = pipeline_create(self->device, &self->set, &self->pipeline);
-        if (!status) status = pipeline_fit(&self->pipeline, self->set.count * self->pipeline.offset_count);
+        if (!status) status = device_plan_warm_up(&self->pipeline);
         if (status) pipeline_release(&self->pipeline);
         TRY(status);
     }
@@ -133,14 +166,17 @@ static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
     if (horizon) self->horizon = horizon;
     if (self->has_soup && !self->set.added.population) TRY(make_soup_on_device(self));
     TRY(make_soup_on_host(self));
-    if (self->set.added.population) TRY(repack(self));
-    return horizon && self->set.count ? enter_device(self) : NDLIFE_OK;
-}
-
-static void swap_arrays(struct cl_sort *self) {
-    struct live_array old = self->live;
-    self->live = self->next;
-    self->next = old;
+    if (self->set.added.population) TRY(repack_on_host(self));
+    if (!horizon || !self->set.count) return NDLIFE_OK;
+    /* Keys that were laid out before the horizon was known would soon need repacking, when they may be far more. */
+    uint64_t generations = self->set.layout->generations;
+    if (self->set.generations_left == generations &&
+        generations < key_layout_least_generations(self->set.rule, horizon)) {
+        TRY(upload(self));
+        TRY(repack(self));
+    }
+    TRY(enter_device(self));
+    return cl_sort_reserve(&self->pipeline, &self->live, &self->next);
 }
 
 static ndlife_status advance(struct cl_sort *self) {
@@ -165,10 +201,6 @@ static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t 
     ndlife_status status = device_finish(self->device);
     if (!self->set.count) remove_all_cells(self);
     return status;
-}
-
-static struct device_keys keys_on_device(struct cl_sort *self) {
-    return (struct device_keys){&self->live, self->set.layout, &self->tables};
 }
 
 /* Returns the device's result, unless the cells are on the host already or the device lacks the memory for the call.

@@ -1,8 +1,11 @@
 #include "engines/cl_sort/generation.h"
 
+#include "engines/cl_sort/device_plan.h"
 #include "engines/cl_sort/plan.h"
 #include "engines/cl_sort/scan.h"
 #include "opencl/profile.h"
+
+enum { MOST_EXPECTED_GROWTH = 2 };
 
 struct generation {
     struct pipeline *pipeline;
@@ -87,9 +90,9 @@ static ndlife_status run_generation(struct pipeline *pipeline, struct emitters e
     return status;
 }
 
-ndlife_status cl_sort_generation(struct pipeline *pipeline, const struct live_array *cells, struct live_array *next) {
+static ndlife_status step_by_host_plan(struct pipeline *pipeline, const struct live_array *cells,
+                                       struct live_array *next) {
     profile_enter(pipeline->device, STAGE_PLAN);
-    live_array_recycle(next, cells->count);
     struct live_array live = {.device = cells->device, .key_bytes = cells->key_bytes};
     struct emitters emitters = {.live = cells, .all = &(const struct live_array){0}};
     ndlife_status status = NDLIFE_OK;
@@ -100,6 +103,46 @@ ndlife_status cl_sort_generation(struct pipeline *pipeline, const struct live_ar
     }
     if (!status) status = run_generation(pipeline, emitters, cells, next);
     live_array_release(&live);
+    return status;
+}
+
+/* If the device is to plan the generation, `next` needs its page before the keys are counted. */
+static ndlife_status plan_generation(struct pipeline *pipeline, const struct live_array *cells, struct live_array *next,
+                                     struct device_plan *plan) {
+    size_t expected = (size_t)((double)cells->count * MIN(MAX(pipeline->growth, 1), MOST_EXPECTED_GROWTH));
+    live_array_recycle(next, expected);
+    TRY(device_plan_create(pipeline, cells, plan));
+    if (!plan->batch_ranges || next->page_count == 1) return NDLIFE_OK;
+    live_array_release(next);
+    return live_array_grow(next, 2 * expected, limit_of_next(pipeline, cells, next));
+}
+
+ndlife_status cl_sort_reserve(struct pipeline *pipeline, const struct live_array *cells, struct live_array *next) {
+    struct device_plan plan;
+    TRY(plan_generation(pipeline, cells, next, &plan));
+    return plan.batch_ranges ? NDLIFE_OK : pipeline_fit(pipeline, cells->count * pipeline->offset_count);
+}
+
+/* Keys that overflow the page have the generation run again, into one of the right size or else into several. */
+static ndlife_status step_cells(struct pipeline *pipeline, const struct live_array *cells, struct live_array *next) {
+    struct device_plan plan;
+    TRY(plan_generation(pipeline, cells, next, &plan));
+    if (!plan.batch_ranges) return step_by_host_plan(pipeline, cells, next);
+    uint64_t count;
+    TRY(device_plan_run(&plan, next->pages->keys, &count));
+    if (count > next->capacity) {
+        live_array_release(next);
+        TRY(live_array_grow(next, count, limit_of_next(pipeline, cells, next)));
+        if (count > next->capacity) return step_by_host_plan(pipeline, cells, next);
+        TRY(device_plan_run(&plan, next->pages->keys, &count));
+    }
+    next->count = next->pages->count = (uint32_t)count;
+    return NDLIFE_OK;
+}
+
+ndlife_status cl_sort_generation(struct pipeline *pipeline, const struct live_array *cells, struct live_array *next) {
+    ndlife_status status = step_cells(pipeline, cells, next);
     live_array_trim(next);
+    pipeline->growth = (double)next->count / (double)cells->count;
     return status;
 }

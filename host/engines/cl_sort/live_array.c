@@ -76,7 +76,7 @@ void live_array_recycle(struct live_array *array, size_t expected) {
     if (too_small || array->capacity > 4 * expected + LEAST_PAGE_KEYS) live_array_release(array);
 }
 
-static ndlife_status grow(struct live_array *array, size_t wanted, size_t most_bytes) {
+ndlife_status live_array_grow(struct live_array *array, size_t wanted, size_t most_bytes) {
     size_t taken = array->capacity * array->key_bytes, available = device_available(array->device);
     size_t affordable = MIN(most_bytes - MIN(taken, most_bytes), available - available / 8) / array->key_bytes;
     if (affordable < MIN(wanted, LEAST_PAGE_KEYS))
@@ -89,7 +89,7 @@ static ndlife_status grow(struct live_array *array, size_t wanted, size_t most_b
 ndlife_status live_array_append(struct live_array *array, uint32_t count, size_t page_keys, size_t most_bytes,
                                 key_writer_fn *write, const void *source) {
     for (uint32_t first = 0; first < count;) {
-        if (array->count == array->capacity) TRY(grow(array, MAX(count - first, page_keys), most_bytes));
+        if (array->count == array->capacity) TRY(live_array_grow(array, MAX(count - first, page_keys), most_bytes));
         struct page *page = array->pages;
         while (page->count == page_capacity(array, page)) page++;
         uint32_t written = (uint32_t)MIN(count - first, page_capacity(array, page) - page->count);

@@ -27,6 +27,8 @@ ndlife_status live_array_download(const struct live_array *array, void *keys);
 
 /* Drops the keys, and keeps the buffers if they suit about `expected` keys. */
 void live_array_recycle(struct live_array *array, size_t expected);
+/* Adds an empty page for `wanted` keys, or as many as memory and `most_bytes` for the whole array allow. */
+ndlife_status live_array_grow(struct live_array *array, size_t wanted, size_t most_bytes);
 /* Queues the writing of `count` of a source's keys, from number `first` on, to to[at] and after. */
 typedef ndlife_status key_writer_fn(const void *source, uint32_t first, uint32_t count, struct buffer to, uint32_t at);
 /* Appends `count` keys. A new page holds at least `page_keys` if memory allows, and the whole array stays within

@@ -17,6 +17,7 @@ enum {
     LEAST_RECORDS_PER_OFFSET = 4,
     CPU_RANGES_PER_UNIT = 16,
     LEAST_RANGES_PER_BATCH = 4,
+    DEVICE_RANGES_PER_GROUP = 8,  /* those that the device plans are small, so a batch has more */
     MOST_BATCH_RECORDS = 1 << 27, /* keeps each launch far from a watchdog's limit */
     SCRATCH_SHARE_OF_MEMORY = 8,  /* for each of the two buffers */
 };
@@ -52,9 +53,7 @@ ndlife_status launch_emit(const struct pipeline *pipeline, struct emitter emitte
 ndlife_status launch_select(const struct pipeline *pipeline, const struct segments *batch, unsigned record_bits) {
     return LAUNCH(pipeline->program, "select_living", segments_chunks(batch), ARG_BUFFER(pipeline->records),
                   ARG_U32(radix_sort_key_bytes(record_bits)), ARG_BUFFER(batch->starts), ARG_U32(batch->parts),
-                  ARG_BUFFER(pipeline->ranges.buffer), ARG_BUFFER(pipeline->rule_table), ARG_U32(pipeline->last_count),
-                  ARG_U32(pipeline->layout->decay_bits), ARG_U32(pipeline->rule->dying_states),
-                  ARG_U32(pipeline->rule->has_table), ARG_BUFFER(pipeline->spare),
+                  ARG_BUFFER(pipeline->ranges.buffer), RULE_ARGUMENTS(pipeline), ARG_BUFFER(pipeline->spare),
                   ARG_BUFFER(pipeline->primitives.kept));
 }
 
@@ -107,15 +106,17 @@ ndlife_status pipeline_fit(struct pipeline *pipeline, uint64_t records) {
     return NDLIFE_OK;
 }
 
-/* Frees the block. */
+/* Frees the block. A buffer that exists already must have its size. */
 static ndlife_status move_to_device(struct device *device, void *block, size_t bytes, struct buffer *buffer) {
-    ndlife_status status = buffer_create(device, bytes, buffer);
+    ndlife_status status = buffer->memory ? NDLIFE_OK : buffer_create(device, bytes, buffer);
     if (!status) status = buffer_write(device, *buffer, 0, bytes, block);
     memory_free(device->context, block);
     return status;
 }
 
-static ndlife_status upload_offsets(struct pipeline *pipeline, const struct key_set *set) {
+ndlife_status pipeline_adopt_layout(struct pipeline *pipeline, const struct key_set *set) {
+    pipeline->layout = set->layout;
+    pipeline->key_bits = set->key_bits;
     void *offsets;
     size_t count;
     TRY(key_set_offsets(set, &offsets, &count));
@@ -126,7 +127,7 @@ static ndlife_status upload_offsets(struct pipeline *pipeline, const struct key_
         memmove(key_at(offsets, zero, bytes), key_at(offsets, zero + 1, bytes), (--count - zero) * bytes);
     pipeline->offset_count = (uint32_t)count;
     TRY(move_to_device(pipeline->device, offsets, count * bytes, &pipeline->offsets));
-    if (!set->rule->dying_states) return NDLIFE_OK;
+    if (!set->rule->dying_states || pipeline->zero_offset.memory) return NDLIFE_OK;
     TRY(buffer_create(pipeline->device, bytes, &pipeline->zero_offset));
     return buffer_write(pipeline->device, pipeline->zero_offset, 0, bytes, &(struct key){{0}});
 }
@@ -181,21 +182,19 @@ ndlife_status pipeline_program(struct device *device, size_t key_bytes, struct p
 }
 
 ndlife_status pipeline_create(struct device *device, const struct key_set *set, struct pipeline *pipeline) {
-    *pipeline = (struct pipeline){.device = device,
-                                  .rule = set->rule,
-                                  .layout = set->layout,
-                                  .key_bytes = set->key_bytes,
-                                  .key_bits = set->key_bits};
+    *pipeline = (struct pipeline){.device = device, .rule = set->rule, .key_bytes = set->key_bytes};
     profile_enter(device, STAGE_SET_UP);
     TRY(pipeline_program(device, set->key_bytes, &pipeline->program));
     TRY(primitives_create(device, pipeline->program, &pipeline->primitives));
-    TRY(upload_offsets(pipeline, set));
+    TRY(pipeline_adopt_layout(pipeline, set));
     TRY(upload_rule_table(pipeline, set->rule));
     size_t groups = pipeline->primitives.max_groups;
     TRY(table_create(device, 2 * groups, set->key_bytes, &pipeline->ranges));
     TRY(table_create(device, groups, sizeof(uint64_t), &pipeline->sizes));
     TRY(table_create(device, groups + 1, sizeof(uint32_t), &pipeline->starts));
     TRY(buffer_create(device, groups * sizeof(uint32_t), &pipeline->cursors));
+    TRY(buffer_create(device, (groups * DEVICE_RANGES_PER_GROUP + 1) * sizeof(uint32_t), &pipeline->range_counts));
+    TRY(buffer_create(device, 2 * sizeof(uint64_t), &pipeline->totals));
     return warm_up(pipeline);
 }
 
@@ -208,6 +207,8 @@ void pipeline_release(struct pipeline *pipeline) {
     buffer_release(device, &pipeline->zero_offset);
     buffer_release(device, &pipeline->rule_table);
     buffer_release(device, &pipeline->cursors);
+    buffer_release(device, &pipeline->range_counts);
+    buffer_release(device, &pipeline->totals);
     table_release(device, &pipeline->ranges);
     table_release(device, &pipeline->sizes);
     table_release(device, &pipeline->starts);

@@ -1,4 +1,4 @@
-/* All that a generation needs beside the live arrays. It serves one layout of the keys. */
+/* All that a generation needs beside the live arrays. It serves one width of keys. */
 #ifndef NDLIFE_ENGINES_CL_SORT_PIPELINE_H
 #define NDLIFE_ENGINES_CL_SORT_PIPELINE_H
 
@@ -32,15 +32,21 @@ struct pipeline {
     struct table starts;   /* where each one's records begin, and then where the last one's end */
     struct buffer cursors; /* where each one's next records go */
 
+    /* For a batch that the device plans: each range's living cells, and append_living's totals. */
+    struct buffer range_counts, totals;
+
     struct buffer records, spare;
     size_t capacity;      /* of each of those, in keys */
     size_t range_records; /* what a range should hold */
+    double growth;        /* of the population in the last generation */
 };
 
 /* The program that steps, and sorts, keys of this width. */
 ndlife_status pipeline_program(struct device *device, size_t key_bytes, struct program **program);
 /* Builds the program and launches each kernel once, since some drivers compile it only then. */
 ndlife_status pipeline_create(struct device *device, const struct key_set *set, struct pipeline *pipeline);
+/* Follows the set to a new layout with keys of the same width. */
+ndlife_status pipeline_adopt_layout(struct pipeline *pipeline, const struct key_set *set);
 void pipeline_release(struct pipeline *pipeline);
 /* Sizes the ranges and the scratch buffers for a generation that emits this many records. */
 ndlife_status pipeline_fit(struct pipeline *pipeline, uint64_t records);
@@ -76,6 +82,11 @@ static inline struct emitter emitter_at(const struct pipeline *pipeline, struct 
 static inline uint64_t emitted_records(const struct pipeline *pipeline, struct emitters emitters) {
     return emitters.live->count * pipeline->offset_count + emitters.all->count;
 }
+
+/* As RULE_PARAMETERS in kernels/cl_sort/select.h. */
+#define RULE_ARGUMENTS(pipeline)                                                                                       \
+    ARG_BUFFER((pipeline)->rule_table), ARG_U32((pipeline)->last_count), ARG_U32((pipeline)->layout->decay_bits),      \
+        ARG_U32((pipeline)->rule->dying_states), ARG_U32((pipeline)->rule->has_table)
 
 /* The launches of the kernels in kernels/cl_sort/, which describe them. */
 ndlife_status launch_sample(const struct pipeline *pipeline, struct emitter emitter, uint32_t first, uint32_t count,

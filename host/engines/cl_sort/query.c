@@ -3,7 +3,7 @@
 #include "engines/cl_sort/scan.h"
 #include "opencl/profile.h"
 
-static ndlife_status upload_tables(struct device_keys keys) {
+ndlife_status device_keys_upload_tables(struct device_keys keys) {
     struct device *device = keys.live->device;
     size_t bytes = keys.layout->table_words * sizeof *keys.layout->tables;
     if (keys.tables->memory) return NDLIFE_OK;
@@ -66,7 +66,7 @@ ndlife_status device_keys_bounds(struct device_keys keys, const struct box *box,
 
 ndlife_status device_keys_digest(struct device_keys keys, const struct box *box, uint64_t *digest) {
     struct key_request request = begin_query(keys, box);
-    TRY(upload_tables(keys));
+    TRY(device_keys_upload_tables(keys));
     return reduce(keys, &request, &(struct reduction){"digest_keys", 1, false, {ARG_BUFFER(*keys.tables)}, 1}, digest);
 }
 
@@ -81,7 +81,7 @@ ndlife_status device_keys_bin(struct device_keys keys, const struct box *box, co
         request.axes[axis].grid_stride = grid->strides[axis];
     }
     struct buffer bins;
-    TRY(upload_tables(keys));
+    TRY(device_keys_upload_tables(keys));
     TRY(buffer_create(device, bin_count * sizeof *counts, &bins));
     struct reduction reduction = {"bin_keys", 0, false, {ARG_BUFFER(*keys.tables), ARG_BUFFER(bins)}, 2};
     ndlife_status status = buffer_write(device, bins, 0, bins.bytes, counts);

@@ -12,6 +12,8 @@ struct device_keys {
     struct buffer *tables; /* the layout's. The first query that needs them fills it, and the caller releases it */
 };
 
+/* Fills `tables`, unless they are there. */
+ndlife_status device_keys_upload_tables(struct device_keys keys);
 ndlife_status device_keys_count(struct device_keys keys, const struct box *box, uint64_t *count);
 ndlife_status device_keys_bounds(struct device_keys keys, const struct box *box, struct box *bounds);
 ndlife_status device_keys_digest(struct device_keys keys, const struct box *box, uint64_t *digest);

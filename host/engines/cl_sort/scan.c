@@ -12,10 +12,19 @@ enum {
     GPU_KEYS_PER_ITEM = 32,      /* fewer, and a group's reduction would dominate */
     CPU_KEYS_PER_ITEM = 1 << 16, /* fewer, and waking a thread would */
     MOST_PIECE_KEYS = 1 << 30,
-    MOST_ARGUMENTS = 10,
+    MOST_ARGUMENTS = 13,
 };
 
 _Static_assert((int)KEY_REQUEST_AXES == (int)ENGINE_MAX_DIMS, "a request holds every axis");
+
+static void set_spans(struct key_request_axis *axis, const struct key_layout *layout, const struct span_starts *from,
+                      const struct span_starts *to) {
+    axis->from = (uint64_t)(from->starts - layout->tables);
+    axis->to = (uint64_t)(to->starts - layout->tables);
+    axis->buckets = (uint64_t)(from->buckets - layout->tables);
+    axis->last_bucket = from->last_bucket;
+    axis->bucket_shift = from->shift;
+}
 
 struct key_request key_request_for(const struct key_layout *layout, enum key_filter filter, const struct box *box) {
     struct key_box fields = key_layout_box(layout, box ? box : &whole_lattice);
@@ -27,17 +36,17 @@ struct key_request key_request_for(const struct key_layout *layout, enum key_fil
                                   .filter = filter};
     for (unsigned a = 0; a < layout->dims; a++) {
         const struct axis_layout *axis = &layout->axes[a];
-        request.axes[a] =
-            (struct key_request_axis){.shift = axis->shift,
-                                      .bits = axis->bits,
-                                      .low = fields.low[a],
-                                      .length = fields.length[a],
-                                      .values = (uint64_t)(axis->values.starts - layout->tables),
-                                      .coordinates = (uint64_t)(axis->coordinates.starts - layout->tables),
-                                      .buckets = (uint64_t)(axis->values.buckets - layout->tables),
-                                      .last_bucket = axis->values.last_bucket,
-                                      .bucket_shift = axis->values.shift};
+        request.axes[a] = (struct key_request_axis){
+            .shift = axis->shift, .bits = axis->bits, .low = fields.low[a], .length = fields.length[a]};
+        set_spans(&request.axes[a], layout, &axis->values, &axis->coordinates);
     }
+    return request;
+}
+
+struct key_request key_request_to_pack(const struct key_layout *layout) {
+    struct key_request request = key_request_for(layout, KEEP_ALL, NULL);
+    for (unsigned a = 0; a < layout->dims; a++)
+        set_spans(&request.axes[a], layout, &layout->axes[a].coordinates, &layout->axes[a].values);
     return request;
 }
 
@@ -47,7 +56,8 @@ static ndlife_status open_scan(struct device_scan *scan, const struct key_reques
     struct device *device = scan->device;
     TRY(program_build(device, "", key_query_source, QUERY_GROUP, &scan->program));
     size_t per_item = device->gpu_shape ? GPU_KEYS_PER_ITEM : CPU_KEYS_PER_ITEM;
-    size_t piece_keys = MIN(device->pace_bytes / (request->dims * sizeof(uint64_t)), MOST_PIECE_KEYS);
+    scan->key_work_bytes = request->dims * sizeof(uint64_t);
+    size_t piece_keys = MIN(device->pace_bytes / scan->key_work_bytes, MOST_PIECE_KEYS);
     size_t group_bytes = MAX(scan->results_a_group, 1) * sizeof *scan->host_results;
     scan->elements_a_group = DIVIDE_UP(per_item, keys_an_element) * program_group_size(scan->program);
     scan->most_groups = MIN((size_t)device->compute_units * GROUPS_PER_UNIT, device->max_buffer_bytes / group_bytes);
@@ -82,6 +92,10 @@ void scan_close(struct device_scan *scan) {
     *scan = (struct device_scan){0};
 }
 
+void scan_rewind(struct device_scan *scan) {
+    scan->page = scan->first = scan->count = 0;
+}
+
 bool scan_next_piece(struct device_scan *scan) {
     const struct live_array *live = scan->live;
     uint64_t end = scan->segments;
@@ -107,6 +121,12 @@ static ndlife_status launch(const struct device_scan *scan, const char *kernel, 
     }
     for (size_t i = 0; i < more_count; i++) arguments[count++] = more[i];
     return program_launch(scan->program, kernel, scan->groups, arguments, count);
+}
+
+ndlife_status scan_queue(const struct device_scan *scan, const char *kernel, const struct argument *more,
+                         size_t more_count) {
+    TRY(device_pace(scan->device, scan->count * scan->key_work_bytes));
+    return launch(scan, kernel, more, more_count);
 }
 
 ndlife_status scan_reduce(struct device_scan *scan, const char *kernel, const struct argument *more,

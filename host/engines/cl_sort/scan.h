@@ -18,6 +18,7 @@ struct device_scan {
     const struct live_array *live;
     uint64_t segments;
     size_t elements_a_group, elements_a_piece;
+    size_t key_work_bytes; /* what a key counts as for device_pace */
 
     /* The current piece. */
     size_t page;
@@ -27,6 +28,8 @@ struct device_scan {
 
 /* A request about keys in this layout. A null box is the whole lattice. */
 struct key_request key_request_for(const struct key_layout *layout, enum key_filter filter, const struct box *box);
+/* The `packing` of repack_keys. */
+struct key_request key_request_to_pack(const struct key_layout *layout);
 
 /* These build the program at first use. Close the scan even after a failure. */
 ndlife_status scan_open_keys(struct device_scan *scan, const struct live_array *live, const struct key_request *request,
@@ -37,7 +40,11 @@ void scan_close(struct device_scan *scan);
 
 /* Moves on to the first or next piece, and says whether there is one. */
 bool scan_next_piece(struct device_scan *scan);
-/* Runs a kernel on the piece, waits, and fetches any results. `more` are the arguments that follow the keys. */
+void scan_rewind(struct device_scan *scan);
+/* Queues a kernel on the piece. `more` are the arguments that follow the keys. */
+ndlife_status scan_queue(const struct device_scan *scan, const char *kernel, const struct argument *more,
+                         size_t more_count);
+/* Likewise, but waits and fetches any results. */
 ndlife_status scan_reduce(struct device_scan *scan, const char *kernel, const struct argument *more, size_t more_count);
 /* The sum of the piece's results. */
 uint64_t scan_sum(const struct device_scan *scan);

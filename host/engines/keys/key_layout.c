@@ -54,14 +54,14 @@ static uint64_t generations_to_emit(const struct rule *rule, uint64_t keys) {
     return (keys - 1) / rule_neighbours(rule) + 1;
 }
 
-static uint64_t least_generations(const struct rule *rule, uint64_t horizon) {
+uint64_t key_layout_least_generations(const struct rule *rule, uint64_t horizon) {
     return MIN(MAX(horizon, 1), generations_to_emit(rule, LEAST_EMITTED));
 }
 
 bool key_layout_is_dense(const struct rule *rule, const struct occupancy *axes, uint64_t population, uint64_t horizon) {
     enum { TOLERATED_BITS = 16 }; /* in a key, beyond those that number the cells */
     struct key_layout layout = {0};
-    lay_out(NULL, &layout, rule, axes, least_generations(rule, horizon));
+    lay_out(NULL, &layout, rule, axes, key_layout_least_generations(rule, horizon));
     unsigned count_bits = 64 - (unsigned)__builtin_clzll(population);
     return layout.key_bits <= MAX(32, count_bits + TOLERATED_BITS);
 }
@@ -72,7 +72,7 @@ static ndlife_status plan_layout(struct watch *watch, struct key_layout *plan, c
                                  const struct occupancy *axes, uint64_t horizon) {
     uint64_t wanted = MAX(horizon, generations_to_emit(rule, LEAST_EMITTED));
     wanted = MIN(wanted, generations_to_emit(rule, MOST_EMITTED));
-    TRY(lay_out(watch, plan, rule, axes, least_generations(rule, horizon)));
+    TRY(lay_out(watch, plan, rule, axes, key_layout_least_generations(rule, horizon)));
     unsigned free_bits = DIVIDE_UP(plan->key_bits, 8) * 8;
     for (struct key_layout wider = {0}; plan->generations < wanted; *plan = wider) {
         TRY(lay_out(watch, &wider, rule, axes, MIN(2 * plan->generations, wanted)));

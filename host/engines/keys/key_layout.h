@@ -45,6 +45,8 @@ struct key_layout {
     _Alignas(64) uint64_t tables[]; /* what the axes point into; aligned so that a device can borrow them */
 };
 
+/* What the margins of a layout for this horizon allow at least. */
+uint64_t key_layout_least_generations(const struct rule *rule, uint64_t horizon);
 /* Whether keys over the whole bounding box of so many cells would waste too few bits for gaps to be worth finding. */
 bool key_layout_is_dense(const struct rule *rule, const struct occupancy *axes, uint64_t population, uint64_t horizon);
 /* One block from memory_new. */

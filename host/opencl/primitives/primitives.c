@@ -43,7 +43,7 @@ ndlife_status scan_exclusive(const struct primitives *primitives, struct buffer 
 /* In the CPU shape: the narrowest digit that takes no more passes than the widest useful one that fits the table. */
 static unsigned choose_digit_bits(const struct primitives *primitives, const struct segments *segments, unsigned bits) {
     if (primitives->device->gpu_shape) return GPU_DIGIT_BITS;
-    size_t capacity = primitives->digit_counts.bytes / sizeof(uint32_t) / 2 / segments_chunks(segments);
+    size_t capacity = primitives->digit_counts.bytes / sizeof(uint32_t) / segments_chunks(segments);
     size_t most_digits = MIN(capacity, MAX(segments->length / segments->count / 2, 64));
     unsigned widest = CPU_DIGIT_BITS;
     while ((size_t)1 << widest > most_digits) widest--;
@@ -85,8 +85,7 @@ ndlife_status radix_sort(const struct primitives *primitives, const struct segme
     if (in_one_launch) {
         TRY(device_pace(primitives->device, passes * pass_bytes));
         TRY(LAUNCH(primitives->program, "radix_sort_alone", segments->count, ARG_BUFFER(*keys), ARG_BUFFER(*spare),
-                   ARG_U32(bytes), ARG_BUFFER(segments->starts), ARG_U32(bits), ARG_U32(digit_bits),
-                   ARG_BUFFER(primitives->digit_counts)));
+                   ARG_U32(bytes), ARG_BUFFER(segments->starts), ARG_U32(bits), ARG_U32(digit_bits)));
     }
     for (uint32_t shift = 0; shift < bits; shift += digit_bits) {
         if (!in_one_launch) {
@@ -127,7 +126,7 @@ static ndlife_status warm_up(const struct primitives *primitives) {
 
 ndlife_status primitives_create(struct device *device, struct program *program, struct primitives *primitives) {
     size_t word = sizeof(uint32_t), least_per_group = word << GPU_DIGIT_BITS;
-    size_t wanted_per_group = device->gpu_shape ? least_per_group : 2 * word << CPU_DIGIT_BITS;
+    size_t wanted_per_group = device->gpu_shape ? least_per_group : word << CPU_DIGIT_BITS;
     size_t capacity = MIN(device->max_buffer_bytes - word, device_available(device) / TABLE_SHARE_OF_MEMORY);
     capacity = MAX(capacity, least_per_group);
     size_t groups = MIN((size_t)device->compute_units * GROUPS_PER_UNIT, capacity / least_per_group);

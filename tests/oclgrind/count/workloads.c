@@ -31,6 +31,7 @@ static const struct workload {
     {"cl-tile-4d", "cl-tile", "B3/S23", 4, 8, 1, 1, 0},
     {"cl-brick-3d", "cl-brick", "B5/S4-9", 3, 32, 2, 2, 0},
     {"cl-sort-swarm", "cl-sort", "B5/S45", 3, 20000, 0, 1, 100},
+    {"cl-sort-large-swarm", "cl-sort", "B5/S45", 3, 20000, 0, 1, 1000}, /* with ranges of full length */
     {"cl-brick-swarm", "cl-brick", "B5/S45", 3, 20000, 0, 1, 500},
 };
 
