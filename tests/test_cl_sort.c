@@ -162,24 +162,20 @@ static void scattered_clusters_are_right(void **state) {
     }
 }
 
-static uint64_t digest_of_long_range_dust(const char *engine, const char *shape) {
-    ndlife_context *context = context_for(engine, shape);
-    ndlife_world *world;
-    uint64_t digest, population;
-    assert_ok(context, ndlife_world_new(context, 3, "R2,C2,S2-6,B5", &world));
-    assert_ok(context, ndlife_world_add_soup(world, (uint64_t[]){3, 3, 3}, 3, 0.2, 1, 200, 1 << 20, NULL, NULL));
-    assert_ok(context, ndlife_world_step(world, 2));
-    assert_ok(context, ndlife_world_population(world, &population));
-    assert_true(population > 1000);
-    assert_ok(context, ndlife_world_digest(world, &digest));
-    ndlife_world_free(world);
-    ndlife_context_free(context);
-    return digest;
+static bool is_in_box(const int *offset, unsigned dims, int range) {
+    (void)offset, (void)dims, (void)range;
+    return true;
 }
 
-/* The oracle knows only range 1. */
 static void scattered_clusters_are_right_at_range_2(void **state) {
-    assert_true(digest_of_long_range_dust("cl-sort", *state) == digest_of_long_range_dust("cpu-hash", NULL));
+    ndlife_context *context = context_for("cl-sort", *state);
+    struct twin twin = twin_new(context, 3, "R2,C2,S2-6,B5");
+    twin.oracle = (struct oracle){.dims = 3, .rule = "B5/S2-6", .range = 2, .is_neighbour = is_in_box};
+    scatter_clusters(&twin, 200, 6, 1 << 20);
+    twin_step(&twin, 1);
+    assert_true(twin.oracle.count > 1000);
+    twin_free(&twin);
+    ndlife_context_free(context);
 }
 
 /* Two thirds of the records land beside the plane, far from any cell's key. */

@@ -30,7 +30,7 @@ set_tests_properties(oclgrind-sort-traffic PROPERTIES LABELS slow) # 12.8 bytes 
 add_test(NAME oclgrind-cl-sort-traffic
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count.sh $<TARGET_FILE:oclgrind_count> cl-sort-3d 240)
 add_test(NAME oclgrind-cl-sort-swarm-traffic
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count.sh $<TARGET_FILE:oclgrind_count> cl-sort-swarm 450)
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count.sh $<TARGET_FILE:oclgrind_count> cl-sort-swarm 250)
 set_tests_properties(oclgrind-cl-sort-traffic PROPERTIES LABELS slow)
 set_tests_properties(oclgrind-cl-sort-swarm-traffic PROPERTIES LABELS exhaustive)
 add_test(NAME oclgrind-brick-traffic
