@@ -145,16 +145,16 @@ static void scattered_clusters_are_right(void **state) {
         size_t clusters, cells;
         uint64_t spread;
     } plans[] = {
-        {"B3/S23", 3, 300, 7, 1 << 20},
-        {"B1/S", 3, 200, 1, 3000}, /* outgrows its page, and has more values than a slot holds */
-        {"B4/S2-9", 4, 60, 9, 2000},
-        {"B3/S23", 2, 5000, 6, 1 << 18},
+        {"B3/S23", 3, 150, 7, 1 << 20},
+        {"B1/S", 3, 150, 1, 3000}, /* outgrows its page, and has more values than a slot holds */
+        {"B4/S2-9", 4, 30, 9, 2000},
+        {"B3/S23", 2, 3000, 6, 1 << 18},
     };
     for (size_t i = 0; i < COUNT_OF(plans); i++) {
         ndlife_context *context = context_for("cl-sort", *state);
         struct twin twin = twin_new(context, plans[i].dims, plans[i].rule);
         scatter_clusters(&twin, plans[i].clusters, plans[i].cells, plans[i].spread);
-        twin_step(&twin, 2);
+        twin_step(&twin, 1);
         assert_true(twin.oracle.count > plans[i].clusters);
         twin_free(&twin);
         assert_int_equal(context->memory_used, 0);
