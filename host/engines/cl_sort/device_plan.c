@@ -31,6 +31,7 @@ static bool has_bits_to_spare(const struct pipeline *pipeline) {
 static size_t wanted_range_records(const struct pipeline *pipeline, uint64_t records) {
     if (!pipeline->device->gpu_shape) return CPU_RANGE_RECORDS;
     size_t items = program_group_size(pipeline->program);
+    if (pipeline->device->loop_limit) return LEAST_RECORDS_PER_ITEM * items; /* a tile can take thousands of rounds */
     return MAX(MIN(records / pipeline->primitives.max_groups, MOST_RECORDS_PER_ITEM * items),
                LEAST_RECORDS_PER_ITEM * items);
 }
