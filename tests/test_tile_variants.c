@@ -36,6 +36,8 @@ static const struct trial {
     {3, "3D3,4/3E", NULL},
     {3, "3D3,5/3H", NULL},
     {4, "B4/S34", NULL},
+    {4, "B6,9/S5-70", NULL},
+    {5, "B5/S45", NULL},
     {5, "B7,9/S5-20", NULL},
     {7, "B9,/S7-90", NULL},
 };

@@ -27,8 +27,8 @@ INLINE GLOBAL u64 *plane_of(const struct side *side, u32 plane) {
 /* It adds integers, since rusticl 22.3 takes the wrong stride for a pointer that has been cast. */
 INLINE GLOBAL u32 *indices_of(const struct side *side, u32 stream) {
     uintptr_t skipped = stream == FROM_BELOW ? 0 : side->pitch * sizeof(u32);
-    return (GLOBAL u32 *)((uintptr_t)plane_of(side, 1 + side->planes) +
-                          skipped); /* NOLINT(performance-no-int-to-ptr) */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    return (GLOBAL u32 *)((uintptr_t)plane_of(side, 1 + side->planes) + skipped);
 }
 
 INLINE u32 record_index(const struct side *side, u32 stream, u64 position) {

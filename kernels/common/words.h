@@ -11,15 +11,21 @@
 #elif defined(__AVX512F__) && !defined(WORD_HAS_4_LANES)
 #define LANE_BITS 3
 #define LANE_LIST(at) at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)
+#define UPPER_LIST(at) at(8), at(9), at(10), at(11), at(12), at(13), at(14), at(15)
 #define OPENCL_WORD ulong8
+#define OPENCL_HALVES uint16
 #elif defined(__AVX2__) || defined(WORD_HAS_4_LANES)
 #define LANE_BITS 2
 #define LANE_LIST(at) at(0), at(1), at(2), at(3)
+#define UPPER_LIST(at) at(4), at(5), at(6), at(7)
 #define OPENCL_WORD ulong4
+#define OPENCL_HALVES uint8
 #else
 #define LANE_BITS 1
 #define LANE_LIST(at) at(0), at(1)
+#define UPPER_LIST(at) at(2), at(3)
 #define OPENCL_WORD ulong2
+#define OPENCL_HALVES uint4
 #endif
 
 enum { LANES = 1 << LANE_BITS };
@@ -67,6 +73,35 @@ typedef word unaligned_word __attribute__((aligned(8), may_alias));
 /* Each lane takes the value of the one before it, or after it. */
 #define SLIDE_UP(before, vector) SHUFFLE(before, vector, AT_BEFORE)
 #define SLIDE_DOWN(vector, after) SHUFFLE(vector, after, AT_AFTER)
+#endif
+
+/* `halves`: a word as twice as many lanes of 32 bits. A comparison of them gives all ones or 0 in each. */
+#if GPU_SHAPE
+typedef uint2 halves;
+#define HALVES_UP(before, vector) ((vector) << 32 | (before) >> 32)
+#define HALVES_DOWN(vector, after) ((vector) >> 32 | (after) << 32)
+#define AS_HALVES as_uint2
+#define AS_WORD as_ulong
+#else
+#ifdef __OPENCL_C_VERSION__
+typedef OPENCL_HALVES halves;
+#define AS_HALVES(vector) __builtin_astype(vector, halves)
+#define AS_WORD(vector) __builtin_astype(vector, word)
+#else
+typedef u32 halves __attribute__((vector_size(8 * LANES)));
+#define AS_HALVES(vector) ((halves)(vector))
+#define AS_WORD(vector) ((word)(vector))
+#endif
+#ifdef __clang__
+#define SHUFFLE_HALVES(a, b, at)                                                                                       \
+    AS_WORD(__builtin_shufflevector(AS_HALVES(a), AS_HALVES(b), LANE_LIST(at), UPPER_LIST(at)))
+#else
+#define SHUFFLE_HALVES(a, b, at)                                                                                       \
+    AS_WORD(__builtin_shuffle(AS_HALVES(a), AS_HALVES(b), (halves){LANE_LIST(at), UPPER_LIST(at)}))
+#endif
+#define AT_HALF_BEFORE(lane) ((lane) + 2 * LANES - 1)
+#define HALVES_UP(before, vector) SHUFFLE_HALVES(before, vector, AT_HALF_BEFORE)
+#define HALVES_DOWN(vector, after) SHUFFLE_HALVES(vector, after, AT_AFTER)
 #endif
 
 INLINE word splat(u64 bits) {

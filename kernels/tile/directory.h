@@ -61,11 +61,13 @@ INLINE bool is_in_use(const struct tiles *tiles, u32 tile) {
     return links_of(tiles, tile)[centre_of(tiles)];
 }
 
+/* The hash is linear up to its last step, so the axes do not wait for each other. */
 INLINE u32 first_slot(const struct tiles *tiles, struct key key) {
-    u64 hash = 0;
+    u64 hash = 0, factor = 1;
     for (u32 axis = 0; axis < tiles->params.dims; axis++) {
         u64 bits = (u64)key_on_axis(tiles, key, axis);
-        hash = (hash + (bits ^ bits >> 32)) * 0x9e3779b97f4a7c15UL;
+        factor *= 0x9e3779b97f4a7c15UL;
+        hash += (bits ^ bits >> 32) * factor;
     }
     return (u32)((hash ^ hash >> 32) * 0xbf58476d1ce4e5b9UL >> 32) & tiles->params.table_mask;
 }
@@ -79,13 +81,17 @@ INLINE bool entry_has_key(const struct tiles *tiles, u32 entry, struct key key) 
 
 /* The tile at the key, or 0: an empty slot names a link of tile 0. No slot may be claimed meanwhile. The loop has one
  * way out, since rusticl loses a result that is returned from inside it while other work-items go on. */
-INLINE u32 find_tile(const struct tiles *tiles, struct key key) {
-    u32 slot = first_slot(tiles, key), entry = tiles->table[slot];
+INLINE u32 find_tile_from(const struct tiles *tiles, struct key key, u32 slot) {
+    u32 entry = tiles->table[slot];
     while (entry && !entry_has_key(tiles, entry, key)) {
         slot = (slot + 1) & tiles->params.table_mask;
         entry = tiles->table[slot];
     }
     return tiles->links[entry];
+}
+
+INLINE u32 find_tile(const struct tiles *tiles, struct key key) {
+    return find_tile_from(tiles, key, first_slot(tiles, key));
 }
 
 /* Enters the link in the table, and says whether its key was new. The table has several slots per tile, so it fills up
@@ -171,33 +177,40 @@ INLINE u32 widen_at_seams(const struct tiles *tiles, u32 tile, u32 dirty_mask) {
     for (u32 axis = 0; dirty_mask && axis < dims; axis++) {
         if (coordinates_of(tiles, tile)[axis] != tiles->grid->last_tile[axis]) continue;
         if (dims == 3)
-            dirty_mask |= (dirty_mask & directions_down(axis) << direction_stride(axis)) << direction_stride(axis);
-        else if (axis == tiles->params.pass)
+            dirty_mask |= (dirty_mask & directions_down(3, axis) << direction_stride(axis)) << direction_stride(axis);
+        else if (dims == 4 && axis / 2 == tiles->params.pass)
+            dirty_mask |= directions_up(4, axis);
+        else if (dims > 4 && axis == tiles->params.pass)
             dirty_mask |= 1U << (dims + 1 + axis);
     }
     return dirty_mask;
 }
 
-/* The dirty mask without the tile's own bit. In a busy region nearly all neighbours are dirty too and list themselves,
- * and a CPU filters those out faster without branches. */
+/* This work-item's part of the dirty mask, without the tile's own bit. In a busy region nearly all neighbours are dirty
+ * too and list themselves, and a CPU filters those out faster without branches. */
 INLINE u32 directions_to_wake(const struct tiles *tiles, u32 tile, u32 dirty_mask) {
     u32 needless = 1U << centre_of(tiles) | EDITED;
-    if (GPU_SHAPE || tiles->params.dims > 3 || !(dirty_mask & ~needless)) return dirty_mask & ~needless;
-    for (u32 direction = 0; direction < tiles->params.directions; direction++)
-        needless |= (u32)(tiles->dirty[links_of(tiles, tile)[direction]] != 0) << direction;
+    if (GPU_SHAPE) return dirty_mask & ~needless & 0x01010101U << MEMBER;
+    u32 dims = tiles->params.dims;
+    if (dims > 4 || !(dirty_mask & ~needless)) return dirty_mask & ~needless;
+    UNROLL
+    for (u32 i = 0; i < MAX_DIRECTIONS; i++) {
+        u32 direction = dims == 4 ? direction_4d(tiles->params.pass, i) : i;
+        if (dims == 3 || i < 9) needless |= (u32)(tiles->dirty[links_of(tiles, tile)[direction]] != 0) << direction;
+    }
     return dirty_mask & ~needless;
 }
 
 /* Lists this cycle's tiles: the dirty ones, and the neighbours that their masks point to. */
 INLINE void wake_tiles(const struct tiles *tiles, struct group group, LOCAL struct wake_memory *memory) {
     GLOBAL u32 *counters = tiles->counters;
-    struct share share = share_of(group, counters[HALTED] ? 0 : counters[LISTED + tiles->params.parity], ITEMS);
+    struct share share = share_of(group, counters[HALTED] ? 0 : counters[LISTED + tiles->params.parity], TEAMS);
     struct list next = list_begin(tiles->next_awake, &counters[LISTED + !tiles->params.parity], &memory->woken);
     batch_begin(&memory->claims);
-    FOR_EACH_ITEM (index, share) {
+    FOR_EACH_TEAM (index, share) {
         if (!GPU_SHAPE && index + 8 < share.end) prefetch_links(tiles, tiles->awake[index + 8]);
         u32 tile = tiles->awake[index], dirty_mask = tiles->dirty[tile];
-        if (dirty_mask) list_add(next, tile);
+        if (dirty_mask && MEMBER == 0) list_add(next, tile);
         if (tiles->params.edges == LINKED_EDGES) dirty_mask = widen_at_seams(tiles, tile, dirty_mask);
         for (dirty_mask = directions_to_wake(tiles, tile, dirty_mask); dirty_mask; dirty_mask &= dirty_mask - 1) {
             struct link link = {tile, LOWEST_BIT(dirty_mask)};
@@ -209,12 +222,27 @@ INLINE void wake_tiles(const struct tiles *tiles, struct group group, LOCAL stru
 }
 
 /* A link that a table entry names is already set, and is only read here. */
-INLINE void link_neighbour(const struct tiles *tiles, struct link link) {
+INLINE void link_neighbour(const struct tiles *tiles, struct link link, u32 slot) {
     GLOBAL u32 *target = &links_of(tiles, link.tile)[link.direction];
-    u32 neighbour = *target ? 0 : find_tile(tiles, key_of(tiles, link));
+    u32 neighbour = *target ? 0 : find_tile_from(tiles, key_of(tiles, link), slot);
     if (!neighbour) return;
     *target = neighbour;
     if (tiles->woken[neighbour] != BORN) links_of(tiles, neighbour)[opposite(tiles, link.direction)] = link.tile;
+}
+
+INLINE void link_neighbours(const struct tiles *tiles, u32 tile) {
+    struct link link = {tile, MEMBER};
+#if GPU_SHAPE
+    for (; link.direction < tiles->params.directions; link.direction += TEAM)
+        link_neighbour(tiles, link, first_slot(tiles, key_of(tiles, link)));
+#else /* the cache misses overlap */
+    u32 slots[MAX_DIRECTIONS];
+    for (; link.direction < tiles->params.directions; link.direction++) {
+        slots[link.direction] = first_slot(tiles, key_of(tiles, link));
+        PREFETCH(&tiles->table[slots[link.direction]]);
+    }
+    while (link.direction--) link_neighbour(tiles, link, slots[link.direction]);
+#endif
 }
 
 /* Links each new tile with its neighbours, or halts if there were too few free ones. */
@@ -228,11 +256,7 @@ INLINE void link_tiles(const struct tiles *tiles, struct group group) {
         if (!is_in_use(tiles, link.tile)) continue;
         /* A first touch that reads would map a shared page of zeros, and fault again at the first write. */
         if (!GPU_SHAPE && !is_filled(tiles, link.tile, tiles->params.parity)) *record_of(tiles, link.tile) = 0;
-        if (!GPU_SHAPE)
-            for (; link.direction < tiles->params.directions; link.direction++)
-                PREFETCH(&tiles->table[first_slot(tiles, key_of(tiles, link))]);
-        for (link.direction = MEMBER; link.direction < tiles->params.directions; link.direction += TEAM)
-            link_neighbour(tiles, link);
+        link_neighbours(tiles, link.tile);
     }
 }
 

@@ -42,7 +42,7 @@ INLINE void enter_new_tiles(const struct tiles *tiles, struct group group) {
 /* Wakes the tile and the neighbours that see any of these words. From 4D the host wakes all tiles instead. */
 INLINE void note_edit(const struct tiles *tiles, u32 tile, const word *cells) {
     u32 dims = tiles->params.dims;
-    if (dims <= 3) ATOMIC_OR(&tiles->dirty[tile], (dims == 2 ? dirty_2d(cells) : dirty_3d(cells)) | EDITED);
+    if (dims <= 3) ATOMIC_OR(&tiles->dirty[tile], (dims == 2 ? dirty_2d(cells, splat(0)) : dirty_3d(cells)) | EDITED);
 }
 
 /* For a word that other teams may add to as well. */

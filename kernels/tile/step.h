@@ -6,7 +6,12 @@
 #ifndef NDLIFE_TILE_STEP_H
 #define NDLIFE_TILE_STEP_H
 
+#include "tile/step_3d.h"
+#include "tile/step_4d.h"
 #include "tile/step_nd.h"
+
+/* How far along the list a CPU prefetches cells, and the links that lead to them. */
+enum { CELLS_AHEAD = 2, LINKS_AHEAD = 6 };
 
 struct step_memory {
     struct window_memory window;
@@ -28,7 +33,10 @@ INLINE u32 team_or(u32 mask, LOCAL struct step_memory *memory) {
 }
 
 INLINE u32 dirty_of(const struct tiles *tiles, u32 dims, const word *cells) {
-    return dims == 2 ? dirty_2d(cells) : dims == 3 ? dirty_3d(cells) : dirty_nd(&tiles->params, cells);
+    return dims == 2   ? dirty_2d(cells, splat(0))
+           : dims == 3 ? dirty_3d(cells)
+           : dims == 4 ? dirty_4d(cells)
+                       : dirty_nd(&tiles->params, cells);
 }
 
 INLINE struct rule_masks masks_for(const struct tiles *tiles, struct step_kind kind) {
@@ -41,15 +49,21 @@ INLINE u32 advance_tile(const struct tiles *tiles, struct step_kind kind, struct
                         const struct axis_pass *pass, u32 tile, u32 upcoming, LOCAL struct step_memory *memory) {
     if (kind.dims == 2) return advance_2d(tiles, tile, upcoming, kind, rule, &memory->window);
     if (!tile) return 0;
-    return kind.dims == 3 ? advance_3d(tiles, tile, upcoming, kind, rule)
+    if (kind.dims == 3) return advance_3d(tiles, tile, upcoming, kind, rule);
+    return kind.dims == 4 ? advance_4d(tiles, tile, upcoming, rule, kind.planes)
                           : advance_nd(tiles, pass, tile, upcoming, kind.planes);
 }
 
 /* Replaces parameters with constants that have the same values, so that the code for other values is dropped. */
 INLINE const struct tiles *specialise(struct tiles *tiles, struct step_kind kind, u32 countdown_planes,
                                       bool has_edges) {
-    if (kind.dims <= 3) tiles->params.dims = kind.dims;
     tiles->params.countdown_planes = countdown_planes;
+    if (kind.dims <= 4) {
+        tiles->params.dims = kind.dims;
+        tiles->params.directions = directions_in(kind.dims);
+    }
+    if (kind.dims <= 3) tiles->params.record_words = 2 * state_words(&tiles->params, kind.dims);
+    if (kind.dims == 4) tiles->params.side_bits[0] = SIDE_BITS_4D;
     if (!has_edges) tiles->params.edges = NO_EDGES;
     return tiles;
 }
@@ -68,18 +82,22 @@ INLINE void step_tiles(const struct tiles *tiles, struct group group, struct ste
     }
     struct rule_masks rule = masks_for(tiles, kind);
     struct axis_pass pass;
-    if (kind.dims > 3) pass = axis_pass_of(&tiles->params, rule);
+    if (kind.dims > 4) pass = axis_pass_of(&tiles->params, rule);
     struct share share = share_of(group, halted ? 0 : counters[LISTED + next_parity], TEAMS);
     for (u32 first = share.first; first < share.end; first += share.stride) {
         u32 index = first + ITEM / TEAM, tile = index < share.end ? tiles->next_awake[index] : 0;
-        u32 upcoming = !GPU_SHAPE && index + 1 < share.end ? tiles->next_awake[index + 1] : 0;
-        if (!GPU_SHAPE && index + 4 < share.end) prefetch_links(tiles, tiles->next_awake[index + 4]);
+        u32 upcoming = !GPU_SHAPE && index + CELLS_AHEAD < share.end ? tiles->next_awake[index + CELLS_AHEAD] : 0;
+        if (!GPU_SHAPE && index + LINKS_AHEAD < share.end)
+            prefetch_links(tiles, tiles->next_awake[index + LINKS_AHEAD]);
         u32 step_mask = team_or(advance_tile(tiles, kind, rule, &pass, tile, upcoming, memory), memory);
         if (tile && MEMBER == 0) {
-            if (tiles->dirty[tile] & EDITED) step_mask |= 1U << centre_of(tiles);
-            tiles->dirty[tile] = step_mask & ~HOLDS_CELLS;
-            tiles->filled[2 * tile + next_parity] = (step_mask & HOLDS_CELLS) != 0;
-            tiles->woken[tile] = ASLEEP;
+            u32 before = tiles->dirty[tile];
+            if (before & EDITED) step_mask |= 1U << centre_of(tiles);
+            /* Neighbouring flags belong to other threads, so needless stores would take their cache lines away. */
+            if (before != (step_mask & ~HOLDS_CELLS)) tiles->dirty[tile] = step_mask & ~HOLDS_CELLS;
+            if (is_filled(tiles, tile, next_parity) != (step_mask >= HOLDS_CELLS))
+                tiles->filled[2 * tile + next_parity] ^= 1;
+            if (tiles->woken[tile]) tiles->woken[tile] = ASLEEP;
         }
     }
 }

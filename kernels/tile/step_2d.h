@@ -6,12 +6,16 @@
 #include "tile/generation_2d.h"
 #include "tile/halo.h"
 
+INLINE GLOBAL const u64 *cells_to_read(const struct tiles *tiles, u32 tile, u32 parity) {
+    return cells_of(tiles, tile_to_read(tiles, tile, parity), 2, parity);
+}
+
 INLINE void gather_window(const struct tiles *tiles, u32 tile, u32 plane, word *rows) {
     GLOBAL const u32 *links = tiles->links + (u64)tile * 9;
     GLOBAL const u64 *around[9];
     UNROLL
     for (u32 direction = 0; direction < 9; direction++)
-        around[direction] = cells_of(tiles, links[direction], 2, tiles->params.parity) + (u64)plane * CORE;
+        around[direction] = cells_to_read(tiles, links[direction], tiles->params.parity) + (u64)plane * CORE;
     UNROLL
     for (u32 own = 0; own < OWN_WORDS; own++) {
         u32 band = (own * SPAN + CORE - RIM) / CORE * 3, row = (own * SPAN + CORE - RIM) % CORE + own_index(0);
@@ -67,13 +71,15 @@ INLINE void load_plane(const struct tiles *tiles, u32 tile, u32 plane, struct in
     transpose_rows(rows, true, exchange);
 }
 
-/* Three bits of a dirty mask: for cells on the low side along x, anywhere, and on the high side. */
-INLINE u32 dirty_along_x(u64 bits, u64 low_side, u64 high_side) {
-    return (u32)((bits & low_side) != 0) | (u32)(bits != 0) << 1 | (u32)((bits & high_side) != 0) << 2;
+/* Gives each row three bits of a dirty mask, from `first` on: for cells on its low side, anywhere, and on its high
+ * side. */
+INLINE word dirty_along_x(word rows, u32 first) {
+    return (WHERE((rows & 0xffUL << RIM) != splat(0)) & 1UL << first) | (WHERE(rows != splat(0)) & 2UL << first) |
+           (WHERE((rows & 0xffUL << CORE) != splat(0)) & 4UL << first);
 }
 
-/* The directions of the windows that hold any of these cells. */
-INLINE u32 dirty_2d(const word *cells) {
+/* The directions of the windows that hold any of these cells. It adds HOLDS_CELLS if there are any `occupied` ones. */
+INLINE u32 dirty_2d(const word *cells, word occupied) {
     word bands[3] = {splat(0), splat(0), splat(0)};
     UNROLL
     for (u32 own = 0; own < CORE / SPAN; own++) {
@@ -81,11 +87,8 @@ INLINE u32 dirty_2d(const word *cells) {
         bands[1] |= cells[own];
         if (own >= (CORE - RIM) / SPAN) bands[2] |= cells[own];
     }
-    u32 dirty_mask = 0;
-    UNROLL
-    for (u32 band = 0; band < 3; band++)
-        dirty_mask |= dirty_along_x(or_of_lanes(bands[band]), 0xffUL << RIM, 0xffUL << CORE) << 3 * band;
-    return dirty_mask;
+    return (u32)or_of_lanes(dirty_along_x(bands[0], 0) | dirty_along_x(bands[1], 3) | dirty_along_x(bands[2], 6) |
+                            (WHERE(occupied != splat(0)) & (u64)HOLDS_CELLS));
 }
 
 /* Writes the core of a plane, and returns its dirty mask, with HOLDS_CELLS. */
@@ -95,15 +98,17 @@ INLINE u32 store_plane(const struct tiles *tiles, u32 tile, u32 plane, struct in
     transpose_rows(rows, false, exchange);
     if (GPU_SHAPE && !tile) return 0;
     word changed[CORE / SPAN], any = splat(0);
+    UNROLL
+    for (u32 own = 0; own < CORE / SPAN; own++) any |= rows[own + RIM / SPAN] & CORE_BITS;
+    if (!GPU_SHAPE && !is_filled(tiles, tile, !tiles->params.parity) && !or_of_lanes(any)) return 0;
     GLOBAL u64 *out = cells_of(tiles, tile, 2, !tiles->params.parity) + (u64)plane * CORE;
     UNROLL
     for (u32 own = 0; own < CORE / SPAN; own++) {
         word next = rows[own + RIM / SPAN] & CORE_BITS;
         changed[own] = next ^ load_word(out + own_index(own));
         store_word(out + own_index(own), next);
-        any |= next;
     }
-    return dirty_2d(changed) | (or_of_lanes(any) ? HOLDS_CELLS : 0);
+    return dirty_2d(changed, any);
 }
 
 /* A program for a device says how many planes it needs. */
@@ -165,13 +170,24 @@ SHARED_CODE void age_rows(u32 planes, u32 states, const word *before, word *rows
         age_rows_with(planes, states, before, rows, countdown);
 }
 
-/* Prefetches an eighth of what a tile's step will touch. Spread over the generations, the cache misses are hidden. */
-INLINE void prefetch_window(const struct tiles *tiles, u32 tile, u32 eighth) {
+/* The planes that a tile's step will touch whole: its own, those beside it, and the one that it overwrites. */
+struct whole_planes {
+    GLOBAL const u64 *words[4];
+};
+
+/* Prefetches the rows above and below the tile. The rest is spread over the generations, which hides the misses. */
+INLINE struct whole_planes prefetch_rim(const struct tiles *tiles, u32 tile) {
     GLOBAL const u32 *links = tiles->links + (u64)tile * 9;
-    u32 band = (eighth + 5) / 6 * 3, row = (eighth + 5) % 6 * 8;
+    u32 parity = tiles->params.parity;
+    struct whole_planes planes;
     UNROLL
-    for (u32 x = 0; x < 3; x++) PREFETCH(cells_of(tiles, links[band + x], 2, tiles->params.parity) + row);
-    PREFETCH(cells_of(tiles, tile, 2, !tiles->params.parity) + row);
+    for (u32 x = 0; x < 3; x++) {
+        PREFETCH(cells_to_read(tiles, links[x], parity) + CORE - RIM);
+        PREFETCH(cells_to_read(tiles, links[6 + x], parity));
+        planes.words[x] = cells_to_read(tiles, links[3 + x], parity);
+    }
+    planes.words[3] = cells_to_read(tiles, tile, !parity);
+    return planes;
 }
 
 /* Returns the tile's dirty mask, with HOLDS_CELLS. Errors spread from the window's edge by one cell per generation, and
@@ -184,8 +200,13 @@ INLINE u32 advance_2d(const struct tiles *tiles, u32 tile, u32 upcoming, struct 
     u32 planes = tiles->params.countdown_planes;
     if (planes) load_countdown(tiles, tile, inside, memory);
     load_plane(tiles, tile, 0, inside, rows, exchange);
+    struct whole_planes soon = {{0}};
+    if (!GPU_SHAPE) soon = prefetch_rim(tiles, upcoming);
     for (u32 generation = 0; generation < tiles->params.pass; generation++) {
-        if (!GPU_SHAPE) prefetch_window(tiles, upcoming, generation);
+        UNROLL
+        for (u32 i = 0; i < 4; i++)
+            if (!GPU_SHAPE && generation < CORE / CACHE_LINE_WORDS)
+                PREFETCH(soon.words[i] + (u64)generation * CACHE_LINE_WORDS);
         if (planes) {
             UNROLL
             for (u32 own = 0; own < OWN_WORDS; own++) before[own] = rows[own];

@@ -81,20 +81,23 @@ INLINE void find_rows(const struct tiles *tiles, GLOBAL const u32 *links, u32 in
 /* These give each cell the one before it along y, or after it. */
 INLINE word north_of(word before, word rows, u32 index, const struct cut *cut) {
     if (cut) before <<= splat(index ? 0 : cut->y.below % 2 * 32);
-    return rows << 32 | SLIDE_UP(before, rows) >> 32;
+    return HALVES_UP(before, rows);
 }
 
 INLINE word south_of(word rows, word after, const struct cut *cut) {
-    word south = rows >> 32 | SLIDE_DOWN(rows, after) << 32;
+    word south = HALVES_DOWN(rows, after);
     return cut ? choose(cut->last_row, after << 32 | (after & LOW_ROW), south) : south;
 }
 
+/* The same along x. With AVX-512 a choice and a rotation are one operation each. */
 INLINE word west_of(struct rows rows) {
-    return choose(splat(FIRST_COLUMN), rows.rim >> 31, rows.own << 1);
+    halves own = AS_HALVES(LANES == 8 ? choose(splat(LAST_COLUMN), rows.rim, rows.own) : rows.own);
+    return AS_WORD(own << 1 | (LANES == 8 ? own : AS_HALVES(rows.rim)) >> 31);
 }
 
 INLINE word east_of(struct rows rows) {
-    return choose(splat(LAST_COLUMN), rows.rim << 31, rows.own >> 1);
+    halves own = AS_HALVES(LANES == 8 ? choose(splat(FIRST_COLUMN), rows.rim, rows.own) : rows.own);
+    return AS_WORD(own >> 1 | (LANES == 8 ? own : AS_HALVES(rows.rim)) << 31);
 }
 
 /* A part of a layer, and what it adds to the totals of the layer after it, its own and the one before it. */
@@ -137,18 +140,21 @@ INLINE void sum_layer(GLOBAL const u64 *const *around, u32 z, u32 index, struct 
         sum_square(square, (u32)kind.stencil >> 9 * level, layer->sums[level], layer_planes(kind));
 }
 
-/* Nine bits of a dirty mask, for one part of a layer. */
-INLINE u32 dirty_in_layer(word cells, u32 index) {
-    u64 first_row = index == 0 ? LANE(cells, 0) << 32 : 0;
-    u64 last_row = index + LANES == LAYER_WORDS ? LANE(cells, LANES - 1) >> 32 : 0;
-    return dirty_along_x(first_row, FIRST_COLUMN, LAST_COLUMN) |
-           dirty_along_x(or_of_lanes(cells), FIRST_COLUMN, LAST_COLUMN) << 3 |
-           dirty_along_x(last_row, FIRST_COLUMN, LAST_COLUMN) << 6;
+/* Gives each row three bits of a dirty mask: for its first cell, any of its cells, and its last. */
+INLINE word dirty_in_rows(word cells) {
+    halves rows = AS_HALVES(cells);
+    return (cells & FIRST_COLUMN) | (AS_WORD(rows != 0) & 2 * FIRST_COLUMN) | (cells >> 29 & 4 * FIRST_COLUMN);
 }
 
-/* The directions of the tiles that touch some cells, given those of the first layer, of all layers, and of the last. */
-INLINE u32 dirty_in_stack(word first, word any, word last, u32 index) {
-    return dirty_in_layer(first, index) | dirty_in_layer(any, index) << 9 | dirty_in_layer(last, index) << 18;
+/* The directions of the tiles that touch some cells, given those of the first layer, of all layers, and of the last.
+ * It adds HOLDS_CELLS if there are any `occupied` ones. */
+INLINE u32 dirty_in_stack(word first, word any, word last, word occupied, u32 index) {
+    word rows = dirty_in_rows(first) | dirty_in_rows(any) << 9 | dirty_in_rows(last) << 18;
+    word number = LANE_NUMBERS + (u64)index;
+    word first_row = WHERE(number == splat(0)) & LOW_ROW, last_row = WHERE(number == splat(LAYER_WORDS - 1)) & ~LOW_ROW;
+    u64 both = or_of_lanes((rows & first_row) | rows << 3 | (rows << 6 & last_row) |
+                           (WHERE(occupied != splat(0)) & (u64)HOLDS_CELLS));
+    return (u32)(both | both >> 32);
 }
 
 /* One part of every layer of a tile, on its way through them. */
@@ -210,8 +216,7 @@ INLINE u32 advance_stack(const struct tiles *tiles, u32 tile, u32 upcoming, u32 
         UNROLL_ON_CPU
         for (u32 z = 0; z < LAYERS; z++) advance_layer(tiles, &stack, z, kind, rule, cut);
     }
-    return dirty_in_stack(stack.first_changed, stack.any_changed, stack.last_changed, index) |
-           (or_of_lanes(stack.occupied) ? HOLDS_CELLS : 0);
+    return dirty_in_stack(stack.first_changed, stack.any_changed, stack.last_changed, stack.occupied, index);
 }
 
 INLINE u32 advance_3d(const struct tiles *tiles, u32 tile, u32 upcoming, struct step_kind kind,
@@ -240,7 +245,8 @@ INLINE u32 dirty_3d(const word *cells) {
         word any = splat(0);
         UNROLL
         for (u32 z = 0; z < LAYERS; z++) any |= cells[z * LAYER_PARTS + part];
-        dirty_mask |= dirty_in_stack(cells[part], any, cells[(LAYERS - 1) * LAYER_PARTS + part], own_index(part));
+        dirty_mask |=
+            dirty_in_stack(cells[part], any, cells[(LAYERS - 1) * LAYER_PARTS + part], splat(0), own_index(part));
     }
     return dirty_mask;
 }

@@ -25,7 +25,7 @@ enum circuit {
 
 /* Everything here is a constant at each call, so that each kind gets code of its own. */
 struct step_kind {
-    u32 dims;   /* 2, 3, or 4 for all above */
+    u32 dims;   /* 2, 3, 4, or 5 for all above */
     u32 planes; /* of a total */
     enum stencil stencil;
     enum circuit circuit;

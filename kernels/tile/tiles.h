@@ -14,7 +14,11 @@
 
 enum {
     TILE_WORDS = 64, /* from 3D up */
+    SIDE_4D = 8,
+    SIDE_BITS_4D = 0x3333,
+    CACHE_LINE_WORDS = 8,
     MAX_PAGES = 8,
+    MAX_DIRECTIONS = 27,
     /* A 2D tile is CORE rows, each with CORE cells between RIM empty bits. */
     CORE = 48,
     RIM = 8,
@@ -71,7 +75,7 @@ struct tile_grid {
 /* Only 32-bit fields, so that host and device lay it out alike. */
 struct tile_params {
     u32 dims;
-    u32 directions;   /* links per tile: 3^dims up to 3D, else 2 * dims + 1. The middle one leads to the tile itself */
+    u32 directions;   /* links per tile: see directions_in. The middle one leads to the tile itself */
     u32 side_bits[2]; /* log2 of each side, 4 bits an axis */
     u32 planes;       /* bits of a saturating count */
     u32 states, countdown_planes;
@@ -80,13 +84,14 @@ struct tile_params {
     u32 record_words;
     u32 capacity, table_mask, page_shift;
     u32 parity;
-    u32 pass; /* 2D: the generations of this cycle. From 4D: the axis that it sums along */
+    u32 pass; /* 2D: the generations of this cycle. From 4D: its number in the generation */
 };
 
 struct tiles {
     struct tile_params params;
     /* 2^page_shift records each. Up to 3D a record is the tile's cells for each parity. From 4D it is the cells, then
-     * the planes of a partial sum for each parity. The cells are planes too: see common/states.h. */
+     * the planes of a partial sum, which from 5D are there for each parity. The cells are planes too: see
+     * common/states.h. */
     GLOBAL u64 *pages[MAX_PAGES];
     GLOBAL i64 *coordinates; /* `dims` per tile: its position, counted in tiles */
     GLOBAL u32 *links;       /* `directions` per tile; all 0 in a free one */
@@ -102,6 +107,11 @@ struct tiles {
     GLOBAL const struct tile_grid *grid;
 };
 
+/* Up to 3D a tile links to all that touch it, and from 5D to those that share a face. For 4D see direction_4d. */
+INLINE u32 directions_in(u32 dims) {
+    return dims == 2 ? 9 : dims == 3 ? 27 : dims == 4 ? 17 : 2 * dims + 1;
+}
+
 INLINE u32 centre_of(const struct tiles *tiles) {
     return tiles->params.directions / 2;
 }
@@ -114,13 +124,22 @@ INLINE GLOBAL i64 *coordinates_of(const struct tiles *tiles, u32 tile) {
     return tiles->coordinates + (u64)tile * tiles->params.dims;
 }
 
+/* With the tile's flags. */
 INLINE void prefetch_links(const struct tiles *tiles, u32 tile) {
     PREFETCH(links_of(tiles, tile));
     PREFETCH(links_of(tiles, tile) + tiles->params.directions - 1);
+    PREFETCH(tiles->dirty + tile);
+    PREFETCH(tiles->woken + tile);
+    PREFETCH(tiles->filled + (u64)2 * tile);
 }
 
 INLINE bool is_filled(const struct tiles *tiles, u32 tile, u32 parity) {
     return tiles->filled[2 * tile + parity];
+}
+
+/* Tile 0 stands in for an empty one, whose partial sums are stale and whose words are seldom in the cache. */
+INLINE u32 tile_to_read(const struct tiles *tiles, u32 tile, u32 parity) {
+    return tile & -(u32)is_filled(tiles, tile, parity);
 }
 
 INLINE GLOBAL u64 *record_of(const struct tiles *tiles, u32 tile) {
@@ -151,6 +170,11 @@ INLINE u32 state_words(const struct tile_params *params, u32 dims) {
     return (1 + params->countdown_planes) * cell_words(dims);
 }
 
+/* In 4D: the planes of a sum along x and y, if totals have so many. */
+INLINE u32 square_planes(u32 planes) {
+    return planes > 3 ? 4 : 3;
+}
+
 INLINE GLOBAL u64 *cells_of(const struct tiles *tiles, u32 tile, u32 dims, u32 parity) {
     return record_of(tiles, tile) + (dims <= 3 ? parity * state_words(&tiles->params, dims) : 0);
 }
@@ -159,21 +183,37 @@ INLINE u32 side_bits_of(const struct tile_params *params, u32 axis) {
     return (axis < 8 ? params->side_bits[0] : params->side_bits[1]) >> axis % 8 * 4 & 15;
 }
 
-/* Up to 3D: the directions that lead down the axis, which are those whose base-3 digit is 0. */
-INLINE u32 directions_down(u32 axis) {
-    return axis == 0 ? 0x1249249 : axis == 1 ? 0x01c0e07 : 0x00001ff;
-}
-
-/* Up to 3D: from a direction to the next one up the axis. */
+/* Up to 3D a direction has a base-3 digit for each axis. This leads from one to the next up the axis. */
 INLINE u32 direction_stride(u32 axis) {
     return axis == 0 ? 1 : axis == 1 ? 3 : 9;
 }
 
+/* In 4D the links are two squares of 3 x 3 with one centre: one in x and y for the first cycle of a generation, and one
+ * in z and w for the second. `square` is the direction in such a square, as in 2D. */
+INLINE u32 direction_4d(u32 pass, u32 square) {
+    return pass == 0 || square == 4 ? square + 4 : square < 4 ? square : square + 8;
+}
+
+/* The same for a mask of directions. */
+INLINE u32 directions_4d(u32 pass, u32 mask) {
+    return pass == 0 ? mask << 4 : (mask & 0017) | (mask & 0020) << 4 | (mask & 0740) << 8;
+}
+
+/* Up to 4D: the directions that lead down the axis, and up it. */
+INLINE u32 directions_down(u32 dims, u32 axis) {
+    if (dims == 4) return directions_4d(axis / 2, axis % 2 ? 0007 : 0111);
+    return axis == 0 ? 0111111111 : axis == 1 ? 0007007007 : 0000000777;
+}
+
+INLINE u32 directions_up(u32 dims, u32 axis) {
+    if (dims == 4) return directions_4d(axis / 2, axis % 2 ? 0700 : 0444);
+    return directions_down(dims, axis) << 2 * direction_stride(axis);
+}
+
 /* -1, 0 or 1: where the direction leads along the axis. */
 INLINE i64 direction_step(u32 dims, u32 direction, u32 axis) {
-    if (dims > 3) return (i64)(direction == dims + 1 + axis) - (i64)(direction == dims - 1 - axis);
-    u32 down = directions_down(axis), up = down << 2 * direction_stride(axis);
-    return (i64)(up >> direction & 1) - (i64)(down >> direction & 1);
+    if (dims > 4) return (i64)(direction == dims + 1 + axis) - (i64)(direction == dims - 1 - axis);
+    return (i64)(directions_up(dims, axis) >> direction & 1) - (i64)(directions_down(dims, axis) >> direction & 1);
 }
 
 /* From 3D: the layers along an axis that are inside the grid, in a tile and in the one that it links to below. */

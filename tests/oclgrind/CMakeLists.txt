@@ -33,6 +33,9 @@ add_test(NAME oclgrind-cl-sort-swarm-traffic
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count.sh $<TARGET_FILE:oclgrind_count> cl-sort-swarm 250)
 set_tests_properties(oclgrind-cl-sort-traffic PROPERTIES LABELS slow)
 set_tests_properties(oclgrind-cl-sort-swarm-traffic PROPERTIES LABELS exhaustive)
+add_test(NAME oclgrind-tile-traffic
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count.sh $<TARGET_FILE:oclgrind_count> cl-tile-4d 1750)
+set_tests_properties(oclgrind-tile-traffic PROPERTIES LABELS exhaustive)
 add_test(NAME oclgrind-brick-traffic
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count.sh $<TARGET_FILE:oclgrind_count> cl-brick-swarm 200)
 set_tests_properties(oclgrind-brick-traffic PROPERTIES LABELS slow)

@@ -46,6 +46,7 @@ int main(void) {
         TRIAL("4D, states on a torus", "B1/S2/3:T9,3,2,3", 4, 1, 2, 1, 1, {.group_size = 16}, 4),
         TRIAL("3D", "B5-8/S4-9", 3, 1, 20, 3, 2, {.group_size = 16}, 0),
         TRIAL("4D", "B3/S23", 4, 1, 5, 2, 1, {.group_size = 16}, 0),
+        TRIAL("5D", "B1/S2:P3,3,3,3,7", 5, 1, 2, 1, 1, {.group_size = 16}, 0),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,7 @@ set(kernels ${PROJECT_SOURCE_DIR}/kernels)
 set(moore_2 MOORE_2D)
 set(moore_3 MOORE_3D)
 set(moore_4 MOORE_ND)
+set(moore_5 MOORE_ND)
 
 # A variant that build_step can ask for: with the rule as data, and with a circuit folded for `rule_words`.
 function(add_tile_step dims planes rule_words)
@@ -28,8 +29,10 @@ add_tile_step(2 4 0x1c8,0x3b0)        # B3678/S34678
 add_tile_step(3 3 0x20,0x60)          # B5/S45
 add_tile_step(3 4 0x8,0xe0)           # B3/S456
 add_tile_step(3 5 0xe6000,0xfffc000)  # B13-14,17-19/S13-26
-add_tile_step(4 3 3,15,17,22)         # B3/S23; this variant serves 4D and up
-add_tile_step(4 6 4,49,53,58,162)     # B12/S13-38
+add_tile_step(4 3 3,15,17,22)         # B3/S23
+add_tile_step(4 7 4,49,53,58,162)     # B12/S13-38
+add_tile_step(5 3 3,15,17,22)         # these serve 5D and up
+add_tile_step(5 6 4,49,53,58,162)
 
 set_tests_properties(amdgcn-step-3d-3-planes sm_90-step-3d-3-planes-own-rule PROPERTIES LABELS slow)
 
@@ -39,7 +42,7 @@ foreach(toggle RANGE 1 31)
   math(EXPR word "${toggle} * 4001 * 4 + ${toggle} % 3 + 1")
   string(APPEND longest_rule ,${word})
 endforeach()
-add_tile_step(4 MAX_PLANES ${longest_rule})
+add_tile_step(5 MAX_PLANES ${longest_rule})
 
 function(add_other_step name label dims planes stencil circuit countdown_planes has_edges)
   set(group STEP_GROUP)
@@ -64,7 +67,8 @@ add_other_step(3d-corners exhaustive 3 4 CORNERS_3D TOTAL 2 0)
 add_other_step(3d-edges exhaustive 3 4 EDGES_3D TOTAL 0 1)
 add_other_step(3d-hexahedral exhaustive 3 4 HEXAHEDRAL_3D TOTAL 8 1)
 add_other_step(4d-states-grid slow 4 3 MOORE_ND TOTAL 2 1)
-add_other_step(4d-most-planes-states-grid exhaustive 4 MAX_PLANES MOORE_ND TOTAL 8 1)
+add_other_step(4d-most-planes-states-grid exhaustive 4 7 MOORE_ND TOTAL 8 1)
+add_other_step(5d-most-planes-states-grid exhaustive 5 MAX_PLANES MOORE_ND TOTAL 8 1)
 
 # As long a circuit as a random table has. It keeps 24 results at a time.
 set(gates "")

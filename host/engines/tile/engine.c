@@ -29,7 +29,7 @@ static double tiles_after_spreading(const struct job *job, double tiles) {
 static double seconds_a_tile(const struct rule *rule, const struct tile_params *params) {
     const double countdown_plane = 0.5, pass_of_one = 3; /* as multiples of the time without them */
     double seconds = tile_variant_for(rule)->nanoseconds * 1e-9, states = countdown_plane * params->countdown_planes;
-    if (rule->dims > 3) return seconds * (rule->dims + states);
+    if (rule->dims > 4) return seconds * (rule->dims + states);
     return seconds * (1 + states) * (rule->dims == 2 && tile_longest_pass(rule) == 1 ? pass_of_one : 1);
 }
 

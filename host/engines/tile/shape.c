@@ -26,7 +26,9 @@ struct tile_params tile_params_of(const struct rule *rule) {
         params.origin_bit |= (first_offset(dims, field) + offset) << field.shift;
     }
     u32 cells = state_words(&params, dims);
-    params.record_words = dims <= 3 ? 2 * cells : cells + 2 * params.planes * TILE_WORDS + RECORD_PADDING_WORDS;
+    params.record_words = dims <= 3   ? 2 * cells
+                          : dims == 4 ? cells + square_planes(params.planes) * (TILE_WORDS + 2 * SIDE_4D)
+                                      : cells + 2 * params.planes * TILE_WORDS + RECORD_PADDING_WORDS;
     return params;
 }
 

@@ -16,7 +16,7 @@ size_t tile_bytes(const struct tile_params *params);
 /* Log2 of each side, a hex digit an axis with x lowest. From 4D the sides are as even as they can be with no axis
  * straddling a 64-bit word. */
 static inline u64 tile_side_bits(u32 dims) {
-    static const u64 digits[MAX_AXES + 1] = {[2] = 0x66,   0x345,         0x3333,        0x22233,
+    static const u64 digits[MAX_AXES + 1] = {[2] = 0x66,   0x345,         SIDE_BITS_4D,  0x22233,
                                              0x222222,     0x1122222,     0x11112222,    0x111111222,
                                              0x1111111122, 0x11111111112, 0x111111111111};
     return digits[dims];
@@ -25,7 +25,7 @@ static inline u64 tile_side_bits(u32 dims) {
 /* The same parameters. For a constant `dims`, loops over the axes unroll and divisions become multiplications. */
 INLINE struct tile_params with_dims(struct tile_params params, u32 dims) {
     params.dims = dims;
-    params.directions = dims == 2 ? 9 : dims == 3 ? 27 : 2 * dims + 1;
+    params.directions = directions_in(dims);
     params.side_bits[0] = (u32)tile_side_bits(dims);
     params.side_bits[1] = (u32)(tile_side_bits(dims) >> 32);
     return params;

@@ -2,7 +2,7 @@
  * frees or adds some, and resumes from the cycle that halted.
  *
  * A pass takes the cells from one stored generation to the next: one cycle of up to RIM generations in 2D, one cycle in
- * 3D, and one cycle per axis from 4D. */
+ * 3D, two in 4D, and one per axis from 5D. */
 #include "engines/tile/store.h"
 #include "util/clock.h"
 
@@ -11,8 +11,8 @@
 #define QUEUE_SECONDS 0.02
 #define LONGEST_QUEUE_SECONDS 1.0
 
-static unsigned cycles_per_pass(const struct tile_store *store) {
-    return store->params.dims > 3 ? store->params.dims : 1;
+static unsigned cycles_per_pass(const struct tile_params *params) {
+    return params->dims > 4 ? params->dims : params->dims == 4 ? 2 : 1;
 }
 
 /* Up to 3D a cycle compares with the state of two cycles ago, so both buffers must be recomputed before tiles sleep. */
@@ -27,7 +27,7 @@ static ndlife_status rebuild_awake_list(struct tile_store *store) {
 
 static void advance_params(struct tile_params *params, uint64_t cycles) {
     params->parity ^= cycles & 1;
-    if (params->dims > 3) params->pass = (u32)((params->pass + cycles % params->dims) % params->dims);
+    if (params->dims > 3) params->pass = (u32)((params->pass + cycles) % cycles_per_pass(params));
 }
 
 static ndlife_status queue_cycles(struct tile_store *store, unsigned cycles) {
@@ -58,7 +58,7 @@ static ndlife_status run_cycles(struct tile_store *store, unsigned cycles, u32 *
 }
 
 static void adapt_queue(struct tile_store *store, u32 finished, double seconds) {
-    unsigned least = DIVIDE_UP(store->generations_per_wait, store->pass_length) * cycles_per_pass(store);
+    unsigned least = DIVIDE_UP(store->generations_per_wait, store->pass_length) * cycles_per_pass(&store->params);
     if (finished && least * seconds > finished * LONGEST_QUEUE_SECONDS)
         least = (unsigned)(finished * LONGEST_QUEUE_SECONDS / seconds);
     unsigned wanted =
@@ -82,14 +82,14 @@ static ndlife_status run_passes(struct tile_store *store, uint64_t passes, uint6
             *done = passes;
             break;
         }
-        uint64_t left = MIN(passes - *done, UINT32_MAX) * cycles_per_pass(store) - cycles_done;
+        uint64_t left = MIN(passes - *done, UINT32_MAX) * cycles_per_pass(&store->params) - cycles_done;
         unsigned most = store->cycles_all_awake ? 1 : MIN(store->cycles_to_queue, store->backend->most_queued);
         double start = clock_seconds();
         u32 finished = 0;
         ndlife_status status = run_cycles(store, (unsigned)MIN(left, most), &finished);
         adapt_queue(store, finished, clock_seconds() - start);
-        *done += (cycles_done + finished) / cycles_per_pass(store);
-        cycles_done = (cycles_done + finished) % cycles_per_pass(store);
+        *done += (cycles_done + finished) / cycles_per_pass(&store->params);
+        cycles_done = (cycles_done + finished) % cycles_per_pass(&store->params);
         TRY(status);
         if (finished && store->cycles_all_awake) store->cycles_all_awake--;
         bool same_cycle_again = halted && !finished;

@@ -9,7 +9,7 @@ const struct tile_variant tile_variants[] = {COMMON_TILE_VARIANTS(ROW) OTHER_TIL
 
 static bool suits(const struct tile_variant *variant, const struct rule *rule) {
     struct step_kind kind = variant->kind;
-    if (variant->neighbourhood != rule->neighbourhood || kind.dims != MIN(rule->dims, 4)) return false;
+    if (variant->neighbourhood != rule->neighbourhood || kind.dims != MIN(rule->dims, 5)) return false;
     if (rule->has_table || kind.circuit == TABLE_CIRCUIT) return rule->has_table && kind.circuit == TABLE_CIRCUIT;
     if (kind.circuit == LIFE_CIRCUIT) return rule_circuit_is_life(rule);
     return rule_circuit_planes(rule) <= kind.planes;

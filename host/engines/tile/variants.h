@@ -6,7 +6,7 @@
 #include "tile/step_kind.h"
 
 /* A rule takes the first row that suits it. The columns are a name, the neighbourhood, the fields of a step_kind, and
- * about how many nanoseconds a tile takes for a generation, or from 4D for one axis of it.
+ * about how many nanoseconds a tile takes for a generation, or from 5D for one axis of it.
  *
  * Each has code for any states and grid. The host has a second copy of the first rows, for two states and no grid. */
 /* clang-format off */
@@ -17,9 +17,11 @@
     row(moore_3d_3, MOORE, 3, 3, MOORE_3D, TOTAL_CIRCUIT, 520)                                                         \
     row(moore_3d_4, MOORE, 3, 4, MOORE_3D, TOTAL_CIRCUIT, 520)                                                         \
     row(moore_3d_5, MOORE, 3, 5, MOORE_3D, TOTAL_CIRCUIT, 520)                                                         \
-    row(moore_nd_3, MOORE, 4, 3, MOORE_ND, TOTAL_CIRCUIT, 350)                                                         \
-    row(moore_nd_6, MOORE, 4, 6, MOORE_ND, TOTAL_CIRCUIT, 350)                                                         \
-    row(moore_nd, MOORE, 4, MAX_PLANES, MOORE_ND, TOTAL_CIRCUIT, 350)
+    row(moore_4d_3, MOORE, 4, 3, MOORE_ND, TOTAL_CIRCUIT, 700)                                                         \
+    row(moore_4d, MOORE, 4, 7, MOORE_ND, TOTAL_CIRCUIT, 1000)                                                          \
+    row(moore_nd_3, MOORE, 5, 3, MOORE_ND, TOTAL_CIRCUIT, 350)                                                         \
+    row(moore_nd_6, MOORE, 5, 6, MOORE_ND, TOTAL_CIRCUIT, 350)                                                         \
+    row(moore_nd, MOORE, 5, MAX_PLANES, MOORE_ND, TOTAL_CIRCUIT, 350)
 #define OTHER_TILE_VARIANTS(row)                                                                                       \
     row(table_2d, MOORE, 2, 4, MOORE_2D, TABLE_CIRCUIT, 250)                                                           \
     row(von_neumann_2d, VON_NEUMANN, 2, 3, VON_NEUMANN_2D, TOTAL_CIRCUIT, 55)                                          \

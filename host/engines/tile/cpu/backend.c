@@ -66,7 +66,7 @@ static ndlife_status clear_table(struct tile_store *store) {
 
 /* A group should take some microseconds; more of them than threads even out a busy core. */
 static u32 groups_for(const struct tile_store *store, enum tile_kernel kernel, size_t tiles) {
-    enum { HEAVY_TILES = 64, LIGHT_TILES = 1024, GROUPS_PER_THREAD = 16 };
+    enum { HEAVY_TILES = 32, LIGHT_TILES = 256, GROUPS_PER_THREAD = 16 };
     bool is_heavy =
         kernel == STEP || kernel == LINK || kernel == SOUP || kernel == ADD || kernel == DIGEST || kernel == STATES;
     size_t most = MIN((size_t)store->context->threads * GROUPS_PER_THREAD, tile_result_groups(store->params.capacity));

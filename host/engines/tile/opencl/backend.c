@@ -13,14 +13,17 @@ static ndlife_status clear_table(struct tile_store *store) {
 }
 
 /* What a tile's step must move, with the borders of its neighbours left to the cache. Up to 3D it reads two states and
- * writes one. From 4D it reads and writes a partial sum, taken here at its full width. */
+ * writes one. In 4D it moves the cells and a partial sum. From 5D it reads and writes one, taken at its full width. */
 static void account_for_steps(const struct tile_store *store, uint64_t tiles) {
     struct device *device = store->on_device->device;
     const struct tile_params *params = &store->params;
     size_t cell_bytes = (params->dims <= 3 ? state_words(params, params->dims) : TILE_WORDS) * sizeof(u64),
            link_bytes = params->directions * sizeof(u32);
+    u32 planes_moved = params->dims <= 3   ? 3
+                       : params->dims == 4 ? 2 + square_planes(params->planes)
+                                           : 2 * params->planes;
     profile_enter(device, STAGE_TILE_STEP);
-    profile_add_bytes(device, tiles * ((params->dims <= 3 ? 3 : 2 * params->planes) * cell_bytes + link_bytes));
+    profile_add_bytes(device, tiles * (planes_moved * cell_bytes + link_bytes));
     profile_enter(device, STAGE_DIRECTORY);
     profile_add_bytes(device, tiles * (link_bytes + 3 * sizeof(u32))); /* and its dirty mask, and two lists */
 }

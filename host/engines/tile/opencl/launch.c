@@ -19,7 +19,7 @@ static const struct kernel {
     enum profile_stage stage;
     unsigned items_per_tile; /* in the GPU shape */
 } kernels[TILE_KERNELS] = {
-    [WAKE] = {"tile_wake", IN_DIRECTORY, STAGE_DIRECTORY, 1},
+    [WAKE] = {"tile_wake", IN_DIRECTORY, STAGE_DIRECTORY, GPU_TEAM},
     [LINK] = {"tile_link", IN_DIRECTORY, STAGE_DIRECTORY, GPU_TEAM},
     [COLLECT] = {"tile_collect", IN_DIRECTORY, STAGE_DIRECTORY, 1},
     [REHASH] = {"tile_rehash", IN_DIRECTORY, STAGE_DIRECTORY, 1},
