@@ -110,13 +110,6 @@ ndlife_status worlds_match(ndlife_world *earlier, ndlife_world *later, struct ma
     return !match->is_copy && is_plain_torus(&later->rule.grid) ? torus_match(earlier, later, match) : NDLIFE_OK;
 }
 
-ndlife_status worlds_are_equal(ndlife_world *earlier, ndlife_world *later, bool *are_equal) {
-    struct match match;
-    ndlife_status status = match_in_order(earlier, later, &match);
-    *are_equal = !status && match.is_copy && !match.has_moved;
-    return status;
-}
-
 struct history_entry {
     uint64_t hash, number; /* the index plus 1; 0 marks a free slot */
 };

@@ -8,9 +8,8 @@
 #include "analysis/shape.h"
 
 ndlife_status world_shape(ndlife_world *world, struct shape *shape);
-/* These are for two generations of one world. */
+/* For two generations of one world. */
 ndlife_status worlds_match(ndlife_world *earlier, ndlife_world *later, struct match *match);
-ndlife_status worlds_are_equal(ndlife_world *earlier, ndlife_world *later, bool *are_equal);
 
 /* The hashes of the generations so far. Starts as {.context = context}. */
 struct history {

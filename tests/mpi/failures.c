@@ -18,7 +18,6 @@ void refusals_are_said_once(void **state) {
 }
 
 #define LAUNCH "timeout -k 5 60 " MPIEXEC
-#define ON_MINIMAL_MPI " env LD_PRELOAD='" MINIMAL_MPI "' ASAN_OPTIONS=verify_asan_link_order=0 "
 #define GLIDER_RUN " ndlife-mpi run data/glider.txt -d 4 -g 6 --print population"
 
 void a_rank_without_threads_ends_them_all(void **state) {

@@ -26,10 +26,14 @@ void launch_locally(void) {
     setenv("LSAN_OPTIONS", "suppressions='" SOURCE_DIR "/tests/mpi/leaks.supp':print_suppressions=0", 1);
 }
 
-const char *on_ranks(unsigned ranks, const char *arguments) {
+static const char *launch(unsigned ranks, const char *wrapper, const char *arguments) {
     static char command[2048];
-    snprintf(command, sizeof command, "timeout -k 5 300 " MPIEXEC " -n %u ndlife-mpi %s", ranks, arguments);
+    snprintf(command, sizeof command, "timeout -k 5 300 " MPIEXEC " -n %u %s ndlife-mpi %s", ranks, wrapper, arguments);
     return command;
+}
+
+const char *on_ranks(unsigned ranks, const char *arguments) {
+    return launch(ranks, "", arguments);
 }
 
 static void summarise(const char *command, char *summary, size_t capacity) {
@@ -40,12 +44,20 @@ static void summarise(const char *command, char *summary, size_t capacity) {
     if (engine) *engine = '\0';
 }
 
-void assert_agrees(unsigned ranks, const char *arguments) {
+static void compare(unsigned ranks, const char *wrapper, const char *arguments) {
     char command[2048], alone[2048], together[2048];
     snprintf(command, sizeof command, "ndlife %s", arguments);
     summarise(command, alone, sizeof alone);
-    summarise(on_ranks(ranks, arguments), together, sizeof together);
+    summarise(launch(ranks, wrapper, arguments), together, sizeof together);
     if (strcmp(alone, together) != 0) fail_msg("%u ranks, %s:\n%s\nbut alone:\n%s", ranks, arguments, together, alone);
+}
+
+void assert_agrees(unsigned ranks, const char *arguments) {
+    compare(ranks, "", arguments);
+}
+
+void assert_agrees_on_slow_network(unsigned ranks, const char *arguments) {
+    compare(ranks, ON_MINIMAL_MPI "HALO_SECONDS=0.05", arguments);
 }
 
 static unsigned long next_number(const char **text) {
@@ -71,6 +83,7 @@ struct profile read_profile(unsigned ranks) {
         row->peak = next_number(&text);
         row->halo_bytes = next_number(&text);
         row->moved_bytes = next_number(&text);
+        row->overlaps = next_number(&text);
         int length = (int)strcspn(text, "\n");
         snprintf(row->where, sizeof row->where, "%.*s", length, text);
         text += length;

@@ -8,6 +8,7 @@ int main(int argc, char **argv) {
         cli_test(thin_slabs_and_empty_ranks),
         cli_test(other_rules_and_dimensions),
         cli_test(states_and_grids),
+        cli_test(interiors_step_before_late_halos),
         cli_test(the_edges_of_int64),
         cli_test(a_halo_gives_no_false_birth_beyond_int64),
         cli_test(worlds_at_rest_finish_at_once),

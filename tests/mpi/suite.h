@@ -6,18 +6,22 @@
 
 /* launch.c */
 
+#define ON_MINIMAL_MPI " env LD_PRELOAD='" MINIMAL_MPI "' ASAN_OPTIONS=verify_asan_link_order=0 "
+
 /* Keeps the ranks to this machine, however many cores it has and whoever runs them. */
 void launch_locally(void);
 /* The shell command for so many ranks. It lasts until the next call. */
 const char *on_ranks(unsigned ranks, const char *arguments);
 /* Runs both programs, and compares all of the summary but its times and engine. */
 void assert_agrees(unsigned ranks, const char *arguments);
+/* The same, where every halo is slow to arrive. */
+void assert_agrees_on_slow_network(unsigned ranks, const char *arguments);
 
 /* What --profile left in the file err. */
 struct profile {
     unsigned long exchanges, generations, moves, axis;
     struct row {
-        unsigned long threads, budget, peak, halo_bytes, moved_bytes;
+        unsigned long threads, budget, peak, halo_bytes, moved_bytes, overlaps;
         char where[256];
     } rows[8];
 };
@@ -28,6 +32,7 @@ void gliders_cross_moving_edges(void **state);
 void thin_slabs_and_empty_ranks(void **state);
 void other_rules_and_dimensions(void **state);
 void states_and_grids(void **state);
+void interiors_step_before_late_halos(void **state);
 void the_edges_of_int64(void **state);
 void a_halo_gives_no_false_birth_beyond_int64(void **state);
 void worlds_at_rest_finish_at_once(void **state);

@@ -70,6 +70,20 @@ void states_and_grids(void **state) {
     shell_run("cat a.* | cmp - alone", 0);
 }
 
+void interiors_step_before_late_halos(void **state) {
+    (void)state;
+    static const char *const runs[] = {
+        "run --soup 60x400 -g 40 --profile",
+        "run --soup 12x12x151 --density 0.2 -r 445:T12,12,151 -g 9 --profile",
+        "run --soup 30x300 -r R2,C0,M1,S7..12,B7..9,NM:P40,310 -g 6 --profile",
+    };
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        assert_agrees_on_slow_network(3, runs[i]);
+        struct profile profile = read_profile(3);
+        for (unsigned rank = 0; rank < 3; rank++) assert_true(profile.rows[rank].overlaps > 0);
+    }
+}
+
 void the_edges_of_int64(void **state) {
     (void)state;
     write_text("corners.txt", "-9223372036854775808 -9223372036854775808\n-9223372036854775807 -9223372036854775808\n"

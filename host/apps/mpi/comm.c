@@ -3,6 +3,7 @@
 #include "base/cgroup.h"
 #include "base/context.h"
 #include "base/machine.h"
+#include "base/memory.h"
 #include "util/clock.h"
 
 #include <mpi.h>
@@ -123,6 +124,40 @@ size_t comm_receive(unsigned from, void *data, size_t capacity) {
     return (size_t)bytes;
 }
 
+struct comm_transfer {
+    int ranks, count;
+    MPI_Request requests[];
+};
+
+struct comm_transfer *comm_transfer_new(ndlife_context *context, unsigned ranks) {
+    struct comm_transfer *transfer = memory_new(context, 1, sizeof *transfer + 2 * sizeof(MPI_Request) * ranks);
+    if (transfer) transfer->ranks = (int)ranks;
+    return transfer;
+}
+
+void comm_transfer_start(struct comm_transfer *transfer, const struct comm_message *out,
+                         const struct comm_message *in) {
+    MPI_Request *next = transfer->requests;
+    for (int rank = 0; rank < transfer->ranks; rank++) {
+        if (in[rank].bytes) MPI_Irecv(in[rank].data, (int)in[rank].bytes, MPI_BYTE, rank, 0, MPI_COMM_WORLD, next++);
+        if (out[rank].bytes) MPI_Isend(out[rank].data, (int)out[rank].bytes, MPI_BYTE, rank, 0, MPI_COMM_WORLD, next++);
+    }
+    transfer->count = (int)(next - transfer->requests);
+}
+
+bool comm_transfer_wait(struct comm_transfer *transfer, double seconds) {
+    for (double start = clock_seconds(); transfer->count;) {
+        int done;
+        MPI_Testall(transfer->count, transfer->requests, &done, MPI_STATUSES_IGNORE);
+        double waited = clock_seconds() - start;
+        if (done) break;
+        if (waited >= seconds) return false;
+        sched_yield(); /* each poll may move only a fragment, so sleeping would slow the transfer */
+    }
+    transfer->count = 0;
+    return true;
+}
+
 void comm_broadcast(unsigned from, void *data, size_t bytes) {
     MPI_Request request;
     MPI_Ibcast(data, (int)bytes, MPI_BYTE, (int)from, MPI_COMM_WORLD, &request);
@@ -132,6 +167,12 @@ void comm_broadcast(unsigned from, void *data, size_t bytes) {
 void comm_all_gather(const void *own, size_t bytes, void *all) {
     MPI_Request request;
     MPI_Iallgather(own, (int)bytes, MPI_BYTE, all, (int)bytes, MPI_BYTE, MPI_COMM_WORLD, &request);
+    complete(&request);
+}
+
+void comm_all_to_all(uint64_t *values) {
+    MPI_Request request;
+    MPI_Ialltoall(MPI_IN_PLACE, 1, MPI_UINT64_T, values, 1, MPI_UINT64_T, MPI_COMM_WORLD, &request);
     complete(&request);
 }
 

@@ -50,14 +50,26 @@ static ndlife_status send_strips(void *user, unsigned state, const int64_t *stri
     return NDLIFE_OK;
 }
 
+static ndlife_status visit_part(const struct exchange *exchange, ndlife_state_strip_fn *visit, void *user) {
+    struct box parts[2];
+    unsigned count = parts_to_send(exchange, exchange->slab->session->comm.rank, exchange->partner, parts);
+    for (unsigned i = 0; i < count; i++)
+        TRY(ndlife_world_visit_state_strips(exchange->slab->world, parts[i].min, parts[i].max, visit, user));
+    return NDLIFE_OK;
+}
+
+ndlife_status slab_visit_halo(struct slab *slab, unsigned rank, uint64_t halo, ndlife_state_strip_fn *visit,
+                              void *user) {
+    return visit_part(&(struct exchange){.slab = slab, .layout = slab->layout, .halo = halo, .partner = rank}, visit,
+                      user);
+}
+
 /* An empty message is the end. */
 static void send_part(struct exchange *exchange) {
     struct box parts[2];
-    unsigned count = parts_to_send(exchange, exchange->slab->session->comm.rank, exchange->partner, parts);
-    for (unsigned i = 0; i < count && !exchange->status; i++)
-        exchange->status =
-            ndlife_world_visit_state_strips(exchange->slab->world, parts[i].min, parts[i].max, send_strips, exchange);
-    if (count) comm_send(exchange->partner, NULL, 0);
+    if (!parts_to_send(exchange, exchange->slab->session->comm.rank, exchange->partner, parts)) return;
+    if (!exchange->status) exchange->status = visit_part(exchange, send_strips, exchange);
+    comm_send(exchange->partner, NULL, 0);
 }
 
 static void receive_part(struct exchange *exchange) {

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "engines/registry.h"
 #include "rule/text.h"
+#include "util/clock.h"
 
 #include <string.h>
 
@@ -226,13 +227,24 @@ static ndlife_status prepare(struct engine *engine, uint64_t horizon) {
     return NDLIFE_OK;
 }
 
+/* The world's slices start at one generation and only double, but each costs an exchange. So they take whole rounds at
+ * once, if those are quick. */
+static unsigned stride_for(const struct layout *layout, double seconds_a_generation) {
+    const double longest_seconds = 0.1;
+    unsigned stride = layout_least_depth(layout->dims, layout->range);
+    while (stride < layout->depth && 2 * stride * seconds_a_generation <= longest_seconds) stride *= 2;
+    return stride;
+}
+
 static ndlife_status step(struct engine *engine, uint64_t generations, uint64_t *done) {
     struct proxy *self = proxy_of(engine);
     uint64_t age = self->slab->age;
     self->session->command->count = generations;
     self->session->command->horizon = MAX(self->horizon, generations);
+    double start = clock_seconds();
     ndlife_status status = command_slabs(self, STEP, 0);
     *done = self->slab->age - age;
+    engine->stride = stride_for(self->slab->layout, (clock_seconds() - start) / (double)MAX(*done, 1));
     return status;
 }
 

@@ -2,7 +2,7 @@
 
 #include "apps/mpi/balance.h"
 #include "apps/mpi/remote_cursor.h"
-#include "apps/mpi/rounds.h"
+#include "apps/mpi/stepping.h"
 
 static ndlife_status apply(struct session *session, const struct settings *settings) {
     ndlife_context *context = session->context;

@@ -7,10 +7,10 @@
 #include <sys/resource.h>
 
 static void print_row(const struct rank_profile *profile) {
-    print_line(stderr, "%4u %7u %10" PRIu64 " %8" PRIu64 " %14" PRIu64 " %12" PRIu64 "  %s: %s on %s",
+    print_line(stderr, "%4u %7u %10" PRIu64 " %8" PRIu64 " %14" PRIu64 " %12" PRIu64 " %8" PRIu64 "  %s: %s on %s",
                profile->comm.rank, profile->threads, profile->memory_cap >> 20, profile->peak_resident_bytes >> 20,
-               profile->halo_bytes / MAX(profile->generations, 1), profile->moved_bytes, profile->comm.host,
-               profile->location.engine, profile->location.device);
+               profile->halo_bytes / MAX(profile->generations, 1), profile->moved_bytes, profile->overlaps,
+               profile->comm.host, profile->location.engine, profile->location.device);
 }
 
 void rank_profile_print(struct session *session) {
@@ -25,7 +25,7 @@ void rank_profile_print(struct session *session) {
     fprintf(stderr,
             "%" PRIu64 " trades in %" PRIu64 " generations; %" PRIu64 " moves of the edges; cut across axis %u\n",
             own->exchanges, own->generations, own->moves, own->axis);
-    fputs("rank threads budget MiB peak MiB halo bytes/gen  moved bytes  where\n", stderr);
+    fputs("rank threads budget MiB peak MiB halo bytes/gen  moved bytes overlaps  where\n", stderr);
     print_row(own);
     for (unsigned rank = 1; rank < session->comm.ranks; rank++) {
         struct rank_profile profile;

@@ -20,7 +20,7 @@ static inline size_t strip_bytes(unsigned dims) {
 struct rank_status {
     ndlife_status status;
     int signal;
-    bool trim_failed, repeats;
+    bool is_damaged, repeats;
     uint64_t population, generations;
 };
 
@@ -31,6 +31,7 @@ struct rank_profile {
     unsigned threads, axis;
     uint64_t memory_cap, peak_resident_bytes;
     uint64_t generations, exchanges, halo_bytes; /* bytes are those sent */
+    uint64_t overlaps;                           /* rounds whose interior stepped before the halos came */
     uint64_t moves, moved_bytes;
 };
 

@@ -102,12 +102,12 @@ ndlife_status slab_trim_and_agree(struct slab *slab, ndlife_status own, uint64_t
         session_lift_cap(session);
         trimmed = trim_and_count(slab, &state.population);
     }
-    state.trim_failed = trimmed;
+    state.is_damaged = trimmed || slab->is_inconsistent;
     state.status = session_restore_failure(session, &failure);
     ndlife_status status = share_populations(slab, state);
     for (unsigned rank = 0; rank < session->comm.ranks; rank++)
         slab->is_inconsistent |=
-            session->statuses[rank].trim_failed || session->statuses[rank].generations != generations;
+            session->statuses[rank].is_damaged || session->statuses[rank].generations != generations;
     return status;
 }
 

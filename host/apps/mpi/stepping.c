@@ -1,50 +1,14 @@
-#include "apps/mpi/rounds.h"
+#include "apps/mpi/stepping.h"
 
-#include "analysis/repeat.h"
 #include "apps/mpi/balance.h"
-#include "apps/mpi/exchange.h"
-
-/* A rank that runs out of memory may pass its cap to catch up with the others, so that the world can be saved. */
-static ndlife_status step_own(struct slab *slab, uint64_t generations, uint64_t *done) {
-    ndlife_world *world = slab->world;
-    ndlife_world_set_generation(world, 0);
-    struct rank_failure failure = session_note_failure(slab->session, ndlife_world_step(world, generations));
-    if (failure.status == NDLIFE_OUT_OF_MEMORY && slab->layout->ranks > 1) {
-        session_lift_cap(slab->session);
-        (void)ndlife_world_step(world, generations - ndlife_world_generation(world));
-    }
-    *done = ndlife_world_generation(world);
-    return session_restore_failure(slab->session, &failure);
-}
-
-/* Cutting a pattern at the halo's outer side could cause a false birth beyond int64. So each rank also gets all the
- * cells near those limits. */
-static ndlife_status fetch_halo(struct slab *slab, uint64_t generations) {
-    struct rank_profile *profile = &slab->session->profile;
-    if (slab->layout->ranks == 1) return NDLIFE_OK;
-    profile->exchanges++;
-    ndlife_status status = slab_fetch(slab, slab->layout, generations * slab->layout->range, &profile->halo_bytes);
-    ndlife_status faces = slab->touches_edge ? slab_fetch_faces(slab, &profile->halo_bytes) : NDLIFE_OK;
-    return session_agree(slab->session, status ? status : faces);
-}
-
-static ndlife_status run_round(struct slab *slab, uint64_t generations) {
-    uint64_t done = 0;
-    ndlife_status exchanged = fetch_halo(slab, generations);
-    ndlife_status stepped = exchanged ? NDLIFE_OK : step_own(slab, generations, &done);
-    ndlife_status status = slab_trim_and_agree(slab, stepped, done);
-    if (!slab->is_inconsistent) slab->age += done;
-    slab->session->profile.generations += done;
-    TRY(status ? status : exchanged);
-    return slab->session->is_interrupted ? FAIL(slab->session->front, NDLIFE_CANCELLED, "interrupted") : NDLIFE_OK;
-}
+#include "apps/mpi/round.h"
 
 static ndlife_status run_rounds(struct slab *slab, uint64_t generations, bool edges_may_move) {
     const struct layout *layout = slab->layout;
     while (generations && slab->population) {
         if (edges_may_move && slab_has_drifted(slab)) TRY(slab_balance(slab));
         uint64_t length = layout->ranks > 1 ? MIN(generations, layout->depth) : generations;
-        TRY(run_round(slab, length));
+        TRY(slab_run_round(slab, length));
         generations -= length;
     }
     slab->age += generations;
@@ -61,7 +25,7 @@ static ndlife_status test_period(struct slab *slab, uint64_t period) {
     (void)ndlife_world_copy(slab->world, &before);
     ndlife_status status = run_rounds(slab, period, false);
     bool repeats = false;
-    if (!status && before) (void)worlds_are_equal(before, slab->world, &repeats);
+    if (!status && before) (void)ndlife_world_equal(before, slab->world, &repeats);
     ndlife_world_free(before);
     TRY(status);
     TRY(session_share_status(slab->session, (struct rank_status){.repeats = repeats}));
