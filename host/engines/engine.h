@@ -70,6 +70,41 @@ struct compact_operations {
     ndlife_status (*fingerprint)(struct engine *engine, uint64_t *fingerprint);
 };
 
+/* A tree of cubes, in which equal ones are stored once. A node of level L is a cube of side 2^L. Nodes are numbered
+ * from 1 in the order in which they are handed over, children before parents, and 0 is an empty node of any level. The
+ * last is the root, whose lowest corner is at tree_centre - 2^(L - 1) on each axis. An empty world has no nodes. */
+enum { TREE_MOST_DIMS = 4, TREE_MOST_LEVEL = 126 };
+struct tree_node {
+    unsigned level;                         /* from 1 */
+    const uint8_t *states;                  /* of a leaf's cells, x fastest; null for a branch */
+    uint64_t children[1 << TREE_MOST_DIMS]; /* of a branch: bit k of the index is set in the upper half of axis k */
+};
+
+/* As in Golly's macrocell files. */
+static inline int64_t tree_centre(unsigned dims, unsigned axis) {
+    return dims == 2 && axis == 1;
+}
+
+static inline unsigned tree_most_leaf_level(unsigned dims) {
+    return dims == 2 ? 3 : 2;
+}
+
+typedef ndlife_status node_put_fn(void *user, const struct tree_node *node);
+/* Sets the level to 0 after the root. The states need last only until the next call. */
+typedef ndlife_status node_take_fn(void *user, struct tree_node *node);
+
+/* Of an engine that keeps its cells in such a tree. */
+struct tree_operations {
+    /* Hands over each distinct node that is not empty, with leaves of this level. They depend only on the cells. */
+    ndlife_status (*save)(struct engine *engine, unsigned leaf_level, node_put_fn *put, void *user);
+    /* Fills a new engine. Leaves may have any level up to the most, and nodes may be empty, repeated or unused. It
+     * trusts no node: if one is at fault, or a cell is past int64, `*flaw` says how, with NDLIFE_BAD_INPUT. */
+    ndlife_status (*load)(struct engine *engine, node_take_fn *take, void *user, const char **flaw);
+    /* Advances by all of the generations or, if that takes more than about `seconds`, by none. What it worked out is
+     * remembered, so the same call again goes on from there. Powers of two run best. `step` is this with no limit. */
+    ndlife_status (*jump)(struct engine *engine, uint64_t generations, double seconds, bool *is_done);
+};
+
 struct engine_type {
     const char *name;
     enum engine_kind kind;
@@ -130,6 +165,7 @@ struct engine_type {
     /* For a proxy. It lasts until the cells next change. */
     const struct engine_location *(*location)(const struct engine *engine);
     const struct compact_operations *compact;
+    const struct tree_operations *tree;
     const struct lattice_operations *lattice; /* for engines/grid/ */
 };
 
