@@ -63,9 +63,9 @@ static void speeds_are_in_the_usual_notation(void **state) {
     assert_identifies(".#..#/#..../#...#/####.", "",
                       "\"period\": 4, \"shift\": [-2, 0], \"speed\": \"c/2 orthogonal\"");
     assert_identifies("#..#/.##.", "-r B2/S", "\"period\": 1, \"shift\": [0, 1], \"speed\": \"c orthogonal\"");
-    assert_string_equal(speed_of(&(ndlife_identity){.period = 10, .shift = {0, -4}}, 2).text, "2c/5 orthogonal");
-    assert_string_equal(speed_of(&(ndlife_identity){.period = 12, .shift = {-2, 0, 4}}, 3).text, "(2,1)c/6 oblique");
-    assert_string_equal(speed_of(&(ndlife_identity){.period = 2, .shift = {6, 6, -6}}, 3).text, "3c diagonal");
+    assert_string_equal(speed_of((int64_t[]){0, -4}, 10, 2).text, "2c/5 orthogonal");
+    assert_string_equal(speed_of((int64_t[]){-2, 0, 4}, 12, 3).text, "(2,1)c/6 oblique");
+    assert_string_equal(speed_of((int64_t[]){6, 6, -6}, 2, 3).text, "3c diagonal");
     shell_run("ndlife identify data/bays-glider.txt", 0);
     assert_holds("out", "kind        spaceship, from generation 0\nperiod      4\nshift       x 0, y 1, z 1\n"
                         "speed       c/4 diagonal\n");

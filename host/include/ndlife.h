@@ -369,6 +369,31 @@ NDLIFE_API const char *ndlife_kind_name(ndlife_kind kind);
  * NDLIFE_DEFAULT_IDENTIFY_LIMIT generations, or until the pattern has grown tenfold and past a million cells. */
 NDLIFE_API ndlife_status ndlife_world_identify(ndlife_world *world, const uint64_t *limit, ndlife_identity *identity);
 
+/* ---- Objects ---- */
+
+/* One kind of object, and how many there are. Made only by the library, so fields may be added at the end. */
+typedef struct {
+    const char *code; /* the apgcode, or its extension: the same for every phase and orientation */
+    const char *name; /* such as "block"; null if it has none */
+    ndlife_kind kind;
+    uint64_t period;
+    uint64_t population; /* the least of any phase */
+    uint64_t count;
+    uint64_t seed;                  /* in a search, the least that gave it; otherwise 0 */
+    int64_t shift[NDLIFE_MAX_DIMS]; /* in one period, as the code draws it */
+} ndlife_object;
+
+/* A list of objects: commonest first, and then by code. */
+typedef struct ndlife_census ndlife_census;
+
+/* The longest period that a census looks for, unless it is given another. */
+#define NDLIFE_DEFAULT_CENSUS_PERIOD 1024
+/* Null after the last. It lasts as long as the census. */
+NDLIFE_API const ndlife_object *ndlife_census_object(const ndlife_census *census, size_t index);
+/* The number of clusters that did not repeat. */
+NDLIFE_API uint64_t ndlife_census_unsettled(const ndlife_census *census);
+NDLIFE_API void ndlife_census_free(ndlife_census *census);
+
 /* ---- Reading cells ---- */
 
 typedef struct ndlife_cursor ndlife_cursor;

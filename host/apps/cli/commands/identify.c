@@ -22,7 +22,9 @@ static void print_report(const ndlife_world *world, const ndlife_identity *ident
     report_text(report, "kind", ndlife_kind_name(identity->kind));
     report_count(report, "period", identity->period, identity->period);
     report_cell(report, "shift", identity->period ? identity->shift : NULL, dims);
-    report_text(report, "speed", identity->kind == NDLIFE_KIND_SPACESHIP ? speed_of(identity, dims).text : NULL);
+    report_text(report, "speed",
+                identity->kind == NDLIFE_KIND_SPACESHIP ? speed_of(identity->shift, identity->period, dims).text
+                                                        : NULL);
     report_count(report, "first_generation", identity->kind != NDLIFE_KIND_UNKNOWN, identity->first_generation);
     report_value(report, "last_generation", "%" PRIu64, identity->last_generation);
     report_value(report, "dims", "%u", dims);
@@ -44,7 +46,7 @@ static void print_plain(const ndlife_world *world, const ndlife_identity *identi
     if (identity->kind == NDLIFE_KIND_SPACESHIP) {
         for (unsigned axis = 0; axis < dims; axis++)
             printf("%s%s %" PRId64, axis ? ", " : "shift       ", axis_name(axis).text, identity->shift[axis]);
-        printf("\nspeed       %s\n", speed_of(identity, dims).text);
+        printf("\nspeed       %s\n", speed_of(identity->shift, identity->period, dims).text);
     }
     printf("rule        %s in %uD\n", ndlife_world_rule_with_ranges(world), dims);
 }

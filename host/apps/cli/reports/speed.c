@@ -12,12 +12,12 @@ static int descending(const void *a, const void *b) {
     return (*(const uint64_t *)a < *(const uint64_t *)b) - (*(const uint64_t *)a > *(const uint64_t *)b);
 }
 
-struct speed speed_of(const ndlife_identity *identity, unsigned dims) {
-    uint64_t distances[NDLIFE_MAX_DIMS] = {0}, divisor = identity->period ? identity->period : 1;
+struct speed speed_of(const int64_t *shift, uint64_t period, unsigned dims) {
+    uint64_t distances[NDLIFE_MAX_DIMS] = {0}, divisor = period ? period : 1;
     size_t axes = 0;
     for (unsigned axis = 0; axis < dims; axis++) {
-        if (!identity->shift[axis]) continue;
-        distances[axes] = (uint64_t)imaxabs(identity->shift[axis]);
+        if (!shift[axis]) continue;
+        distances[axes] = (uint64_t)imaxabs(shift[axis]);
         divisor = common_divisor(divisor, distances[axes++]);
     }
     qsort(distances, axes, sizeof *distances, descending);
@@ -29,7 +29,7 @@ struct speed speed_of(const ndlife_identity *identity, unsigned dims) {
         out += sprintf(out, "%c%" PRIu64 "%s", i ? ',' : '(', distances[i] / divisor, i + 1 < axes ? "" : ")");
     if (!is_oblique && distances[0] != divisor) out += sprintf(out, "%" PRIu64, distances[0] / divisor);
     *out++ = 'c';
-    if (identity->period != divisor) out += sprintf(out, "/%" PRIu64, identity->period / divisor);
+    if (period != divisor) out += sprintf(out, "/%" PRIu64, period / divisor);
     sprintf(out, " %s", is_oblique ? "oblique" : axes > 1 ? "diagonal" : "orthogonal");
     return speed;
 }

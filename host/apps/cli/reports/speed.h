@@ -9,6 +9,6 @@ struct speed {
 };
 
 /* In lowest terms: "c/4 diagonal", "2c/5 orthogonal" or "(2,1)c/6 oblique". */
-struct speed speed_of(const ndlife_identity *identity, unsigned dims);
+struct speed speed_of(const int64_t *shift, uint64_t period, unsigned dims);
 
 #endif
