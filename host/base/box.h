@@ -4,6 +4,9 @@
 
 #include "base/context.h"
 
+/* For positions that can pass int64, as no live cell may. */
+typedef __int128 wide;
+
 /* Inclusive. Empty when a min is above its max. */
 struct box {
     int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];

@@ -9,9 +9,6 @@
 
 enum { TREE_AXES = 4, TREE_CHILDREN = 1 << TREE_AXES, TREE_LEAF_CELLS = 64 };
 
-/* A cube's corner can pass int64, though no cell may. */
-typedef __int128 wide;
-
 struct tree {
     unsigned dims;       /* 2 to TREE_AXES */
     unsigned leaf_level; /* floor(6 / dims) */

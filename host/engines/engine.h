@@ -169,6 +169,11 @@ struct engine_type {
     const struct lattice_operations *lattice; /* for engines/grid/ */
 };
 
+/* Whether its worlds can be too large to list. */
+static inline bool engine_implies_cells(const struct engine_type *type) {
+    return type->compact || type->tree;
+}
+
 ndlife_status engine_new(const struct engine_type *type, ndlife_context *context, const struct rule *rule,
                          struct engine **engine);
 /* Accepts a null pointer. */

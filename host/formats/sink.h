@@ -7,9 +7,6 @@
 
 enum { LONGEST_RULE = 1 << 16 };
 
-/* Positions in a file can pass int64 between live cells. */
-typedef __int128 wide;
-
 struct sink {
     /* The reader sets these, and then calls sink_begin. */
     unsigned dims;

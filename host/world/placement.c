@@ -1,5 +1,6 @@
 #include "world/placement.h"
 
+#include "base/memory.h"
 #include "engines/choice.h"
 #include "opencl/device.h"
 #include "world/guard.h"
@@ -10,14 +11,10 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool has_choice(const ndlife_world *world) {
-    return __builtin_popcount(world->placement.allowed) > 1;
-}
-
 ndlife_status world_begin_placement(ndlife_world *world, const char *rule_text) {
     ndlife_context *context = world->context;
     TRY(allowed_engines(context, &world->rule, rule_text, &world->placement.allowed));
-    if (has_choice(world)) return NDLIFE_OK;
+    if (world_has_choice(world)) return NDLIFE_OK;
     engine_set only = world->placement.allowed;
     return engine_new(only ? engine_types[__builtin_ctz(only)] : named_engine(context), context, &world->rule,
                       &world->engine);
@@ -49,7 +46,8 @@ static struct verdict judge(const ndlife_world *world, const struct job *job, co
     return judge_option(job, &option, (double)world->context->memory_cap);
 }
 
-/* `holder` is spared its set-up, and may be null. So may the result. */
+/* `holder` is spared its set-up, and may be null. So may the result. An engine with a tree has no estimate to
+ * go by, and is left to tree_choice.c. */
 static const struct engine_type *best_of(const ndlife_world *world, const struct job *job, engine_set set,
                                          const struct engine_type *holder) {
     ndlife_context *context = world->context;
@@ -57,7 +55,7 @@ static const struct engine_type *best_of(const ndlife_world *world, const struct
     size_t count = 0;
     engine_set on_device = 0;
     for (unsigned i = 0; i < ENGINE_TYPES; i++) {
-        if (!(set >> i & 1)) continue;
+        if (!(set >> i & 1) || engine_types[i]->tree) continue;
         options[count] = option_for(world, job, engine_types[i]);
         options[count++].holds_cells = holder && engine_types[i] == holder;
         if (engine_types[i]->kind == ENGINE_OPENCL) on_device |= 1U << i;
@@ -127,10 +125,11 @@ static ndlife_status move_if_better(ndlife_world *world, uint64_t horizon, const
 }
 
 /* Blocks are counted before a move. To notice a world that thins out or comes to rest, they are also counted at ages
- * that double, as long as that is a small share of the work. A compact form may have too many cells to count. */
+ * that double, as long as that is a small share of the work. A compact form or a tree may have too many cells to count.
+ */
 static ndlife_status reconsider(ndlife_world *world, uint64_t horizon) {
     const double counting_seconds_a_cell = 1e-8, stepping_for_each_count = 32;
-    if (!has_choice(world) || world->engine->type->compact) return NDLIFE_OK;
+    if (!world_has_choice(world) || engine_implies_cells(world->engine->type)) return NDLIFE_OK;
     struct job job;
     TRY(describe_job(world, horizon, &job));
     uint64_t counted_at = world->placement.occupancy.age;
@@ -169,7 +168,8 @@ ndlife_status world_review_load(ndlife_world *world) {
     if (!world->engine) return review_pending(world);
     size_t used = world->context->memory_used;
     bool has_grown_large = used > world->context->memory_cap / 3 && used > world->placement.reviewed_bytes / 4 * 5;
-    if (!has_grown_large || !has_choice(world) || !world->engine->type->block_sides || world->age) return NDLIFE_OK;
+    if (!has_grown_large || !world_has_choice(world) || !world->engine->type->block_sides || world->age)
+        return NDLIFE_OK;
     world->placement.reviewed_bytes = used;
     return move_if_better(world, 0, NULL);
 }
@@ -188,6 +188,8 @@ static ndlife_status fall_back(ndlife_world *world, uint64_t horizon, ndlife_sta
             return FAIL(context, NDLIFE_OUT_OF_MEMORY,
                         "out of memory: the change breaks the symmetry of a world that is too large to unfold");
     }
+    if (present->tree && job.population / CHAR_BIT > (double)context->memory_cap)
+        return FAIL(context, status, "%s", cause);
     TRY(world_count_blocks(world));
     note_failure(world, present);
     engine_set others = world->placement.allowed & ~world->placement.exhausted;
@@ -206,7 +208,7 @@ static ndlife_status fall_back(ndlife_world *world, uint64_t horizon, ndlife_sta
 /* Blocks can fill the memory with few cells, and those need some room to move out. So part of the budget is held back
  * until it is clear that no other engine would do. */
 static size_t reserve_for(const ndlife_world *world) {
-    bool may_leave = has_choice(world) && world->engine->type->block_sides && !world->placement.reserve_is_spent;
+    bool may_leave = world_has_choice(world) && world->engine->type->block_sides && !world->placement.reserve_is_spent;
     return may_leave ? world->context->memory_cap / 8 : 0;
 }
 
@@ -218,7 +220,7 @@ ndlife_status world_run_with_fallback(ndlife_world *world, uint64_t horizon, eng
         world->context->memory_cap -= reserve;
         ndlife_status status = task(world, user);
         world->context->memory_cap += reserve;
-        if (!has_choice(world) || (status != NDLIFE_OUT_OF_MEMORY && status != NDLIFE_BAD_INPUT)) return status;
+        if (!world_has_choice(world) || (status != NDLIFE_OUT_OF_MEMORY && status != NDLIFE_BAD_INPUT)) return status;
         if (world->age != age) world->placement.exhausted = 0;
         world->known = (struct answers){0};
         status = fall_back(world, horizon, status);
@@ -227,6 +229,39 @@ ndlife_status world_run_with_fallback(ndlife_world *world, uint64_t horizon, eng
         else
             TRY(status);
     }
+}
+
+static ndlife_status best_listing(ndlife_world *world, uint64_t horizon, struct job *job,
+                                  const struct engine_type **best) {
+    *best = NULL;
+    TRY(describe_job(world, horizon, job));
+    if (job->population / CHAR_BIT > (double)world->context->memory_cap) return NDLIFE_OK;
+    TRY(world_count_blocks(world));
+    TRY(describe_job(world, horizon, job));
+    engine_set set = world->placement.allowed & ~world->placement.failed;
+    *best = best_of(world, job, set ? set : world->placement.allowed, NULL);
+    return NDLIFE_OK;
+}
+
+ndlife_status world_estimate_listed(ndlife_world *world, uint64_t horizon, double *seconds) {
+    struct job job;
+    const struct engine_type *best;
+    TRY(best_listing(world, horizon, &job, &best));
+    struct cost cost = best ? best->estimate(&job, world_blocks(world, best, job.population)) : (struct cost){0};
+    *seconds = best && cost.bytes <= (double)world->context->memory_cap ? cost.generation_seconds : job.population;
+    return NDLIFE_OK;
+}
+
+ndlife_status world_leave_tree(ndlife_world *world, uint64_t horizon) {
+    ndlife_context *context = world->context;
+    struct job job;
+    const struct engine_type *best;
+    TRY(best_listing(world, horizon, &job, &best));
+    if (!best) return FAIL(context, NDLIFE_OUT_OF_MEMORY, "out of memory: the cells are too many to list");
+    /* A copy of the tree has no memo. */
+    if (judge(world, &job, best).bytes > (double)memory_available(context) / 4)
+        TRY(world_evacuate(world, world->engine->type));
+    return world_evacuate(world, best);
 }
 
 bool world_could_list(const ndlife_world *world, const struct box *bounds) {

@@ -16,6 +16,11 @@ typedef ndlife_status engine_task_fn(ndlife_world *world, void *user);
 /* Runs the task. If the engine runs out of memory, or cannot hold the result, the world moves to another if it may. */
 ndlife_status world_run_with_fallback(ndlife_world *world, uint64_t horizon, engine_task_fn *task, void *user);
 
+/* For a world that is a tree. Each takes a pass over the cells, unless they cannot fit the memory. The first gives the
+ * time for a generation in the best other engine, or a second a cell if there is none, and the second moves there. */
+ndlife_status world_estimate_listed(ndlife_world *world, uint64_t horizon, double *seconds);
+ndlife_status world_leave_tree(ndlife_world *world, uint64_t horizon);
+
 /* Whether some engine could take in a list of cells with these bounds. */
 bool world_could_list(const ndlife_world *world, const struct box *bounds);
 

@@ -4,6 +4,8 @@
 #include "world/migration.h"
 #include "world/placement.h"
 #include "world/query.h"
+#include "world/tree_choice.h"
+#include "world/trees.h"
 
 #include <inttypes.h>
 
@@ -36,6 +38,7 @@ static ndlife_status step_task(ndlife_world *world, void *user) {
 static ndlife_status review(ndlife_world *world, uint64_t horizon, uint64_t *population, double *due) {
     enum { STEPPING_FOR_EACH_COUNT = 32 };
     ndlife_context *context = world->context;
+    horizon = tree_choice_horizon(world, horizon);
     TRY(world_ensure_engine(world, world->engine ? 0 : horizon));
     double start = clock_seconds();
     TRY(world_population_saturated(world, population));
@@ -61,19 +64,33 @@ static ndlife_status check_limits(ndlife_world *world, struct limits *limits) {
     return NDLIFE_OK;
 }
 
+/* `length` is the slice's, and then the next one's. */
+static ndlife_status step_slice(ndlife_world *world, uint64_t last, bool is_single, uint64_t *length) {
+    uint64_t left = last - world->generation, stride = world->engine->stride, allowed;
+    TRY(edge_allow(world, is_single ? 1 : MIN(MAX(*length / stride, 1) * stride, left), &allowed));
+    double start = clock_seconds();
+    TRY(world_run_with_fallback(world, left, step_task, &(struct slice){world->generation + allowed, last}));
+    double seconds = clock_seconds() - start;
+    *length = next_slice(allowed, seconds);
+    return tree_choice_after_slice(world, allowed, seconds, is_single ? 0 : left - allowed);
+}
+
 /* Null limits spare the count after each generation. */
 static ndlife_status step_until(ndlife_world *world, uint64_t last, struct limits *limits) {
     double review_is_due = 0;
+    struct jumps jumps = {world->generation, last, .ceiling = limits ? 1 : UINT64_MAX};
     for (uint64_t length = 1, population = 1; world->generation < last;) {
         uint64_t left = last - world->generation;
         TRY(context_check_cancel(world->context));
         if (clock_seconds() >= review_is_due) TRY(review(world, left, &population, &review_is_due));
         if (!population) break;
-        uint64_t stride = world->engine->stride;
-        TRY(edge_allow(world, limits ? 1 : MIN(MAX(length / stride, 1) * stride, left), &length));
-        double start = clock_seconds();
-        TRY(world_run_with_fallback(world, left, step_task, &(struct slice){world->generation + length, last}));
-        length = next_slice(length, clock_seconds() - start);
+        const struct engine_type *type = world->engine->type;
+        TRY(type->tree ? tree_choice_jump_on(world, &jumps) : step_slice(world, last, limits, &length));
+        if (!type->tree != !world_is_tree(world)) {
+            jumps = (struct jumps){world->generation, last, .ceiling = limits ? 1 : UINT64_MAX};
+            length = 1;
+            review_is_due = 0;
+        }
         if (limits) TRY(check_limits(world, limits));
         if (limits && limits->stop != NDLIFE_STOP_GENERATION) return NDLIFE_OK;
     }
@@ -90,7 +107,8 @@ static ndlife_status with_last_generation(ndlife_world *world, ndlife_status sta
 ndlife_status ndlife_world_prepare(ndlife_world *world, uint64_t generations) {
     TRY(world_check_no_cursor(world));
     uint64_t population;
-    ndlife_status status = world_ensure_engine(world, generations);
+    world->placement.trial.planned_end = world->generation + MIN(generations, UINT64_MAX - world->generation);
+    ndlife_status status = world_ensure_engine(world, tree_choice_horizon(world, generations));
     return with_last_generation(world, status ? status : world_population_saturated(world, &population));
 }
 

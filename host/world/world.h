@@ -24,6 +24,26 @@ struct occupancy {
     } review;
 };
 
+/* How long the jumps of an engine with a tree are. */
+struct pace {
+    uint64_t longest; /* a power of two; 0 while every step has been quick in one jump */
+    double seconds;   /* of all jumps so far */
+};
+
+/* The account of a world's time with a tree, against what another engine would have taken. */
+struct tree_trial {
+    uint64_t planned_end;    /* the generation that the world was last prepared to reach */
+    double seconds;          /* of stepping, on any engine */
+    double last_ended;       /* the same, when the world last left the tree */
+    double lost;             /* by the stays that have ended */
+    double rival_seconds;    /* for a cell and generation on another engine */
+    double rival_population; /* when that was found */
+    struct tree_stay {
+        double seconds, cell_generations;
+        double grace; /* seconds, after the world has failed to leave */
+    } stay;
+};
+
 /* What the choice of engine remembers. */
 struct placement {
     engine_set allowed;   /* by the context and the rule */
@@ -33,6 +53,9 @@ struct placement {
     uint64_t reviewed_population; /* of the pending cells */
     size_t reviewed_bytes;        /* of an engine that is being loaded */
     bool reserve_is_spent;
+    bool began_as_tree; /* and is one still */
+    struct pace pace;
+    struct tree_trial trial;
 };
 
 /* Answers that last until the cells change. */
@@ -59,6 +82,10 @@ struct ndlife_world {
     struct answers known;
     struct big_digits population_text;
 };
+
+static inline bool world_has_choice(const ndlife_world *world) {
+    return __builtin_popcount(world->placement.allowed) > 1;
+}
 
 ndlife_status world_check_no_cursor(ndlife_world *world);
 /* Call before changing the cells. It checks that too. */

@@ -53,7 +53,7 @@ static const char *refusal(const struct rule *rule) {
 static ndlife_status configure(struct session *session) {
     const ndlife_context *front = session->front;
     const struct engine_type *named = engine_called(front->engine_name);
-    if (named && named->compact)
+    if (named && engine_implies_cells(named))
         return FAIL(session->front, NDLIFE_BAD_INPUT, "ndlife-mpi cannot share out the engine %s; use plain ndlife",
                     named->name);
     if (session->is_configured) return NDLIFE_OK;

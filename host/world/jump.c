@@ -1,0 +1,62 @@
+#include "world/jump.h"
+
+#include "util/clock.h"
+#include "world/edge.h"
+
+#define POLL_SECONDS 0.1
+/* A whole step that takes longer than this is cut up. What the engine has worked out by then serves the parts. */
+#define WHOLE_STEP_SECONDS 2.0
+
+/* A signal loses the jump under way, and a change of length loses some of the engine's memo. */
+static double target_seconds(const struct pace *pace) {
+    return MIN(MAX(pace->seconds / 4, 0.5), 30);
+}
+
+static uint64_t power_of_two_within(uint64_t number) {
+    return UINT64_C(1) << (63 - __builtin_clzll(number));
+}
+
+uint64_t jump_length(const ndlife_world *world, const struct jumps *jumps) {
+    uint64_t longest = world->placement.pace.longest, left = jumps->last - world->generation;
+    return MIN(MIN(left, jumps->ceiling), longest ? longest : left);
+}
+
+/* Lengths double only at their own multiples, so that the step's end needs no short jumps but its own odd ones. */
+static ndlife_status finish(ndlife_world *world, struct jumps *jumps, uint64_t length) {
+    struct pace *pace = &world->placement.pace;
+    world->generation += length;
+    world->age += length;
+    edge_note_steps(world, length);
+    bool may_double = length == pace->longest && length <= UINT64_MAX / 2 &&
+                      ((world->generation - jumps->first) % (2 * length) == 0 || world->generation == jumps->last);
+    if (may_double && jumps->spent < target_seconds(pace)) pace->longest *= 2;
+    jumps->spent = 0;
+    return world_begin_change(world);
+}
+
+ndlife_status jump_on(ndlife_world *world, struct jumps *jumps, double seconds) {
+    enum { MOST_TARGETS = 8 }; /* that a jump may take */
+    struct pace *pace = &world->placement.pace;
+    uint64_t length = jump_length(world, jumps);
+    bool is_done = false;
+    TRY(world_check_no_cursor(world));
+    /* The turns lengthen, since an engine that is short of memory may forget some of the last one. */
+    double start = clock_seconds(), turn = MIN(MAX(POLL_SECONDS, jumps->spent / 4), seconds);
+    ndlife_status status = world->engine->type->tree->jump(world->engine, length, turn, &is_done);
+    double spent = clock_seconds() - start;
+    jumps->spent += spent;
+    pace->seconds += spent;
+    if (!status && is_done) return finish(world, jumps, length);
+    if (length == 1) return status;
+    if (status == NDLIFE_OUT_OF_RANGE || status == NDLIFE_OUT_OF_MEMORY) {
+        /* Halving ends at the very generation that fails. */
+        jumps->ceiling = power_of_two_within(length - 1);
+        jumps->spent = 0;
+        return NDLIFE_OK;
+    }
+    if (jumps->spent > (pace->longest ? MOST_TARGETS * target_seconds(pace) : WHOLE_STEP_SECONDS)) {
+        pace->longest = pace->longest ? power_of_two_within(length - 1) : 1;
+        jumps->spent = 0;
+    }
+    return status;
+}
