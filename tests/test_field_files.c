@@ -56,6 +56,8 @@ static void comments_may_name_the_columns(void **state) {
         {"# x and y\n1 2 3\n", "1 2 3", NULL},
         {"# x, y, z of each cell\n1,2,3\n", "1 2 3", NULL},
         {"# y x\n# x y are integers\n1 2\n", "2 1", NULL},
+        {"// x y\nGeneration 5\n1 2\n", "1 2", NULL},
+        {"// y x\nGeneration 5\n1 2\n", "2 1", NULL},
         {"x,y,a,b\n1,2,3,4\n", NULL, "column 3 holds a number"},
     };
     check_examples(*state, examples, COUNT_OF(examples));
@@ -121,6 +123,7 @@ static void drawings_may_have_any_two_characters(void **state) {
         {"-X-\n--X\nXxX\n", NULL, "in:3: 'x' is not a cell: this drawing has '-' for dead and 'X' for live"},
     };
     check_examples(*state, examples, COUNT_OF(examples));
+    assert_parses(*state, "010\n001\n", 1, NULL, "1;10");
 }
 
 static void drawings_may_have_layers(void **state) {
@@ -139,6 +142,8 @@ static void drawings_may_have_layers(void **state) {
         {"z=0\n.#\nz=1, w=1\n#.\n", NULL, "in:3: this layer's heading names other axes"},
         {"z=0\n.#\nz=1\n#.\nz=0\n##\n", NULL, "in:5: this layer was drawn before"},
         {"z=0\n#2\n", NULL, "in:2: a cell has state 2"},
+        {"!ndlife rule=/2/99 states=99\n#+\n", NULL, "in:2: '+' stands for any state above 34"},
+        {"!ndlife dims=1\n#.\n.#\n", NULL, "in:1: the file states dims=1"},
     };
     check_examples(*state, examples, COUNT_OF(examples));
     assert_parses(*state, "z=2\n#..\nz=3\n..#\n", 0, "B3/S23:T10", "-1 0 2;1 0 3");
@@ -151,7 +156,7 @@ static uint64_t digest_of(ndlife_context *context, ndlife_world *world) {
     return digest;
 }
 
-/* The cell at 0 fixes the corner, which slices do not state. */
+/* The cell at 0 fixes the corner, which bare slices do not state. */
 static void slices_read_back(void **state) {
     for (unsigned seed = 0; seed < 60; seed++) {
         unsigned dims = 2 + seed % 6;
@@ -169,6 +174,39 @@ static void slices_read_back(void **state) {
         assert_int_equal(digest_of(*state, copy), digest_of(*state, world));
     }
     assert_parses(*state, "2..\n#3#\n", 0, "B3/S23/4", "0 0;0 1;1 1;2 1");
+}
+
+static void slices_with_dying_states_keep_everything(void **state) {
+    static const char *const rules[] = {"B1/S2/35", "B1/S2/35:T9"};
+    for (unsigned seed = 0; seed < 68; seed++) {
+        unsigned dims = 1 + seed % 4;
+        int64_t cells[6 * 4];
+        uint8_t states[6];
+        for (unsigned i = 0; i < 6 * dims; i++) cells[i] = (int64_t)((i * i + i * seed + seed) % 7) - 4;
+        for (unsigned i = 0; i < 6; i++) states[i] = (uint8_t)(1 + (i * 5 + seed) % 34);
+        ndlife_world *world;
+        assert_ok(*state, ndlife_world_new(*state, dims, rules[seed / 34], &world));
+        ndlife_world_set_generation(world, seed);
+        assert_ok(*state,
+                  ndlife_world_add_states(world, cells, states, 1 + seed % 5) || save(*state, world, "a.slices"));
+        ndlife_world *copy = load(*state, "a.slices");
+        assert_string_equal(ndlife_world_rule(copy), ndlife_world_rule(world));
+        assert_int_equal(ndlife_world_generation(copy), seed);
+        assert_int_equal(digest_of(*state, copy), digest_of(*state, world));
+    }
+}
+
+static void a_named_format_overrules_an_exports_extension(void **state) {
+    static const char *const paths[] = {"a.vox", "a.obj", "a.vti", "a.mcl", "a.apgcode"};
+    ndlife_world *world = parse(*state, "1 2", 0, NULL);
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        ndlife_output *output;
+        assert_ok(*state, ndlife_output_open(*state, paths[i], "csv", 2, &output) ||
+                              ndlife_output_write(output, world, NULL, NULL) || ndlife_output_commit(output));
+        ndlife_output_free(output);
+        assert_string_equal(text_of(paths[i]), "x,y\n1,2\n");
+    }
+    ndlife_world_free(world);
 }
 
 static void rle_needs_no_header(void **state) {
@@ -228,10 +266,16 @@ static void apgcodes_are_decoded(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(comments_may_name_the_columns), scratch_test(counts_and_sizes_are_no_cells),
-        scratch_test(doubtful_rows_are_named),       scratch_test(drawings_may_have_any_two_characters),
-        scratch_test(drawings_may_have_layers),      scratch_test(slices_read_back),
-        scratch_test(rle_needs_no_header),           scratch_test(apgcodes_are_decoded),
+        scratch_test(comments_may_name_the_columns),
+        scratch_test(counts_and_sizes_are_no_cells),
+        scratch_test(doubtful_rows_are_named),
+        scratch_test(drawings_may_have_any_two_characters),
+        scratch_test(drawings_may_have_layers),
+        scratch_test(slices_read_back),
+        scratch_test(rle_needs_no_header),
+        scratch_test(apgcodes_are_decoded),
+        scratch_test(slices_with_dying_states_keep_everything),
+        scratch_test(a_named_format_overrules_an_exports_extension),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -200,7 +200,7 @@ static void formats_without_states_refuse_dying_cells(void **state) {
     assert_complains("ndlife run --soup 9x9 -r /2/3 -g 5 -o a.lif", 2, "a.lif: Life 1.06 cannot hold dying cells");
     assert_int_equal(count_files(), STANDING_FILES + 1);
     assert_prints("ndlife convert a.rle a.lif --window x=0 >/dev/null && tail -1 a.lif", "0 0\n");
-    assert_prints("ndlife info a.rle --format slices 2>/dev/null", "#2\n");
+    assert_prints("ndlife info a.rle --format slices 2>/dev/null | tail -n +2", "#2\n");
     assert_prints(
         "ndlife convert a.rle a.ply >/dev/null && grep -ac 'uchar state' a.ply && tail -c1 a.ply | od -An -tu1",
         "1\n   2\n");

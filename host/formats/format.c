@@ -116,6 +116,9 @@ bool ndlife_path_names_format(const char *path) {
     return find_called(format_extension(path), &format);
 }
 
+/* Scripts may have given these to other files before ndlife knew them, so a format that is named wins over them. */
+#define WEAK_EXTENSIONS "vox obj vti mcl apgcode"
+
 ndlife_status format_for_output(ndlife_context *context, const char *path, const char *name,
                                 const struct format **format, bool *gzipped) {
     *format = &txt_format;
@@ -123,7 +126,8 @@ ndlife_status format_for_output(ndlife_context *context, const char *path, const
     if (name) TRY(find_named(context, name, NDLIFE_WRITING, format, gzipped));
     const struct format *named = *format;
     struct span extension = format_extension(path);
-    bool is_known = find_called(extension, format), ends_in_gz = path_is_gzipped(path);
+    bool is_overruled = name && span_is_among(extension, WEAK_EXTENSIONS);
+    bool is_known = !is_overruled && find_called(extension, format), ends_in_gz = path_is_gzipped(path);
     if (is_known && span_is_among(extension, named->extensions)) *format = named; /* some share an extension */
     if (name && is_known && (*format != named || (*gzipped && !ends_in_gz)))
         context_warn(context, "%s: the format '%s' has no effect, since the extension .%s decides", path, name,

@@ -107,7 +107,8 @@ ndlife_status destination_begin(struct destination *destination, uint64_t least_
     destination->stream.cache = page_cache_for_writing(least_bytes);
     struct statvfs disk;
     if (fstatvfs(destination->stream.fd, &disk) || !disk.f_blocks) return NDLIFE_OK;
-    uint64_t free_bytes = (uint64_t)disk.f_bfree * disk.f_frsize;
+    /* Only root may fill the reserved blocks. */
+    uint64_t free_bytes = (uint64_t)(geteuid() ? disk.f_bavail : disk.f_bfree) * disk.f_frsize;
     if (least_bytes <= free_bytes) return NDLIFE_OK;
     return FAIL(destination->stream.context, NDLIFE_IO_FAILURE, "%s: needs at least %s, but the disk has %s free",
                 destination->name, bytes_in_words(least_bytes).text, bytes_in_words(free_bytes).text);

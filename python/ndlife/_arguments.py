@@ -25,20 +25,24 @@ def is_integer(kind: type) -> bool:
     return issubclass(kind, (int, np.integer)) and not issubclass(kind, (bool, np.timedelta64))
 
 
-def count(name: str, value: int, least: int = 0, bits: int = 64) -> int:
-    if not is_integer(type(value)):
+def count(name: str, value: float, least: int = 0, bits: int = 64) -> int:
+    """A float counts if it is whole, so that 1e6 means what it does to the program."""
+    if isinstance(value, (float, np.floating)):
+        if not np.isfinite(value) or value != int(value):
+            raise TypeError(f"{name} must be a whole number, not {value}")
+    elif not is_integer(type(value)):
         raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
     if not least <= int(value) < 1 << bits:
         raise ValueError(f"{name} must be at least {least} and below 2^{bits}, not {value}")
     return int(value)
 
 
-def optional_count(name: str, value: int | None, bits: int = 32) -> int:
+def optional_count(name: str, value: float | None, bits: int = 32) -> int:
     """0 stands for None."""
     return 0 if value is None else count(name, value, 1, bits)
 
 
-def byte_count(name: str, value: int | str | None) -> int:
+def byte_count(name: str, value: float | str | None) -> int:
     """From a number, or a text as the program takes it. 0 stands for None."""
     if not isinstance(value, str):
         return optional_count(name, value, bits=64)
@@ -55,7 +59,7 @@ def pair(name: str, values: Sequence[Number]) -> Sequence[Number]:
     return values
 
 
-def pack_counts(name: str, values: Sequence[int], bits: int) -> bytes:
+def pack_counts(name: str, values: Sequence[float], bits: int) -> bytes:
     if isinstance(values, (str, bytes)) or not isinstance(values, (Sequence, np.ndarray)):
         raise TypeError(f"{name} must be a tuple of integers, not {type(values).__name__}")
     return np.array([count(f"each of {name}", value, bits=bits) for value in values], f"uint{bits}").tobytes()

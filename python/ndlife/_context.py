@@ -24,7 +24,7 @@ class Options(TypedDict, total=False):
     device: str | int | None
     kernel_shape: str | None
     threads: int | None
-    memory: int | str | None
+    memory: float | str | None
 
 
 def readable(text: str | bytes) -> str:

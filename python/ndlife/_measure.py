@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import INT64, Box, corners, count, is_integer, pack_counts
+from ._arguments import INT64, Box, corners, count, pack_counts
 
 if TYPE_CHECKING:
     from ._world import World
@@ -26,7 +26,7 @@ class Limits(NamedTuple):
     most: int
 
 
-def limits_of(above: int | None, below: int | None, extinct: bool) -> Limits:
+def limits_of(above: float | None, below: float | None, extinct: bool) -> Limits:
     least = 0 if below is None else count("stop_below", below)
     return Limits(max(least, 1 if extinct else 0), NO_LIMIT if above is None else count("stop_above", above))
 
@@ -98,8 +98,8 @@ def trace(
             world._handle.step_within(min(every, left), *limits)
 
 
-def density_grid(world: World, bins: int | Sequence[int], box: Box | None) -> NDArray[np.int64]:
-    given: Any = [bins] * world.dims if is_integer(type(bins)) else bins
+def density_grid(world: World, bins: float | Sequence[float], box: Box | None) -> NDArray[np.int64]:
+    given: Any = [bins] * world.dims if isinstance(bins, (int, float, np.number)) else bins
     sides = np.frombuffer(pack_counts("a bin's sides", given, 64), np.uint64).tolist()
     if not 0 < len(sides) <= world.dims or not all(sides):
         raise ValueError(f"a bin has a side of at least 1 on each of 1 to {world.dims} axes, not {sides}")

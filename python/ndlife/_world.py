@@ -189,12 +189,12 @@ class World:
     @classmethod
     def soup(
         cls,
-        size: Sequence[int],
+        size: Sequence[float],
         density: float = 0.5,
         seed: int = 1,
         *,
-        copies: int = 1,
-        spread: int = 0,
+        copies: float = 1,
+        spread: float = 0,
         rule: str | None = None,
         dims: int | None = None,
         engine: str = "auto",
@@ -211,8 +211,8 @@ class World:
     def swarm(
         cls,
         pattern: World | Cells,
-        copies: int,
-        spread: int,
+        copies: float,
+        spread: float,
         seed: int = 1,
         *,
         orient: str | None = None,
@@ -264,14 +264,14 @@ class World:
 
     # ---- Changing it ----
 
-    def step(self, n: int = 1) -> Self:
+    def step(self, n: float = 1) -> Self:
         """Advances n generations. After an error or Ctrl-C the world is whole, at the last finished generation."""
         with self._lock:
             self._handle.step(count("the number of generations", n))
         return self
 
     def run(
-        self, n: int, *, stop_above: int | None = None, stop_below: int | None = None, stop_extinct: bool = False
+        self, n: float, *, stop_above: float | None = None, stop_below: float | None = None, stop_extinct: bool = False
     ) -> str:
         """Advances n generations, or up to the first whose population passes a limit.
 
@@ -283,13 +283,13 @@ class World:
 
     def trace(
         self,
-        n: int,
-        every: int = 1,
+        n: float,
+        every: float = 1,
         *,
         measure: str | Sequence[str] = (),
         box: Box | None = None,
-        stop_above: int | None = None,
-        stop_below: int | None = None,
+        stop_above: float | None = None,
+        stop_below: float | None = None,
         stop_extinct: bool = False,
     ) -> dict[str, NDArray[Any]]:
         """Advances as `run` does, and gives the columns of the program's --trace, ready for pandas.DataFrame.
@@ -480,7 +480,7 @@ class World:
         with self._lock:
             return self.population if box is None else self._handle.count(self._pack(box))
 
-    def density_grid(self, bin: int | Sequence[int], box: Box | None = None) -> NDArray[np.int64]:
+    def density_grid(self, bin: float | Sequence[float], box: Box | None = None) -> NDArray[np.int64]:
         """Cuts the box of `to_dense` into bins from its min, and counts the cells in each, indexed [..., z, y, x].
 
         `bin` is the side of a bin on every axis, or its sides on the first few; the later axes are then summed.
@@ -488,7 +488,7 @@ class World:
         with self._lock:
             return _measure.density_grid(self, bin, box)
 
-    def identify(self, limit: int | None = None, box: Box | None = None) -> Identity:
+    def identify(self, limit: float | None = None, box: Box | None = None) -> Identity:
         """Looks up to `limit` generations ahead for a repeat, moved or not. The world stays as it is.
 
         The default is 10,000 generations, or until the pattern has grown tenfold and past a million cells. With a box,
@@ -593,10 +593,10 @@ class World:
     @overload
     def animate(
         self,
-        n: int = 0,
+        n: float = 0,
         path: None = None,
         *,
-        every: int | None = None,
+        every: float | None = None,
         box: Box | None = None,
         **picture: Unpack[Picture],
     ) -> Animation: ...
@@ -604,10 +604,10 @@ class World:
     @overload
     def animate(
         self,
-        n: int,
+        n: float,
         path: File,
         *,
-        every: int | None = None,
+        every: float | None = None,
         box: Box | None = None,
         format: str | None = None,
         **picture: Unpack[Picture],
@@ -615,10 +615,10 @@ class World:
 
     def animate(
         self,
-        n: int = 0,
+        n: float = 0,
         path: File | None = None,
         *,
-        every: int | None = None,
+        every: float | None = None,
         box: Box | None = None,
         format: str | None = None,
         **picture: Unpack[Picture],

@@ -87,17 +87,20 @@ def test_bad_cells_are_refused(cells, error, words):
         (lambda: World().add([(1, 2, 3)]), ValueError, "3 axes"),
         (lambda: World(dims=0), ValueError, "dims"),
         (lambda: World(dims=2**32 + 2), ValueError, "dims"),
-        (lambda: World(dims=2.0), TypeError, "dims"),
+        (lambda: World(dims=2.5), TypeError, "dims"),
         (lambda: World(thread=2), TypeError, "'thread'"),
         (lambda: World(threads=0), ValueError, "threads"),
         (lambda: World().step(-1), ValueError, "generations"),
         (lambda: World().step(2**64), ValueError, "generations"),
-        (lambda: World().step(1.0), TypeError, "generations"),
+        (lambda: World().step(1.5), TypeError, "generations must be a whole number, not 1.5"),
+        (lambda: World().step(float("inf")), TypeError, "not inf"),
+        (lambda: World().step(float("nan")), TypeError, "not nan"),
+        (lambda: World().step(1e20), ValueError, "below 2"),
         (lambda: World().step(True), TypeError, "generations"),
         (lambda: World().cells(((0, 0, 0), (1, 1, 1))), ValueError, "2 coordinates"),
         (lambda: World().to_dense(((0, 0), (1.5, 1))), TypeError, "not float"),
         (lambda: World().to_dense(((0, 5), (9, 4))), ValueError, "passes its max"),
-        (lambda: World.soup((8, 8.0)), TypeError, "side"),
+        (lambda: World.soup((8, 8.5)), TypeError, "side"),
         (lambda: World.soup("64x64"), TypeError, "a tuple of integers"),
         (lambda: World([(0, 0)], 4), TypeError, "rule must be a string"),
         (lambda: World.soup((8, 8), seed=-1), ValueError, "seed"),
@@ -151,3 +154,12 @@ def test_a_warning_made_an_error_writes_no_file(glider, tmp_path):
         with pytest.raises(ndlife.NdlifeWarning, match="drops the rule"):
             World(glider).step().save(tmp_path / "glider.npy")
     assert not list(tmp_path.iterdir())
+
+
+def test_counts_may_be_whole_floats() -> None:
+    assert World().step(1e18).generation == 10**18
+    soup = World.soup((1e1, 10), copies=1e2, spread=np.float32(1e3), memory=1e9)
+    assert soup == World.soup((10, 10), copies=100, spread=1000)
+    assert World.swarm([(0, 0)], 1e3, 1e12).population == 1000
+    assert soup.density_grid(1e4).tolist() == [[soup.population]]
+    assert soup.trace(2e1, every=1e1, stop_above=1e6)["generation"].tolist() == [0, 10, 20]

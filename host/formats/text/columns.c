@@ -84,12 +84,18 @@ void columns_consider_remark(struct columns *remark, struct span text, uint64_t 
     if (names_first_axes && runs_of_axes == 1) *remark = header;
 }
 
+static bool has_number_for_each_axis(const struct columns *columns, const struct row *row) {
+    for (size_t column = 0; column < columns->width; column++)
+        if (columns->axis[column] >= 0 && !row_has_number_at(row, column)) return false;
+    return true;
+}
+
 /* A colour such as #ff0000 was dropped from the row as a comment. */
 void columns_follow_remark(struct columns *columns, const struct columns *remark, struct source *source,
                            const struct row *row) {
     bool has_header = columns->is_sure || (columns->by_name && columns->width == row->width);
     bool fits = row->width == remark->width || row->width == remark->width - remark->colours;
-    if (!remark->header_line || has_header || !fits || !columns_begin_at(remark, row)) return;
+    if (!remark->header_line || has_header || !fits || !has_number_for_each_axis(remark, row)) return;
     if (!remark->by_name) {
         source_warn(source, remark->header_line,
                     "a column here is not named x, y, z, w, x4... so all %zu are read as axes, in order", row->width);

@@ -70,16 +70,25 @@ static ndlife_status put_or_hold(struct drawing *drawing, int64_t x, uint64_t ma
     return strip_log_add(&drawing->waiting, &(struct strips){dims, 1, strip, state - 1});
 }
 
-/* Takes the marks up to the next blank or other character, or the digit of one dying cell. */
+static ndlife_status read_state(struct drawing *drawing, const char *mark, unsigned *state) {
+    static const char marks[] = STATE_MARKS;
+    bool has_letters = drawing->legend.kind == ALL_STATES;
+    const char *found = memchr(marks, *mark, has_letters ? strlen(marks) : 10);
+    if (found) return sink_state_of(drawing->sink, drawing->source, found - marks, state);
+    if (has_letters && *mark == '+')
+        return REFUSE(drawing->source, "'+' stands for any state above %zu; a .rle or .txt file keeps those",
+                      strlen(marks) - 1);
+    return REFUSE(drawing->source,
+                  "'%s' is not a cell: a drawing has . for dead and O, o, * or # for live, and ! before a comment",
+                  excerpt_of((struct span){mark, mark + 1}).text);
+}
+
+/* Takes the marks up to the next blank or other character, or the mark of one dying cell. */
 static ndlife_status read_word(struct drawing *drawing, struct span *rest) {
     struct span word = {rest->at, rest->at};
     while (word.end < rest->end && (is_live_mark(*word.end) | (*word.end == '.'))) word.end++;
     unsigned state = 0;
-    if (span_is_empty(word) && !is_among(*word.at, "23456789"))
-        return REFUSE(drawing->source,
-                      "'%s' is not a cell: a drawing has . for dead and O, o, * or # for live, and ! before a comment",
-                      excerpt_of((struct span){word.at, word.at + 1}).text);
-    if (span_is_empty(word)) TRY(sink_state_of(drawing->sink, drawing->source, *word.end++ - '0', &state));
+    if (span_is_empty(word)) TRY(read_state(drawing, word.end++, &state));
     rest->at = word.end;
     int64_t x = drawing->x;
     drawing->indent = MIN(drawing->indent, x);
@@ -94,7 +103,7 @@ static ndlife_status read_word(struct drawing *drawing, struct span *rest) {
 static ndlife_status begin_cells(struct drawing *drawing) {
     struct source *source = drawing->source;
     const struct legend *legend = &drawing->legend;
-    unsigned dims = drawing->sink->dims = MAX(drawing->layer.dims, 2);
+    unsigned dims = drawing->sink->dims = MAX(drawing->layer.dims, drawing->stated.dims == 1 ? 1 : 2);
     if (drawing->stated.dims && drawing->stated.dims != dims)
         return REFUSE_AT(source, drawing->stated_line, "the file states dims=%u, but its drawing has %u",
                          drawing->stated.dims, dims);
@@ -113,6 +122,8 @@ static ndlife_status read_marks(struct drawing *drawing, struct span piece) {
         struct span rest = span_skip(piece, " \t");
         drawing->x += rest.at - piece.at;
         if (span_is_empty(rest)) return NDLIFE_OK;
+        if (drawing->y && drawing->sink->dims == 1)
+            return REFUSE_AT(drawing->source, drawing->stated_line, "the file states dims=1, but its drawing has 2");
         TRY(read_word(drawing, &rest));
         piece = rest;
     }
@@ -202,7 +213,8 @@ static ndlife_status read_piece(struct drawing *drawing, struct span piece) {
     if (source->starts_line &&
         (span_starts(span_trim(piece), "!") || is_code_fence(piece) || is_above_rows(drawing, piece)))
         return read_comment(drawing, piece);
-    TRY(drawing->legend.kind == USUAL_MARKS ? read_marks(drawing, piece) : read_glyphs(drawing, piece));
+    bool is_pair = drawing->legend.kind != USUAL_MARKS && drawing->legend.kind != ALL_STATES;
+    TRY(is_pair ? read_glyphs(drawing, piece) : read_marks(drawing, piece));
     if (source->ends_line) end_row(drawing);
     return NDLIFE_OK;
 }
@@ -224,10 +236,12 @@ static ndlife_status read_rows(struct drawing *drawing) {
 ndlife_status drawing_read(struct source *source, struct sink *sink) {
     struct span head;
     TRY(source_peek(source, &head));
+    struct legend legend = legend_of(head);
+    if (legend.kind == BITS && sink->asked_dims == 1) return txt_format.read(source, sink);
     sink->is_unplaced = sink->has_placed_layers = true;
     struct drawing drawing = {.source = source,
                               .sink = sink,
-                              .legend = legend_of(head),
+                              .legend = legend,
                               .has_layers = has_layers(head),
                               .indent = INT64_MAX,
                               .waiting = {.context = source->context, .dims = 2}};

@@ -173,7 +173,13 @@ static bool find_pair(const struct survey *survey, struct legend *legend) {
     return survey->set.count == 2 || survey->mixed > 1;
 }
 
+static bool declares_states(struct span head) {
+    struct span line = span_trim(span_take_until(&head, '\n'));
+    return span_starts(line, "!ndlife ") && memmem(line.at, span_length(line), STATES_KEY, strlen(STATES_KEY));
+}
+
 struct legend legend_of(struct span head) {
+    if (declares_states(head)) return (struct legend){.is_drawing = true, .kind = ALL_STATES};
     struct legend legend = {0};
     struct span rows = head;
     bool has_size = skip_to_rows(&rows, &legend.lines_above);

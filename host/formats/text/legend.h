@@ -6,6 +6,11 @@
 
 #include <stdint.h>
 
+/* A mark for each state from 0, as `slices` writes them. O is left out, since it is a live mark. */
+#define STATE_MARKS ".#23456789ABCDEFGHIJKLMNPQRSTUVWXYZ"
+/* In a signature, it says that the rows are in those marks. */
+#define STATES_KEY " states="
+
 /* One character in UTF-8. */
 struct glyph {
     char text[5];
@@ -16,6 +21,7 @@ struct legend {
     uint64_t lines_above; /* comments, titles and sizes */
     enum {
         USUAL_MARKS, /* those of marks.h, and digits for dying cells */
+        ALL_STATES,  /* those, and letters for the states from 10 */
         PAIR,        /* any other two characters */
         BITS,        /* the pair 0 and 1, which might also be numbers */
         UNDECIDED,   /* a pair of which neither is known to be dead */

@@ -1,5 +1,7 @@
 /* A small world as text: a `.#` grid of x and y for each value of the other axes, under a line such as "z=-1, w=0". */
+#include "formats/signature.h"
 #include "formats/text/drawing.h"
+#include "formats/text/legend.h"
 #include "util/axis.h"
 
 #include <inttypes.h>
@@ -49,14 +51,23 @@ static void write_mark(struct slice_writer *writer, const char *mark) {
     write_heading(writer);
 }
 
-/* A dying cell shows its state, or + if that has more than one digit. */
+/* The states that have no mark of their own share +. */
 static ndlife_status write_cells(void *user, const int64_t *cells, const uint8_t *states, size_t count) {
     struct slice_writer *writer = user;
     for (size_t i = 0; i < count && !writer->stream->status; i++) {
         while (memcmp(writer->at, cells + i * writer->dims, writer->dims * sizeof *cells) != 0) write_mark(writer, ".");
-        write_mark(writer, (const char[]){".#23456789+"[MIN(states[i], 10)], 0});
+        write_mark(writer, (const char[]){(STATE_MARKS "+")[MIN(states[i], strlen(STATE_MARKS))], 0});
     }
     return writer->stream->status;
+}
+
+/* Dying cells cannot be read without their rule. Other slices stay bare, as puzzles print them. */
+static void write_signature(struct stream *stream, const struct pattern *pattern) {
+    const int64_t *min = pattern->summary.bounds.min;
+    if (!pattern_has_states(pattern)) return;
+    signature_write(stream, "!", pattern);
+    stream_print(stream, " pos=%" PRId64 ",%" PRId64, min[0], pattern->dims > 1 ? min[1] : 0);
+    stream_print(stream, STATES_KEY "%u\n", pattern->parsed_rule->dying_states + 2);
 }
 
 static ndlife_status write_slices(struct stream *stream, const struct pattern *pattern) {
@@ -73,6 +84,7 @@ static ndlife_status write_slices(struct stream *stream, const struct pattern *p
                     "%s: the slices would have over 2^24 positions; cut them down with a window, or draw a .png",
                     stream->name);
     memcpy(writer.at, writer.bounds->min, sizeof writer.at);
+    write_signature(stream, pattern);
     write_heading(&writer);
     TRY(cursor_drain_states(pattern->cursor, write_cells, &writer));
     while (!writer.has_ended) write_mark(&writer, ".");
