@@ -58,6 +58,12 @@ static void comments_may_name_the_columns(void **state) {
         {"# y x\n# x y are integers\n1 2\n", "2 1", NULL},
         {"// x y\nGeneration 5\n1 2\n", "1 2", NULL},
         {"// y x\nGeneration 5\n1 2\n", "2 1", NULL},
+        {"/* x y z color */\n1 2 3 7\n", "1 2 3", NULL},
+        {"# format: <x> <y> <z> <rgb>.\n1 2 3 7\n", "1 2 3", NULL},
+        {"# [x] [y] [z] [rgb]\n1 2 3 7\n", "1 2 3", NULL},
+        {"# x | y | z | colour\n1 2 3 7\n", "1 2 3", NULL},
+        {"# x\ty\tz\tcolor index\n1\t2\t3\t7\n", "1 2 3", NULL},
+        {"# The position, and then the colour.\n1 2 3 7\n", "1 2 3 7", "in:1: this mentions a colour"},
         {"x,y,a,b\n1,2,3,4\n", NULL, "column 3 holds a number"},
     };
     check_examples(*state, examples, COUNT_OF(examples));
@@ -81,6 +87,7 @@ static void counts_and_sizes_are_no_cells(void **state) {
         {"x,y\n2\n1,2\n3,4\n", NULL, "in:2: the coordinate in column 2 is missing"},
         {"3 3\n.#.\n..#\n###\n", GLIDER, NULL},
         {"10x10\n-X-\n--X\nXXX\n", GLIDER, "in:1: skipped as a size"},
+        {"3\n3\n-X-\n--X\nXXX\n", GLIDER, NULL},
         {"3 3\n#----\n", "3 3", NULL},
     };
     check_examples(*state, examples, COUNT_OF(examples));
@@ -106,6 +113,10 @@ static void drawings_may_have_any_two_characters(void **state) {
     static const struct example examples[] = {
         {"-X--\n--X-\nXXX-\n", GLIDER, NULL},
         {"A glider\n!comment\n  _@\n  __@\n  @@@\n", GLIDER, NULL},
+        {"Box\n-X-\n--X\nXXX\n", GLIDER, NULL},
+        {"Glider\n------\n-X-\n--X\nXXX\n", GLIDER, NULL},
+        {"Glider\n===\n.#.\n..#\n###\n", GLIDER, NULL},
+        {"Blinker\n---\nXXX\n---\n", "0 1;1 1;2 1", NULL},
         {"-#-\n--#\n###\n", GLIDER, NULL},
         {" x\n  x\nxxx\n", GLIDER, NULL},
         {".0.\n..0\n000\n", GLIDER, NULL},
@@ -136,6 +147,7 @@ static void drawings_may_have_layers(void **state) {
         {"# z=0\n.#\n# z=3\n#.\n", "1 0 0;0 0 3", NULL},
         {"Layer 1\n.#\n", "1 0", NULL},
         {"z=0\n01\nz=1\n10\n", "1 0 0;0 0 1", "a drawing in 0 and 1"},
+        {"z=0\n10\n00\nz=1\n00\n01\n", "0 0 0;1 1 1", "a drawing in 0 and 1"},
         {"z=5\n1 2\n", "1 2", NULL},
         {"no live cells\n", "", NULL},
         {".#\nz=1\n#.\n", NULL, "in:2: the rows above"},
@@ -215,6 +227,7 @@ static void rle_needs_no_header(void **state) {
         {"GLIDER\nB3/S23\n!by Guy\n\nbo$\n2bo$3o!\nand so on", GLIDER, NULL},
         {"A blinker:\n3o!", "0 0;1 0;2 0", NULL},
         {"Title\n.A$2.A$\n3A!", GLIDER, NULL},
+        {"#\noob\nbo\n", "0 0;1 0;4 0", NULL},
         {"Title\noo\n$o!", "0 0;1 0;0 1", NULL},
         {"#CXRLE Pos=1,2\nAA\n$A!", "1 2;2 2;1 3", NULL},
         {"1 2\n#CXRLE Pos=5,5\n", "1 2", NULL},

@@ -11,6 +11,11 @@ static int axis_called(struct span heading) {
     return COLUMN_UNKNOWN;
 }
 
+static bool is_colour_word(struct span word) {
+    return span_is_among(word, "rgb rgba argb rrggbb rrggbbaa aarrggbb") || span_take_any_case(&word, "color") ||
+           span_take_any_case(&word, "colour");
+}
+
 /* The letters r, g, b and a are colours only as a series. */
 static bool names_colour(const struct row *row, size_t column) {
     static const char *const channels[] = {"r", "g", "b", "a"};
@@ -20,9 +25,14 @@ static bool names_colour(const struct row *row, size_t column) {
         for (size_t i = 0; i < 3; i++) is_series &= span_is_among(row_field(row, column - channel + i), channels[i]);
         if (is_series) return true;
     }
-    return span_is_among(span_chop(heading, ")]>"),
-                         "rgb rgba argb rrggbb rrggbbaa aarrggbb hex red green blue alpha palette material") ||
-           span_take_any_case(&heading, "color") || span_take_any_case(&heading, "colour");
+    heading = span_chop(heading, ")]>");
+    return is_colour_word(heading) || span_is_among(heading, "hex red green blue alpha palette material");
+}
+
+bool mentions_colour(struct span text) {
+    while (!span_is_empty(text))
+        if (is_colour_word(span_chop(span_skip(span_take_word(&text), "([<"), ")]>,;:."))) return true;
+    return false;
 }
 
 static struct columns header_of(const struct row *row, uint64_t line) {
@@ -54,25 +64,37 @@ void columns_consider_header(struct columns *columns, const struct row *row, uin
     if (header.is_sure || (!columns->is_sure && header.by_name >= columns->by_name)) *columns = header;
 }
 
-static bool is_word(struct span heading) {
-    heading = span_skip(heading, "([<#");
+/* One word, or a colour in several, such as "color index". */
+static bool is_name(struct span heading) {
     heading = span_trim(span_take_until(&heading, '('));
     return !span_is_empty(heading) && (*heading.at | ' ') >= 'a' && (*heading.at | ' ') <= 'z' &&
-           !span_has_any(heading, " \t");
+           (!span_has_any(heading, " \t") || is_colour_word(heading));
+}
+
+/* Drops comment marks, a label that ends in a colon, and the punctuation of "<x> <y>" or "x | y". */
+static void split_remark(struct row *row, struct span text) {
+    const char *label_end = memrchr(text.at, ':', span_length(text));
+    if (label_end) text.at = label_end + 1;
+    row_split(row, span_chop(span_skip(text, "#/%;!*- \t"), "*/. \t"), 0);
+    if (row->width > MOST_FIELDS) return;
+    size_t kept = 0;
+    for (size_t column = 0; column < row->width; column++) {
+        struct span name = span_chop(span_skip(row->fields[column], "([<#"), "]>");
+        if (!span_is_among(name, "|")) row->fields[kept++] = name;
+    }
+    row->width = kept;
 }
 
 void columns_consider_remark(struct columns *remark, struct span text, uint64_t line) {
-    const char *label_end = memrchr(text.at, ':', span_length(text));
-    if (label_end) text.at = label_end + 1;
     struct row row;
-    row_split(&row, span_skip(text, "#/%;!*- \t"), 0);
+    split_remark(&row, text);
     if (row.width < 2 || row.width > MOST_FIELDS) return;
     struct columns header = header_of(&row, line);
     uint64_t axes = 0;
     unsigned runs_of_axes = 0;
     for (size_t column = 0; column < row.width; column++) {
         int axis = header.axis[column];
-        if (!is_word(row.fields[column])) return;
+        if (!is_name(row.fields[column])) return;
         if (axis >= 0) axes |= UINT64_C(1) << axis;
         runs_of_axes += axis >= 0 && (!column || header.axis[column - 1] < 0);
         if (axis != COLUMN_UNKNOWN) continue;

@@ -32,6 +32,8 @@ void columns_consider_header(struct columns *columns, const struct row *row, uin
 void columns_consider_remark(struct columns *remark, struct span text, uint64_t line);
 void columns_follow_remark(struct columns *columns, const struct columns *remark, struct source *source,
                            const struct row *row);
+/* Whether prose has a word such as "colour" or "RGB". */
+bool mentions_colour(struct span text);
 /* Whether this row is the first of the data. */
 bool columns_begin_at(const struct columns *columns, const struct row *row);
 /* Decides the columns from the first row of data or, if that is null, from a definite header alone. */

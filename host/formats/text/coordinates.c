@@ -24,11 +24,16 @@ struct list_reader {
     struct preamble preamble;
     struct columns columns, remark;
     uint64_t first_data_line, rows, bits_seen; /* the OR of the coordinates, until it exceeds 1 */
-    uint64_t last_title_line;
+    uint64_t last_title_line, colour_line;     /* the second is the last above the data to mention a colour */
     size_t numbers_ending_title;
     /* For each number of fields, the last line above the data that could be a damaged row with that many. */
     uint64_t damaged_line[MOST_FIELDS + 1];
 };
+
+static void note_remark(struct list_reader *list, struct span text) {
+    columns_consider_remark(&list->remark, text, list->source->line);
+    if (mentions_colour(text)) list->colour_line = list->source->line;
+}
 
 static ndlife_status read_comment(struct list_reader *list, struct span comment) {
     if (signature_take(&comment)) return signature_read(&list->stated, comment, list->source, list->sink);
@@ -37,7 +42,7 @@ static ndlife_status read_comment(struct list_reader *list, struct span comment)
         struct row row;
         row_split(&row, comment, 0);
         columns_consider_header(&list->columns, &row, list->source->line, true);
-        columns_consider_remark(&list->remark, comment, list->source->line);
+        note_remark(list, comment);
     }
     return source_skip_line(list->source);
 }
@@ -62,7 +67,7 @@ static void skip_title(struct list_reader *list, const struct row *row, struct s
         list->numbers_ending_title = 0;
         source_warn(list->source, line, "read as the header that pandas writes, so the first column is an index");
     }
-    columns_consider_remark(&list->remark, text, line);
+    note_remark(list, text);
     bool is_remark =
         list->remark.header_line == line && (is_among(*span_trim(text).at, "/%!") || span_has_any(text, ":"));
     if (row_looks_like_data(row) && !heads_index)
@@ -100,12 +105,22 @@ static ndlife_status find_unnamed_states(struct list_reader *list) {
     return NDLIFE_OK;
 }
 
+/* Whether nothing but the rows themselves says what the columns are. */
+static bool is_unexplained(const struct list_reader *list) {
+    return !list->stated.dims && !list->columns.by_name;
+}
+
 static ndlife_status begin_data(struct list_reader *list, const struct row *first) {
     struct source *source = list->source;
     TRY(columns_resolve(&list->columns, source, first));
     TRY(check_titles_of_width(list, list->columns.width));
     TRY(find_unnamed_states(list));
-    if (!list->stated.dims && !list->columns.by_name && looks_like_bitmap_row(first))
+    if (is_unexplained(list) && list->colour_line && list->columns.dims == first->width && first->width > 3)
+        source_warn(source, list->colour_line,
+                    "this mentions a colour, but all %zu columns are read as axes; a header such as # x y z colour "
+                    "leaves it out",
+                    first->width);
+    if (is_unexplained(list) && looks_like_bitmap_row(first))
         source_warn(source, source->line,
                     "read as a 1D coordinate; if it is a row of a drawing, use . and # in place of 0 and 1");
     if (list->columns.dims > 1 && list->numbers_ending_title == list->columns.dims)
@@ -146,11 +161,6 @@ static ndlife_status put_cell(struct list_reader *list, const int64_t *cell) {
     if (cell[list->sink->dims] == 1) return sink_put(list->sink, cell);
     TRY(sink_state_of(list->sink, list->source, cell[list->sink->dims], &state));
     return sink_put_state(list->sink, cell, 1, state);
-}
-
-/* Whether nothing but the rows themselves says what the columns are. */
-static bool is_unexplained(const struct list_reader *list) {
-    return !list->stated.dims && !list->columns.by_name;
 }
 
 static ndlife_status read_flat_list(struct list_reader *list, struct span text) {
@@ -219,7 +229,7 @@ static ndlife_status read_any_line(struct list_reader *list, struct span line) {
 /* A smaller table of 0 and 1 is just as likely to be a list of cells. */
 static void warn_if_grid(const struct list_reader *list) {
     enum { LEAST_SIDE = 3 };
-    if (list->bits_seen > 1 || list->stated.dims || list->columns.by_name) return;
+    if (list->bits_seen > 1 || !is_unexplained(list)) return;
     if (list->columns.dims >= LEAST_SIDE && list->rows >= LEAST_SIDE)
         source_warn(list->source, list->first_data_line,
                     "each row of 0 and 1 is read as one cell's coordinates; a drawing needs . and # in their place");

@@ -73,7 +73,7 @@ static ndlife_status put_or_hold(struct drawing *drawing, int64_t x, uint64_t ma
 static ndlife_status read_state(struct drawing *drawing, const char *mark, unsigned *state) {
     static const char marks[] = STATE_MARKS;
     bool has_letters = drawing->legend.kind == ALL_STATES;
-    const char *found = memchr(marks, *mark, has_letters ? strlen(marks) : 10);
+    const char *found = has_letters || is_digit(*mark) ? memchr(marks, *mark, sizeof marks - 1) : NULL;
     if (found) return sink_state_of(drawing->sink, drawing->source, found - marks, state);
     if (has_letters && *mark == '+')
         return REFUSE(drawing->source, "'+' stands for any state above %zu; a .rle or .txt file keeps those",

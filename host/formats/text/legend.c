@@ -61,20 +61,43 @@ static bool takes_no_row(struct span line) {
     return span_is_empty(line) || *line.at == '!' || is_code_fence(line) || layer_parse(line, &layer);
 }
 
-/* "3 3" or "3x3". One number as long as the line below is rather a row drawn in digits. */
+static struct span first_line(struct span text) {
+    return span_trim(span_take_until(&text, '\n'));
+}
+
+/* A row has two characters at most, so a short word with more is a title too. */
+static bool is_title(struct span line) {
+    bool is_word = !span_has_only(line, "OoXx");
+    for (const char *at = line.at; at < line.end; at++) is_word &= (*at | ' ') >= 'a' && (*at | ' ') <= 'z';
+    return count_glyphs(line) > 2 && (is_word || is_drawing_title(line));
+}
+
+/* Dashes may also be a dead row of a drawing that has more of them. */
+static bool underlines(struct span line, struct span title, struct span below) {
+    if (span_is_empty(title) || !(span_has_only(line, "-") || span_has_only(line, "="))) return false;
+    bool fits_title = span_length(line) == span_length(title) && span_length(line) != span_length(first_line(below));
+    return fits_title || !memchr(below.at, *line.at, span_length(below));
+}
+
+/* "3 3" or "3x3". One number as long as the rows below is rather a row drawn in digits. */
 static bool is_size(struct span line, struct span below) {
     if (!is_digit(*line.at) || !is_digit(line.end[-1]) || *line.at == '0' || !span_has_only(line, DIGITS "x, \t"))
         return false;
-    return !span_has_only(line, DIGITS) || span_length(line) != span_length(span_trim(span_take_until(&below, '\n')));
+    struct span next = span_trim(span_take_until(&below, '\n')), after = first_line(below);
+    bool has_second_size = span_has_only(next, DIGITS) && !takes_no_row(after) && !span_has_only(after, DIGITS);
+    if (has_second_size) next = after;
+    return !span_has_only(line, DIGITS) || span_length(line) != span_length(next);
 }
 
 /* Returns whether a size is among the lines that it drops. */
 static bool skip_to_rows(struct span *head, uint64_t *lines) {
     enum { MOST_SIZES = 2 };
     unsigned sizes = 0;
-    for (struct span rest = *head; !span_is_empty(rest); *head = rest, ++*lines) {
+    for (struct span rest = *head, title = span_of(""); !span_is_empty(rest); *head = rest, ++*lines) {
         struct span line = span_trim(span_take_until(&rest, '\n'));
-        if (takes_no_row(line) || (is_drawing_title(line) && count_glyphs(line) > 2)) continue;
+        bool is_underline = underlines(line, title, rest);
+        title = !takes_no_row(line) && is_title(line) ? line : span_of("");
+        if (takes_no_row(line) || is_underline || !span_is_empty(title)) continue;
         if (sizes == MOST_SIZES || !is_size(line, rest)) break;
         sizes++;
     }
@@ -174,7 +197,7 @@ static bool find_pair(const struct survey *survey, struct legend *legend) {
 }
 
 static bool declares_states(struct span head) {
-    struct span line = span_trim(span_take_until(&head, '\n'));
+    struct span line = first_line(head);
     return span_starts(line, "!ndlife ") && memmem(line.at, span_length(line), STATES_KEY, strlen(STATES_KEY));
 }
 

@@ -1,6 +1,7 @@
 #include "formats/text/rle_opening.h"
 
 #include "formats/text/axis_key.h"
+#include "formats/text/legend.h"
 #include "formats/text/opening.h"
 
 bool rle_take_key(struct span *rest, const char *key) {
@@ -60,10 +61,12 @@ static bool may_start_body(struct span line) {
            (span_has_any(line, "$") || (has_end && span_has_any(line, "/%")) || span_length(line) > LONGEST_TITLE_WORD);
 }
 
-/* Rows of b and o, one a line. */
-static bool is_drawn_in_tags(struct span text) {
-    text = span_chop(text, "\n");
-    return span_has_only(text, "bo\n") && span_has_any(text, "\n");
+/* Rows of b and o, one a line, below nothing that the reader of drawings would take for a row. */
+static bool is_drawn_in_tags(struct span whole, struct span body) {
+    body = span_chop(body, "\n");
+    if (!span_has_only(body, "bo\n") || !span_has_any(body, "\n")) return false;
+    struct legend legend = legend_of(whole);
+    return legend.is_drawing && *legend.dead.text == 'b' && *legend.live.text == 'o';
 }
 
 /* The axes of a body that starts on this line, below a title, where more proof is needed; or 0. */
@@ -75,6 +78,7 @@ static unsigned axes_below_title(struct span line, struct span rest) {
 /* Below other text, a header wins over a body that comes before it. Only the first line like a body is tried, so that a
  * damaged one is never skipped as a title. */
 struct rle_opening rle_opening_of(struct span head) {
+    const struct span whole = head;
     struct rle_opening bare = {0};
     unsigned rows_of_numbers = 0;
     bool has_cxrle = false, has_text = false, has_tried = false;
@@ -84,7 +88,7 @@ struct rle_opening rle_opening_of(struct span head) {
         if (span_is_empty(line) || rle_is_comment(line)) continue;
         if (rle_is_header(line)) return (struct rle_opening){true, number, 0};
         if (!has_text && looks_like_body(line))
-            return (struct rle_opening){has_cxrle || !is_drawn_in_tags(rest), number, axes_of_body(rest)};
+            return (struct rle_opening){has_cxrle || !is_drawn_in_tags(whole, rest), number, axes_of_body(rest)};
         bool follows_cxrle = has_cxrle && !has_text;
         if (!has_tried && (follows_cxrle || looks_like_body(line) || may_start_body(line))) {
             unsigned axes = follows_cxrle ? axes_of_body(rest) : axes_below_title(line, rest);
