@@ -5,11 +5,11 @@
 #include <string.h>
 
 extern const struct engine_type cl_sort_engine, cl_brick_engine, cl_tile_engine, cpu_hash_engine, cpu_brick_engine,
-    cpu_tile_engine, fold_engine;
+    cpu_tile_engine, fold_engine, hashlife_engine;
 
 const struct engine_type *const engine_types[ENGINE_TYPES] = {&cl_sort_engine,  &cl_brick_engine,  &cl_tile_engine,
                                                               &cpu_hash_engine, &cpu_brick_engine, &cpu_tile_engine,
-                                                              &fold_engine};
+                                                              &fold_engine,     &hashlife_engine};
 const struct engine_type *const general_engine = &cpu_hash_engine;
 
 engine_set engine_set_of(const struct engine_type *type) {

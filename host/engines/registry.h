@@ -4,7 +4,7 @@
 
 #include "engines/engine.h"
 
-enum { ENGINE_TYPES = 7 };
+enum { ENGINE_TYPES = 8 };
 extern const struct engine_type *const engine_types[ENGINE_TYPES];
 /* A native engine that runs every rule that any other does, within its dimensions. */
 extern const struct engine_type *const general_engine;

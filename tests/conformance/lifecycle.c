@@ -1,6 +1,8 @@
 /* Worlds that are empty, edited, cramped or interrupted. */
 #include "conformance/suite.h"
 
+#include <string.h>
+
 void empty_start(void **state) {
     struct twin twin = twin_new(context_of(state), 3, "B3/S023");
     twin_step(&twin, 0);
@@ -103,7 +105,9 @@ static struct twin growing_world(ndlife_context *context) {
 void exhausted_memory_leaves_the_world_whole(void **state) {
     ndlife_context *context = context_of(state);
     size_t cap = context->memory_cap;
-    for (size_t spare = 0; spare <= 128 << 10; spare = spare ? spare * 4 : 8 << 10) {
+    /* Cubes cost hashlife next to nothing, so test_hashlife.c runs it out of memory on a chaotic world. */
+    size_t most_spare = strcmp(context->engine_name, "hashlife") ? 128 << 10 : 0;
+    for (size_t spare = 0; spare <= most_spare; spare = spare ? spare * 4 : 8 << 10) {
         struct twin twin = growing_world(context);
         context->memory_cap = context->memory_used + spare;
         ndlife_status status = ndlife_world_step(twin.world, 40);

@@ -14,6 +14,7 @@
 enum {
     TILES_REFUSE = REFUSES_1D | REFUSES_VON_NEUMANN_FROM_4D,
     BRICKS_REFUSE = REFUSES_1D | REFUSES_VON_NEUMANN | REFUSES_STATES | REFUSES_TABLES,
+    HASHLIFE_REFUSES = TILES_REFUSE | REFUSES_GRIDS | REFUSES_FROM_5D,
     FOLD_REFUSES = REFUSES_VON_NEUMANN | REFUSES_SOLID_4D | REFUSES_STATES | REFUSES_TABLES | REFUSES_GRIDS,
 };
 
@@ -43,6 +44,9 @@ static const struct configuration configurations[] = {
     {.name = "cpu-brick-baseline", .engine = "cpu-brick", .simd = "baseline", .refuses = BRICKS_REFUSE},
     {.name = "cpu-brick-avx2", .engine = "cpu-brick", .simd = "avx2", .refuses = BRICKS_REFUSE},
     {.name = "cpu-brick-avx512", .engine = "cpu-brick", .simd = "avx512", .refuses = BRICKS_REFUSE},
+    {.name = "hashlife-baseline", .engine = "hashlife", .simd = "baseline", .refuses = HASHLIFE_REFUSES},
+    {.name = "hashlife-avx2", .engine = "hashlife", .simd = "avx2", .refuses = HASHLIFE_REFUSES},
+    {.name = "hashlife-avx512", .engine = "hashlife", .simd = "avx512", .refuses = HASHLIFE_REFUSES},
     {.name = "cl-brick-cpu", .engine = "cl-brick", .kernel_shape = "cpu", .refuses = BRICKS_REFUSE},
     {.name = "cl-brick-gpu", .engine = "cl-brick", .kernel_shape = "gpu", .refuses = BRICKS_REFUSE},
     {.name = "cl-brick-gpu-cramped",
@@ -75,6 +79,7 @@ bool start_twin(void **state, unsigned dims, const char *rule, struct twin *twin
                      (read.states > 2 ? REFUSES_STATES : 0U) | (read.has_letters || read.is_map ? REFUSES_TABLES : 0U) |
                      (read.grid ? REFUSES_GRIDS : 0U);
     if (read.neighbourhood && dims >= 4) needs |= REFUSES_VON_NEUMANN_FROM_4D;
+    if (dims >= 5) needs |= REFUSES_FROM_5D;
     if (needs & suite->configuration->refuses) {
         ndlife_world *world = NULL;
         assert_fails(suite->context, ndlife_world_new(suite->context, dims, rule, &world), NDLIFE_BAD_INPUT,

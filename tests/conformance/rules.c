@@ -131,7 +131,8 @@ static bool check_population(void **state, char **fields) {
     ndlife_context *context = context_of(state);
     unsigned dims = (unsigned)strtoul(fields[DIMS], NULL, 10);
     uint64_t generations = strtoull(fields[GENERATION], NULL, 10);
-    if (dims > 6 || (launches_are_slow(context) && generations > 1000)) return false;
+    unsigned most_dims = ((struct suite *)*state)->configuration->refuses & REFUSES_FROM_5D ? 4 : 6;
+    if (dims > most_dims || (launches_are_slow(context) && generations > 1000)) return false;
     ndlife_world *world = NULL;
     assert_ok(context, ndlife_world_new(context, dims, NULL, &world));
     int64_t cell[ORACLE_MAX_DIMS] = {0};

@@ -14,6 +14,7 @@ enum {
     REFUSES_TABLES = 16,
     REFUSES_GRIDS = 32,
     REFUSES_VON_NEUMANN_FROM_4D = 64,
+    REFUSES_FROM_5D = 128,
 };
 
 struct configuration {

@@ -123,6 +123,8 @@ int main(int argc, char **argv) {
         test_of("cpu-tile, 2D", &(struct row){"cpu-tile", NULL, 2, false, NULL}),
         test_of("cpu-tile, 4D", &(struct row){"cpu-tile", NULL, 4, false, NULL}),
         test_of("fold, 4D", &(struct row){"fold", NULL, 4, false, NULL}),
+        test_of("hashlife, 2D", &(struct row){"hashlife", NULL, 2, false, NULL}),
+        test_of("hashlife, states in 4D", &(struct row){"hashlife", NULL, 4, false, "B1/S/3"}),
         test_of("cl-sort-cpu, 4D", &(struct row){"cl-sort", "cpu", 4, true, NULL}),
         test_of("cl-sort-gpu, 4D", &(struct row){"cl-sort", "gpu", 4, true, NULL}),
         test_of("cl-brick-cpu, 4D", &(struct row){"cl-brick", "cpu", 4, true, NULL}),

@@ -1,0 +1,2 @@
+#define WINDOW_CHOICE hashlife_window_baseline
+#include "engines/hashlife/window.h"
