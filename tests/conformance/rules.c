@@ -150,8 +150,9 @@ static bool check_population(void **state, char **fields) {
 }
 
 void known_populations(void **state) {
-    assert_int_equal(check_rows(SOURCE_DIR "/tests/data/populations.tsv", state, check_population),
-                     launches_are_slow(context_of(state)) ? 5 : 7);
+    bool has_fewer =
+        launches_are_slow(context_of(state)) || ((struct suite *)*state)->configuration->refuses & REFUSES_FROM_5D;
+    assert_int_equal(check_rows(SOURCE_DIR "/tests/data/populations.tsv", state, check_population), has_fewer ? 5 : 7);
 }
 
 static unsigned read_numbers(char *text, int64_t *numbers) {

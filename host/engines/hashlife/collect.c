@@ -89,13 +89,15 @@ static u32 renumbered_result(struct hashlife *tree, u32 result) {
     return result <= 1 ? result : *mark_of(tree, result - 1) ? renumbered(tree, result - 1) + 1 : 0;
 }
 
-static void collect(struct hashlife *tree, node_id *kept, size_t count, bool follows_results) {
+static void collect(struct hashlife *tree, node_id *spared, bool follows_results) {
     for (struct table *table = tree->tables; table < tree->tables + TABLES; table++)
         memset(table->slots, 0, table->count * sizeof *table->slots);
     mark(tree, tree->root, follows_results);
-    for (size_t i = 0; i < count; i++) {
-        mark(tree, kept[i], follows_results);
-        mark_results(tree, kept[i], follows_results);
+    mark(tree, *spared, follows_results);
+    for (node_id id = 1; id < tree->tables[BRANCHES].count; id++) {
+        if (!branch_at(tree, id)->is_kept) continue;
+        mark(tree, id, follows_results);
+        mark_results(tree, id, follows_results);
     }
     for (unsigned i = 0; i < TABLES; i++) slide_survivors(&tree->tables[i]);
     for (node_id id = 1; id < tree->tables[BRANCHES].count; id++) {
@@ -106,8 +108,12 @@ static void collect(struct hashlife *tree, node_id *kept, size_t count, bool fol
         branch->partial_result = renumbered_result(tree, branch->partial_result);
     }
     tree->root = renumbered(tree, tree->root);
-    for (size_t i = 0; i < count; i++) kept[i] = renumbered(tree, kept[i]);
+    *spared = renumbered(tree, *spared);
     for (unsigned i = 0; i < TABLES; i++) table_rehash(&tree->tables[i]);
+}
+
+static void release_kept(struct hashlife *tree) {
+    for (node_id id = 1; id < tree->tables[BRANCHES].count; id++) branch_at(tree, id)->is_kept = false;
 }
 
 static bool is_fuller_than(const struct hashlife *tree, double share) {
@@ -120,7 +126,7 @@ static void fit_to_counts(struct hashlife *tree, double factor, double bytes) {
     resize_within(tree, (double[]){factor * tree->tables[BRANCHES].count, factor * tree->tables[LEAVES].count}, bytes);
 }
 
-ndlife_status hashlife_make_room(struct hashlife *tree, node_id *kept, size_t count) {
+ndlife_status hashlife_make_room(struct hashlife *tree, node_id *spared) {
     double most = most_bytes(tree), usual = tree->context->memory_is_capped ? most : MIN(most, USUAL_BYTES);
     double grown[TABLES], filled[TABLES];
     for (unsigned i = 0; i < TABLES; i++) {
@@ -134,19 +140,19 @@ ndlife_status hashlife_make_room(struct hashlife *tree, node_id *kept, size_t co
         fit_to_counts(tree, 4, usual);
     if (!is_fuller_than(tree, 0.9)) return NDLIFE_OK;
 
-    collect(tree, kept, count, true);
-    if (!is_fuller_than(tree, 0.5)) return NDLIFE_OK;
-    if (most > usual) fit_to_counts(tree, 4, most);
-    if (!is_fuller_than(tree, 0.5)) return NDLIFE_OK;
-    collect(tree, kept, count, false);
+    collect(tree, spared, true);
+    if (is_fuller_than(tree, 0.5) && most > usual) fit_to_counts(tree, 4, most);
+    if (is_fuller_than(tree, 0.5)) collect(tree, spared, false);
     if (is_fuller_than(tree, 0.5)) fit_to_counts(tree, 4, most);
+    release_kept(tree);
     if (!is_fuller_than(tree, 0.8)) return NDLIFE_OK;
     return FAIL(tree->context, NDLIFE_OUT_OF_MEMORY, "out of memory: hashlife's tree has outgrown the limit of %s",
                 bytes_in_words(tree->context->memory_cap).text);
 }
 
 void hashlife_shrink(struct hashlife *tree) {
-    collect(tree, NULL, 0, false);
+    release_kept(tree);
+    collect(tree, &(node_id){0}, false);
     for (struct table *table = tree->tables; table < tree->tables + TABLES; table++)
         table_resize(tree->context, table, MIN(table->capacity, table->count + table->count / 4 + LEAST_CAPACITY));
 }

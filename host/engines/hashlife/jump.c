@@ -2,49 +2,62 @@
  * regrouped into 2^dims parts and advanced again. Each stage covers half of a full step. For a partial step, the bits
  * of the jump's length say at each level which stages to leave out.
  *
+ * The time goes to cache misses in the tables. So branches of one level go through each stage in batches, and all that
+ * a batch needs is prefetched before any is used.
+ *
  * Work stops by unwinding to the top, whether a table is full, the time is up or the jump is cancelled. So nodes move
  * only while no thread is among them, and the results found so far lead straight back to where it stopped.
  *
  * Every thread runs the whole recursion, but leaves for last the parts that another is busy with. */
-#include "base/memory.h"
 #include "base/pool.h"
 #include "engines/hashlife/operations.h"
 #include "util/clock.h"
 
-enum { MOST_PARTS = 81, MOST_WORKERS = 8 };
+enum {
+    MOST_WORKERS = 8,
+    MOST_PARTS = 81,
+    BATCH_PARTS = 64 * 9, /* in the first stage of a batch */
+    MOST_BATCH = BATCH_PARTS / 9,
+    BATCH_LIST_IDS = BATCH_PARTS * MOST_CHILDREN,
+};
 #define SECONDS_ALONE 2e-3 /* before other threads are worth waking */
 
 enum stop { GOES_ON, IS_DONE, IS_FULL, IS_LATE, IS_CANCELLED };
 
 struct worker {
-    _Alignas(128) struct jump *jump;
+    struct jump *jump;
     struct hashlife *tree;
     window_fn *step_window;
     struct claim claims[TABLES];
     unsigned index, work; /* since the last poll */
+    /* The lists of children that wait to become branches, and where their ids go. */
+    node_id lists[BATCH_LIST_IDS], *ids[BATCH_PARTS];
+    u64 hashes[BATCH_PARTS];
+    unsigned waiting;
 };
 
 struct jump {
-    struct worker workers[MOST_WORKERS];
     struct hashlife *tree;
-    unsigned level;
+    node_id root; /* widened to `level` */
+    unsigned level, workers;
+    struct claim claims[MOST_WORKERS][TABLES]; /* that they were left with */
     double deadline;
     _Atomic(enum stop) stop;
     _Atomic node_id result;
-    node_id *kept; /* the widened root, and then the parts that were in use when work stopped */
-    atomic_size_t kept_count;
 };
 
-/* Offsets in a cube of side 3 or 4: of the cells of a cube of side 2, and then of those of side 3. */
+/* Offsets in a cube of side 2, 3 or 4: of the cells of a cube of side 2, and then of those of side 3. */
 #define TWICE(first, step) first, (first) + (step)
 #define SQUARE(first, side) TWICE(first, 1), TWICE((first) + (side), 1)
 #define CUBE(first, side) SQUARE(first, side), SQUARE((first) + (side) * (side), side)
+static const u8 two_in_two[MOST_CHILDREN] = {CUBE(0, 2), CUBE(8, 2)};
 static const u8 two_in_three[MOST_CHILDREN] = {CUBE(0, 3), CUBE(27, 3)};
 static const u8 two_in_four[MOST_CHILDREN] = {CUBE(0, 4), CUBE(64, 4)};
 #define ROW_OF_THREE(first) first, (first) + 1, (first) + 2
 #define SQUARE_OF_THREE(first) ROW_OF_THREE(first), ROW_OF_THREE((first) + 4), ROW_OF_THREE((first) + 8)
 #define CUBE_OF_THREE(first) SQUARE_OF_THREE(first), SQUARE_OF_THREE((first) + 16), SQUARE_OF_THREE((first) + 32)
 static const u8 three_in_four[MOST_PARTS] = {CUBE_OF_THREE(0), CUBE_OF_THREE(64), CUBE_OF_THREE(128)};
+enum { ODD_DIGITS = 0x55 }; /* in base 4 */
 
 ALWAYS_INLINE unsigned parts_in(unsigned dims) {
     return dims == 2 ? 9 : dims == 3 ? 27 : 81;
@@ -73,11 +86,6 @@ ALWAYS_INLINE bool goes_on(struct worker *worker, unsigned work) {
     return (worker->work += work) < WORK_A_POLL || poll(worker);
 }
 
-static void keep(struct jump *jump, const node_id *ids, unsigned count) {
-    for (unsigned i = 0; i < count; i++)
-        if (ids[i] && ids[i] != NO_NODE) jump->kept[jump->kept_count++] = ids[i];
-}
-
 /* A step of the branches of one level. */
 struct step {
     unsigned level;
@@ -99,239 +107,259 @@ ALWAYS_INLINE void store_result(unsigned dims, const struct hashlife *tree, node
     if (!step.is_full) __atomic_store_n(&branch->epoch, tree->partial_steps[step.level].epoch, __ATOMIC_RELEASE);
 }
 
-/* Up to MOST_PARTS lists of children, one after another. */
-ALWAYS_INLINE const node_id *list_at(unsigned dims, const node_id *lists, unsigned index) {
-    return lists + (index << dims);
+/* Asks for the branch whose children are the cube of side 2 at `nodes`, in a larger one with these offsets. */
+ALWAYS_INLINE void request_branch(unsigned dims, struct worker *worker, const node_id *nodes, const u8 *offsets,
+                                  node_id *id) {
+    unsigned waiting = worker->waiting;
+    node_id list[MOST_CHILDREN];
+    for (unsigned child = 0; child < 1U << dims; child++) list[child] = nodes[offsets[child]];
+    memcpy(worker->lists + (waiting << dims), list, sizeof *list << dims);
+    u64 hash = worker->hashes[waiting] = key_hash(list, branch_shape(dims).key);
+    table_prefetch(&worker->tree->tables[BRANCHES], hash);
+    *id = 0;
+    worker->ids[waiting] = id;
+    worker->waiting = waiting + !key_is_zero(list, branch_shape(dims).key);
 }
 
-/* Fills in each id that is NO_NODE. All the slots are fetched before any is needed. */
-ALWAYS_INLINE bool intern_branches(unsigned dims, struct worker *worker, const node_id *lists, unsigned count,
-                                   node_id *ids) {
+/* Finds or adds the branches that were asked for. */
+ALWAYS_INLINE bool intern_branches(unsigned dims, struct worker *worker) {
     struct table *table = &worker->tree->tables[BRANCHES];
-    struct record_shape shape = branch_shape(dims);
-    u64 hashes[MOST_PARTS];
+    unsigned count = worker->waiting;
+    worker->waiting = 0;
+    for (unsigned i = 0; i < count; i++) table_prefetch_record(table, branch_shape(dims), worker->hashes[i]);
     for (unsigned i = 0; i < count; i++) {
-        if (ids[i] != NO_NODE) continue;
-        hashes[i] = key_hash(list_at(dims, lists, i), shape.key);
-        table_prefetch(table, hashes[i]);
-    }
-    for (unsigned i = 0; i < count; i++) {
-        if (ids[i] != NO_NODE) continue;
-        const node_id *list = list_at(dims, lists, i);
-        ids[i] =
-            key_is_zero(list, shape.key) ? 0 : table_intern(table, shape, &worker->claims[BRANCHES], list, hashes[i]);
-        if (ids[i] == TABLE_IS_FULL) return stop_for(worker->jump, IS_FULL);
-    }
-    return true;
-}
-
-/* Steps the windows that these lists of leaves make. `words` is a leaf's size, as a constant where that is possible. */
-ALWAYS_INLINE bool step_sized_windows(unsigned dims, size_t words, struct worker *worker, const node_id *const *lists,
-                                      unsigned count, unsigned generations, node_id *results) {
-    enum { MOST_WORDS = MOST_PARTS * (WINDOW_WORDS >> TREE_MOST_DIMS) * (1 + MAX_COUNTDOWN_PLANES) };
-    struct table *table = &worker->tree->tables[LEAVES];
-    _Alignas(64) u64 centres[MOST_WORDS];
-    u64 hashes[MOST_PARTS];
-    for (unsigned i = 0; i < count; i++) {
-        const u64 *leaves[MOST_CHILDREN];
-        for (unsigned child = 0; child < 1U << dims; child++)
-            leaves[child] = table->records + (lists[i][child] & ~LEAF_BIT) * words;
-        worker->step_window(&worker->tree->rule, leaves, generations, centres + i * words);
-        hashes[i] = key_hash(centres + i * words, words);
-        table_prefetch(table, hashes[i]);
-    }
-    for (unsigned i = 0; i < count; i++) {
-        results[i] = 0;
-        if (key_is_zero(centres + i * words, words)) continue;
-        u32 index = table_intern(table, (struct record_shape){.key = words}, &worker->claims[LEAVES],
-                                 centres + i * words, hashes[i]);
+        u32 index = table_intern(table, branch_shape(dims), &worker->claims[BRANCHES], worker->lists + (i << dims),
+                                 worker->hashes[i]);
         if (index == TABLE_IS_FULL) return stop_for(worker->jump, IS_FULL);
-        results[i] = index | LEAF_BIT;
+        *worker->ids[i] = index;
     }
     return true;
 }
 
-static __attribute__((noinline)) bool step_windows(struct worker *worker, const node_id *const *lists, unsigned count,
-                                                   unsigned generations, node_id *results) {
+/* `words` is a leaf's size, as a constant where that is possible. */
+ALWAYS_INLINE bool step_sized_windows(unsigned dims, size_t words, struct worker *worker, const node_id *lists,
+                                      unsigned count, unsigned generations, node_id *results) {
+    enum { AT_ONCE = 16 };
+    struct table *table = &worker->tree->tables[LEAVES];
+    struct record_shape shape = {.key = words};
+    for (unsigned i = 0; i < count << dims; i++)
+        for (size_t word = 0; word < leaf_words(dims); word += 8)
+            __builtin_prefetch(table->records + (lists[i] & ~LEAF_BIT) * words + word);
+    for (unsigned first = 0; first < count; first += AT_ONCE) {
+        _Alignas(64) u64 centres[AT_ONCE * MOST_LEAF_WORDS];
+        u64 hashes[AT_ONCE];
+        unsigned some = MIN(count - first, AT_ONCE);
+        for (unsigned i = 0; i < some; i++) {
+            const u64 *leaves[MOST_CHILDREN];
+            for (unsigned child = 0; child < 1U << dims; child++)
+                leaves[child] = table->records + (*lists++ & ~LEAF_BIT) * words;
+            worker->step_window(&worker->tree->rule, leaves, generations, centres + i * words);
+            hashes[i] = key_hash(centres + i * words, words);
+            table_prefetch(table, hashes[i]);
+            if (i) table_prefetch_record(table, shape, hashes[i - 1]);
+        }
+        for (unsigned i = 0; i < some; i++) {
+            const u64 *centre = centres + i * words;
+            u32 index =
+                key_is_zero(centre, words) ? 0 : table_intern(table, shape, &worker->claims[LEAVES], centre, hashes[i]);
+            if (index == TABLE_IS_FULL) return stop_for(worker->jump, IS_FULL);
+            *results++ = index ? index | LEAF_BIT : 0;
+        }
+    }
+    return true;
+}
+
+/* Steps the windows that the worker's first lists, of leaves, make. */
+static __attribute__((noinline)) bool step_windows(struct worker *worker, unsigned count, unsigned generations,
+                                                   node_id *results) {
     const struct hashlife *tree = worker->tree;
     if (tree->dims == 2 && !tree->planes.countdown_planes)
-        return step_sized_windows(2, leaf_words(2), worker, lists, count, generations, results);
-    return step_sized_windows(tree->dims, tree->tables[LEAVES].shape.key, worker, lists, count, generations, results);
+        return step_sized_windows(2, leaf_words(2), worker, worker->lists, count, generations, results);
+    return step_sized_windows(tree->dims, tree->tables[LEAVES].shape.key, worker, worker->lists, count, generations,
+                              results);
 }
 
-/* The branches of leaves whose places are listed in `wanted`. */
-ALWAYS_INLINE bool advance_windows(unsigned dims, struct worker *worker, const node_id *ids, const u8 *wanted,
-                                   unsigned count, struct step step, node_id *results) {
-    const struct hashlife *tree = worker->tree;
-    const node_id *lists[MOST_PARTS];
-    node_id centres[MOST_PARTS];
-    for (unsigned i = 0; i < count; i++) {
-        lists[i] = branch_in(dims, tree, ids[wanted[i]])->children;
-        for (unsigned child = 0; child < 1U << dims; child++) {
-            __builtin_prefetch(leaf_at(tree, lists[i][child]));
-            if (dims == 2) __builtin_prefetch(leaf_at(tree, lists[i][child]) + 8);
-        }
-    }
-    u64 generations = step.is_full ? 1U << (leaf_level(dims) - 1) : tree->partial_steps[step.level].generations;
-    if (!step_windows(worker, lists, count, (unsigned)generations, centres)) return false;
-    for (unsigned i = 0; i < count; i++) {
-        results[wanted[i]] = centres[i];
-        store_result(dims, tree, ids[wanted[i]], step, centres[i]);
-    }
-    return true;
-}
-
-/* NO_NODE if work has stopped. */
-typedef node_id advance_fn(struct worker *worker, node_id id, struct step step);
+/* Finds and stores the results of a batch, unless work stops. */
+typedef bool advance_fn(struct worker *worker, const node_id *ids, unsigned count, struct step step);
 static advance_fn advance_2d, advance_3d, advance_4d;
 
-ALWAYS_INLINE node_id advance(unsigned dims, struct worker *worker, node_id id, struct step step) {
-    return (dims == 2 ? advance_2d : dims == 3 ? advance_3d : advance_4d)(worker, id, step);
+ALWAYS_INLINE bool advance(unsigned dims, struct worker *worker, const node_id *ids, unsigned count, struct step step) {
+    return (dims == 2 ? advance_2d : dims == 3 ? advance_3d : advance_4d)(worker, ids, count, step);
 }
 
-/* Puts off the parts that other threads have, and returns how many those are. Smaller ones are not worth marking. */
-ALWAYS_INLINE unsigned advance_idle_parts(unsigned dims, struct worker *worker, const node_id *ids, u8 *wanted,
-                                          unsigned count, struct step step, node_id *results) {
-    unsigned left = 0;
-    for (unsigned i = 0; i < count; i++) {
-        node_id id = ids[wanted[i]], *result = &results[wanted[i]];
-        bool *is_busy = &branch_in(dims, worker->tree, id)->is_busy;
-        *result = known_result(dims, worker->tree, id, step);
-        if (*result == NO_NODE && !__atomic_exchange_n(is_busy, true, __ATOMIC_RELAXED)) {
-            *result = advance(dims, worker, id, step);
-            __atomic_store_n(is_busy, false, __ATOMIC_RELAXED);
-        }
-        if (*result == NO_NODE) wanted[left++] = wanted[i];
-    }
-    return left;
-}
-
-ALWAYS_INLINE bool advance_parts(unsigned dims, struct worker *worker, const node_id *ids, unsigned count,
+/* Advances the parts that have no result yet, a batch at a time. A part that is busy, as a repeat within the batch or
+ * with another thread, is left for the next round. The last round takes it all the same, and so helps that thread. */
+ALWAYS_INLINE bool advance_parts(unsigned dims, struct worker *worker, const node_id *parts, unsigned count,
                                  struct step step, node_id *results) {
     const struct hashlife *tree = worker->tree;
-    u8 wanted[MOST_PARTS];
-    unsigned unknown = 0;
+    uint16_t unknown[BATCH_PARTS];
+    unsigned left = 0;
     for (unsigned i = 0; i < count; i++) {
-        results[i] = ids[i] ? known_result(dims, tree, ids[i], step) : 0;
-        wanted[unknown] = (u8)i;
-        unknown += results[i] == NO_NODE;
+        results[i] = parts[i] ? known_result(dims, tree, parts[i], step) : 0;
+        unknown[left] = (uint16_t)i;
+        left += results[i] == NO_NODE;
     }
-    if (!unknown) return true;
-    if (step.level == leaf_level(dims) + 1) return advance_windows(dims, worker, ids, wanted, unknown, step, results);
-    for (unsigned i = 0; i < unknown; i++)
-        for (unsigned child = 0; child < 1U << dims; child++)
-            __builtin_prefetch(branch_in(dims, tree, branch_in(dims, tree, ids[wanted[i]])->children[child]));
-    if (worker->claims[BRANCHES].is_shared)
-        unknown = advance_idle_parts(dims, worker, ids, wanted, unknown, step, results);
-    for (const u8 *part = wanted; part < wanted + unknown; part++) {
-        results[*part] = known_result(dims, tree, ids[*part], step);
-        if (results[*part] == NO_NODE) results[*part] = advance(dims, worker, ids[*part], step);
-        if (results[*part] == NO_NODE) return false;
+    for (unsigned round = 0, wanted = left; wanted; round++, wanted = left) {
+        node_id batch[MOST_BATCH];
+        for (unsigned i = 0, size = 0; i < wanted; i++) {
+            node_id id = parts[unknown[i]];
+            bool *is_busy = &branch_in(dims, tree, id)->is_busy;
+            if ((round || !__atomic_load_n(is_busy, __ATOMIC_RELAXED)) &&
+                known_result(dims, tree, id, step) == NO_NODE) {
+                __atomic_store_n(is_busy, true, __ATOMIC_RELAXED);
+                batch[size++] = id;
+            }
+            if (!size || (size < BATCH_PARTS / parts_in(dims) && i + 1 < wanted)) continue;
+            if (!advance(dims, worker, batch, size, step)) return false;
+            size = 0;
+        }
+        left = 0;
+        for (unsigned i = 0; i < wanted; i++) {
+            results[unknown[i]] = known_result(dims, tree, parts[unknown[i]], step);
+            unknown[left] = unknown[i];
+            left += results[unknown[i]] == NO_NODE;
+        }
     }
     return true;
 }
 
-/* The nodes at the centres of 2^dims lists of nodes of this level. */
-ALWAYS_INLINE bool take_centres(unsigned dims, struct worker *worker, const node_id *lists, unsigned level,
-                                node_id *centres) {
-    unsigned children = 1U << dims;
-    if (level == leaf_level(dims)) {
-        const node_id *windows[MOST_CHILDREN];
-        for (unsigned i = 0; i < children; i++) windows[i] = list_at(dims, lists, i);
-        return step_windows(worker, windows, children, 0, centres);
-    }
-    node_id inner[MOST_CHILDREN * MOST_CHILDREN];
-    for (unsigned i = 0; i < children; i++) {
-        centres[i] = NO_NODE;
-        for (unsigned child = 0; child < children; child++)
-            inner[i * children + child] =
-                branch_in(dims, worker->tree, list_at(dims, lists, i)[child])->children[children - 1 - child];
-    }
-    return intern_branches(dims, worker, inner, children, centres);
-}
-
-/* Lists the children of the cubes of side 2 that start at some places in a larger cube of nodes. */
-ALWAYS_INLINE void regroup(unsigned dims, const node_id *nodes, const u8 *starts, unsigned count, const u8 *offsets,
-                           node_id *lists) {
+/* Cuts each branch into its overlapping parts. Those in the corners are its children. */
+ALWAYS_INLINE bool split(unsigned dims, struct worker *worker, const node_id *ids, unsigned count, node_id *parts) {
+    const struct hashlife *tree = worker->tree;
     for (unsigned i = 0; i < count; i++)
         for (unsigned child = 0; child < 1U << dims; child++)
-            lists[(i << dims) + child] = nodes[starts[i] + offsets[child]];
+            __builtin_prefetch(branch_in(dims, tree, branch_in(dims, tree, ids[i])->children[child]));
+    for (unsigned i = 0; i < count; i++, parts += parts_in(dims)) {
+        node_id grandchildren[MOST_CHILDREN * MOST_CHILDREN];
+        for (unsigned child = 0; child < 1U << dims; child++) {
+            node_id id = parts[2 * (size_t)two_in_three[child]] = branch_in(dims, tree, ids[i])->children[child];
+            for (unsigned j = 0; j < 1U << dims; j++)
+                grandchildren[2 * two_in_four[child] + two_in_four[j]] = branch_in(dims, tree, id)->children[j];
+        }
+        for (unsigned part = 0; part < parts_in(dims); part++)
+            if (three_in_four[part] & ODD_DIGITS)
+                request_branch(dims, worker, grandchildren + three_in_four[part], two_in_four, &parts[part]);
+    }
+    return intern_branches(dims, worker);
 }
 
-/* `parts` receives those of both stages, and `lists` is for scratch. */
-ALWAYS_INLINE node_id advance_in_stages(unsigned dims, struct worker *worker, node_id id, struct step step,
-                                        node_id *parts, node_id *lists) {
-    const struct hashlife *tree = worker->tree;
-    unsigned children = 1U << dims, count = parts_in(dims);
-    node_id grandchildren[MOST_CHILDREN * MOST_CHILDREN], middle[MOST_PARTS], last[MOST_CHILDREN], result = NO_NODE;
-    for (unsigned i = 0; i < children; i++) {
-        node_id child = parts[2 * two_in_three[i]] = branch_in(dims, tree, id)->children[i];
-        for (unsigned j = 0; j < children; j++)
-            grandchildren[2 * two_in_four[i] + two_in_four[j]] = branch_in(dims, tree, child)->children[j];
+/* Joins each cube of side 3 into 2^dims overlapping branches. */
+ALWAYS_INLINE bool regroup(unsigned dims, struct worker *worker, const node_id *nodes, unsigned count, node_id *parts) {
+    for (unsigned i = 0; i < count; i++, nodes += parts_in(dims))
+        for (unsigned part = 0; part < 1U << dims; part++)
+            request_branch(dims, worker, nodes + two_in_three[part], two_in_three, parts++);
+    return intern_branches(dims, worker);
+}
+
+/* The centres of what `regroup` would make of nodes of this level. */
+ALWAYS_INLINE bool take_centres(unsigned dims, struct worker *worker, const node_id *nodes, unsigned count,
+                                unsigned level, node_id *centres) {
+    unsigned last = (1U << dims) - 1;
+    bool are_leaves = level == leaf_level(dims);
+    for (unsigned i = 0; i < count << dims; i++) {
+        const node_id *first = nodes + (size_t)(i >> dims) * parts_in(dims) + two_in_three[i & last];
+        node_id inner[MOST_CHILDREN], *list = are_leaves ? worker->lists + (i << dims) : inner;
+        for (unsigned child = 0; child <= last; child++) {
+            node_id id = first[two_in_three[child]];
+            list[child] = are_leaves ? id : branch_in(dims, worker->tree, id)->children[last - child];
+        }
+        if (!are_leaves) request_branch(dims, worker, inner, two_in_two, &centres[i]);
     }
+    return are_leaves ? step_windows(worker, count << dims, 0, centres) : intern_branches(dims, worker);
+}
+
+/* Always false. */
+static bool keep(const struct hashlife *tree, const node_id *ids, unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        if (ids[i]) __atomic_store_n(&branch_at(tree, ids[i])->is_kept, true, __ATOMIC_RELAXED);
+    return false;
+}
+
+ALWAYS_INLINE bool advance_in_stages(unsigned dims, struct worker *worker, const node_id *ids, unsigned count,
+                                     struct step step, node_id *results) {
+    const struct hashlife *tree = worker->tree;
+    unsigned first_count = count * parts_in(dims), second_count = count << dims;
+    node_id first_parts[BATCH_PARTS], second_parts[MOST_BATCH * 4], nodes[BATCH_PARTS];
     u64 rest = tree->partial_steps[step.level - 1].generations;
     struct step first = {step.level - 1, step.is_full || tree->partial_steps[step.level].generations != rest};
-    regroup(dims, grandchildren, three_in_four, count, two_in_four, lists);
-    if (!intern_branches(dims, worker, lists, count, parts) ||
-        !advance_parts(dims, worker, parts, count, first, middle))
-        return NO_NODE;
-    regroup(dims, middle, two_in_three, children, two_in_three, lists);
+    if (!split(dims, worker, ids, count, first_parts)) return false;
+    bool is_done = advance_parts(dims, worker, first_parts, first_count, first, nodes);
     if (step.is_full || (first.is_full && rest)) {
-        if (!intern_branches(dims, worker, lists, children, parts + count) ||
-            !advance_parts(dims, worker, parts + count, children, (struct step){first.level, step.is_full}, last))
-            return NO_NODE;
-    } else if (!take_centres(dims, worker, lists, step.level - 2, last)) {
-        return NO_NODE;
+        if (!is_done || !regroup(dims, worker, nodes, count, second_parts)) return keep(tree, first_parts, first_count);
+        is_done =
+            advance_parts(dims, worker, second_parts, second_count, (struct step){first.level, step.is_full}, nodes);
+    } else {
+        is_done = is_done && take_centres(dims, worker, nodes, count, step.level - 2, second_parts);
+        if (is_done) memcpy(nodes, second_parts, second_count * sizeof *nodes);
+        second_count = 0;
     }
-    if (intern_branches(dims, worker, last, 1, &result)) store_result(dims, tree, id, step, result);
-    return result;
+    for (unsigned i = 0; is_done && i < count; i++)
+        request_branch(dims, worker, nodes + (i << dims), two_in_two, &results[i]);
+    if (is_done && intern_branches(dims, worker)) return true;
+    keep(tree, second_parts, second_count);
+    return keep(tree, first_parts, first_count);
+}
+
+ALWAYS_INLINE bool advance_windows(unsigned dims, struct worker *worker, const node_id *ids, unsigned count,
+                                   struct step step, node_id *results) {
+    for (unsigned i = 0; i < count; i++)
+        memcpy(worker->lists + (i << dims), branch_in(dims, worker->tree, ids[i])->children, sizeof *ids << dims);
+    u64 generations = step.is_full ? 1U << (leaf_level(dims) - 1) : worker->tree->partial_steps[step.level].generations;
+    return step_windows(worker, count, (unsigned)generations, results);
+}
+
+ALWAYS_INLINE bool advance_batch(unsigned dims, struct worker *worker, const node_id *ids, unsigned count,
+                                 struct step step) {
+    node_id results[MOST_BATCH];
+    bool is_done = goes_on(worker, count * parts_in(dims)) &&
+                   (step.level == leaf_level(dims) + 1 ? advance_windows(dims, worker, ids, count, step, results)
+                                                       : advance_in_stages(dims, worker, ids, count, step, results));
+    for (unsigned i = 0; i < count; i++) {
+        if (is_done) store_result(dims, worker->tree, ids[i], step, results[i]);
+        __atomic_store_n(&branch_in(dims, worker->tree, ids[i])->is_busy, false, __ATOMIC_RELAXED);
+    }
+    return is_done;
 }
 
 /* NOLINTBEGIN(misc-no-recursion): each call goes down a level */
-#define DEFINE_ADVANCE(dims, first_parts)                                                                              \
-    static node_id advance_##dims##d(struct worker *worker, node_id id, struct step step) {                            \
-        if (!goes_on(worker, first_parts)) return NO_NODE;                                                             \
-        node_id parts[(first_parts) + (1 << (dims))], lists[(first_parts) << (dims)];                                  \
-        for (size_t i = 0; i < COUNT_OF(parts); i++) parts[i] = NO_NODE;                                               \
-        node_id result = advance_in_stages(dims, worker, id, step, parts, lists);                                      \
-        if (result == NO_NODE) keep(worker->jump, parts, COUNT_OF(parts));                                             \
-        return result;                                                                                                 \
+#define DEFINE_ADVANCE(dims)                                                                                           \
+    static bool advance_##dims##d(struct worker *worker, const node_id *ids, unsigned count, struct step step) {       \
+        return advance_batch(dims, worker, ids, count, step);                                                          \
     }
-DEFINE_ADVANCE(2, 9)
-DEFINE_ADVANCE(3, 27)
-DEFINE_ADVANCE(4, 81)
+DEFINE_ADVANCE(2)
+DEFINE_ADVANCE(3)
+DEFINE_ADVANCE(4)
 /* NOLINTEND(misc-no-recursion) */
 
 static void run_worker(void *job, size_t task, unsigned index) {
+    static window_choice_fn *const choices[SIMD_LEVELS] = {hashlife_window_baseline, hashlife_window_avx2,
+                                                           hashlife_window_avx512};
     struct jump *jump = job;
-    struct worker *worker = &jump->workers[task];
+    struct hashlife *tree = jump->tree;
+    struct worker worker; /* its arrays are too large to clear for each short jump */
+    worker.jump = jump;
+    worker.tree = tree;
+    worker.step_window = choices[tree->simd](&tree->rule);
+    worker.claims[BRANCHES] = worker.claims[LEAVES] = (struct claim){.is_shared = jump->workers > 1};
+    worker.index = index;
+    worker.work = worker.waiting = 0;
     struct step step = {jump->level, false};
-    worker->index = index;
-    node_id result = known_result(jump->tree->dims, jump->tree, *jump->kept, step);
-    if (result == NO_NODE) result = advance(jump->tree->dims, worker, *jump->kept, step);
-    if (result == NO_NODE) return;
-    jump->result = result;
-    stop_for(jump, IS_DONE);
+    if (known_result(tree->dims, tree, jump->root, step) != NO_NODE ||
+        advance(tree->dims, &worker, &jump->root, 1, step)) {
+        jump->result = known_result(tree->dims, tree, jump->root, step);
+        stop_for(jump, IS_DONE);
+    }
+    memcpy(jump->claims[task], worker.claims, sizeof worker.claims);
 }
 
 static enum stop run_workers(struct jump *jump, unsigned count, double deadline) {
-    static window_choice_fn *const choices[SIMD_LEVELS] = {hashlife_window_baseline, hashlife_window_avx2,
-                                                           hashlife_window_avx512};
-    struct hashlife *tree = jump->tree;
-    struct claim claim = {.is_shared = count > 1};
-    for (unsigned i = 0; i < count; i++)
-        jump->workers[i] = (struct worker){.jump = jump,
-                                           .tree = tree,
-                                           .step_window = choices[tree->simd](&tree->rule),
-                                           .claims = {claim, claim},
-                                           .work = jump->workers[i].work};
+    jump->workers = count;
     jump->deadline = deadline;
     jump->stop = GOES_ON;
-    jump->kept_count = 1;
-    pool_run(tree->context, count, run_worker, jump);
+    pool_run(jump->tree->context, count, run_worker, jump);
     for (unsigned i = 0; i < count; i++)
         for (unsigned table = 0; table < TABLES; table++)
-            table_release(&tree->tables[table], &jump->workers[i].claims[table]);
+            table_release(&jump->tree->tables[table], &jump->claims[i][table]);
     return jump->stop;
 }
 
@@ -350,11 +378,11 @@ static void set_partial_steps(struct hashlife *tree, unsigned top, u64 generatio
 static ndlife_status widen_root(struct jump *jump) {
     struct cube root = hashlife_root(jump->tree);
     if (hashlife_widen(jump->tree, &root, jump->level)) {
-        TRY(hashlife_make_room(jump->tree, NULL, 0));
+        TRY(hashlife_make_room(jump->tree, &(node_id){0}));
         root = hashlife_root(jump->tree);
         TRY(hashlife_widen(jump->tree, &root, jump->level));
     }
-    *jump->kept = root.id;
+    jump->root = root.id;
     return NDLIFE_OK;
 }
 
@@ -362,9 +390,9 @@ static ndlife_status take_result(struct jump *jump) {
     struct cube result = cube_about_centre(jump->tree, jump->result, jump->level - 1);
     TRY(hashlife_check_range(jump->tree, &result));
     if (!hashlife_set_root(jump->tree, jump->result, jump->level - 1)) return NDLIFE_OK;
-    *jump->kept = jump->result;
-    TRY(hashlife_make_room(jump->tree, jump->kept, 1));
-    return hashlife_set_root(jump->tree, *jump->kept, jump->level - 1);
+    node_id id = jump->result;
+    TRY(hashlife_make_room(jump->tree, &id));
+    return hashlife_set_root(jump->tree, id, jump->level - 1);
 }
 
 static ndlife_status run_jump(struct jump *jump, unsigned workers, double seconds, bool *is_done) {
@@ -375,8 +403,9 @@ static ndlife_status run_jump(struct jump *jump, unsigned workers, double second
         enum stop stop = run_workers(jump, is_alone ? 1 : workers, is_alone ? MIN(joined, deadline) : deadline);
         if (stop == IS_CANCELLED) return FAIL(jump->tree->context, NDLIFE_CANCELLED, "interrupted");
         if (jump->result != NO_NODE) break;
-        if (stop == IS_FULL) TRY(hashlife_make_room(jump->tree, jump->kept, jump->kept_count));
-        if (stop == IS_LATE && clock_seconds() >= deadline) return NDLIFE_OK;
+        if (stop == IS_FULL) TRY(hashlife_make_room(jump->tree, &jump->root));
+        if (clock_seconds() >= deadline) return NDLIFE_OK;
+        TRY(context_check_cancel(jump->tree->context));
     }
     TRY(take_result(jump));
     *is_done = true;
@@ -391,12 +420,9 @@ ndlife_status hashlife_jump(struct engine *engine, uint64_t generations, double 
     /* The cells then lie in the central quarter of the side, and can travel at most an eighth. */
     unsigned bits = generations > 1 ? 64 - (unsigned)__builtin_clzll(generations - 1) : 0;
     unsigned level = MAX(tree->level + 2, bits + 3), workers = MIN(tree->context->threads, MOST_WORKERS);
-    size_t most_kept = (size_t)workers * level * (parts_in(tree->dims) + (1U << tree->dims));
-    struct jump jump = {
-        .tree = tree, .level = level, .result = NO_NODE, .kept = memory_new(tree->context, most_kept, sizeof(node_id))};
+    struct jump jump = {.tree = tree, .level = level, .result = NO_NODE};
     set_partial_steps(tree, level, generations);
-    ndlife_status status = jump.kept ? run_jump(&jump, workers, seconds, is_done) : NDLIFE_OUT_OF_MEMORY;
-    memory_free(tree->context, jump.kept);
+    ndlife_status status = run_jump(&jump, workers, seconds, is_done);
     if (status == NDLIFE_OUT_OF_MEMORY) hashlife_shrink(tree);
     return status;
 }

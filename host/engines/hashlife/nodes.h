@@ -23,6 +23,7 @@ struct __attribute__((may_alias)) branch {
     u32 population;     /* saturating; 0 if not yet counted */
     uint16_t epoch;
     bool is_busy; /* a thread is computing a result */
+    bool is_kept; /* it was in use when a jump stopped, so the next collection spares it and its results */
     node_id children[];
 };
 
@@ -106,9 +107,9 @@ void cube_mask(const struct hashlife *tree, const struct cube *cube, const struc
 /* collect.c */
 /* Grows a full table, without collecting. */
 ndlife_status hashlife_grow(struct hashlife *tree, struct table *table);
-/* Grows the tables or collects garbage, which renumbers the nodes. It spares the root, and the `kept` branches with
- * their results, and updates those ids. */
-ndlife_status hashlife_make_room(struct hashlife *tree, node_id *kept, size_t count);
+/* Grows the tables or collects garbage, which renumbers the nodes. It spares the root, the kept branches and
+ * one more, whose id it updates. */
+ndlife_status hashlife_make_room(struct hashlife *tree, node_id *spared);
 /* Drops all but the root, and gives the memory back. */
 void hashlife_shrink(struct hashlife *tree);
 

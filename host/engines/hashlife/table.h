@@ -90,6 +90,16 @@ ALWAYS_INLINE void table_prefetch(const struct table *table, u64 hash) {
     __builtin_prefetch(&table->slots[hash & table->mask]);
 }
 
+/* Fetches the record that the first two slots suggest, once those have arrived. */
+ALWAYS_INLINE void table_prefetch_record(const struct table *table, struct record_shape shape, u64 hash) {
+    u32 at = (u32)hash & table->mask, tag = slot_tag(table, hash);
+    u32 first = __atomic_load_n(&table->slots[at], __ATOMIC_RELAXED) ^ tag;
+    u32 second = __atomic_load_n(&table->slots[(at + 1) & table->mask], __ATOMIC_RELAXED) ^ tag;
+    u32 index = MIN(first, second) & -(u32)(MIN(first, second) <= table->mask);
+    for (size_t word = 0; word < MIN(shape.data + shape.key, 16); word += 8)
+        __builtin_prefetch(table->records + index * (shape.data + shape.key) + word);
+}
+
 /* Finds or adds a key, or gives TABLE_IS_FULL. `shape` is the table's, as a constant where that is possible. */
 ALWAYS_INLINE u32 table_intern(struct table *table, struct record_shape shape, struct claim *claim, const void *key,
                                u64 hash) {
