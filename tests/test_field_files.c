@@ -256,7 +256,7 @@ static void apgcodes_are_decoded(void **state) {
         {"xq4_153\n1 2\n", "1 2", NULL},
         {"xs6_69", NULL, "states 6 cells but has 4"},
         {"xp2_7y", NULL, "unexpected 'y'"},
-        {"xp2_7_7", NULL, "unexpected '_'"},
+        {"xp2_7_7", NULL, "dying cells after its second underscore"},
         {"xp2_", NULL, "nothing after"},
         {"xs4_33\nxp2_7\n", NULL, "in:2: a second apgcode"},
     };

@@ -388,11 +388,32 @@ typedef struct ndlife_census ndlife_census;
 
 /* The longest period that a census looks for, unless it is given another. */
 #define NDLIFE_DEFAULT_CENSUS_PERIOD 1024
+/* Splits the cells into objects that repeat by themselves, and counts them. A `max_period` of 0 is the default. The
+ * world stays as it is. */
+NDLIFE_API ndlife_status ndlife_world_census(ndlife_world *world, uint64_t max_period, ndlife_census **census);
 /* Null after the last. It lasts as long as the census. */
 NDLIFE_API const ndlife_object *ndlife_census_object(const ndlife_census *census, size_t index);
 /* The number of clusters that did not repeat. */
 NDLIFE_API uint64_t ndlife_census_unsettled(const ndlife_census *census);
 NDLIFE_API void ndlife_census_free(ndlife_census *census);
+
+/* One object where it lies in a world, or one unsettled cluster. Made only by the library. */
+typedef struct {
+    const char *code, *name; /* both null if it is unsettled, and then the kind is unknown */
+    ndlife_kind kind;
+    uint64_t period;
+    const int64_t *shift; /* in one period */
+    /* Its bounds. Across the edge of a torus, they and the cells go on past the edge, so the object is in one piece. */
+    const int64_t *min, *max;
+    size_t population;
+    const int64_t *cells; /* in output order */
+    const uint8_t *states;
+} ndlife_placed_object;
+/* Calls `visit` for each object that a census counts, and each unsettled cluster, in the output order of their first
+ * cells. The object lasts for that call. A failure of `visit` ends the walk. */
+typedef ndlife_status ndlife_placed_object_fn(void *user, const ndlife_placed_object *object);
+NDLIFE_API ndlife_status ndlife_world_visit_objects(ndlife_world *world, uint64_t max_period,
+                                                    ndlife_placed_object_fn *visit, void *user);
 
 /* ---- Reading cells ---- */
 

@@ -3,15 +3,16 @@
 #ifndef NDLIFE_ANALYSIS_OBJECTS_CLASSIFIER_H
 #define NDLIFE_ANALYSIS_OBJECTS_CLASSIFIER_H
 
+#include "analysis/objects/names.h"
 #include "analysis/objects/tally.h"
 #include "base/watch.h"
-#include "rule/rule.h"
 
-enum { OBJECT_MAX_DIMS = 6 };
+enum { CLASSIFIER_MAX_CELLS = 1 << 30 };
 
 struct classifier;
 
-/* The rule must outlast it. A `max_period` of 0 is the default. More than OBJECT_MAX_DIMS dimensions are refused. */
+/* The rule must outlast it. A `max_period` of 0 is the default. More than OBJECT_MAX_DIMS dimensions are refused, and
+ * so is a grid that is not plain. */
 ndlife_status classifier_new(ndlife_context *context, const struct rule *rule, uint64_t max_period,
                              struct classifier **classifier);
 void classifier_free(struct classifier *classifier);
@@ -37,8 +38,5 @@ ndlife_status classifier_separate(struct classifier *classifier, const int64_t *
 
 /* Adds one for each piece that is an object. */
 ndlife_status separation_tally(const struct separation *separation, uint64_t seed, struct tally *tally);
-
-/* The usual name of the object with this code under the rule, or null. */
-const char *object_name(const struct rule *rule, const char *code);
 
 #endif

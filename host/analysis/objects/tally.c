@@ -37,7 +37,7 @@ static ndlife_status grow(struct tally *tally) {
 }
 
 /* The name follows the code in one block. */
-static ndlife_status append(struct tally *tally, const ndlife_object *object, uint64_t seed) {
+static ndlife_status append(struct tally *tally, const ndlife_object *object) {
     size_t code_size = strlen(object->code) + 1, name_size = object->name ? strlen(object->name) + 1 : 0;
     char *text = memory_new(tally->context, code_size + name_size, 1);
     if (!text) return NDLIFE_OUT_OF_MEMORY;
@@ -46,22 +46,29 @@ static ndlife_status append(struct tally *tally, const ndlife_object *object, ui
     copy->code = memcpy(text, object->code, code_size);
     if (object->name) copy->name = memcpy(text + code_size, object->name, name_size);
     copy->count = 0;
-    copy->seed = seed;
+    copy->seed = 0;
+    return NDLIFE_OK;
+}
+
+ndlife_status tally_find(struct tally *tally, const ndlife_object *object, uint32_t *index) {
+    if (tally->count == tally->capacity) TRY(grow(tally));
+    uint32_t *slot = find_slot(tally, object->code);
+    if (!*slot) {
+        TRY(append(tally, object));
+        *slot = (uint32_t)tally->count;
+    }
+    *index = *slot - 1;
     return NDLIFE_OK;
 }
 
 ndlife_status tally_add(struct tally *tally, const ndlife_object *object, uint64_t count, uint64_t seed) {
-    if (tally->count == tally->capacity) TRY(grow(tally));
-    uint32_t *slot = find_slot(tally, object->code);
-    if (!*slot) {
-        TRY(append(tally, object, seed));
-        *slot = (uint32_t)tally->count;
-    }
-    ndlife_object *entry = &tally->objects[*slot - 1];
+    uint32_t index;
+    TRY(tally_find(tally, object, &index));
+    ndlife_object *entry = &tally->objects[index];
     if (count > UINT64_MAX - entry->count)
         return FAIL(tally->context, NDLIFE_OUT_OF_RANGE, "the count of an object would pass 64 bits");
+    if (!entry->count || seed < entry->seed) entry->seed = seed;
     entry->count += count;
-    entry->seed = MIN(entry->seed, seed);
     return NDLIFE_OK;
 }
 

@@ -4,6 +4,8 @@
 
 #include "base/context.h"
 
+enum { OBJECT_MAX_DIMS = 6 };
+
 /* Start it as {.context = context}. It keeps its own copy of each code and name. */
 struct tally {
     ndlife_context *context;
@@ -15,6 +17,8 @@ struct tally {
 
 /* Adds `count` of the object, whose own count and seed are ignored, and keeps the least seed. */
 ndlife_status tally_add(struct tally *tally, const ndlife_object *object, uint64_t count, uint64_t seed);
+/* Where the object is in `objects`. A new one is entered with a count of 0. */
+ndlife_status tally_find(struct tally *tally, const ndlife_object *object, uint32_t *index);
 ndlife_status tally_merge(struct tally *tally, const struct tally *other);
 /* Leaves it empty, and ready for use. */
 void tally_free(struct tally *tally);

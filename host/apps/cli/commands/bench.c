@@ -123,8 +123,8 @@ const struct command bench_command = {
     .purpose = "Time every engine on every device, and check that they agree. -e takes a list; -o draws an .svg chart.",
     .examples = "  ndlife bench --workloads puzzle4 -e cpu-hash,cpu-tile --csv\n"
                 "  ndlife bench data/acorn.rle -g 500 -e cpu\n",
-    .option_groups = STEP_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | COPY_OPTIONS | ENGINE_OPTIONS | PROFILE_OPTIONS |
-                     BENCH_OPTIONS | PATH_OPTIONS,
+    .option_groups = STEP_OPTIONS | CSV_OPTIONS | INPUT_OPTIONS | SOUP_OPTIONS | COPY_OPTIONS | ENGINE_OPTIONS |
+                     PROFILE_OPTIONS | BENCH_OPTIONS | PATH_OPTIONS,
     .sets_engine_options = true,
     .most_operands = 1,
     .fields = PLATFORM_FIELDS ", results, crossovers, answers, gpu_found, agree",

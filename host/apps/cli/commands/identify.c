@@ -67,14 +67,6 @@ static ndlife_status identify_world(ndlife_context *context, const struct option
     return NDLIFE_OK;
 }
 
-static ndlife_status keep_window(ndlife_context *context, const struct window *window, ndlife_world **world) {
-    TRY(check_window("window", window, *world));
-    ndlife_world *whole = *world;
-    ndlife_status status = ndlife_world_crop(context, whole, window->min, window->max, world);
-    ndlife_world_free(whole);
-    return explain(context, status);
-}
-
 static ndlife_status identify(ndlife_context *context, struct options *options) {
     ndlife_world *world = NULL;
     ndlife_status status = start_world(context, options, &world);

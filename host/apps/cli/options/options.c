@@ -72,7 +72,7 @@ static const struct option_row rows[] = {
     {PATH_OPTIONS, 'o', "output", "PATH", OUTPUT, INTO(outputs), "write the result; repeatable; - is standard output"},
     {OUTPUT_OPTIONS, 0, "format", "NAME", OUTPUT_FORMAT, INTO(format), "(by the extension)"},
     {WINDOW_OPTIONS, 0, "window", "BOX", WINDOW, INTO(window),
-     "write or identify only a box such as x=0:99,w=0 (inclusive)"},
+     "write or examine only a box such as x=0:99,w=0 (inclusive)"},
 
     {PICTURE_OPTIONS, 0, "size", "WxH", PIXELS, INTO(size), "a picture's pixels (up to 960x960, to fit the drawing)"},
     {PICTURE_OPTIONS, 0, "view", "NAME", TEXT, INTO(view), "flat, cubes or slices (by the number of axes)"},
@@ -96,6 +96,9 @@ static const struct option_row rows[] = {
     {BOX_OPTIONS, 0, "box", "BOX", WINDOW, INTO(box), "also count the cells in this box, in the summary and traces"},
     {BOX_OPTIONS, 0, "bin", "SIZE", SOUP_SIZE, INTO(bin), "and in each bin of it or of the world, such as 16 or 16x16"},
 
+    {PERIOD_OPTIONS, 0, "max-period", "P", COUNT, INTO(max_period), "the longest period that an object may have (1024)",
+     1},
+
     {CHECKPOINT_OPTIONS, 0, "checkpoint", "PATH", TEXT, INTO(checkpoint),
      "save now and then, when stopped, and at the end"},
     {CHECKPOINT_OPTIONS, 0, "checkpoint-every", "S", SECONDS, INTO(checkpoint_every), "seconds between saves (600)"},
@@ -117,7 +120,8 @@ static const struct option_row rows[] = {
     {BENCH_OPTIONS, 0, "repeats", "N", COUNT, INTO(repeats), "timed runs after the warm-up (3)", 1, 1000},
     {BENCH_OPTIONS, 0, "time-limit", "S", COUNT, INTO(time_limit), "skip an engine that needs over S seconds a run", 1},
     {BENCH_OPTIONS, 0, "details", NULL, FLAG, INTO(details), "add columns to the table: spread, set-up and more"},
-    {BENCH_OPTIONS, 0, "csv", NULL, FLAG, INTO(csv), "print the results as CSV"},
+
+    {CSV_OPTIONS, 0, "csv", NULL, FLAG, INTO(csv), "print the results as CSV"},
 
     {COMMON_OPTIONS, 0, "json", NULL, FLAG, INTO(json), "print the result as one JSON object"},
     {COMMON_OPTIONS, 0, "print", "FIELD", TEXT, INTO(print), "print one bare field of that object"},

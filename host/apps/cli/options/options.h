@@ -25,6 +25,8 @@ enum option_group {
     WINDOW_OPTIONS = 1 << 14,
     BOX_OPTIONS = 1 << 15,
     STOP_OPTIONS = 1 << 16,
+    CSV_OPTIONS = 1 << 17,
+    PERIOD_OPTIONS = 1 << 18,
 };
 
 enum { MOST_OUTPUTS = 64, MOST_PLACES = 4096, MOST_OPTIONS = 256 };
@@ -84,6 +86,8 @@ struct options {
 
     const char *engine, *device, *kernel_shape;
     struct optional_count threads, memory;
+
+    struct optional_count max_period;
 
     bool profile;
 

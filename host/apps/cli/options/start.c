@@ -177,6 +177,14 @@ ndlife_status check_window(const char *option, const struct window *window, cons
     return REFUSE("--%s names the axis %s, which a %uD world lacks", option, axis_name(window->axes - 1).text, dims);
 }
 
+ndlife_status keep_window(ndlife_context *context, const struct window *window, ndlife_world **world) {
+    TRY(check_window("window", window, *world));
+    ndlife_world *whole = *world;
+    ndlife_status status = ndlife_world_crop(context, whole, window->min, window->max, world);
+    ndlife_world_free(whole);
+    return explain(context, status);
+}
+
 ndlife_status generations_asked(const struct options *options, const ndlife_world *world, uint64_t *generations) {
     uint64_t first = ndlife_world_generation(world);
     if (options->until.given && options->until.value < first)

@@ -27,6 +27,8 @@ ndlife_status start_world(ndlife_context *context, const struct options *options
 bool start_reads(const struct options *options, const char *path);
 /* Refuses the box of an option if it names an axis that the world lacks. */
 ndlife_status check_window(const char *option, const struct window *window, const ndlife_world *world);
+/* Replaces the world by its part in the box of --window. */
+ndlife_status keep_window(ndlife_context *context, const struct window *window, ndlife_world **world);
 /* The generations to step, from -g or --until; 0 for neither. */
 ndlife_status generations_asked(const struct options *options, const ndlife_world *world, uint64_t *generations);
 
