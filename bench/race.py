@@ -2,7 +2,8 @@
 """Races ndlife against the peer that a user would pick instead, and prints the tables of docs/performance.md.
 
 The peers are Golly's QuickLife for the long 2D runs, numpy_peer.py for the other workloads, and Boost.Compute for the
-radix sort. Times are of stepping or sorting alone, and the best of the repeats. A wrong result ends the race.
+radix sort. Times are of stepping or sorting alone, and the best of the repeats. Golly's HashLife is raced on its own
+patterns, as whole processes. A wrong result ends the race.
 NDLIFE_DEVICE and NDLIFE_KERNEL_SHAPE choose the device and the kernels.
 """
 
@@ -11,11 +12,13 @@ import json
 import os
 import platform
 import re
+import statistics
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import hashlife_race
 import numpy as np
 from lifelib_peer import Lifelib
 from peers import PEERS, Workload, output_of, read_workloads
@@ -24,6 +27,12 @@ TILE_ENGINES = ["auto", "cpu-tile", "cl-tile"]
 CELL_ENGINES = ["cpu-brick", "cl-brick", "cpu-hash", "cl-sort"]
 CELL_WORKLOADS = ["scatter2", "dust3", "puzzle6", "swarm2", "swarm3", "swarm4"]  # the others would take minutes
 LIFELIB_WORKLOADS = ["soup2", "islands2", "daynight2", "scatter2", "swarm2"]
+HASHLIFE = "hashlife"
+HASHLIFE_RUNS = {
+    "hashlife, one thread": ["-e", "hashlife", "--threads", "1"],
+    "hashlife": ["-e", "hashlife"],
+    "auto": ["-e", "auto"],
+}
 SORT = "sort"
 SORT_KEYS = 1 << 22
 LEAST_SORT_RATIO = 3
@@ -103,6 +112,20 @@ class Race:
             ]
             print_row([work.name, duration(peer_time), *(against(time, peer_time) for time in times)])
 
+    def print_hashlife(self) -> None:
+        print_heading("Against Golly's HashLife", ["pattern", "generations"], ["bgolly", *HASHLIFE_RUNS])
+        ratios = []
+        for pattern, power in hashlife_race.PATTERNS.items():
+            peer_time, population = hashlife_race.time_golly(pattern, self.peer_repeats)
+            times = [
+                hashlife_race.time_ndlife(self.build / "ndlife", pattern, options, population, self.repeats)
+                for options in HASHLIFE_RUNS.values()
+            ]
+            name = Path(pattern).name.split(".")[0]
+            print_row([name, f"2^{power}", duration(peer_time), *(against(time, peer_time) for time in times)])
+            ratios.append([peer_time / time for time in times])
+        print_row(["geometric mean", "", "", *(f"{statistics.geometric_mean(run):.1f}x" for run in zip(*ratios))])
+
     def print_sort(self) -> None:
         print_heading("Radix sort", ["keys"], ["Boost.Compute", "ndlife"])
         ratios = []
@@ -122,7 +145,7 @@ def parse_arguments(names: list[str]) -> argparse.Namespace:
     parser.add_argument("build", type=Path, help="the build folder, which ./dev bench supplies")
     parser.add_argument("workloads", nargs="*", help=f"some of {', '.join(names)}; all by default")
     parser.add_argument("--repeats", type=int, default=2, help="runs of each engine and each sort (2)")
-    parser.add_argument("--peer-repeats", type=int, default=1, help="runs of QuickLife or NumPy, which are long (1)")
+    parser.add_argument("--peer-repeats", type=int, default=1, help="runs of Golly or NumPy, which are long (1)")
     args = parser.parse_intermixed_args()
     for name in args.workloads:
         if name not in names:
@@ -135,8 +158,8 @@ def parse_arguments(names: list[str]) -> argparse.Namespace:
 
 def main() -> None:
     table = read_workloads()
-    args = parse_arguments([*table, SORT])
-    workloads = [table[name] for name in args.workloads if name != SORT]
+    args = parse_arguments([*table, HASHLIFE, SORT])
+    workloads = [table[name] for name in args.workloads if name in table]
     race = Race(args.build.resolve(), args.repeats, args.peer_repeats)
     race.print_hardware()
     race.print_engines("Tile engines", workloads, TILE_ENGINES)
@@ -144,6 +167,8 @@ def main() -> None:
         "Brick and cell engines", [work for work in workloads if work.name in CELL_WORKLOADS], CELL_ENGINES
     )
     race.print_lifelib([work for work in workloads if work.name in LIFELIB_WORKLOADS])
+    if HASHLIFE in args.workloads:
+        race.print_hashlife()
     if SORT in args.workloads:
         race.print_sort()
 
