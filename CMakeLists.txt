@@ -56,10 +56,10 @@ include(cmake/pictures.cmake)
 set_source_files_properties(host/engines/fold/counts.c PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64") # chosen among at run time
   set_source_files_properties(host/engines/tile/cpu/kernels_avx2.c host/engines/brick/cpu/kernels_avx2.c
-    host/engines/hashlife/window_avx2.c
+    host/engines/hashlife/window_avx2.c host/analysis/search/cpu/kernels_avx2.c
     PROPERTIES COMPILE_OPTIONS -mavx2)
   set_source_files_properties(host/engines/tile/cpu/kernels_avx512.c host/engines/brick/cpu/kernels_avx512.c
-    host/engines/hashlife/window_avx512.c
+    host/engines/hashlife/window_avx512.c host/analysis/search/cpu/kernels_avx512.c
     PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512dq")
 endif()
 

@@ -22,6 +22,8 @@ add_test(NAME test_primitives-wide COMMAND test_primitives wide)
 set_tests_properties(test_primitives-wide PROPERTIES LABELS exhaustive)
 add_test(NAME test_tile_variants-all COMMAND test_tile_variants all)
 set_tests_properties(test_tile_variants-all PROPERTIES LABELS exhaustive)
+add_test(NAME test_batches-all COMMAND test_batches all)
+set_tests_properties(test_batches-all PROPERTIES LABELS exhaustive)
 
 # The conformance suite runs once for each row of the table in its main.c.
 file(GLOB conformance_sources CONFIGURE_DEPENDS conformance/*.c)

@@ -28,21 +28,29 @@ static uint32_t outcomes_at(const struct rule *rule, uint32_t total) {
            (uint32_t)(total && count_set_holds(&rule->survival, total - 1)) << 1;
 }
 
-uint32_t *rule_circuit_words(ndlife_context *context, const struct rule *rule, size_t *count) {
+static uint32_t *words_of(ndlife_context *context, const struct rule *rule, bool as_masks, size_t *count) {
     uint32_t *words = memory_new(context, 2 + 2 * (rule->birth.length + rule->survival.length), sizeof *words);
     if (!words) return NULL;
     uint32_t last = (uint32_t)largest_total(rule);
     for (uint32_t total = 1; total <= last; total++) {
         uint32_t outcomes = outcomes_at(rule, total), changes = outcomes ^ outcomes_at(rule, total - 1);
-        if (rule->dims <= 3) {
+        if (as_masks) {
             words[0] |= (outcomes & 1) << total;
             words[1] |= (outcomes >> 1) << total;
         } else if (changes) {
             words[++words[0]] = total << 2 | changes;
         }
     }
-    *count = rule->dims <= 3 ? 2 : MAX(2, 1 + words[0]);
+    *count = as_masks ? 2 : MAX(2, 1 + words[0]);
     return words;
+}
+
+uint32_t *rule_circuit_words(ndlife_context *context, const struct rule *rule, size_t *count) {
+    return words_of(context, rule, rule->dims <= 3, count);
+}
+
+uint32_t *rule_circuit_toggles(ndlife_context *context, const struct rule *rule, size_t *count) {
+    return words_of(context, rule, false, count);
 }
 
 static bool is_interval(const struct count_set *set, uint64_t low, uint64_t high) {

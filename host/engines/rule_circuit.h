@@ -13,6 +13,8 @@ uint32_t rule_circuit_planes(const struct rule *rule);
 uint32_t rule_circuit_most_planes(uint32_t planes);
 /* Two masks up to 3D, else a count and the toggles; at least two words. From memory_new, so NULL without memory. */
 uint32_t *rule_circuit_words(ndlife_context *context, const struct rule *rule, size_t *count);
+/* The toggles in any dimension, for any neighbourhood. */
+uint32_t *rule_circuit_toggles(ndlife_context *context, const struct rule *rule, size_t *count);
 /* Whether it is B3/S23 in at most 3D, which has circuits of its own. */
 bool rule_circuit_is_life(const struct rule *rule);
 

@@ -55,8 +55,8 @@ void ndlife_set_profiling(ndlife_context *context, bool on) {
 
 ndlife_status ndlife_take_profile(ndlife_context *context, ndlife_stage_fn *visit, void *user, uint64_t *host_waits) {
     static const char *const names[STAGE_UNREPORTED] = {
-        "set-up",     "upload",    "range planning", "emit",       "sort", "run-length", "compact",
-        "brick step", "tile step", "directory",      "population", "edit", "query",      "download"};
+        "set-up",    "upload",    "range planning", "emit",       "sort", "run-length", "compact", "brick step",
+        "tile step", "soup step", "directory",      "population", "edit", "query",      "download"};
     if (host_waits) *host_waits = 0;
     if (!context->device) return NDLIFE_OK;
     struct profile *profile = &context->device->driver->profile;

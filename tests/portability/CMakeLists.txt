@@ -100,6 +100,13 @@ add_variant(brick-store ${kernels}/brick/brick_store.cl BRICK_GROUP)
 set_tests_properties(sm_90-brick-step-1-word-keys sm_90-brick-step-2-word-keys sm_90-brick-store
   PROPERTIES ENVIRONMENT LEAST_OCCUPANCY=50)
 add_variant(key-query ${kernels}/key_query/key_query.cl QUERY_GROUP)
+# TABLE_2D is left out: it reads its circuit as data, and so keeps the signals in a stack frame.
+foreach(kind LIFE_2D TOTAL_2D FEW_BY_AXES MANY_BY_AXES BY_NEIGHBOURS)
+  add_variant(search-${kind} ${kernels}/search/search.cl SEARCH_GROUP ARENA_KIND=${kind})
+  if(NOT kind STREQUAL MANY_BY_AXES)
+    set_tests_properties(sm_90-search-${kind} amdgcn-search-${kind} PROPERTIES LABELS exhaustive)
+  endif()
+endforeach()
 
 # The check must refuse both of these kernels, each for its own reason.
 add_variant(faulty ${CMAKE_CURRENT_SOURCE_DIR}/faulty.cl GROUP_SIZE)

@@ -59,9 +59,9 @@ command -v clang-15 >/dev/null || skip clang-15
 [[ -f /usr/lib/clc/amdgcn--amdhsa.bc ]] || skip libclc-15
 [[ $target != sm_90 ]] || command -v ptxas >/dev/null || skip "ptxas, which './dev test --all' installs"
 
-group_size=$(grep -rhoE "\b$group_constant = [0-9]+" "$root/host/engines" | grep -oE '[0-9]+$' | sort -u) || true
+group_size=$(grep -rhoE "\b$group_constant = [0-9]+" "$root"/host/{engines,analysis} | grep -oE '[0-9]+$' | sort -u) || true
 if [[ ! $group_size =~ ^[0-9]+$ ]]; then
-    echo "host/engines has no one value for $group_constant"
+    echo "host/ has no one value for $group_constant"
     exit 1
 fi
 defines=(-DGPU_SHAPE=1 "-DGROUP_SIZE=$group_size" "${@/#/-D}")

@@ -22,6 +22,7 @@ void stepper_free(struct stepper *stepper) {
     ndlife_context *context = stepper->space.context;
     sites_free(&stepper->sites, &stepper->space);
     memory_free(context, stepper->bitmaps.items);
+    memory_free(context, stepper->space.profile.items);
     memory_free(context, stepper->current.cells.items);
     memory_free(context, stepper->next.cells.items);
     memory_free(context, stepper->earlier.cells.items);

@@ -123,7 +123,7 @@ static ndlife_status find_pairs(const struct pairing *pairing, size_t first) {
     // Where most boxes cross the cut, more cuts would only multiply them.
     bool is_crowded = 2 * crossing > count;
     stack->count = upper;
-    TRY(is_crowded ? try_all_pairs(pairing, end, upper) : find_pairs(pairing, end));
+    TRY(is_crowded || upper - end == count ? try_all_pairs(pairing, end, upper) : find_pairs(pairing, end));
     stack->count = lower;
     return is_crowded ? try_all_pairs(pairing, first, lower) : find_pairs(pairing, first);
 }

@@ -3,29 +3,8 @@
 #ifndef NDLIFE_ANALYSIS_SEARCH_BATCH_H
 #define NDLIFE_ANALYSIS_SEARCH_BATCH_H
 
+#include "analysis/search/settings.h"
 #include "base/strips.h"
-#include "rule/rule.h"
-
-enum { SEARCH_MAX_DIMS = 6 };
-
-struct batch_settings {
-    const struct rule *rule;        /* must outlive the batch */
-    uint64_t size[SEARCH_MAX_DIMS]; /* of a soup, on the first `axes` axes */
-    unsigned axes;
-    double density;
-    const char *symmetry;      /* null is "C1"; see symmetry.h */
-    uint64_t most_generations; /* a soup that runs longer is unsettled; 0 is the default */
-    uint64_t most_population;  /* a soup that spreads with more cells has exploded; 0 is the default */
-};
-
-enum fate { FATE_DIED, FATE_SETTLED, FATE_UNSETTLED, FATE_EXPLODED, FATES };
-
-/* Of the soups with one fate. All but the seed are sums, so results add up. */
-struct fate_count {
-    uint64_t soups, least_seed; /* the seed means nothing without a soup */
-    uint64_t generations;       /* until the fate was known */
-    uint64_t first_population, last_population;
-};
 
 /* Starts zeroed, but for the tally. */
 struct batch_result {
@@ -56,7 +35,5 @@ ndlife_status batch_run(struct batch *batch, uint64_t first, uint64_t last, stru
 
 /* Hands over the cells with which the soup of a seed starts. */
 ndlife_status batch_visit_soup(struct batch *batch, uint64_t seed, strips_fn *take, void *user);
-
-void fate_count_add(struct fate_count *sum, const struct fate_count *count);
 
 #endif

@@ -10,7 +10,7 @@
 #ifndef NDLIFE_ANALYSIS_SEARCH_SYMMETRY_H
 #define NDLIFE_ANALYSIS_SEARCH_SYMMETRY_H
 
-#include "analysis/search/batch.h"
+#include "analysis/search/settings.h"
 
 struct symmetry {
     char name[128];                  /* the same however it was typed */
@@ -18,7 +18,7 @@ struct symmetry {
     uint32_t *draws;                 /* for each cell, x fastest; from memory_new */
 };
 
-/* The size must hold fewer than 2^32 cells. */
+/* The size must hold fewer than 2^32 cells. Free `draws` after a failure too. */
 ndlife_status symmetry_new(ndlife_context *context, const char *name, const uint64_t *size, unsigned axes,
                            struct symmetry *symmetry);
 

@@ -1,0 +1,2 @@
+#define NATIVE_ADVANCE advance_avx2
+#include "analysis/search/cpu/kernels.h"

@@ -1,0 +1,2 @@
+#define NATIVE_ADVANCE advance_baseline
+#include "analysis/search/cpu/kernels.h"
