@@ -45,7 +45,7 @@ static ndlife_status search_cube(struct search *search, const struct cube *cube)
     memcpy(&seen_at, table_data(&search->seen, index), sizeof seen_at);
     if (index < count && seen_at >= limit) return NDLIFE_OK;
     memcpy(table_data(&search->seen, index), &limit, sizeof limit);
-    TRY(watch_tick(&search->watch, 4 << tree->dims));
+    TRY(watch_tick(&search->watch, (size_t)4 << tree->dims));
     for (unsigned is_far = 0; is_far < 2; is_far++) {
         for (unsigned child = 0; child < 1U << tree->dims; child++) {
             if (((child >> search->axis & 1) != search->is_upward) != is_far) continue;

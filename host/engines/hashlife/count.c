@@ -78,7 +78,7 @@ static ndlife_status answer_for(struct query *query, const struct cube *cube, u6
         memcpy(answer, table_data(&query->answers, index), query->words * sizeof *answer);
         return NDLIFE_OK;
     }
-    TRY(watch_tick(&query->watch, 4 << tree->dims));
+    TRY(watch_tick(&query->watch, (size_t)4 << tree->dims));
     for (unsigned child = 0; child < 1U << tree->dims; child++) {
         u64 of_part[MOST_ANSWER_WORDS];
         struct cube part = cube_child(tree, cube, child);

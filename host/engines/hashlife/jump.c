@@ -20,7 +20,10 @@ enum {
     MOST_BATCH = BATCH_PARTS / 9,
     BATCH_LIST_IDS = BATCH_PARTS * MOST_CHILDREN,
 };
-#define SECONDS_ALONE 2e-3 /* before other threads are worth waking */
+#define FIRST_SECONDS_ALONE 2e-3 /* before other threads are worth waking */
+#define SECONDS_TOGETHER 0.02    /* between reviews of what they gain */
+#define SECONDS_ALONE 0.1        /* after they gained too little */
+#define LEAST_GAIN 1.3
 
 enum stop { GOES_ON, IS_DONE, IS_FULL, IS_LATE, IS_CANCELLED };
 
@@ -34,6 +37,8 @@ struct worker {
     node_id lists[BATCH_LIST_IDS], *ids[BATCH_PARTS];
     u64 hashes[BATCH_PARTS];
     unsigned waiting;
+    u64 all_work, followed_work;
+    bool is_following; /* it is on a batch that another thread has, in search of parts that none has */
 };
 
 struct jump {
@@ -44,6 +49,8 @@ struct jump {
     double deadline;
     _Atomic(enum stop) stop;
     _Atomic node_id result;
+    _Atomic u64 all_work, followed_work; /* of all threads, since they last started */
+    _Alignas(64) atomic_uint followers;
 };
 
 /* Offsets in a cube of side 2, 3 or 4: of the cells of a cube of side 2, and then of those of side 3. */
@@ -83,6 +90,8 @@ static bool poll(struct worker *worker) {
 ALWAYS_INLINE bool goes_on(struct worker *worker, unsigned work) {
     enum { WORK_A_POLL = 1 << 13 }; /* parts, so about a millisecond */
     if (atomic_load_explicit(&worker->jump->stop, memory_order_relaxed)) return false;
+    worker->all_work += work;
+    worker->followed_work += worker->is_following ? work : 0;
     return (worker->work += work) < WORK_A_POLL || poll(worker);
 }
 
@@ -187,6 +196,19 @@ ALWAYS_INLINE bool advance(unsigned dims, struct worker *worker, const node_id *
     return (dims == 2 ? advance_2d : dims == 3 ? advance_3d : advance_4d)(worker, ids, count, step);
 }
 
+static void set_following(struct worker *worker, bool is_following) {
+    if (is_following != worker->is_following) worker->jump->followers += is_following ? 1U : -1U;
+    worker->is_following = is_following;
+}
+
+/* Leaves some parts for the threads that have none, unless they are too small to be worth the shorter batches. */
+ALWAYS_INLINE unsigned own_share(const struct worker *worker, unsigned parts, struct step step) {
+    enum { UNSHARED_LEVELS = 3 };
+    unsigned followers = atomic_load_explicit(&worker->jump->followers, memory_order_relaxed);
+    return followers && step.level > worker->tree->leaf_level + UNSHARED_LEVELS ? DIVIDE_UP(parts, followers + 1)
+                                                                                : parts;
+}
+
 /* Advances the parts that have no result yet, a batch at a time. A part that is busy, as a repeat within the batch or
  * with another thread, is left for the next round. The last round takes it all the same, and so helps that thread. */
 ALWAYS_INLINE bool advance_parts(unsigned dims, struct worker *worker, const node_id *parts, unsigned count,
@@ -201,6 +223,7 @@ ALWAYS_INLINE bool advance_parts(unsigned dims, struct worker *worker, const nod
     }
     for (unsigned round = 0, wanted = left; wanted; round++, wanted = left) {
         node_id batch[MOST_BATCH];
+        unsigned most = MIN(BATCH_PARTS / parts_in(dims), round ? wanted : own_share(worker, wanted, step));
         for (unsigned i = 0, size = 0; i < wanted; i++) {
             node_id id = parts[unknown[i]];
             bool *is_busy = &branch_in(dims, tree, id)->is_busy;
@@ -209,8 +232,11 @@ ALWAYS_INLINE bool advance_parts(unsigned dims, struct worker *worker, const nod
                 __atomic_store_n(is_busy, true, __ATOMIC_RELAXED);
                 batch[size++] = id;
             }
-            if (!size || (size < BATCH_PARTS / parts_in(dims) && i + 1 < wanted)) continue;
+            if (!size || (size < most && i + 1 < wanted)) continue;
+            bool was_following = worker->is_following;
+            set_following(worker, round);
             if (!advance(dims, worker, batch, size, step)) return false;
+            set_following(worker, was_following);
             size = 0;
         }
         left = 0;
@@ -311,6 +337,7 @@ ALWAYS_INLINE bool advance_windows(unsigned dims, struct worker *worker, const n
 ALWAYS_INLINE bool advance_batch(unsigned dims, struct worker *worker, const node_id *ids, unsigned count,
                                  struct step step) {
     node_id results[MOST_BATCH];
+    memset(results, 0, count * sizeof *results);
     bool is_done = goes_on(worker, count * parts_in(dims)) &&
                    (step.level == leaf_level(dims) + 1 ? advance_windows(dims, worker, ids, count, step, results)
                                                        : advance_in_stages(dims, worker, ids, count, step, results));
@@ -342,6 +369,9 @@ static void run_worker(void *job, size_t task, unsigned index) {
     worker.step_window = choices[tree->simd](&tree->rule);
     worker.claims[BRANCHES] = worker.claims[LEAVES] = (struct claim){.is_shared = jump->workers > 1};
     worker.index = index;
+    worker.all_work = worker.followed_work = 0;
+    worker.is_following = false;
+    set_following(&worker, task > 0);
     worker.work = worker.waiting = 0;
     struct step step = {jump->level, false};
     if (known_result(tree->dims, tree, jump->root, step) != NO_NODE ||
@@ -349,6 +379,8 @@ static void run_worker(void *job, size_t task, unsigned index) {
         jump->result = known_result(tree->dims, tree, jump->root, step);
         stop_for(jump, IS_DONE);
     }
+    jump->all_work += worker.all_work;
+    jump->followed_work += worker.followed_work;
     memcpy(jump->claims[task], worker.claims, sizeof worker.claims);
 }
 
@@ -356,6 +388,8 @@ static enum stop run_workers(struct jump *jump, unsigned count, double deadline)
     jump->workers = count;
     jump->deadline = deadline;
     jump->stop = GOES_ON;
+    jump->followers = 0;
+    jump->all_work = jump->followed_work = 0;
     pool_run(jump->tree->context, count, run_worker, jump);
     for (unsigned i = 0; i < count; i++)
         for (unsigned table = 0; table < TABLES; table++)
@@ -395,12 +429,26 @@ static ndlife_status take_result(struct jump *jump) {
     return hashlife_set_root(jump->tree, id, jump->level - 1);
 }
 
-static ndlife_status run_jump(struct jump *jump, unsigned workers, double seconds, bool *is_done) {
-    double now = clock_seconds(), deadline = now + seconds, joined = workers > 1 ? now + SECONDS_ALONE : INFINITY;
+/* Runs for a while, on several threads unless they have lately done little but follow one another. */
+static enum stop run_turn(struct jump *jump, double deadline) {
+    struct hashlife *tree = jump->tree;
+    unsigned workers = MIN(tree->context->threads, MOST_WORKERS);
+    double now = clock_seconds();
+    if (workers == 1) return run_workers(jump, 1, deadline);
+    if (now < tree->alone_until) return run_workers(jump, 1, MIN(tree->alone_until, deadline));
+    enum stop stop = run_workers(jump, workers, MIN(now + SECONDS_TOGETHER, deadline));
+    if (stop == IS_LATE &&
+        (double)(jump->all_work - jump->followed_work) * workers < LEAST_GAIN * (double)jump->all_work)
+        tree->alone_until = clock_seconds() + SECONDS_ALONE;
+    return stop;
+}
+
+static ndlife_status run_jump(struct jump *jump, double seconds, bool *is_done) {
+    double now = clock_seconds(), deadline = now + seconds;
+    jump->tree->alone_until = MAX(jump->tree->alone_until, now + FIRST_SECONDS_ALONE);
     TRY(widen_root(jump));
-    for (;; now = clock_seconds()) {
-        bool is_alone = now < joined;
-        enum stop stop = run_workers(jump, is_alone ? 1 : workers, is_alone ? MIN(joined, deadline) : deadline);
+    for (;;) {
+        enum stop stop = run_turn(jump, deadline);
         if (stop == IS_CANCELLED) return FAIL(jump->tree->context, NDLIFE_CANCELLED, "interrupted");
         if (jump->result != NO_NODE) break;
         if (stop == IS_FULL) TRY(hashlife_make_room(jump->tree, &jump->root));
@@ -419,10 +467,10 @@ ndlife_status hashlife_jump(struct engine *engine, uint64_t generations, double 
     TRY(context_check_cancel(tree->context));
     /* The cells then lie in the central quarter of the side, and can travel at most an eighth. */
     unsigned bits = generations > 1 ? 64 - (unsigned)__builtin_clzll(generations - 1) : 0;
-    unsigned level = MAX(tree->level + 2, bits + 3), workers = MIN(tree->context->threads, MOST_WORKERS);
+    unsigned level = MAX(tree->level + 2, bits + 3);
     struct jump jump = {.tree = tree, .level = level, .result = NO_NODE};
     set_partial_steps(tree, level, generations);
-    ndlife_status status = run_jump(&jump, workers, seconds, is_done);
+    ndlife_status status = run_jump(&jump, seconds, is_done);
     if (status == NDLIFE_OUT_OF_MEMORY) hashlife_shrink(tree);
     return status;
 }

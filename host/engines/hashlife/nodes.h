@@ -38,7 +38,8 @@ struct hashlife {
     struct leaf_rule rule;
     enum simd_level simd;
     node_id root;
-    unsigned level; /* the least that holds the cells, and above leaf_level */
+    unsigned level;     /* the least that holds the cells, and above leaf_level */
+    double alone_until; /* the time before which jumps use one thread */
     struct partial_step {
         u64 generations;
         uint16_t epoch; /* changes when they do */
