@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "common/hash.h"
 #include "world/compact.h"
+#include "world/operand.h"
 #include "world/placement.h"
 
 #include <string.h>
@@ -42,6 +43,7 @@ ndlife_status world_shape(ndlife_world *world, struct shape *shape) {
     struct engine *engine = world->engine;
     if (engine->type->compact) return engine->type->compact->shape(engine, &shape->size, &shape->hash);
     if (is_plain_torus(&world->rule.grid)) return torus_shape(world, shape);
+    if (engine->type->tree) TRY(world_check_listable(world, &whole_lattice));
     ndlife_cursor *cursor;
     TRY(ndlife_world_read(world, NULL, NULL, &cursor));
     ndlife_status status =

@@ -206,6 +206,9 @@ static ndlife_status turn_node(struct mapping *mapping, uint32_t node, uint32_t 
 }
 
 ndlife_status tree_transform(struct tree *tree, const struct transform *transform) {
+    struct box bounds;
+    TRY(tree_bounds(tree, &bounds));
+    if (tree->root) TRY(transform_box(tree->nodes.context, transform, &bounds));
     const struct tree before = *tree;
     for (unsigned axis = 0; axis < tree->dims; axis++) {
         wide corner = before.corner[transform->turn.from[axis]];

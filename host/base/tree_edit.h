@@ -12,7 +12,7 @@ ndlife_status tree_reframe(struct tree *tree, const wide *corner, unsigned level
 ndlife_status tree_centre_on(struct tree *tree, const int64_t *centre);
 /* Keeps the cells in the box. */
 ndlife_status tree_crop(struct tree *tree, const struct box *box);
-/* The transform has the tree's dimension, and transform_box has accepted its bounds. */
+/* The transform has the tree's dimension. It fails as transform_box does. */
 ndlife_status tree_transform(struct tree *tree, const struct transform *transform);
 
 #endif

@@ -4,6 +4,8 @@
 #include "io/destination.h"
 #include "io/gzip.h"
 #include "util/clock.h"
+#include "world/query.h"
+#include "world/trees.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -136,10 +138,14 @@ static ndlife_status write_cells(ndlife_checkpoint *checkpoint, ndlife_world *wo
                               .rule = ndlife_world_rule(world),
                               .parsed_rule = &world->rule,
                               .generation = ndlife_world_generation(world)};
-    TRY(ndlife_world_population(world, &pattern.summary.population));
-    TRY(ndlife_world_read(world, NULL, NULL, &pattern.cursor));
-    ndlife_status status = snapshot_write(&checkpoint->destination.stream, &pattern, checkpoint->start);
+    struct tree tree = {0};
+    TRY(world_population_saturated(world, &pattern.summary.population));
+    if (world_saves_tree(world, pattern.summary.population)) pattern.tree = &tree;
+    ndlife_status status = pattern.tree ? world_get_tree(world, &whole_lattice, world->context, &tree)
+                                        : ndlife_world_read(world, NULL, NULL, &pattern.cursor);
+    if (!status) status = snapshot_write(&checkpoint->destination.stream, &pattern, checkpoint->start);
     ndlife_cursor_free(pattern.cursor);
+    tree_free(&tree);
     return status;
 }
 

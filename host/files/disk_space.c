@@ -5,6 +5,7 @@
 #include "util/axis.h"
 #include "util/label.h"
 #include "world/query.h"
+#include "world/trees.h"
 
 #include <limits.h>
 
@@ -51,28 +52,40 @@ ndlife_status check_extent(struct destination *destination, const struct format 
     return format->is_dense ? check_dense_size(destination, pattern) : NDLIFE_OK;
 }
 
+/* For a world whose engine implies its cells, and may have far more than any disk holds. */
+static ndlife_status least_implied_bytes(const struct format *format, const struct pattern *pattern,
+                                         ndlife_world *world, const struct box *box, uint64_t *bytes) {
+    *bytes = format == &snapshot_format ? pattern->summary.population / CHAR_BIT : 0;
+    if (!format->lists_runs || !world_is_tree(world) || box->min[0] == box->max[0]) return NDLIFE_OK;
+    struct tree tree;
+    ndlife_status status = world_get_tree(world, box, world->context, &tree);
+    if (!status) status = tree_count_runs(&tree, bytes);
+    tree_free(&tree);
+    return status;
+}
+
 static ndlife_status begin(struct destination *destination, const struct format *format, const struct pattern *pattern,
-                           bool is_folded) {
+                           uint64_t implied_bytes) {
     uint64_t population = pattern->summary.population;
-    if (format->is_picture) return destination_begin(destination, 0);
     if (population > MOST_COORDINATES / pattern->dims)
         return FAIL(destination->stream.context, NDLIFE_IO_FAILURE, "%s: too large for any disk", destination->name);
     uint64_t least_bytes = population * (pattern->dims * format->least_bytes_per_axis + format->least_bytes_per_cell);
-    if (format->is_dense) least_bytes = dense_bytes(pattern);
-    if (is_folded && format == &snapshot_format) least_bytes = population / CHAR_BIT;
-    return begin_for(destination, least_bytes);
+    return begin_for(destination, format->is_dense ? dense_bytes(pattern) : MAX(least_bytes, implied_bytes));
 }
 
 ndlife_status begin_with_room(struct destination *destination, const struct format *format,
                               const struct pattern *pattern, ndlife_world *world, const struct box *box) {
     ndlife_context *context = destination->stream.context;
     TRY(check_extent(destination, format, pattern));
-    ndlife_status status = begin(destination, format, pattern, world_is_compact(world));
+    if (format->is_picture || pattern->tree) return destination_begin(destination, 0);
+    bool is_implied = engine_implies_cells(world->engine->type);
+    uint64_t implied_bytes = 0;
+    if (is_implied) TRY(least_implied_bytes(format, pattern, world, box, &implied_bytes));
+    ndlife_status status = begin(destination, format, pattern, implied_bytes);
     // A failure of the stream's own is about the file, not its size.
-    if (!status || !world_is_compact(world) || destination->stream.status) return status;
+    if (!status || !is_implied || destination->stream.status) return status;
     struct big cells;
     TRY(world_count(world, box, &cells));
-    return FAIL(context, status,
-                "%s; it would list %s cells, so choose a window, or keep them all folded in a .ndl file",
-                context->message, big_in_digits(&cells).text);
+    return FAIL(context, status, "%s; it would list %s cells, so choose a window, or keep them all %s in a .ndl file",
+                context->message, big_in_digits(&cells).text, world_is_tree(world) ? "as a tree" : "folded");
 }

@@ -1,11 +1,13 @@
 /* From a file to a world. */
 #include "base/strip_transform.h"
+#include "base/tree_edit.h"
 #include "formats/format.h"
 #include "formats/text/apgcode.h"
 #include "rule/text.h"
 #include "world/compact.h"
 #include "world/edit.h"
 #include "world/grid_fit.h"
+#include "world/trees.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -76,7 +78,11 @@ static ndlife_status add_strips(void *user, const struct strips *strips) {
         if (loader->must_centre || loader->given) return strip_log_add(&loader->unplaced, strips);
         if (grid_check_fit(loader->world, &loader->bounds, "")) return NDLIFE_OK;
     }
-    return blame_whole_file(loader, world_add_strips(loader->world, strips));
+    return world_add_strips(loader->world, strips);
+}
+
+static ndlife_status take_strips(void *loader, const struct strips *strips) {
+    return blame_whole_file(loader, add_strips(loader, strips));
 }
 
 /* Of the turned pattern. Its dead margins count towards its size, unless only the cells themselves fit. */
@@ -120,14 +126,24 @@ static ndlife_status add_folded(void *user, const struct compact_form *form, num
     return world_load_compact(loader->world, form, take, reader, flaw);
 }
 
+static ndlife_status add_tree(void *user, struct tree *tree) {
+    struct loader *loader = user;
+    ndlife_world *world = loader->world;
+    if (!world_tree_engine(world) || tree->dims != world->rule.dims)
+        return blame_whole_file(loader, world_list_tree(world, tree, add_strips, loader));
+    if (loader->given) TRY(blame_whole_file(loader, tree_transform(tree, &loader->transform)));
+    return world_set_tree(world, tree);
+}
+
 static ndlife_status read_source(struct loader *loader, const char *format_name) {
     const struct format *format;
     TRY(format_for_input(loader->source, format_name, &format));
     struct sink *sink = calloc(1, sizeof *sink);
     if (!sink) return FAIL(loader->source->context, NDLIFE_OUT_OF_MEMORY, "out of memory");
     sink->begin = make_world;
-    sink->take = add_strips;
+    sink->take = take_strips;
     sink->take_folded = add_folded;
+    sink->take_tree = add_tree;
     sink->user = loader;
     sink->asked_dims = loader->dims;
     sink->most_dims = ENGINE_MAX_DIMS;

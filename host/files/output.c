@@ -6,8 +6,10 @@
 #include "files/section.h"
 #include "formats/binary/snapshot.h"
 #include "io/gzip.h"
+#include "render/marks.h"
 #include "world/placement.h"
 #include "world/query.h"
+#include "world/trees.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -200,7 +202,9 @@ static ndlife_status draw_pattern(ndlife_output *output, struct pattern *pattern
                                     .rule = pattern->rule,
                                     .generation = pattern->generation,
                                     .parsed_rule = pattern->parsed_rule};
-    if (pattern->summary.population > MOST_DRAWN_NUMBERS / pattern->dims)
+    if (pattern->tree)
+        TRY(marks_use_tree(&content, pattern->tree, &pattern->summary));
+    else if (pattern->summary.population > MOST_DRAWN_NUMBERS / pattern->dims)
         return FAIL(output->context, NDLIFE_BAD_INPUT,
                     "%s: too many cells to draw (the limit in %uD is %s); cut them down with a window",
                     output->destination.name, pattern->dims, label_of_count(MOST_DRAWN_NUMBERS / pattern->dims).text);
@@ -217,9 +221,30 @@ static ndlife_status draw_pattern(ndlife_output *output, struct pattern *pattern
 
 static ndlife_status list_pattern(ndlife_output *output, struct pattern *pattern, ndlife_world *world,
                                   const struct box *window) {
+    if (pattern->tree) return write_pattern(output, pattern, world, window);
     TRY(ndlife_world_read(world, window->min, window->max, &pattern->cursor));
     ndlife_status status = write_window(output, pattern, world, window);
     ndlife_cursor_free(pattern->cursor);
+    return status;
+}
+
+static bool takes_tree(const struct format *format, const struct pattern *pattern, const ndlife_world *world) {
+    if (!world_is_tree(world)) return false;
+    if (format->is_picture) return pattern->summary.population > MOST_CELLS_OF_A_TREE;
+    if (format == &snapshot_format) return world_saves_tree(world, pattern->summary.population);
+    return format->holds_trees && pattern->dims == format->only_dims;
+}
+
+static ndlife_status take_pattern(ndlife_output *output, struct pattern *pattern, ndlife_world *world,
+                                  const struct box *window, enum purpose purpose) {
+    struct tree tree = {0};
+    if (takes_tree(output->format, pattern, world)) pattern->tree = &tree;
+    ndlife_status status = pattern->tree ? world_get_tree(world, window, output->context, &tree) : NDLIFE_OK;
+    if (!status)
+        status = output->format->is_picture ? draw_pattern(output, pattern, world, window, purpose)
+                                            : list_pattern(output, pattern, world, window);
+    tree_free(&tree);
+    pattern->tree = NULL;
     return status;
 }
 
@@ -256,8 +281,7 @@ static ndlife_status take_world(ndlife_output *output, ndlife_world *world, cons
     pattern.extent = extent_of(world, &box, &pattern.summary.bounds);
     ndlife_status hashed = output->format == &snapshot_format ? world_digest(world, &box, &pattern.digest) : NDLIFE_OK;
     if (hashed != NDLIFE_OUT_OF_RANGE) TRY(hashed);
-    ndlife_status status = output->format->is_picture ? draw_pattern(output, &pattern, world, &box, purpose)
-                                                      : list_pattern(output, &pattern, world, &box);
+    ndlife_status status = take_pattern(output, &pattern, world, &box, purpose);
     if (status == NDLIFE_OUT_OF_MEMORY && !strstr(output->context->message, name))
         context_set_message(output->context, "%s: %s", name, output->context->message);
     if (status)

@@ -19,6 +19,7 @@ struct pattern {
     struct box extent;      /* what a dense format covers: the ends of the window, else the grid, else the bounds */
     uint64_t digest;        /* of the same cells, for a snapshot; 0 if they are too many to hash */
     ndlife_cursor *cursor;
+    struct tree *tree; /* if not null, it takes the place of the cursor. The writer may change its root */
 
     const struct picture *picture; /* for a picture's format, the cells as they were drawn */
     struct animation **animation;  /* what a format keeps from one frame to the next; null at first */
@@ -69,6 +70,8 @@ struct format {
     bool holds_generation; /* as text, so below 2^63 */
     bool holds_only_cells;
     bool holds_only_live_cells;
+    bool holds_trees; /* so it may be given one */
+    bool lists_runs;  /* along x, in a byte or more each */
     bool is_picture;
     bool can_be_numbered; /* a file a frame, as in frame-%04d.png */
 };

@@ -173,3 +173,10 @@ ndlife_status sink_put_wide(struct sink *sink, struct source *source, const wide
     }
     return fits ? sink_put_state(sink, narrow, mask, state) : refuse_far_cell(source);
 }
+
+ndlife_status sink_put_tree(struct sink *sink, struct source *source, struct tree *tree) {
+    struct box bounds;
+    ndlife_status status = tree_bounds(tree, &bounds);
+    if (status) return status == NDLIFE_OUT_OF_RANGE ? refuse_far_cell(source) : status;
+    return sink->take_tree(sink->user, tree);
+}

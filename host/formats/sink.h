@@ -2,6 +2,7 @@
 #ifndef NDLIFE_FORMATS_SINK_H
 #define NDLIFE_FORMATS_SINK_H
 
+#include "base/tree.h"
 #include "io/source.h"
 #include "world/compact.h"
 
@@ -28,6 +29,8 @@ struct sink {
     /* Takes the place of `take` for a folded snapshot, as world_load_compact. */
     ndlife_status (*take_folded)(void *user, const struct compact_form *form, number_take_fn *take, void *reader,
                                  const char **flaw);
+    /* And for a tree, which it may change. */
+    ndlife_status (*take_tree)(void *user, struct tree *tree);
     void *user;
     unsigned asked_dims; /* by the caller, or 0 */
     unsigned most_dims, stride;
@@ -72,6 +75,9 @@ ndlife_status sink_put_state(struct sink *sink, const int64_t *position, uint64_
 /* The same, refusing a cell that is beyond int64. */
 ndlife_status sink_put_wide(struct sink *sink, struct source *source, const wide *position, uint64_t mask,
                             unsigned state);
+
+/* In place of all those, a tree with all the cells, in states that the rule has. It refuses a cell beyond int64. */
+ndlife_status sink_put_tree(struct sink *sink, struct source *source, struct tree *tree);
 
 static inline ndlife_status sink_put(struct sink *sink, const int64_t *cell) {
     return sink_put_mask(sink, cell, 1);

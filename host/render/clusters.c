@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "common/hash.h"
+#include "render/marks.h"
 
 #include <limits.h>
 
@@ -24,26 +25,37 @@ bool clusters_are_possible(const struct scene *scene, const struct scale *scales
 }
 
 /* Bins are hashed to bits. Those are hundreds of times as many as the bins that get counted, so few collide. */
-ndlife_status clusters_count(const struct scene *scene, const struct scale *scales, uint64_t population,
-                             ndlife_cursor *cursor, uint64_t *markers) {
-    size_t bits = viewport_pixels(scene), count = 1;
-    uint8_t *seen = memory_new(scene->context, DIVIDE_UP(bits, CHAR_BIT), 1);
-    if (!seen) return NDLIFE_OUT_OF_MEMORY;
-    uint64_t occupied = 0, most = most_clusters(scene, population);
-    ndlife_status status = NDLIFE_OK;
-    for (int64_t cells[BATCH_NUMBERS]; !status && count && occupied <= most;) {
-        status = context_check_cancel(scene->context);
-        if (!status) status = ndlife_cursor_next(cursor, cells, BATCH_NUMBERS / scene->dims, &count);
-        for (size_t i = 0; !status && i < count; i++) {
-            uint64_t hash = 0;
-            for (const struct scale *scale = scales; scale < scales + scene->shown; scale++)
-                hash = digest_step(hash, (uint64_t)scale_bin(scale, cells + i * scene->dims));
-            size_t bit = hash % bits;
-            occupied += !(seen[bit / CHAR_BIT] >> bit % CHAR_BIT & 1);
-            seen[bit / CHAR_BIT] |= (uint8_t)(1 << bit % CHAR_BIT);
-        }
+struct counter {
+    const struct scene *scene;
+    const struct scale *scales;
+    uint8_t *seen;
+    uint64_t occupied, most;
+};
+
+/* Ends the visit once there are too many. */
+static ndlife_status count_bins(void *user, const struct marks *marks) {
+    struct counter *counter = user;
+    const struct scene *scene = counter->scene;
+    for (size_t i = 0; i < marks->count; i++) {
+        uint64_t hash = 0;
+        for (const struct scale *scale = counter->scales; scale < counter->scales + scene->shown; scale++)
+            hash = digest_step(hash, (uint64_t)scale_bin(scale, marks->positions + i * scene->dims));
+        size_t bit = hash % viewport_pixels(scene);
+        counter->occupied += !(counter->seen[bit / CHAR_BIT] >> bit % CHAR_BIT & 1);
+        counter->seen[bit / CHAR_BIT] |= (uint8_t)(1 << bit % CHAR_BIT);
     }
-    memory_free(scene->context, seen);
-    *markers = occupied <= most ? occupied : population;
-    return status;
+    return counter->occupied > counter->most ? NDLIFE_CANCELLED : NDLIFE_OK;
+}
+
+ndlife_status clusters_count(const struct scene *scene, const struct scale *scales, const struct frame_content *content,
+                             uint64_t *markers) {
+    uint64_t population = content->summary->population;
+    struct counter counter = {scene, scales, memory_new(scene->context, DIVIDE_UP(viewport_pixels(scene), CHAR_BIT), 1),
+                              .most = most_clusters(scene, population)};
+    if (!counter.seen) return NDLIFE_OUT_OF_MEMORY;
+    ndlife_status status = marks_visit(content, scene, count_bins, &counter);
+    memory_free(scene->context, counter.seen);
+    bool are_few = counter.occupied <= counter.most;
+    *markers = are_few ? counter.occupied : population;
+    return are_few ? status : NDLIFE_OK;
 }

@@ -7,7 +7,7 @@
 /* Whether so many cells could be in few enough of these bins to earn larger markers. */
 bool clusters_are_possible(const struct scene *scene, const struct scale *scales, uint64_t population);
 /* Gives the occupied bins if they hold many cells each, and else the population. It stops reading once it knows. */
-ndlife_status clusters_count(const struct scene *scene, const struct scale *scales, uint64_t population,
-                             ndlife_cursor *cursor, uint64_t *markers);
+ndlife_status clusters_count(const struct scene *scene, const struct scale *scales, const struct frame_content *content,
+                             uint64_t *markers);
 
 #endif

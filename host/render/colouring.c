@@ -1,5 +1,6 @@
 #include "render/colouring.h"
 
+#include "render/marks.h"
 #include <math.h>
 
 /* Offsets from the extent's corner stay exact where coordinates as doubles would not. */
@@ -36,16 +37,16 @@ float hue_of_tone(const struct scene *scene, const struct theme *theme, unsigned
     return theme_hue_of_level(theme, (double)(LAST_TONE - tone) / (LAST_TONE - 1));
 }
 
-static ndlife_status measure_cells(void *user, const int64_t *cells, size_t count) {
+static ndlife_status measure_cells(void *user, const struct marks *marks) {
     struct scene *scene = user;
-    for (const int64_t *cell = cells; cell < cells + count * scene->dims; cell += scene->dims) {
-        double distance = distance_of(scene, cell);
+    for (size_t i = 0; i < marks->count; i++) {
+        double distance = distance_of(scene, marks->positions + i * scene->dims);
         scene->nearest = MIN(scene->nearest, distance);
         scene->farthest = MAX(scene->farthest, distance);
     }
     return NDLIFE_OK;
 }
 
-ndlife_status colouring_measure(struct scene *scene, ndlife_cursor *cursor) {
-    return cursor_drain(cursor, measure_cells, scene);
+ndlife_status colouring_measure(struct scene *scene, const struct frame_content *content) {
+    return marks_visit(content, scene, measure_cells, scene);
 }

@@ -23,6 +23,6 @@ float hue_of_state(unsigned state, unsigned dying_states);
 float hue_of_tone(const struct scene *scene, const struct theme *theme, unsigned tone);
 
 /* Widens the scene's range of distances to hold those of these cells. */
-ndlife_status colouring_measure(struct scene *scene, ndlife_cursor *cursor);
+ndlife_status colouring_measure(struct scene *scene, const struct frame_content *content);
 
 #endif

@@ -55,7 +55,7 @@ static void centre_box(struct cube_view *view) {
 static void fit_box(struct cube_view *view, struct scene *scene, int width, int height) {
     struct scale *scales = view->scales;
     for (unsigned axis = 0; axis < 3; axis++) scales[axis] = scene_scale(scene, axis);
-    if (side_within(view, scene, width, height) < 1) {
+    if (side_within(view, scene, width, height) < 1 || scene->grain > 1) {
         struct scale longest = scales[0];
         for (unsigned axis = 1; axis < 3; axis++)
             if (scales[axis].max_offset > longest.max_offset) longest = scales[axis];

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "render/colouring.h"
+#include "render/marks.h"
 
 #include <math.h>
 #include <string.h>
@@ -72,7 +73,7 @@ static void draw_tone(const struct depth_buffer *buffer, ptrdiff_t corner, const
     }
 }
 
-static ndlife_status draw_cells(void *user, const int64_t *cells, const uint8_t *states, size_t count) {
+static ndlife_status draw_cells(void *user, const struct marks *marks) {
     struct depth_buffer buffer = *(struct depth_buffer *)user;
     const struct cube_view *view = buffer.view;
     unsigned dims = buffer.scene->dims;
@@ -82,9 +83,10 @@ static ndlife_status draw_cells(void *user, const int64_t *cells, const uint8_t 
     double top = buffer.origin[1] + buffer.side * dot(view->down, half) - (buffer.sprite_height - 1) / 2.0;
     double nearness = buffer.origin[2] + buffer.side * dot(view->near, half);
     int last[] = {-1, -1, -1, 0}; /* the bins and the tone */
-    for (const int64_t *cell = cells; cell < cells + count * dims; cell += dims, states++) {
+    for (size_t mark = 0; mark < marks->count; mark++) {
+        const int64_t *cell = marks->positions + mark * dims;
         int bins[] = {scale_bin(&view->scales[0], cell), scale_bin(&view->scales[1], cell),
-                      scale_bin(&view->scales[2], cell), colouring_tone(buffer.scene, cell, *states)};
+                      scale_bin(&view->scales[2], cell), colouring_tone(buffer.scene, cell, marks->states[mark])};
         if ((bins[0] | bins[1] | bins[2]) < 0 ||
             (bins[0] == last[0] && bins[1] == last[1] && bins[2] == last[2] && bins[3] >= last[3]))
             continue;
@@ -108,7 +110,7 @@ size_t depth_buffer_least_bytes(const struct cube_view *view) {
 }
 
 ndlife_status depth_buffer_build(struct depth_buffer *buffer, const struct cube_view *view, const struct scene *scene,
-                                 ndlife_cursor *cursor) {
+                                 const struct frame_content *content) {
     ndlife_context *context = scene->context;
     *buffer = (struct depth_buffer){.view = view,
                                     .scene = scene,
@@ -126,7 +128,7 @@ ndlife_status depth_buffer_build(struct depth_buffer *buffer, const struct cube_
     buffer->footprint = memory_new(context, (size_t)view->scales[0].bins, (size_t)view->scales[1].bins);
     if (!buffer->footprint) return NDLIFE_OUT_OF_MEMORY;
     TRY(make_sprites(buffer));
-    return cursor_drain_states(cursor, draw_cells, buffer);
+    return marks_visit(content, scene, draw_cells, buffer);
 }
 
 void depth_buffer_free(struct depth_buffer *buffer) {

@@ -30,7 +30,7 @@ struct depth_buffer {
 size_t depth_buffer_least_bytes(const struct cube_view *view);
 /* Free the buffer, whatever this returns. */
 ndlife_status depth_buffer_build(struct depth_buffer *buffer, const struct cube_view *view, const struct scene *scene,
-                                 ndlife_cursor *cursor);
+                                 const struct frame_content *content);
 void depth_buffer_free(struct depth_buffer *buffer);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "render/colouring.h"
+#include "render/marks.h"
 
 #include <math.h>
 
@@ -21,7 +22,7 @@ static void fit_panel(struct flat_view *view, struct scene *scene, const int vie
         scales[i] = scene_scale(scene, i);
         side = MIN(side, viewport[i] / scales[i].bins);
     }
-    if (!side) {
+    if (!side || scene->grain > 1) {
         side = scene_marker_side(scene);
         uint64_t step = 1;
         int bins[2];
@@ -32,6 +33,8 @@ static void fit_panel(struct flat_view *view, struct scene *scene, const int vie
         }
         scene_bin(scene, scales, step, MIN(bins[0], bins[1]));
         scene_note_bins(scene, scales);
+        if (scene->grain > 1 && scene->shown == 2)
+            side = MAX(side, MIN(viewport[0] / scales[0].bins, viewport[1] / scales[1].bins));
     }
     int thinnest = scene->em > 0 ? (int)(BAR_HEIGHT * scene->em) : MIN(viewport[0], viewport[1]) / 16;
     if (scene->shown == 1) scales[1] = (struct scale){.axis = scales[0].axis, .bins = 1};
@@ -83,35 +86,38 @@ struct histogram {
     uint64_t *counts, peak; /* in a scene that is not shaded a bin holds its lowest tone */
 };
 
-static ndlife_status count_cells(void *user, const int64_t *cells, const uint8_t *states, size_t count) {
+static ndlife_status count_cells(void *user, const struct marks *marks) {
     const struct histogram *histogram = user;
     const struct scale across = histogram->view->scales[0], down = histogram->view->scales[1];
     unsigned dims = histogram->scene->dims;
     bool has_one_axis = histogram->scene->shown == 1, is_shaded = histogram->scene->is_shaded;
-    for (const int64_t *cell = cells; cell < cells + count * dims; cell += dims, states++) {
+    for (size_t mark = 0; mark < marks->count; mark++) {
+        const int64_t *cell = marks->positions + mark * dims;
         int x = scale_bin(&across, cell), y = has_one_axis ? 0 : scale_bin(&down, cell);
         if (x < 0 || y < 0) continue;
         uint64_t *bin = &histogram->counts[y * across.bins + x];
-        uint8_t tone = colouring_tone(histogram->scene, cell, *states);
-        *bin = is_shaded ? *bin + 1 : *bin ? MIN(*bin, tone) : tone;
+        uint8_t tone = colouring_tone(histogram->scene, cell, marks->states[mark]);
+        uint64_t cells = marks->populations ? MIN(marks->populations[mark], UINT64_MAX - *bin) : 1;
+        *bin = is_shaded ? *bin + cells : *bin ? MIN(*bin, tone) : tone;
     }
     return NDLIFE_OK;
 }
 
 /* Free the counts, whatever this returns. */
-static ndlife_status fill_histogram(struct histogram *histogram, ndlife_cursor *cursor) {
+static ndlife_status fill_histogram(struct histogram *histogram, const struct frame_content *content) {
     ndlife_context *context = histogram->scene->context;
     size_t bins = (size_t)histogram->view->scales[0].bins * (size_t)histogram->view->scales[1].bins;
     histogram->counts = memory_new(context, bins, sizeof *histogram->counts);
     if (!histogram->counts) return NDLIFE_OUT_OF_MEMORY;
-    TRY(cursor_drain_states(cursor, count_cells, histogram));
+    TRY(marks_visit(content, histogram->scene, count_cells, histogram));
     for (size_t bin = 0; bin < bins; bin++) histogram->peak = MAX(histogram->peak, histogram->counts[bin]);
     return NDLIFE_OK;
 }
 
-ndlife_status flat_view_measure(const struct flat_view *view, struct scene *scene, ndlife_cursor *cursor) {
+ndlife_status flat_view_measure(const struct flat_view *view, struct scene *scene,
+                                const struct frame_content *content) {
     struct histogram histogram = {view, scene, NULL, scene->peak};
-    ndlife_status status = fill_histogram(&histogram, cursor);
+    ndlife_status status = fill_histogram(&histogram, content);
     memory_free(scene->context, histogram.counts);
     scene->peak = histogram.peak;
     return status;
@@ -209,10 +215,10 @@ static void draw_histogram(const struct histogram *histogram, struct canvas *can
     if (scene->is_shaded && histogram->peak) draw_legend(scene, canvas, panel, histogram->peak);
 }
 
-ndlife_status flat_view_draw(const struct flat_view *view, const struct scene *scene, ndlife_cursor *cursor,
-                             struct canvas *canvas, int left, int top) {
+ndlife_status flat_view_draw(const struct flat_view *view, const struct scene *scene,
+                             const struct frame_content *content, struct canvas *canvas, int left, int top) {
     struct histogram histogram = {view, scene, NULL, scene->peak};
-    ndlife_status status = fill_histogram(&histogram, cursor);
+    ndlife_status status = fill_histogram(&histogram, content);
     struct area panel = {left + view->panel.left, top, view->panel.width, view->panel.height};
     if (!status) draw_histogram(&histogram, canvas, panel);
     memory_free(scene->context, histogram.counts);

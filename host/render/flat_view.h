@@ -13,9 +13,9 @@ struct flat_view {
 
 void flat_view_plan(struct flat_view *view, struct scene *scene);
 /* Raises the scene's peak to that of these cells. */
-ndlife_status flat_view_measure(const struct flat_view *view, struct scene *scene, ndlife_cursor *cursor);
-ndlife_status flat_view_draw(const struct flat_view *view, const struct scene *scene, ndlife_cursor *cursor,
-                             struct canvas *canvas, int left, int top);
+ndlife_status flat_view_measure(const struct flat_view *view, struct scene *scene, const struct frame_content *content);
+ndlife_status flat_view_draw(const struct flat_view *view, const struct scene *scene,
+                             const struct frame_content *content, struct canvas *canvas, int left, int top);
 
 /* For any view of square cells. Grid lines separate cells that are large enough. */
 void draw_lattice(const struct scene *scene, struct canvas *canvas, struct area panel, int side);

@@ -157,10 +157,10 @@ static ndlife_status light_buffer(const struct depth_buffer *buffer, struct canv
     return NDLIFE_OK;
 }
 
-ndlife_status draw_lit_cubes(const struct cube_view *view, const struct scene *scene, ndlife_cursor *cursor,
-                             struct canvas *canvas, int left, int top) {
+ndlife_status draw_lit_cubes(const struct cube_view *view, const struct scene *scene,
+                             const struct frame_content *content, struct canvas *canvas, int left, int top) {
     struct depth_buffer buffer;
-    ndlife_status status = depth_buffer_build(&buffer, view, scene, cursor);
+    ndlife_status status = depth_buffer_build(&buffer, view, scene, content);
     if (!status) status = light_buffer(&buffer, canvas, left + view->outline.left, top + view->outline.top);
     depth_buffer_free(&buffer);
     return status;

@@ -4,7 +4,7 @@
 
 #include "render/cube_view.h"
 
-ndlife_status draw_lit_cubes(const struct cube_view *view, const struct scene *scene, ndlife_cursor *cursor,
-                             struct canvas *canvas, int left, int top);
+ndlife_status draw_lit_cubes(const struct cube_view *view, const struct scene *scene,
+                             const struct frame_content *content, struct canvas *canvas, int left, int top);
 
 #endif

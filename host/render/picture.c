@@ -149,6 +149,7 @@ static void plan(struct picture *picture, const struct box *window) {
                             .elevation = style->elevation,
                             .turns = style->turntable,
                             .colouring = style->colouring,
+                            .grain = UINT64_C(1) << picture->cube_level,
                             .nearest = INFINITY};
     set_extent(picture, window);
     order_axes(scene, style, window);
@@ -198,24 +199,13 @@ bool picture_next_prepass(struct picture *picture, const struct box *window) {
     return picture->pass != PLANNED;
 }
 
-typedef ndlife_status reader_fn(struct picture *picture, const struct frame_content *content, ndlife_cursor *cursor);
-
-static ndlife_status read_frame(struct picture *picture, const struct frame_content *content, reader_fn *reader) {
-    ndlife_cursor *cursor;
-    TRY(content->read(content, &cursor));
-    ndlife_status status = reader(picture, content, cursor);
-    ndlife_cursor_free(cursor);
-    return status;
-}
-
 static const struct scale *binned_scales(const struct picture *picture) {
     return picture->scene.view == VIEW_CUBES ? picture->cubes.scales : picture->flat.scales;
 }
 
-static ndlife_status count_markers(struct picture *picture, const struct frame_content *content,
-                                   ndlife_cursor *cursor) {
+static ndlife_status count_markers(struct picture *picture, const struct frame_content *content) {
     uint64_t markers;
-    TRY(clusters_count(&picture->scene, binned_scales(picture), content->summary->population, cursor, &markers));
+    TRY(clusters_count(&picture->scene, binned_scales(picture), content, &markers));
     picture->markers = MAX(picture->markers, markers);
     return NDLIFE_OK;
 }
@@ -223,26 +213,25 @@ static ndlife_status count_markers(struct picture *picture, const struct frame_c
 /* Markers are counted in the layout that the frames so far would get, so that they need no pre-pass of their own. */
 static ndlife_status include_frame(struct picture *picture, const struct frame_content *content) {
     const struct summary *frame = content->summary;
+    picture->cube_level = MAX(picture->cube_level, content->cube_level);
     picture->grid = content->parsed_rule->grid;
     picture->all_frames.population = MAX(picture->all_frames.population, frame->population);
     box_unite(&picture->all_frames.bounds, picture->scene.dims, &frame->bounds);
     plan(picture, content->window);
     if (!picture->scene.is_binned) return NDLIFE_OK;
     if (clusters_are_possible(&picture->scene, binned_scales(picture), frame->population))
-        return read_frame(picture, content, count_markers);
+        return count_markers(picture, content);
     picture->markers = MAX(picture->markers, frame->population);
     return NDLIFE_OK;
 }
 
-static ndlife_status measure_range(struct picture *picture, const struct frame_content *content,
-                                   ndlife_cursor *cursor) {
-    (void)content;
+static ndlife_status measure_range(struct picture *picture, const struct frame_content *content) {
     struct scene *scene = &picture->scene;
-    return scene->is_shaded ? flat_view_measure(&picture->flat, scene, cursor) : colouring_measure(scene, cursor);
+    return scene->is_shaded ? flat_view_measure(&picture->flat, scene, content) : colouring_measure(scene, content);
 }
 
 ndlife_status picture_prepass(struct picture *picture, const struct frame_content *content) {
-    if (picture->pass == SHADING_PASS) return read_frame(picture, content, measure_range);
+    if (picture->pass == SHADING_PASS) return measure_range(picture, content);
     return picture->pass == BOUNDS_PASS ? include_frame(picture, content) : NDLIFE_OK;
 }
 
@@ -259,16 +248,16 @@ static ndlife_status prepare_canvas(struct picture *picture) {
     return NDLIFE_OK;
 }
 
-static ndlife_status draw_view(struct picture *picture, const struct frame_content *content, ndlife_cursor *cursor) {
+static ndlife_status draw_view(struct picture *picture, const struct frame_content *content) {
     const struct scene *scene = &picture->scene;
     struct canvas *canvas = &picture->canvas;
     caption_draw(canvas, &picture->style, scene, content);
     switch (scene->view) {
     case VIEW_CUBES:
         cube_view_draw_box(&picture->cubes, scene, canvas, picture->left, picture->top);
-        return draw_lit_cubes(&picture->cubes, scene, cursor, canvas, picture->left, picture->top);
-    case VIEW_SLICES: return slice_view_draw(&picture->slices, scene, cursor, canvas, picture->left, picture->top);
-    default: return flat_view_draw(&picture->flat, scene, cursor, canvas, picture->left, picture->top);
+        return draw_lit_cubes(&picture->cubes, scene, content, canvas, picture->left, picture->top);
+    case VIEW_SLICES: return slice_view_draw(&picture->slices, scene, content, canvas, picture->left, picture->top);
+    default: return flat_view_draw(&picture->flat, scene, content, canvas, picture->left, picture->top);
     }
 }
 
@@ -277,7 +266,7 @@ ndlife_status picture_draw(struct picture *picture, const struct frame_content *
     if (picture->pass < SHADING_PASS) {
         TRY(include_frame(picture, content));
         plan(picture, content->window);
-        if (scene->colouring.kind == BY_DISTANCE) TRY(read_frame(picture, content, measure_range));
+        if (scene->colouring.kind == BY_DISTANCE) TRY(measure_range(picture, content));
     }
     picture->pass = PLANNED;
     scene->dying_states = content->parsed_rule->dying_states;
@@ -287,7 +276,7 @@ ndlife_status picture_draw(struct picture *picture, const struct frame_content *
                        scene->azimuth + 360.0 * (double)(picture->frames % turntable) / turntable);
     picture->frames++;
     TRY(prepare_canvas(picture));
-    return read_frame(picture, content, draw_view);
+    return draw_view(picture, content);
 }
 
 bool picture_is_mid_turn(const struct picture *picture) {

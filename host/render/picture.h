@@ -10,6 +10,7 @@ struct picture {
     struct style style;
     struct summary all_frames; /* the bounds of all frames seen so far, and their largest population */
     uint64_t markers;          /* the most in a binned frame, as in struct scene */
+    unsigned cube_level;       /* the highest in a frame, as in struct frame_content */
     struct grid grid;          /* of those frames */
     enum { NOT_STARTED, BOUNDS_PASS, SHADING_PASS, PLANNED } pass;
 

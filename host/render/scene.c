@@ -18,11 +18,17 @@ int scene_marker_side(const struct scene *scene) {
     return (int)fmax(1, fmin(spacing / MARKER_SPACING, (scene->shown == 3 ? 9 : 6) * scene->line));
 }
 
+static uint64_t whole_grains(const struct scene *scene, uint64_t step) {
+    return DIVIDE_UP(step, scene->grain) * scene->grain;
+}
+
 void scene_bin(const struct scene *scene, struct scale *scales, uint64_t step, int thin_bins) {
     int longest = 0;
+    step = whole_grains(scene, step);
     for (unsigned i = 0; i < scene->shown; i++) longest = MAX(longest, (int)(scales[i].max_offset / step) + 1);
     for (struct scale *scale = scales; scale < scales + scene->shown; scale++) {
-        uint64_t own_step = MIN(step, scale_step_for(scale, MIN(longest / THINNEST_PART, thin_bins)));
+        uint64_t own_step =
+            MIN(step, whole_grains(scene, scale_step_for(scale, MIN(longest / THINNEST_PART, thin_bins))));
         /* Cubes cannot be stretched, so a thin box gets wide margins instead. */
         int bins = scene->shown == 3 ? longest : (int)(scale->max_offset / own_step);
         scale_set(scale, own_step, margin_of(scene, scale->axis, 1 + bins / MARGIN_PART));

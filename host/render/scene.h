@@ -3,6 +3,7 @@
 #define NDLIFE_RENDER_SCENE_H
 
 #include "base/cursor.h"
+#include "base/tree.h"
 #include "render/scale.h"
 #include "render/style.h"
 #include "rule/rule.h"
@@ -16,6 +17,7 @@ struct scene {
     bool is_windowed[NDLIFE_MAX_DIMS]; /* the window or the grid gives both ends */
     uint64_t population;               /* the most that a frame shows */
     uint64_t markers;                  /* the same, but a cluster that fits one bin counts once */
+    uint64_t grain;                    /* above 1, the side of the largest marks: every bin is a multiple of it */
     unsigned axes[NDLIFE_MAX_DIMS];    /* those chosen, then the others on which the window has several values */
     unsigned axis_count;
     double azimuth, elevation; /* degrees */
@@ -45,6 +47,8 @@ struct frame_content {
     const struct summary *summary;                                                      /* of the cells in the window */
     ndlife_status (*read)(const struct frame_content *content, ndlife_cursor **cursor); /* opens one on those cells */
     void *user;
+    const struct tree *tree; /* null, or those cells again; see marks.h */
+    unsigned cube_level;
     const char *rule, *population; /* of the whole world */
     uint64_t generation;
     const struct rule *parsed_rule;

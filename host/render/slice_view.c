@@ -2,6 +2,7 @@
 
 #include "render/colouring.h"
 #include "render/flat_view.h"
+#include "render/marks.h"
 
 #include <math.h>
 
@@ -74,6 +75,7 @@ static bool fits(struct slice_view *view, struct scene *scene, int least_side, b
 
 bool slice_view_plan(struct slice_view *view, struct scene *scene, int least_side) {
     *view = (struct slice_view){.columns = INT32_MAX};
+    if (scene->grain > 1) return false;
     for (unsigned i = 2; i < scene->axis_count; i++) {
         struct scale scale = scene_scale(scene, i);
         scale_set(&scale, 1, 0);
@@ -157,27 +159,28 @@ static void draw_slices(const struct slice_painter *painter, unsigned levels, co
     }
 }
 
-static ndlife_status draw_cells(void *user, const int64_t *cells, const uint8_t *states, size_t count) {
+static ndlife_status draw_cells(void *user, const struct marks *marks) {
     const struct slice_painter *painter = user;
     const struct slice_view *view = painter->view;
     unsigned dims = painter->scene->dims;
-    for (const int64_t *cell = cells; cell < cells + count * dims; cell += dims, states++) {
+    for (size_t mark = 0; mark < marks->count; mark++) {
+        const int64_t *cell = marks->positions + mark * dims;
         if (!box_holds(&painter->scene->extent, dims, cell)) continue;
         int at[2];
         for (unsigned i = 0; i < 2; i++) at[i] = painter->corner[i] + view->side * scale_bin(&view->scales[i], cell);
         for (unsigned i = 0; i < view->level_count; i++)
             move_along(view, i, scale_bin(&view->levels[i].scale, cell), at);
         const struct theme *theme = painter->canvas->theme;
-        unsigned tone = colouring_tone(painter->scene, cell, *states);
+        unsigned tone = colouring_tone(painter->scene, cell, marks->states[mark]);
         draw_cell(painter->scene, painter->canvas, (struct area){at[0], at[1], view->side, view->side},
                   theme_ramp(theme, hue_of_tone(painter->scene, theme, tone)));
     }
     return NDLIFE_OK;
 }
 
-ndlife_status slice_view_draw(const struct slice_view *view, const struct scene *scene, ndlife_cursor *cursor,
-                              struct canvas *canvas, int left, int top) {
+ndlife_status slice_view_draw(const struct slice_view *view, const struct scene *scene,
+                              const struct frame_content *content, struct canvas *canvas, int left, int top) {
     struct slice_painter painter = {view, scene, canvas, {left + view->left, top + view->top}};
     draw_slices(&painter, view->level_count, painter.corner);
-    return cursor_drain_states(cursor, draw_cells, &painter);
+    return marks_visit(content, scene, draw_cells, &painter);
 }

@@ -25,7 +25,7 @@ struct slice_view {
 
 /* False if a cell would get fewer pixels than this. */
 bool slice_view_plan(struct slice_view *view, struct scene *scene, int least_side);
-ndlife_status slice_view_draw(const struct slice_view *view, const struct scene *scene, ndlife_cursor *cursor,
-                              struct canvas *canvas, int left, int top);
+ndlife_status slice_view_draw(const struct slice_view *view, const struct scene *scene,
+                              const struct frame_content *content, struct canvas *canvas, int left, int top);
 
 #endif

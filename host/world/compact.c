@@ -4,13 +4,15 @@
 #include "world/edit.h"
 #include "world/grid_fit.h"
 #include "world/placement.h"
+#include "world/trees.h"
 
 #include <string.h>
 
 ndlife_status world_fingerprint(ndlife_world *world, uint64_t *fingerprint) {
     TRY(world_ensure_engine(world, 0));
-    if (!world_is_compact(world)) return ndlife_world_digest(world, fingerprint);
-    return world->engine->type->compact->fingerprint(world->engine, fingerprint);
+    if (world_is_compact(world)) return world->engine->type->compact->fingerprint(world->engine, fingerprint);
+    ndlife_status status = ndlife_world_digest(world, fingerprint);
+    return status == NDLIFE_OUT_OF_RANGE && world_is_tree(world) ? world_hash_tree(world, fingerprint) : status;
 }
 
 ndlife_status world_read_classes(ndlife_world *world, ndlife_cursor **cursor, unsigned *symmetric_axes) {

@@ -9,7 +9,7 @@ static inline bool world_is_compact(const ndlife_world *world) {
     return world->engine->type->compact;
 }
 
-/* Tells one start from another: the digest, or where that would take too long, a hash of the compact form. */
+/* Tells one start from another: the digest, or where that would take too long, a hash of the form or tree. */
 ndlife_status world_fingerprint(ndlife_world *world, uint64_t *fingerprint);
 /* As ndlife_world_read for all the cells, except that a compact world gives one cell for each class: the one whose
  * last `*symmetric_axes` coordinates ascend from 0 or more. Stepping or copying never changes that number. */

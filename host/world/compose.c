@@ -1,12 +1,14 @@
-/* Worlds made from others: moved, turned, cropped, combined, or under another rule. A folded world stays folded where
- * the result keeps its form, and is otherwise listed. */
+/* Worlds made from others: moved, turned, cropped, combined, or under another rule. A folded world or a tree stays so
+ * where the result keeps its form, and is otherwise listed. */
 #include "base/overlay.h"
+#include "base/tree_edit.h"
 #include "world/compact.h"
 #include "world/compare.h"
 #include "world/edit.h"
 #include "world/grid_fit.h"
 #include "world/operand.h"
 #include "world/query.h"
+#include "world/trees.h"
 
 static ndlife_status check_states(const ndlife_world *world, ndlife_world *pattern) {
     if (rule_states(&pattern->rule) <= rule_states(&world->rule)) return NDLIFE_OK;
@@ -36,8 +38,25 @@ static ndlife_status add_unmoved(ndlife_world *world, ndlife_world *pattern, con
     return add_image(world, pattern, box, (struct transform){.dims = world->rule.dims, .turn = no_turn()});
 }
 
+static bool stays_tree(const ndlife_world *world, const ndlife_world *pattern) {
+    return world_is_tree(pattern) && world_tree_engine(world) &&
+           rule_states(&pattern->rule) <= rule_states(&world->rule);
+}
+
+/* Fills a new world with the image of a tree's cells in the box. The transform may be null. */
+static ndlife_status fill_from_tree(ndlife_world *world, ndlife_world *pattern, const struct box *box,
+                                    const struct transform *transform) {
+    struct tree tree;
+    ndlife_status status = world_get_tree(pattern, box, world->context, &tree);
+    if (!status && transform) status = tree_transform(&tree, transform);
+    if (!status) status = world_set_tree(world, &tree);
+    tree_free(&tree);
+    return status;
+}
+
 /* Fills a new world of the same dimension. */
 static ndlife_status fill(ndlife_world *world, ndlife_world *pattern) {
+    if (stays_tree(world, pattern)) return fill_from_tree(world, pattern, &whole_lattice, NULL);
     struct compact_form form;
     TRY(world_compact_form(pattern, &whole_lattice, &form));
     return form.symmetric_axes && world_may_stay_compact(world, &form) ? world_copy_compact(pattern, &form, world)
@@ -48,6 +67,7 @@ static ndlife_status fill_transformed(ndlife_world *world, ndlife_world *pattern
     struct transform transform;
     struct compact_form form;
     TRY(transform_parse(world->context, given, world->rule.dims, &transform));
+    if (stays_tree(world, pattern)) return fill_from_tree(world, pattern, &whole_lattice, &transform);
     TRY(world_compact_form(pattern, &whole_lattice, &form));
     return transform_stays_within(&transform, form.symmetric_axes)
                ? fill(world, pattern)
@@ -55,6 +75,7 @@ static ndlife_status fill_transformed(ndlife_world *world, ndlife_world *pattern
 }
 
 static ndlife_status fill_cropped(ndlife_world *world, ndlife_world *pattern, const struct box *box) {
+    if (stays_tree(world, pattern)) return fill_from_tree(world, pattern, box, NULL);
     struct compact_form form;
     struct box bounds;
     TRY(world_compact_form(pattern, &whole_lattice, &form));
@@ -67,12 +88,13 @@ static ndlife_status fill_cropped(ndlife_world *world, ndlife_world *pattern, co
     return world_clear_outside(world, box);
 }
 
-/* The other world goes first if it is folded, since it may then stay so. */
+/* The other world goes first if it is folded or a tree, since it may then stay so. */
 static ndlife_status fill_with_union(ndlife_world *world, ndlife_world *first, ndlife_world *second) {
     struct compact_form form;
     TRY(world_compact_form(second, &whole_lattice, &form));
-    TRY(fill(world, form.symmetric_axes ? second : first));
-    return add_unmoved(world, form.symmetric_axes ? first : second, &whole_lattice);
+    bool swaps = form.symmetric_axes || (world_is_tree(second) && !world_is_tree(first));
+    TRY(fill(world, swaps ? second : first));
+    return add_unmoved(world, swaps ? first : second, &whole_lattice);
 }
 
 struct selection {

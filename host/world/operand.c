@@ -18,8 +18,10 @@ ndlife_status operand_end(ndlife_context *context, const ndlife_world *world, nd
 ndlife_status world_check_listable(ndlife_world *world, const struct box *box) {
     struct big count;
     TRY(world_count(world, box, &count));
-    if (!world_is_compact(world) || big_saturated(&count) / CHAR_BIT <= world->context->memory_cap) return NDLIFE_OK;
-    return FAIL(world->context, NDLIFE_OUT_OF_MEMORY, "out of memory: that would unfold a folded world into %s cells",
+    if (!engine_implies_cells(world->engine->type) || big_saturated(&count) / CHAR_BIT <= world->context->memory_cap)
+        return NDLIFE_OK;
+    return FAIL(world->context, NDLIFE_OUT_OF_MEMORY, "out of memory: that would %s into %s cells",
+                world_is_compact(world) ? "unfold a folded world" : "expand a tree",
                 label_of_decimal(big_in_digits(&count).text).text);
 }
 

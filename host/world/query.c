@@ -3,6 +3,7 @@
 #include "world/query.h"
 
 #include "world/placement.h"
+#include "world/trees.h"
 
 #include <string.h>
 
@@ -30,12 +31,20 @@ ndlife_status world_bounds(ndlife_world *world, const struct box *box, struct bo
     return NDLIFE_OK;
 }
 
+/* A world has a digest on a tree of its own choosing if it would have had one on another engine. */
+static ndlife_status find_digest(ndlife_world *world, const struct box *box, uint64_t *digest) {
+    ndlife_status status = world->engine->type->digest(world->engine, box, digest);
+    if (status != NDLIFE_OUT_OF_RANGE || !world_is_tree(world) || !world_has_choice(world)) return status;
+    bool is_listable;
+    TRY(world_tree_is_listable(world, box, &is_listable));
+    return is_listable ? engine_digest_by_cells(world->engine, box, digest) : status;
+}
+
 ndlife_status world_digest(ndlife_world *world, const struct box *box, uint64_t *digest) {
     TRY(world_ensure_engine(world, 0));
-    struct engine *engine = world->engine;
     *digest = 0;
-    if (!covers_all(world, box)) return engine->type->digest(engine, box, digest);
-    if (!world->known.has_digest) TRY(engine->type->digest(engine, &whole_lattice, &world->known.digest));
+    if (!covers_all(world, box)) return find_digest(world, box, digest);
+    if (!world->known.has_digest) TRY(find_digest(world, &whole_lattice, &world->known.digest));
     world->known.has_digest = true;
     *digest = world->known.digest;
     return NDLIFE_OK;

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/tree_edit.h"
+#include "common/hash.h"
 #include "world/edit.h"
-#include "world/grid_fit.h"
 #include "world/placement.h"
 
 #include <inttypes.h>
@@ -40,6 +40,25 @@ ndlife_status world_get_tree(ndlife_world *world, const struct box *box, ndlife_
     return box_covers(box, tree->dims, &world->bounds) ? NDLIFE_OK : tree_crop(tree, box);
 }
 
+struct hasher {
+    unsigned dims, leaf_level;
+    uint64_t hash;
+};
+
+static ndlife_status hash_node(void *user, const struct tree_node *node) {
+    struct hasher *hasher = user;
+    for (unsigned i = 0; i < 1U << hasher->dims * (node->states ? hasher->leaf_level : 1); i++)
+        hasher->hash = digest_step(hasher->hash, node->states ? node->states[i] : node->children[i]);
+    return NDLIFE_OK;
+}
+
+ndlife_status world_hash_tree(ndlife_world *world, uint64_t *hash) {
+    struct hasher hasher = {world->rule.dims, tree_most_leaf_level(world->rule.dims), 0};
+    TRY(world->engine->type->tree->save(world->engine, hasher.leaf_level, hash_node, &hasher));
+    *hash = hasher.hash;
+    return NDLIFE_OK;
+}
+
 /* ---- To an engine ---- */
 
 struct node_list {
@@ -63,7 +82,9 @@ static ndlife_status take_node(void *user, struct tree_node *node) {
     return NDLIFE_OK;
 }
 
-static ndlife_status load_tree(ndlife_world *world, const struct engine_type *type, struct tree *tree) {
+ndlife_status world_set_tree(ndlife_world *world, struct tree *tree) {
+    if (!tree->root) return NDLIFE_OK;
+    const struct engine_type *type = world_tree_engine(world);
     int64_t centre[TREE_AXES];
     for (unsigned axis = 0; axis < tree->dims; axis++) centre[axis] = tree_centre(tree->dims, axis);
     TRY(tree_centre_on(tree, centre));
@@ -76,31 +97,18 @@ static ndlife_status load_tree(ndlife_world *world, const struct engine_type *ty
     TRY(status);
     world->engine = engine;
     world->placement.began_as_tree = true;
+    world->bounds = whole_lattice;
     return world_begin_edit(world);
 }
 
-static ndlife_status list_tree(ndlife_world *world, const struct tree *tree) {
+ndlife_status world_list_tree(const ndlife_world *world, const struct tree *tree, strips_fn *take, void *user) {
     uint64_t population = tree_population(tree, tree->root);
     /* No engine lists a cell in less than a bit. */
-    if (population / CHAR_BIT <= world->context->memory_cap)
-        return tree_visit(tree, world->rule.dims, world_add_strips, world);
+    if (population / CHAR_BIT <= world->context->memory_cap) return tree_visit(tree, world->rule.dims, take, user);
     return FAIL(world->context, NDLIFE_BAD_INPUT,
-                "the pattern has %s%" PRIu64 " live cells, more than the memory can hold without a tree, which this "
-                "engine, rule or dimension rules out",
+                "the pattern has %s%" PRIu64 " live cells, more than the memory can hold; it cannot stay a tree with "
+                "this engine, rule or dimension",
                 population == UINT64_MAX ? "at least " : "", population);
-}
-
-ndlife_status world_set_tree(ndlife_world *world, struct tree *tree) {
-    if (!tree->root) return NDLIFE_OK;
-    struct box bounds;
-    TRY(tree_bounds(tree, &bounds));
-    for (unsigned axis = tree->dims; axis < world->rule.dims; axis++) bounds.min[axis] = bounds.max[axis] = 0;
-    TRY(grid_check_fit(world, &bounds, "the pattern"));
-    const struct engine_type *type = world_tree_engine(world);
-    if (!type || tree->dims != world->rule.dims) return list_tree(world, tree);
-    ndlife_status status = load_tree(world, type, tree);
-    if (!status) world->bounds = bounds;
-    return status;
 }
 
 /* ---- Size ---- */
@@ -118,6 +126,6 @@ ndlife_status world_tree_is_listable(ndlife_world *world, const struct box *box,
 
 bool world_saves_tree(const ndlife_world *world, uint64_t population) {
     enum { MOST_LISTED = 1 << 24 };
-    return world_is_tree(world) &&
+    return world_is_tree(world) && population &&
            (world->placement.began_as_tree || !world_has_choice(world) || population > MOST_LISTED);
 }

@@ -8,5 +8,6 @@ const struct format snapshot_format = {.name = "ndl",
                                        .title = "an ndlife snapshot",
                                        .extensions = "ndl",
                                        .magic = SNAPSHOT_MAGIC,
+                                       .holds_trees = true,
                                        .read = snapshot_read,
                                        .write = write_as_own_start};

@@ -19,8 +19,9 @@ struct snapshot_start {
 
 struct snapshot_header {
     unsigned version, dims, folded_axes, states;
+    bool is_tree;
     uint64_t generation;
-    uint64_t records; /* cells, or patches if axes are folded */
+    uint64_t records; /* cells, patches if axes are folded, or the nodes of a tree */
     struct snapshot_start start;
     char rule[LONGEST_RULE];
 };
@@ -31,7 +32,7 @@ ndlife_status snapshot_read(struct source *source, struct sink *sink);
 
 /* Refuses a rule that is too long for the header. */
 ndlife_status snapshot_check_rule(struct stream *stream, const char *rule);
-/* Of the pattern's summary it needs only the population. It takes nothing from the memory budget. */
+/* Of the pattern's summary it needs only the population. A list takes nothing from the memory budget. */
 ndlife_status snapshot_write(struct stream *stream, const struct pattern *pattern, struct snapshot_start start);
 /* For a world whose form has folded axes. A null start is the world itself. */
 ndlife_status snapshot_write_folded(struct stream *stream, ndlife_world *world, const struct compact_form *form,

@@ -71,13 +71,13 @@ static bool agrees_with_rule(ndlife_context *context, const struct snapshot_head
     return agrees;
 }
 
-/* The format has trees and folded states so that later releases need no new version of it. */
+/* The format has folded states, and trees of any dimension, so that later releases need no new version of it. */
 static ndlife_status check_support(const struct snapshot_input *input, const struct snapshot_header *header,
                                    uint64_t form, const struct grid *grid) {
     struct source *source = input->source;
     if (form > SNAPSHOT_TREE) return input_refuse(input, "its form is impossible");
-    if (form == SNAPSHOT_TREE)
-        return REFUSE_AT(source, 0, "the snapshot needs a newer ndlife: it holds a HashLife tree");
+    if (form == SNAPSHOT_TREE && (header->dims < 2 || header->dims > TREE_AXES))
+        return REFUSE_AT(source, 0, "the snapshot needs a newer ndlife: it holds a tree in %uD", header->dims);
     if (form == SNAPSHOT_FOLDED && header->states > 2)
         return REFUSE_AT(source, 0, "the snapshot needs a newer ndlife: it is folded, and has %u states",
                          header->states);
@@ -110,6 +110,7 @@ static ndlife_status take_v2(struct snapshot_input *input, struct snapshot_heade
     if (states < 2 || states > RULE_MAX_STATES) return input_refuse(input, "its number of states is impossible");
     if (topology > SPHERE) return input_refuse(input, "its kind of grid is impossible");
     header->states = (unsigned)states;
+    header->is_tree = form == SNAPSHOT_TREE;
     struct grid grid = {.topology = (enum topology)topology};
     for (unsigned axis = 0; grid_is_bounded(&grid) && axis < dims; axis++)
         if (!varint_take(&at, end, (uint64_t *)&grid.sides[axis]))
@@ -124,5 +125,6 @@ static ndlife_status take_v2(struct snapshot_input *input, struct snapshot_heade
 ndlife_status snapshot_take_header(struct snapshot_input *input, struct snapshot_header *header) {
     TRY(take_version(input, header));
     header->states = 2;
+    header->is_tree = false;
     return header->version == 1 ? take_v1(input, header) : take_v2(input, header);
 }

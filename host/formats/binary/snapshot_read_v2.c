@@ -2,7 +2,7 @@
  * delivers them in order. Nothing is decoded before its checksum has been compared. */
 #include "base/pool.h"
 #include "formats/binary/snapshot_chunk.h"
-#include "formats/binary/snapshot_input.h"
+#include "formats/binary/snapshot_tree.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +18,7 @@ struct reader {
     struct snapshot_input *input;
     unsigned dims; /* 0 if the chunks hold plain numbers */
     unsigned states;
+    const char *miscount; /* the sign that there are too few or too many plain numbers */
     struct slot slots[MOST_CHUNKS_AT_ONCE];
     size_t filled, delivered; /* slots */
     bool has_ended;
@@ -135,24 +136,27 @@ static ndlife_status find_number(struct reader *reader) {
     return reader->chunk && reader->numbers_taken < reader->chunk->used ? NDLIFE_OK : next_chunk(reader);
 }
 
-static ndlife_status take_folded_number(void *user, uint64_t *number) {
+static ndlife_status take_number(void *user, uint64_t *number) {
     struct reader *reader = user;
     TRY(find_number(reader));
-    if (!reader->chunk) return input_refuse(reader->input, WRONG_PATCH_COUNT);
+    if (!reader->chunk) return input_refuse(reader->input, reader->miscount);
     *number = (uint64_t)reader->chunk->numbers[reader->numbers_taken++];
     return NDLIFE_OK;
 }
 
-static ndlife_status take_folded(struct reader *reader, const struct snapshot_header *header, struct sink *sink) {
-    TRY(input_load_folded(reader->input, header, sink, take_folded_number, reader));
+static ndlife_status take_numbers(struct reader *reader, const struct snapshot_header *header, struct sink *sink) {
+    reader->miscount = header->is_tree ? "its nodes do not number what its header says" : WRONG_PATCH_COUNT;
+    TRY((header->is_tree ? snapshot_tree_take : input_load_folded)(reader->input, header, sink, take_number, reader));
     TRY(find_number(reader));
-    return reader->chunk ? input_refuse(reader->input, WRONG_PATCH_COUNT) : NDLIFE_OK;
+    return reader->chunk ? input_refuse(reader->input, reader->miscount) : NDLIFE_OK;
 }
 
 ndlife_status snapshot_read_v2(struct snapshot_input *input, const struct snapshot_header *header, struct sink *sink) {
-    struct reader reader = {.input = input, .dims = header->folded_axes ? 0 : header->dims, .states = header->states};
+    bool is_listed = !header->folded_axes && !header->is_tree;
+    struct reader reader = {
+        .input = input, .dims = is_listed ? header->dims : 0, .states = is_listed ? header->states : 2};
     ndlife_status status =
-        header->folded_axes ? take_folded(&reader, header, sink) : take_listed(&reader, header->records, sink);
+        is_listed ? take_listed(&reader, header->records, sink) : take_numbers(&reader, header, sink);
     for (size_t i = 0; i < COUNT_OF(reader.slots); i++) free(reader.slots[i].chunk);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "base/varint.h"
 #include "formats/binary/snapshot.h"
 #include "formats/binary/snapshot_chunk.h"
+#include "formats/binary/snapshot_tree.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,7 +39,9 @@ static void put_header(struct writer *writer, const struct pattern *pattern, uns
                        struct snapshot_start start) {
     const struct rule *rule = pattern->parsed_rule;
     const uint64_t fields[] = {pattern->dims,
-                               folded_axes ? SNAPSHOT_FOLDED : SNAPSHOT_LISTED,
+                               pattern->tree ? SNAPSHOT_TREE
+                               : folded_axes ? SNAPSHOT_FOLDED
+                                             : SNAPSHOT_LISTED,
                                folded_axes,
                                rule_states(rule),
                                rule->grid.topology,
@@ -151,7 +154,7 @@ static ndlife_status put_states(void *user, const int64_t *cells, const uint8_t 
     return NDLIFE_OK;
 }
 
-static ndlife_status put_folded_number(void *user, uint64_t number) {
+static ndlife_status put_number(void *user, uint64_t number) {
     struct writer *writer = user;
     if (writer->chunks[writer->filling]->used == CHUNK_NUMBERS) TRY(next_chunk(writer));
     struct chunk_packer *chunk = writer->chunks[writer->filling];
@@ -159,7 +162,7 @@ static ndlife_status put_folded_number(void *user, uint64_t number) {
     return NDLIFE_OK;
 }
 
-/* The cells come from the pattern's cursor, or else from the folded world. */
+/* The cells come from the pattern's cursor or tree, or else from the folded world. */
 struct contents {
     const struct pattern *pattern;
     struct snapshot_start start;
@@ -171,7 +174,9 @@ static ndlife_status put_all(struct writer *writer, const struct contents *conte
     const struct pattern *pattern = contents->pattern;
     put_header(writer, pattern, contents->folded_axes, contents->start);
     if (contents->folded_axes)
-        TRY(world_save_compact(contents->folded, put_folded_number, writer));
+        TRY(world_save_compact(contents->folded, put_number, writer));
+    else if (pattern->tree)
+        TRY(snapshot_tree_put(pattern->tree, put_number, writer));
     else if (pattern_has_states(pattern))
         TRY(cursor_drain_states(pattern->cursor, put_states, writer));
     else
@@ -190,8 +195,9 @@ ndlife_status snapshot_check_rule(struct stream *stream, const char *rule) {
 
 static ndlife_status write_contents(struct stream *stream, const struct contents *contents) {
     TRY(snapshot_check_rule(stream, contents->pattern->rule));
-    struct writer writer = {
-        .stream = stream, .dims = contents->folded_axes ? 0 : contents->pattern->dims, .chunks = {chunk_packer_new()}};
+    struct writer writer = {.stream = stream,
+                            .dims = contents->folded_axes || contents->pattern->tree ? 0 : contents->pattern->dims,
+                            .chunks = {chunk_packer_new()}};
     if (!writer.chunks[0])
         return FAIL(stream->context, NDLIFE_OUT_OF_MEMORY, "out of memory while writing %s", stream->name);
     ndlife_status status = put_all(&writer, contents);
@@ -200,7 +206,9 @@ static ndlife_status write_contents(struct stream *stream, const struct contents
 }
 
 ndlife_status snapshot_write(struct stream *stream, const struct pattern *pattern, struct snapshot_start start) {
-    return write_contents(stream, &(struct contents){.pattern = pattern, .start = start});
+    struct pattern counted = *pattern;
+    if (pattern->tree) TRY(snapshot_tree_prepare(pattern->tree, &counted.summary.population));
+    return write_contents(stream, &(struct contents){.pattern = &counted, .start = start});
 }
 
 ndlife_status snapshot_write_folded(struct stream *stream, ndlife_world *world, const struct compact_form *form,

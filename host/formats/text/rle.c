@@ -238,6 +238,7 @@ const struct format rle3_format = {.name = "rle3",
                                    .read = read_rle3,
                                    .write = write_rle3,
                                    .only_dims = 3,
+                                   .lists_runs = true,
                                    .holds_generation = true};
 
 const struct format rle_format = {.name = "rle",
@@ -248,4 +249,5 @@ const struct format rle_format = {.name = "rle",
                                   .write = write_rle,
                                   .only_dims = 2,
                                   .most_dims = RUN_AXES,
+                                  .lists_runs = true,
                                   .holds_generation = true};

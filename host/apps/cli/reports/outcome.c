@@ -13,15 +13,17 @@ static bool is_printed(const struct options *options, const char *field) {
     return !options->print || !strcmp(options->print, field);
 }
 
-static ndlife_status measure_digest(struct outcome *outcome) {
+static ndlife_status measure_digest(struct outcome *outcome, ndlife_context *context) {
     uint64_t digest;
     ndlife_status status = ndlife_world_digest(outcome->world, &digest);
     if (!status) snprintf(outcome->digest, sizeof outcome->digest, "%016" PRIx64, digest);
-    return status == NDLIFE_OUT_OF_RANGE ? NDLIFE_OK : status;
+    if (status != NDLIFE_OUT_OF_RANGE) return status;
+    label_add(&outcome->no_digest, "none: %s", ndlife_message(context));
+    return NDLIFE_OK;
 }
 
-static ndlife_status query_fields(struct outcome *outcome, const struct options *options) {
-    if (is_printed(options, "digest")) TRY(measure_digest(outcome));
+static ndlife_status query_fields(struct outcome *outcome, ndlife_context *context, const struct options *options) {
+    if (is_printed(options, "digest")) TRY(measure_digest(outcome, context));
     if (is_printed(options, "min") || is_printed(options, "max"))
         TRY(ndlife_world_bounds(outcome->world, outcome->min, outcome->max));
     bool has_dying_states = ndlife_world_states(outcome->world) > 2;
@@ -35,7 +37,7 @@ static ndlife_status query_fields(struct outcome *outcome, const struct options 
 }
 
 ndlife_status outcome_measure(struct outcome *outcome, ndlife_context *context, const struct options *options) {
-    TRY_LIBRARY(context, query_fields(outcome, options));
+    TRY_LIBRARY(context, query_fields(outcome, context, options));
     bool has_bins =
         options->bin.axes && (is_printed(options, "density_grid") || is_printed(options, "density_grid_min"));
     return has_bins ? bins_measure(&outcome->bins, context, options, outcome->world) : NDLIFE_OK;
@@ -136,8 +138,7 @@ static void print_plain(const struct outcome *outcome, const struct options *opt
     if (dims >= 3) fprintf(out, " (%s)", ndlife_world_rule_in_words(world));
     fputc('\n', out);
     print_bounds(outcome, dims, out);
-    fprintf(out, "digest      %s\n",
-            *outcome->digest ? outcome->digest : "none: a folded world of more than 10 M cells has no digest");
+    fprintf(out, "digest      %s\n", *outcome->digest ? outcome->digest : outcome->no_digest.text);
     if (options->bin.axes) bins_print(&outcome->bins, out);
     if (!outcome->generations) return;
     print_line(out, "engine      %s on %s", ndlife_world_engine(world), ndlife_world_device(world));

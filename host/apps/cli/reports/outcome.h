@@ -4,6 +4,7 @@
 
 #include "apps/cli/reports/density.h"
 #include "apps/cli/reports/profile.h"
+#include "util/label.h"
 
 #define OUTCOME_FIELDS                                                                                                 \
     "dims, rule, generation, population, digest, min, max, engine, device, device_type, seconds, "                     \
@@ -21,6 +22,7 @@ struct outcome {
     const char *population;
     uint64_t states[NDLIFE_MAX_STATES]; /* from state 1, if the rule has dying ones */
     char digest[17];                    /* empty if the world has none */
+    struct label no_digest;             /* and why */
     int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
     uint64_t box_population;
     struct bins bins;
