@@ -137,6 +137,12 @@ static void fold_runs_where_the_library_would_choose_it(void **state) {
     assert_says(BENCH_COLUMN("--soup 3x3x1x1 --copies 2 --spread 50", "engine"), 0, "cpu-tile cpu-brick cpu-hash .");
 }
 
+static void hashlife_runs_when_it_is_named_or_the_run_is_long(void **state) {
+    (void)state;
+    assert_says(BENCH_COLUMN("data/glider.txt -e hashlife,cpu-tile", "status"), 0, "ok ok .");
+    assert_says(BENCH_COLUMN("data/glider.txt -g 4096", "engine"), 0, "cpu-tile cpu-brick cpu-hash hashlife .");
+}
+
 static void bad_requests_are_refused(void **state) {
     (void)state;
     assert_says("ndlife bench -e cpu --workloads soup2,", 2, "unknown workload ''; choose from quick", "large-grow4\n");
@@ -167,6 +173,7 @@ int main(void) {
         scratch_test(selftest_tells_sound_from_faulty),
         scratch_test(both_work_without_opencl),
         scratch_test(fold_runs_where_the_library_would_choose_it),
+        cli_test(hashlife_runs_when_it_is_named_or_the_run_is_long),
         scratch_test(bad_requests_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -41,8 +41,8 @@ static void huge_claims_are_refused(void **state) {
         {"echo '1000000000000000000o!'", "more than the memory can hold"},
         {"echo '1000000000000000000o!' | gzip", "more than the memory can hold"},
         {"printf '3D version=1\\nx=1 y=1 z=1 rule=3D5/6\\n1000000000000000000o!'", "more than the memory can hold"},
-        {MACROCELL(33), "has 1152921504606846976 live cells"},
-        {MACROCELL(126) " | gzip", "has at least 18446744073709551615 live cells"},
+        {MACROCELL(33) " | sed '1a#R B3/S23:T9'", "has 1152921504606846976 live cells"},
+        {MACROCELL(126) " | gzip", "beyond the signed 64-bit range"},
         {"printf \"\\223NUMPY\\1\\0\\104\\0{'descr':'|b1','fortran_order':True,'shape':(1000000000,1000000000)}\"",
          "of the 1000000000000000000 values"},
     };

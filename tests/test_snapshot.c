@@ -316,7 +316,8 @@ static void a_version_2_header_is_judged(void **state) {
         {{CODE("\2\0\0\2\1\0\0\0\0\x40\0B3/S23:P64,0")}, "not those of its rule"},
         {{CODE("\2\0\0\2\2\0\0\0\0\x41\0B3/S23:P64,0")}, "not those of its rule"},
         {{CODE("\2\0\0\2\6\0\0\0\0\1\1B3/S23")}, "kind of grid is impossible"},
-        {{CODE("\2\2\0\2\0\0\0\0\0B3/S23")}, "newer ndlife: it holds a HashLife tree"},
+        {{CODE("\5\2\0\2\0\0\0\0\0B3/S23")}, "newer ndlife: it holds a tree in 5D"},
+        {{CODE("\2\2\0\2\0\0\0\0\0B3/S23")}, "has no root"},
         {{CODE("\2\3\0\2\0\0\0\0\0B3/S23")}, "form is impossible"},
         {{CODE("\2\0\0\1\0\0\0\0\0B3/S23")}, "states is impossible"},
         {{CODE("\2\0\1\2\0\0\0\0\0B3/S23")}, "folded axes"},
@@ -367,6 +368,35 @@ static void a_version_2_chunk_is_distrusted(void **state) {
     }
 }
 
+/* Of numbers below 128, as a chunk with only heads. */
+static void assert_tree_refused(void **state, uint8_t nodes, const char *numbers, size_t count, const char *cause) {
+    char header[] = "\4\2\0\3\0\0N\0\0B4/S4/3", chunk[64] = {2, 0, (char)count, 0};
+    header[6] = (char)nodes;
+    memcpy(chunk + 4, numbers, count);
+    const struct frame frames[3] = {{header, sizeof header - 1}, {chunk, 4 + count + 2}};
+    assert_frames_refused(*state, frames, cause);
+}
+
+#define LEAF "\0\1\0"
+#define CORNER "\0\0\0\0"
+
+static void a_tree_is_distrusted(void **state) {
+    assert_tree_refused(state, 1, CODE("\0\0" CORNER), "a leaf of its tree is impossible");
+    assert_tree_refused(state, 1, CODE("\0\1\2" CORNER), "a state is impossible");
+    assert_tree_refused(state, 1, CODE("\1\0\0" CORNER), "impossible child");
+    assert_tree_refused(state, 2, CODE(LEAF "\1\x10\0" CORNER), "impossible child");
+    assert_tree_refused(state, 2, CODE(LEAF "\2\x0f\0\0\0" CORNER), "impossible child");
+    assert_tree_refused(state, 3, CODE(LEAF "\1\0\0\2\0\0\0\1" CORNER), "impossible level");
+    assert_tree_refused(state, 127, CODE(LEAF), "nodes do not number");
+    assert_tree_refused(state, 1, CODE(LEAF CORNER "\0"), "nodes do not number");
+}
+
+static void trees_of_version_2_open_on_any_engine(void **state) {
+    assert_holds_far_cells(state, VERSION_2("-tree"));
+    assert_ok(*state, ndlife_set_engine(*state, "cpu-hash"));
+    assert_holds_far_cells(state, VERSION_2("-tree"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(worlds_read_back),
@@ -382,6 +412,8 @@ int main(void) {
         scratch_test(right_checksums_do_not_excuse_nonsense),
         scratch_test(folded_version_1_opens_on_any_engine),
         scratch_test(a_folded_form_is_distrusted),
+        scratch_test(a_tree_is_distrusted),
+        scratch_test(trees_of_version_2_open_on_any_engine),
         scratch_test(the_farthest_class_loads_and_goes_no_further),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -189,7 +189,7 @@ static void assert_reads_back_and_free(ndlife_context *context, ndlife_world *wo
         unsigned least_dims, most_dims;
         bool is_dense;
     } formats[] = {{"txt", 1, 64, false}, {"csv", 1, 64, false}, {"npy", 1, 64, false}, {"rle", 1, 6, false},
-                   {"lif", 2, 2, false},  {"cells", 2, 2, true}, {"rle3", 3, 3, false}};
+                   {"lif", 2, 2, false},  {"cells", 2, 2, true}, {"rle3", 3, 3, false}, {"mc", 2, 2, false}};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (ndlife_world_dims(world) < formats[i].least_dims || ndlife_world_dims(world) > formats[i].most_dims)
             continue;
@@ -289,7 +289,7 @@ static void what_cannot_be_written_is_refused(void **state) {
                  "2 dimensions, not 1");
     assert_fails(*state, ndlife_output_open(*state, "a.txt", "doc", 2, &output), NDLIFE_BAD_INPUT, "unknown format");
     assert_fails(*state, save(*state, world, "a.doc"), NDLIFE_BAD_INPUT, "unknown extension '.doc'");
-    assert_fails(*state, save(*state, world, "a.mc.gz"), NDLIFE_BAD_INPUT, "macrocell files cannot be written");
+    assert_fails(*state, save(*state, world, "a.mcl.gz"), NDLIFE_BAD_INPUT, "MCell files cannot be written");
     assert_fails(*state, save(*state, world, "a.doc.gz"), NDLIFE_BAD_INPUT, "unknown extension '.doc'");
     assert_fails(*state, save(*state, world, "a.rle3"), NDLIFE_BAD_INPUT, "3 dimensions, not 2");
     assert_fails(*state, save(*state, world, "absent/a.txt"), NDLIFE_IO_FAILURE, "absent/a.txt: cannot write");

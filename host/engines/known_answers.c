@@ -13,9 +13,9 @@ const struct known_answer known_answers[KNOWN_ANSWERS] = {
     {"32-bit keys", {"cl-sort", "cpu-hash"}, false, 2, "B3/S23", 1, 160, 12000, 6, 6870, 0x1f55559dff8709c2, 0},
     {"64-bit keys", {"cl-sort", "cpu-hash"}, true, 3, "B3/S23", 300, 4, 14, 3, 17858, 0xfbd83a0b6f0662d4, 0},
     {"128-bit keys", {"cl-sort", "cpu-hash"}, true, 6, "B4/S2", 300, 2, 4, 1, 23201, 0x6aee628c7cb08d1f, 0},
-    {"2D tiles", {"cl-tile", "cpu-tile"}, false, 2, "B3/S23", 4, 60, 1500, 43, 2374, 0xe0f302d6a4958d58, 0},
-    {"3D tiles", {"cl-tile", "cpu-tile"}, false, 3, "B3/S456", 4, 8, 100, 12, 8798, 0xb169cf426a7c6805, 0},
-    {"4D tiles", {"cl-tile", "cpu-tile"}, false, 4, "B3/S23", 4, 4, 16, 4, 2213, 0x1f880c94ddbb2829, 0},
+    {"2D tiles", {"cl-tile", "cpu-tile", "hashlife"}, false, 2, "B3/S23", 4, 60, 1500, 43, 2374, 0xe0f302d6a4958d58, 0},
+    {"3D tiles", {"cl-tile", "cpu-tile", "hashlife"}, false, 3, "B3/S456", 4, 8, 100, 12, 8798, 0xb169cf426a7c6805, 0},
+    {"4D tiles", {"cl-tile", "cpu-tile", "hashlife"}, false, 4, "B3/S23", 4, 4, 16, 4, 2213, 0x1f880c94ddbb2829, 0},
     {"2D tiles on a grid",
      {"cl-tile", "cpu-tile"},
      false,
@@ -68,6 +68,7 @@ const struct known_answer known_answers[KNOWN_ANSWERS] = {
     {"3D bricks", {"cl-brick", "cpu-brick"}, true, 3, "B3/S456", 300, 4, 14, 3, 17910, 0x4355a3fa0019a570, 0},
     {"6D bricks", {"cl-brick", "cpu-brick"}, true, 6, "B4/S2", 300, 2, 4, 1, 23201, 0x6aee628c7cb08d1f, 0},
     {"folded axes", {"fold"}, false, 5, "B3/S23", 2, 6, 14, 3, 5128, 0xf96fd83d45e34b32, 3},
+    {"a tree with states", {"hashlife"}, false, 2, "B2-a3/S12e34/5", 3, 40, 700, 77, 0, 0, 0},
 };
 
 bool known_answer_suits(const struct known_answer *known, const struct engine_type *type) {

@@ -7,7 +7,7 @@
 /* The start is `clumps` far-flung cubes of this side, with `draws` random cells in each. On a grid they are centred. */
 struct known_answer {
     const char *name;
-    const char *engines[2]; /* that it is for */
+    const char *engines[3]; /* that it is for */
     bool repeats_kernels;   /* of an earlier case, at another key width or with another neighbourhood */
     unsigned dims;
     const char *rule;
@@ -16,7 +16,7 @@ struct known_answer {
     unsigned flat_axes; /* the last ones, on which the start is 0 */
 };
 
-enum { KNOWN_ANSWERS = 14 };
+enum { KNOWN_ANSWERS = 15 };
 extern const struct known_answer known_answers[KNOWN_ANSWERS];
 
 bool known_answer_suits(const struct known_answer *known, const struct engine_type *type);

@@ -288,7 +288,7 @@ NDLIFE_API ndlife_status ndlife_world_density(ndlife_world *world, const int64_t
 /* The smallest box that holds the cells. In an extinct world each min is above its max. */
 NDLIFE_API ndlife_status ndlife_world_bounds(ndlife_world *world, int64_t *min, int64_t *max);
 /* A sum of hashes of the cells, so it is the same on every engine, and the digests of parts add up. Fails with
- * NDLIFE_OUT_OF_RANGE for a folded world of more than 10 M cells. */
+ * NDLIFE_OUT_OF_RANGE for a folded world of more than 10 M cells, or one of more than 2^32 on hashlife. */
 NDLIFE_API ndlife_status ndlife_world_digest(ndlife_world *world, uint64_t *digest);
 
 /* ---- Composing and comparing worlds ---- */
@@ -301,8 +301,8 @@ typedef struct {
 } ndlife_transform;
 
 /* The next four make a new world in `context`, with the rule, generation and states of `world`. What they read stays as
- * it is, and may be in other contexts. The cells meet a grid as in ndlife_world_add. A folded world is unfolded unless
- * the result has the same form, and NDLIFE_OUT_OF_MEMORY is at once if it is too large for that. */
+ * it is, and may be in other contexts. The cells meet a grid as in ndlife_world_add. A folded world or a tree is listed
+ * unless the result has the same form, and NDLIFE_OUT_OF_MEMORY is at once if it is too large for that. */
 
 /* A null transform copies. NDLIFE_OUT_OF_RANGE if a cell would pass int64. */
 NDLIFE_API ndlife_status ndlife_world_transform(ndlife_context *context, ndlife_world *world,

@@ -34,22 +34,42 @@ static ndlife_status finish(ndlife_world *world, struct jumps *jumps, uint64_t l
     return world_begin_change(world);
 }
 
+/* A longer jump that ends with no cells is undone, from a copy. */
+static ndlife_status jump_if_alive(ndlife_world *world, uint64_t length, double seconds, bool *is_done,
+                                   bool *has_died) {
+    struct engine *engine = world->engine, *before;
+    struct big population;
+    TRY(engine_new(engine->type, world->context, &world->rule, &before));
+    ndlife_status status = engine_copy(engine, before);
+    if (!status) status = before->type->prepare(before, length);
+    if (!status) status = engine->type->tree->jump(engine, length, seconds, is_done);
+    if (*is_done) status = engine->type->count(engine, &whole_lattice, &population);
+    *has_died = *is_done && !status && !big_saturated(&population);
+    bool undoes = *has_died || (*is_done && status);
+    if (undoes) world->engine = before;
+    engine_free(undoes ? engine : before);
+    *is_done &= !undoes;
+    return status;
+}
+
 ndlife_status jump_on(ndlife_world *world, struct jumps *jumps, double seconds) {
     enum { MOST_TARGETS = 8 }; /* that a jump may take */
     struct pace *pace = &world->placement.pace;
     uint64_t length = jump_length(world, jumps);
-    bool is_done = false;
+    bool is_done = false, has_died = false;
     TRY(world_check_no_cursor(world));
     /* The turns lengthen, since an engine that is short of memory may forget some of the last one. */
     double start = clock_seconds(), turn = MIN(MAX(POLL_SECONDS, jumps->spent / 4), seconds);
-    ndlife_status status = world->engine->type->tree->jump(world->engine, length, turn, &is_done);
+    ndlife_status status = jumps->finds_extinction && length > 1
+                               ? jump_if_alive(world, length, turn, &is_done, &has_died)
+                               : world->engine->type->tree->jump(world->engine, length, turn, &is_done);
     double spent = clock_seconds() - start;
     jumps->spent += spent;
     pace->seconds += spent;
     if (!status && is_done) return finish(world, jumps, length);
     if (length == 1) return status;
-    if (status == NDLIFE_OUT_OF_RANGE || status == NDLIFE_OUT_OF_MEMORY) {
-        /* Halving ends at the very generation that fails. */
+    if (has_died || status == NDLIFE_OUT_OF_RANGE || status == NDLIFE_OUT_OF_MEMORY) {
+        /* Halving ends at the very generation that fails, or dies. */
         jumps->ceiling = power_of_two_within(length - 1);
         jumps->spent = 0;
         return NDLIFE_OK;

@@ -7,9 +7,10 @@
 
 /* One call of a step. */
 struct jumps {
-    uint64_t first, last; /* generations */
-    uint64_t ceiling;     /* the longest that is not known to fail */
-    double spent;         /* on the jump under way */
+    uint64_t first, last;  /* generations */
+    uint64_t ceiling;      /* the longest that is not known to fail */
+    bool finds_extinction; /* no jump may pass the first generation with no cells */
+    double spent;          /* on the jump under way */
 };
 
 /* The length of the jump under way. */

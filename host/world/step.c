@@ -64,21 +64,30 @@ static ndlife_status check_limits(ndlife_world *world, struct limits *limits) {
     return NDLIFE_OK;
 }
 
+/* Only extinction lasts, so any other limit needs a look at every generation. */
+static bool can_jump(const struct limits *limits) {
+    return !limits || (limits->least <= 1 && limits->most == UINT64_MAX);
+}
+
+static struct jumps jumps_to(const ndlife_world *world, uint64_t last, const struct limits *limits) {
+    return (struct jumps){world->generation, last, can_jump(limits) ? UINT64_MAX : 1, .finds_extinction = limits};
+}
+
 /* `length` is the slice's, and then the next one's. */
-static ndlife_status step_slice(ndlife_world *world, uint64_t last, bool is_single, uint64_t *length) {
+static ndlife_status step_slice(ndlife_world *world, uint64_t last, const struct limits *limits, uint64_t *length) {
     uint64_t left = last - world->generation, stride = world->engine->stride, allowed;
-    TRY(edge_allow(world, is_single ? 1 : MIN(MAX(*length / stride, 1) * stride, left), &allowed));
+    TRY(edge_allow(world, limits ? 1 : MIN(MAX(*length / stride, 1) * stride, left), &allowed));
     double start = clock_seconds();
     TRY(world_run_with_fallback(world, left, step_task, &(struct slice){world->generation + allowed, last}));
     double seconds = clock_seconds() - start;
     *length = next_slice(allowed, seconds);
-    return tree_choice_after_slice(world, allowed, seconds, is_single ? 0 : left - allowed);
+    return tree_choice_after_slice(world, allowed, seconds, can_jump(limits) ? left - allowed : 0);
 }
 
 /* Null limits spare the count after each generation. */
 static ndlife_status step_until(ndlife_world *world, uint64_t last, struct limits *limits) {
     double review_is_due = 0;
-    struct jumps jumps = {world->generation, last, .ceiling = limits ? 1 : UINT64_MAX};
+    struct jumps jumps = jumps_to(world, last, limits);
     for (uint64_t length = 1, population = 1; world->generation < last;) {
         uint64_t left = last - world->generation;
         TRY(context_check_cancel(world->context));
@@ -87,7 +96,7 @@ static ndlife_status step_until(ndlife_world *world, uint64_t last, struct limit
         const struct engine_type *type = world->engine->type;
         TRY(type->tree ? tree_choice_jump_on(world, &jumps) : step_slice(world, last, limits, &length));
         if (!type->tree != !world_is_tree(world)) {
-            jumps = (struct jumps){world->generation, last, .ceiling = limits ? 1 : UINT64_MAX};
+            jumps = jumps_to(world, last, limits);
             length = 1;
             review_is_due = 0;
         }

@@ -468,7 +468,7 @@ class World:
 
     @property
     def digest(self) -> str | None:
-        """The program's 16 hex digits, the same on every engine. None for a folded world of over 10 M cells."""
+        """The program's 16 hex digits, the same on every engine. None past 10 M cells if folded, or 2^32 in a tree."""
         with self._lock:
             try:
                 return f"{self._handle.digest():016x}"

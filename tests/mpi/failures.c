@@ -11,6 +11,7 @@ void refusals_are_said_once(void **state) {
     (void)state;
     assert_complains(on_ranks(3, "run data/glider.txt -g 1 --colour"), 2, "--colour");
     assert_complains(on_ranks(2, "run data/glider.txt -g 1 --dims 5 -e fold"), 2, "use plain ndlife");
+    assert_complains(on_ranks(2, "run data/glider.txt -g 1 -e hashlife"), 2, "cannot share out the engine hashlife");
     assert_complains(on_ranks(2, "run data/glider.txt -g 1 --dims 20"), 2, "12 dimensions");
     assert_complains(on_ranks(2, "run --soup 9 -r B1/S1 -g 1 -e cpu-tile"), 2, "ndlife: cpu-tile cannot run");
     shell_run("ndlife run --soup 600x600 -g 0 -o bad.txt && echo 1 2 3 >> bad.txt", 0);

@@ -92,6 +92,8 @@ ndlife_status plan_candidates(struct bench *bench);
 /* Unless -e lists the engines, fold runs only the workloads that the library would choose it for. Call this once the
  * workloads are planned, with a context whose engine is "cpu". */
 ndlife_status add_fold_if_it_applies(struct bench *bench, ndlife_context *context);
+/* Likewise hashlife runs only when -g is long, as that of no built-in workload is. */
+ndlife_status add_hashlife_if_it_applies(struct bench *bench);
 
 /* measure.c */
 struct time_limits {

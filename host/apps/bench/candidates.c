@@ -19,6 +19,7 @@ static const struct engine_row {
     {"cl-brick", "opencl", "cpu-brick"},
     {"cl-sort", "opencl", "cpu-hash"},
     {"fold", "fold", NULL},
+    {"hashlife", "hashlife", NULL},
 };
 enum { ENGINES = COUNT_OF(engines) };
 _Static_assert((int)ENGINES <= MOST_ENGINES, "a bench can hold every engine");
@@ -97,6 +98,13 @@ ndlife_status add_fold_if_it_applies(struct bench *bench, ndlife_context *contex
     TRY(add_candidate(bench, "fold", NULL, NULL));
     bench->candidates[bench->candidate_count - 1].runs_only_foldable = true;
     return NDLIFE_OK;
+}
+
+ndlife_status add_hashlife_if_it_applies(struct bench *bench) {
+    enum { SHORTEST_RUN = 4096 };
+    const struct workload *workload = bench->workloads;
+    if (bench->options->engine || workload->generations < SHORTEST_RUN) return NDLIFE_OK;
+    return add_candidate(bench, "hashlife", NULL, NULL);
 }
 
 ndlife_status plan_candidates(struct bench *bench) {

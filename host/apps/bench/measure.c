@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum phase { LOAD, SETUP, STEPPING, READ_BACK, PHASES };
 
@@ -59,6 +60,12 @@ static ndlife_status copy_cells(struct trial *trial) {
 
 static ndlife_status load(struct trial *trial) {
     const struct workload *workload = trial->workload;
+    if (workload->kind == OWN_WORLD && !strcmp(ndlife_world_engine(workload->start), "hashlife")) {
+        /* A tree is handed over whole, since its cells may be too many to list. */
+        TRY(ndlife_world_transform(trial->candidate->context, workload->start, NULL, &trial->world));
+        ndlife_world_set_generation(trial->world, 0);
+        return NDLIFE_OK;
+    }
     TRY(ndlife_world_new(trial->candidate->context, workload_dims(workload), workload->rule, &trial->world));
     return workload->kind == OWN_WORLD ? copy_cells(trial) : describe_start(workload, trial->world);
 }

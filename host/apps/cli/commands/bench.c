@@ -93,6 +93,7 @@ static ndlife_status plan(struct bench *bench, ndlife_context *context) {
     TRY(plan_candidates(bench));
     TRY(plan_workloads(bench, context));
     TRY(add_fold_if_it_applies(bench, context));
+    TRY(add_hashlife_if_it_applies(bench));
     if (options->time_limit.given) bench->time_limit = (double)options->time_limit.value;
     if (options->time_limit.given || options->repeats.given) bench->budget = INFINITY;
     bench->results = calloc(bench->workload_count * bench->candidate_count, sizeof *bench->results);

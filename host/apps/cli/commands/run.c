@@ -83,14 +83,23 @@ static ndlife_status open_trace(struct run *run) {
     return NDLIFE_OK;
 }
 
+/* The library finds the generation of an extinction even in a long step, but not in one that saves checkpoints. */
+static bool step_stops_itself(const struct options *options) {
+    return has_limits(options) && !options->stop_above.given && options->stop_below.value <= 1 && !options->checkpoint;
+}
+
 static ndlife_status step_by(struct run *run, uint64_t generations) {
     double start = clock_seconds();
     uint64_t before = ndlife_world_generation(run->outcome.world);
-    ndlife_status status = checkpoint_step(&run->checkpoint, run->outcome.world, generations);
+    ndlife_stop stop;
+    ndlife_status status =
+        step_stops_itself(run->options)
+            ? step_within_limits(run, run->outcome.world, generations, &stop)
+            : explain(run->context, checkpoint_step(&run->checkpoint, run->outcome.world, generations));
     run->outcome.seconds += clock_seconds() - start;
     run->has_stepped |= ndlife_world_generation(run->outcome.world) != before;
     run->step_failed = status;
-    return explain(run->context, status);
+    return status;
 }
 
 /* Records the world in the trace, if that is due, and gives the generations to its next row. */
@@ -149,7 +158,8 @@ static ndlife_status check_limits(struct run *run, bool *may_stop) {
 
 static ndlife_status step_with_stops(struct run *run) {
     ndlife_world *world = run->outcome.world;
-    for (uint64_t left = run->outcome.generations, interval;; left -= interval) {
+    for (;;) {
+        uint64_t left = run->until - ndlife_world_generation(world), interval;
         bool may_stop;
         TRY(check_limits(run, &may_stop));
         if (!left || run->outcome.stop > NDLIFE_STOP_GENERATION) {
@@ -157,7 +167,7 @@ static ndlife_status step_with_stops(struct run *run) {
             return trace_record(run->trace, NULL, world);
         }
         TRY(record(run, left, &interval));
-        if (may_stop) interval = 1;
+        if (may_stop && (!step_stops_itself(run->options) || trace_counts_changes(run->trace))) interval = 1;
         /* Choose the engine for all the generations that are left, not just for this interval. */
         ndlife_status status = ndlife_world_prepare(world, left);
         run->step_failed = status;

@@ -105,7 +105,7 @@ static const struct option_row rows[] = {
     {CHECKPOINT_OPTIONS, 0, "resume", NULL, FLAG, INTO(resume), "go on from the checkpoint, if there is one yet"},
 
     {ENGINE_OPTIONS, 'e', "engine", "NAME", TEXT, INTO(engine),
-     "auto opencl cpu cl-sort cl-brick cl-tile cpu-hash cpu-brick cpu-tile fold"},
+     "auto opencl cpu cl-sort cl-brick cl-tile cpu-hash cpu-brick cpu-tile fold hashlife"},
     {ENGINE_OPTIONS, 0, "device", "D", TEXT, INTO(device), "gpu, cpu, an index or part of a name (NDLIFE_DEVICE)"},
     {ENGINE_OPTIONS, 0, "kernel-shape", "S", TEXT, INTO(kernel_shape),
      "force cpu or gpu kernels (NDLIFE_KERNEL_SHAPE)"},
