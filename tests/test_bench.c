@@ -125,7 +125,7 @@ static void both_work_without_opencl(void **state) {
 }
 
 #define BENCH_COLUMN(start, column)                                                                                    \
-    NO_PLATFORM "ndlife bench " start " -g 1 --repeats 1 2>err" COLUMN(column) "; echo ."
+    NO_PLATFORM "ndlife bench -g 1 " start " --repeats 1 2>err" COLUMN(column) "; echo ."
 
 static void fold_runs_where_the_library_would_choose_it(void **state) {
     (void)state;
@@ -173,7 +173,7 @@ int main(void) {
         scratch_test(selftest_tells_sound_from_faulty),
         scratch_test(both_work_without_opencl),
         scratch_test(fold_runs_where_the_library_would_choose_it),
-        cli_test(hashlife_runs_when_it_is_named_or_the_run_is_long),
+        scratch_test(hashlife_runs_when_it_is_named_or_the_run_is_long),
         scratch_test(bad_requests_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -373,22 +373,22 @@ static void assert_tree_refused(void **state, uint8_t nodes, const char *numbers
     char header[] = "\4\2\0\3\0\0N\0\0B4/S4/3", chunk[64] = {2, 0, (char)count, 0};
     header[6] = (char)nodes;
     memcpy(chunk + 4, numbers, count);
-    const struct frame frames[3] = {{header, sizeof header - 1}, {chunk, 4 + count + 2}};
+    const struct frame frames[3] = {{header, sizeof header - 1}, {chunk, (uint8_t)(4 + count + 2)}};
     assert_frames_refused(*state, frames, cause);
 }
 
-#define LEAF "\0\1\0"
+#define TREE_LEAF "\0\1\0"
 #define CORNER "\0\0\0\0"
 
 static void a_tree_is_distrusted(void **state) {
     assert_tree_refused(state, 1, CODE("\0\0" CORNER), "a leaf of its tree is impossible");
     assert_tree_refused(state, 1, CODE("\0\1\2" CORNER), "a state is impossible");
     assert_tree_refused(state, 1, CODE("\1\0\0" CORNER), "impossible child");
-    assert_tree_refused(state, 2, CODE(LEAF "\1\x10\0" CORNER), "impossible child");
-    assert_tree_refused(state, 2, CODE(LEAF "\2\x0f\0\0\0" CORNER), "impossible child");
-    assert_tree_refused(state, 3, CODE(LEAF "\1\0\0\2\0\0\0\1" CORNER), "impossible level");
-    assert_tree_refused(state, 127, CODE(LEAF), "nodes do not number");
-    assert_tree_refused(state, 1, CODE(LEAF CORNER "\0"), "nodes do not number");
+    assert_tree_refused(state, 2, CODE(TREE_LEAF "\1\x10\0" CORNER), "impossible child");
+    assert_tree_refused(state, 2, CODE(TREE_LEAF "\2\x0f\0\0\0" CORNER), "impossible child");
+    assert_tree_refused(state, 3, CODE(TREE_LEAF "\1\0\0\2\0\0\0\1" CORNER), "impossible level");
+    assert_tree_refused(state, 127, CODE(TREE_LEAF), "nodes do not number");
+    assert_tree_refused(state, 1, CODE(TREE_LEAF CORNER "\0"), "nodes do not number");
 }
 
 static void trees_of_version_2_open_on_any_engine(void **state) {

@@ -68,7 +68,7 @@ const struct known_answer known_answers[KNOWN_ANSWERS] = {
     {"3D bricks", {"cl-brick", "cpu-brick"}, true, 3, "B3/S456", 300, 4, 14, 3, 17910, 0x4355a3fa0019a570, 0},
     {"6D bricks", {"cl-brick", "cpu-brick"}, true, 6, "B4/S2", 300, 2, 4, 1, 23201, 0x6aee628c7cb08d1f, 0},
     {"folded axes", {"fold"}, false, 5, "B3/S23", 2, 6, 14, 3, 5128, 0xf96fd83d45e34b32, 3},
-    {"a tree with states", {"hashlife"}, false, 2, "B2-a3/S12e34/5", 3, 40, 700, 77, 0, 0, 0},
+    {"a tree with states", {"hashlife"}, false, 2, "B2-a3/S12e34/5", 3, 40, 700, 77, 14139, 0x6be211b07b2b253f, 0},
 };
 
 bool known_answer_suits(const struct known_answer *known, const struct engine_type *type) {
