@@ -125,7 +125,7 @@ static void both_work_without_opencl(void **state) {
 }
 
 #define BENCH_COLUMN(start, column)                                                                                    \
-    NO_PLATFORM "ndlife bench -g 1 " start " --repeats 1 2>err" COLUMN(column) "; echo ."
+    NO_PLATFORM "ndlife bench " start " -g 1 --repeats 1 2>err" COLUMN(column) "; echo ."
 
 static void fold_runs_where_the_library_would_choose_it(void **state) {
     (void)state;
@@ -139,8 +139,9 @@ static void fold_runs_where_the_library_would_choose_it(void **state) {
 
 static void hashlife_runs_when_it_is_named_or_the_run_is_long(void **state) {
     (void)state;
-    assert_says(BENCH_COLUMN("data/glider.txt -e hashlife,cpu-tile", "status"), 0, "ok ok .");
-    assert_says(BENCH_COLUMN("data/glider.txt -g 4096", "engine"), 0, "cpu-tile cpu-brick cpu-hash hashlife .");
+    assert_says(BENCH_COLUMN("--soup 9x9 -e hashlife,cpu-tile", "status"), 0, "ok ok .");
+    assert_says(NO_PLATFORM "ndlife bench --soup 9x9 -g 4096 --repeats 1 2>err" COLUMN("engine") "; echo .", 0,
+                "cpu-tile cpu-brick cpu-hash hashlife .");
 }
 
 static void bad_requests_are_refused(void **state) {

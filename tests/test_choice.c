@@ -3,6 +3,7 @@
 #include "engines/registry.h"
 #include "opencl/device.h"
 #include "support/twin.h"
+#include "world/world.h"
 
 #include <string.h>
 
@@ -239,6 +240,7 @@ static void an_explosion_ends_on_the_gpu(void **state) {
     assert_ok(native, ndlife_world_new(native, 3, "B1-26/S0-26", &copy));
     assert_ok(context, ndlife_world_add(world, (int64_t[]){0, 0, 0}, 1));
     assert_ok(native, ndlife_world_add(copy, (int64_t[]){0, 0, 0}, 1));
+    world->placement.failed = engine_set_of(engine_called("hashlife")); /* which suits a solid cube */
     assert_ok(context, ndlife_world_prepare(world, 1000000));
     assert_string_equal(ndlife_world_engine(world), "cpu-tile");
     ndlife_set_cancel(context, has_left_the_host, world);

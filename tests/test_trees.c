@@ -11,8 +11,7 @@
 #include <string.h>
 
 /* A block in every square of side 8, over one of side 2^28: 2^52 cells. */
-#define BLOCKS                                                                                                         \
-    "{ printf '[M2]\\n**$**$\\n'; for n in $(seq 25); do echo $((n + 3)) $n $n $n $n; done; } >blocks.mc && "
+#define BLOCKS "{ printf '[M2]\\n**$**$\\n'; for n in $(seq 25); do echo $((n + 3)) $n $n $n $n; done; } >blocks.mc && "
 #define BLOCK_CELLS "4503599627370496"
 
 static const char *const rules[] = {[2] = "B3/S23/5", [3] = "B5/S45", [4] = "B4/S34/3"};
@@ -22,6 +21,7 @@ static struct twin scattered(ndlife_context *context, unsigned dims) {
     uint64_t seed = dims;
     twin_scatter(&twin, &seed, 300, 2 + 48 / dims / dims, (int64_t[]){-7, -3, -1, -2});
     twin_step(&twin, 2);
+    twin_scatter(&twin, &seed, 60, 5, (int64_t[]){-7, -3, -1, -2});
     twin_scatter(&twin, &seed, 20, UINT64_C(1) << 40, NULL);
     return twin;
 }
@@ -125,10 +125,11 @@ static void every_engine_writes_the_same_macrocell(void **state) {
               0);
     shell_run("ndlife convert data/glider.txt a.mc && tail -n +2 a.mc | tr '\\n' '|'", 0);
     assert_holds("out", "#R B3/S23|$$$$$$$.*$|..*$***$|4 0 1 0 2|");
-    assert_prints("ndlife convert data/bays-glider.txt a.mc --window z=0 -e hashlife >out && "
+    assert_prints("ndlife convert data/bays-glider.txt a.mc --window z=0 -e hashlife >said && "
                   "ndlife info a.mc --print population",
                   "6\n");
-    assert_prints("ndlife convert data/glider.txt a.mc --window x=9:9 >out && ndlife info a.mc --print population", "0\n");
+    assert_prints("ndlife convert data/glider.txt a.mc --window x=9:9 >said && ndlife info a.mc --print population",
+                  "0\n");
 }
 
 static void a_huge_tree_is_never_listed(void **state) {
@@ -138,11 +139,11 @@ static void a_huge_tree_is_never_listed(void **state) {
                   BLOCK_CELLS "\n");
     assert_prints("ndlife run blocks.mc -g 2e12 --checkpoint a.ndl --resume --print generation", "2000000000000\n");
     assert_prints("ndlife info b.mc --orient y,-x --print digest", "null\n");
-    assert_prints("ndlife convert a.ndl c.ndl --window x=1: >out && ndlife info c.ndl --print population",
+    assert_prints("ndlife convert a.ndl c.ndl --window x=1: >said && ndlife info c.ndl --print population",
                   "2251799746576384\n");
-    assert_prints("ndlife convert a.ndl a.txt --window x=0:7,y=0:7 >out && tail -n +2 a.txt", "0 1\n1 1\n0 2\n1 2\n");
+    assert_prints("ndlife convert a.ndl a.txt --window x=0:7,y=0:7 >said && tail -n +2 a.txt", "0 1\n1 1\n0 2\n1 2\n");
     assert_complains("ndlife convert a.ndl b.txt", 1, "as a tree in a .ndl file");
-    assert_complains("ndlife convert a.ndl b.rle --window y=0:900000", 1, "as a tree in a .ndl file");
+    assert_complains("ulimit -f 9999; ndlife convert a.ndl b.rle --window y=0:2e6", 1, "as a tree in a .ndl file");
     assert_complains("ndlife info a.ndl -e cpu-tile", 2, BLOCK_CELLS " live cells, more than the memory can hold");
     assert_complains("ndlife identify a.ndl", 1, "would expand a tree");
     shell_run("test ! -e b.txt -a ! -e b.rle", 0);
@@ -198,7 +199,8 @@ static void auto_takes_a_tree_for_a_long_run(void **state) {
     shell_run("ndlife run data/gosper-gun.rle -g 3e9 --every 1e9 --trace a.csv -o a.mc && cut -d, -f1 a.csv", 0);
     assert_holds("out", "generation\n0\n1000000000\n2000000000\n3000000000\n");
     /* The file is the one that any other engine writes. */
-    shell_run("ndlife run data/glider.txt -g 2^40 -o a.ndl && ndlife convert a.ndl b.ndl -e cpu-hash && cmp a.ndl b.ndl", 0);
+    shell_run(
+        "ndlife run data/glider.txt -g 2^40 -o a.ndl && ndlife convert a.ndl b.ndl -e cpu-hash && cmp a.ndl b.ndl", 0);
 }
 
 struct watcher {
@@ -257,14 +259,17 @@ static void a_jump_without_end_makes_progress(void **state) {
 static void a_long_jump_ends_at_the_very_generation(void **state) {
     (void)state;
     /* The two gliders annihilate. */
-#define COLLISION(distance) "ndlife run data/glider.txt --place data/glider.txt@" distance ":-x,-y --stop-extinct -g 2^60 "
-    assert_prints("echo $(($(" COLLISION("2000000020,2000000022") "--print generation) - "
-                  "$(" COLLISION("20,22") "-e cpu-hash --print generation)))",
-                  "4000000000\n");
-    shell_run("ndlife run data/glider.txt --place data/glider.txt@9223372036854775000,0 -g 2^40 -e cpu-hash 2>expected; "
-              "ndlife run data/glider.txt --place data/glider.txt@9223372036854775000,0 -g 2^40 -e hashlife 2>said; "
-              "grep -q 'past the range' said && cmp said expected",
-              0);
+#define COLLISION(distance)                                                                                            \
+    "ndlife run data/glider.txt --place data/glider.txt@" distance ":-x,-y --stop-extinct -g 2^60 "
+    assert_prints(
+        "echo $(($(" COLLISION("2000000020,2000000022") "--print generation) - "
+                                                        "$(" COLLISION("20,22") "-e cpu-hash --print generation)))",
+        "4000000000\n");
+    shell_run(
+        "ndlife run data/glider.txt --place data/glider.txt@9223372036854775000,0 -g 2^40 -e cpu-hash 2>expected; "
+        "ndlife run data/glider.txt --place data/glider.txt@9223372036854775000,0 -g 2^40 -e hashlife 2>said; "
+        "grep -q 'past the range' said && cmp said expected",
+        0);
     assert_prints("ndlife run data/gosper-gun.rle -g 2^40 --stop-above 100 -e hashlife --print generation >a && "
                   "ndlife run data/gosper-gun.rle -g 2^40 --stop-above 100 -e cpu-hash --print generation | cmp - a",
                   "");
@@ -272,16 +277,11 @@ static void a_long_jump_ends_at_the_very_generation(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(any_root_holds_the_same_cells),
-        scratch_test(a_tree_is_turned_and_cropped_as_a_list_is),
-        scratch_test(trees_read_back_on_any_engine),
-        cli_test(every_engine_writes_the_same_macrocell),
-        cli_test(a_huge_tree_is_never_listed),
-        scratch_test(a_quadrillion_cells_are_drawn),
-        cli_test(auto_takes_a_tree_for_a_long_run),
-        cli_test(auto_leaves_a_chaotic_tree),
-        cli_test(a_jump_without_end_makes_progress),
-        cli_test(a_long_jump_ends_at_the_very_generation),
+        scratch_test(any_root_holds_the_same_cells), scratch_test(a_tree_is_turned_and_cropped_as_a_list_is),
+        scratch_test(trees_read_back_on_any_engine), cli_test(every_engine_writes_the_same_macrocell),
+        cli_test(a_huge_tree_is_never_listed),       scratch_test(a_quadrillion_cells_are_drawn),
+        cli_test(auto_takes_a_tree_for_a_long_run),  cli_test(auto_leaves_a_chaotic_tree),
+        cli_test(a_jump_without_end_makes_progress), cli_test(a_long_jump_ends_at_the_very_generation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

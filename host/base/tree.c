@@ -160,14 +160,16 @@ ndlife_status tree_count_cubes(const struct tree *tree, unsigned level, uint64_t
     return sum_over_cubes(tree, level, one, count);
 }
 
-/* A run at the start of a leaf's row may have begun in the leaf before. */
-static uint64_t runs_begun(const struct tree *tree, uint32_t leaf) {
+/* Those that are inside the leaf. */
+static uint64_t ends_of_runs(const struct tree *tree, uint32_t leaf) {
     uint64_t mask = tree_leaf_mask(tree, leaf), row_starts = UINT64_MAX / ((1U << (1U << tree->leaf_level)) - 1);
-    return (uint64_t)__builtin_popcountll(mask & ~(mask << 1) & ~row_starts);
+    return (uint64_t)__builtin_popcountll((mask ^ mask << 1) & ~row_starts);
 }
 
 ndlife_status tree_count_runs(const struct tree *tree, uint64_t *count) {
-    return sum_over_cubes(tree, tree->leaf_level, runs_begun, count);
+    TRY(sum_over_cubes(tree, tree->leaf_level, ends_of_runs, count));
+    *count /= 2;
+    return NDLIFE_OK;
 }
 
 /* ---- Walks ---- */

@@ -20,20 +20,24 @@
 /* Shorter runs and steps do not give a tree the time to win. */
 enum { SHORTEST_RUN = 4096, SHORTEST_STEP = 64 };
 
+/* Only `auto` does, so that `cpu` is a way to do without. */
 static bool may_try(const ndlife_world *world) {
     const struct engine_type *type = world_tree_engine(world);
-    return type && world_has_choice(world) && !(world->placement.failed & engine_set_of(type)) &&
+    return type && !must_be_native(world->context) && !(world->placement.failed & engine_set_of(type)) &&
            !(world->engine && world->engine->type->compact);
-}
-
-/* Starting a GPU is not worth it just before the first trial. */
-uint64_t tree_choice_horizon(const ndlife_world *world, uint64_t horizon) {
-    return world->placement.trial.seconds < TIMING_SECONDS && may_try(world) ? MIN(horizon, SHORTEST_RUN) : horizon;
 }
 
 /* As of the latest review. */
 static double population_of(const ndlife_world *world) {
     return MAX((double)big_saturated(&world->known.population), 1);
+}
+
+/* For a small world, starting a GPU is not worth it just before the first trial. */
+uint64_t tree_choice_horizon(const ndlife_world *world, uint64_t horizon) {
+    enum { SMALL = 100000 };
+    bool is_small = population_of(world) + pending_population(&world->pending) < SMALL;
+    bool is_untried = world->placement.trial.seconds < TIMING_SECONDS && may_try(world);
+    return is_small && is_untried ? MIN(horizon, SHORTEST_RUN) : horizon;
 }
 
 /* Of the run, which may go on past this step. */
