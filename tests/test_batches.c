@@ -230,6 +230,25 @@ static void memory_is_capped(void **state) {
     test_batch_close(&test);
 }
 
+/* A search that ran out of memory is saved and resumed, so half a wave must never be counted. */
+static void a_merge_is_whole_or_nothing(void **state) {
+    (void)state;
+    struct test_batch few, many, expected;
+    test_batch_run(open_on("cpu", &life, &few), 1, 2);
+    test_batch_run(open_on("cpu", &life, &expected), 1, 2);
+    test_batch_run(open_on("cpu", &life, &many), 1, 300);
+    size_t cap = few.context->memory_cap;
+    few.context->memory_cap = few.context->memory_used + 1024;
+    assert_fails(few.context, tally_merge(&few.tally, &many.tally), NDLIFE_OUT_OF_MEMORY, "");
+    assert_tallies_equal(&few.tally, &expected.tally);
+    few.context->memory_cap = cap;
+    test_batch_run(&few, 3, 300);
+    assert_results_equal(&few.result, &many.result);
+    test_batch_close(&few);
+    test_batch_close(&many);
+    test_batch_close(&expected);
+}
+
 static ndlife_status count_turn(void *count, const char *turn) {
     (void)turn;
     ++*(unsigned *)count;
@@ -320,6 +339,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(bays_rules_give_their_gliders),
         cmocka_unit_test(cancelling_leaves_a_prefix),
         cmocka_unit_test(memory_is_capped),
+        cmocka_unit_test(a_merge_is_whole_or_nothing),
         cmocka_unit_test(symmetric_soups_have_their_symmetry),
         cmocka_unit_test(bad_settings_are_named),
     };

@@ -33,6 +33,8 @@ INLINE struct pass pass_over(GLOBAL u64 *memory, GLOBAL u64 *scratch, GLOBAL con
     struct pass pass;
     pass.arena = arena;
     pass.circuit = (GLOBAL const u32 *)(rule + 1);
+    pass.masks =
+        kind == FEW_BY_AXES ? masks_of_toggles(pass.circuit) : rule_masks_of(pass.circuit[0], pass.circuit[1], false);
     pass.words = arena_words(arena);
     pass.column_words = arena->column_words;
     pass.stride = arena_plane_stride(arena);

@@ -18,6 +18,7 @@ struct pass {
     u64 words, column_words, stride;
     u32 dims, total_planes, states, countdown_planes, neighbour_count;
     bool is_bounded;
+    struct rule_masks masks; /* for TOTAL_2D and FEW_BY_AXES */
     word at_border, changed; /* since the snapshot */
 };
 
@@ -72,7 +73,6 @@ INLINE void store_cells(struct pass *pass, u64 at, word next) {
 
 /* Sums along x and y. In 2D that is the total; else it goes to the first set of partial sums. */
 INLINE void sum_squares(struct pass *pass, enum arena_kind kind, u32 most_planes) {
-    struct rule_masks masks = rule_masks_of(pass->circuit[0], pass->circuit[1], false);
     for (u64 first = 0; first < pass->words; first += pass->column_words) {
         struct column column = column_from(pass, first);
         word before[2] = {splat(0), splat(0)}, own[2], after[2];
@@ -91,7 +91,7 @@ INLINE void sum_squares(struct pass *pass, enum arena_kind kind, u32 most_planes
                 store_cells(pass, at, apply_life(total, below, alive));
             } else if (kind == TOTAL_2D) {
                 add_three(above, own, below, 2, total, 4);
-                store_cells(pass, at, apply_masks(masks, total, 9, alive));
+                store_cells(pass, at, apply_masks(pass->masks, total, 9, alive));
             } else {
                 u32 planes = planes_for_axes(2, most_planes);
                 add_three(above, own, below, 2, total, planes);
@@ -120,7 +120,10 @@ INLINE void sum_along(struct pass *pass, u32 axis, u32 most_planes) {
         }
         finish_sum(adder, total, terms, planes, most_planes);
         if (axis + 1 == pass->dims) {
-            store_cells(pass, at, apply_toggles(pass->circuit, total, planes, most_planes, load_word(pass->live + at)));
+            word alive = load_word(pass->live + at);
+            store_cells(pass, at,
+                        most_planes == FEW_PLANES ? apply_masks(pass->masks, total, (1 << FEW_PLANES) - 1, alive)
+                                                  : apply_toggles(pass->circuit, total, planes, most_planes, alive));
             continue;
         }
         GLOBAL u64 *to = pass->sums + (axis + 1) % 2 * set_words + at;

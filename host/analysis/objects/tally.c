@@ -72,7 +72,21 @@ ndlife_status tally_add(struct tally *tally, const ndlife_object *object, uint64
     return NDLIFE_OK;
 }
 
+/* The latest entries can leave the hash table without breaking any other's probe. */
+static void truncate_to(struct tally *tally, size_t count) {
+    while (tally->count > count) {
+        const char *code = tally->objects[--tally->count].code;
+        *find_slot(tally, code) = 0;
+        memory_free(tally->context, (char *)code);
+    }
+}
+
 ndlife_status tally_merge(struct tally *tally, const struct tally *other) {
+    size_t old_count = tally->count;
+    ndlife_status status = NDLIFE_OK;
+    for (size_t i = 0; i < other->count && !status; i++) status = tally_add(tally, &other->objects[i], 0, UINT64_MAX);
+    if (status) truncate_to(tally, old_count);
+    TRY(status);
     for (size_t i = 0; i < other->count; i++)
         TRY(tally_add(tally, &other->objects[i], other->objects[i].count, other->objects[i].seed));
     return NDLIFE_OK;

@@ -19,6 +19,7 @@ struct tally {
 ndlife_status tally_add(struct tally *tally, const ndlife_object *object, uint64_t count, uint64_t seed);
 /* Where the object is in `objects`. A new one is entered with a count of 0. */
 ndlife_status tally_find(struct tally *tally, const ndlife_object *object, uint32_t *index);
+/* If memory runs out, it adds nothing. */
 ndlife_status tally_merge(struct tally *tally, const struct tally *other);
 /* Leaves it empty, and ready for use. */
 void tally_free(struct tally *tally);
