@@ -125,6 +125,16 @@ static void each_soup_ends_as_its_world_does(void **state) {
     assert_int_equal(seen, (1 << FATES) - 1);
 }
 
+/* In these two soups a spaceship that has been removed is later caught up with, so they start again. */
+static void premature_escapes_are_undone(void **state) {
+    (void)state;
+    struct test_batch test;
+    open_on("cpu", &life, &test);
+    assert_int_equal(assert_fate_is_the_worlds(&test, &life, 2463), FATE_SETTLED);
+    assert_int_equal(assert_fate_is_the_worlds(&test, &life, 4227), FATE_SETTLED);
+    test_batch_close(&test);
+}
+
 static void threads_and_instructions_change_nothing(void **state) {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(varied); i++) {
@@ -333,6 +343,7 @@ static void bad_settings_are_named(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_soup_ends_as_its_world_does),
+        cmocka_unit_test(premature_escapes_are_undone),
         cmocka_unit_test(threads_and_instructions_change_nothing),
         cmocka_unit_test(the_device_changes_nothing),
         cmocka_unit_test(life_has_its_known_ash),
