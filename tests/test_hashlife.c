@@ -4,6 +4,7 @@
 #include "world/world.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_DIMS = 4 };
 
@@ -191,6 +192,84 @@ static void growth_stops_at_the_edge(void **state) {
     ndlife_context_free(context);
 }
 
+enum { MOST_NODES = 1 << 14, MOST_LEAF_CELLS = 256 };
+struct node_list {
+    size_t count, taken, leaf_cells;
+    struct tree_node nodes[MOST_NODES];
+    uint8_t states[MOST_NODES][MOST_LEAF_CELLS];
+};
+
+static ndlife_status put_node(void *user, const struct tree_node *node) {
+    struct node_list *list = user;
+    assert_true(list->count < MOST_NODES);
+    list->nodes[list->count] = *node;
+    if (node->states)
+        list->nodes[list->count].states = memcpy(list->states[list->count], node->states, list->leaf_cells);
+    list->count++;
+    return NDLIFE_OK;
+}
+
+static ndlife_status take_node(void *user, struct tree_node *node) {
+    struct node_list *list = user;
+    *node = list->taken < list->count ? list->nodes[list->taken++] : (struct tree_node){0};
+    return NDLIFE_OK;
+}
+
+/* Returns the flaw, or null and the digest. */
+static const char *load_beside(ndlife_world *world, struct node_list *list, uint64_t *digest) {
+    struct engine *engine;
+    const char *flaw = NULL;
+    list->taken = 0;
+    assert_ok(world->context, engine_new(world->engine->type, world->context, &world->rule, &engine));
+    ndlife_status status = engine->type->tree->load(engine, take_node, list, &flaw);
+    assert_int_equal(status, flaw ? NDLIFE_BAD_INPUT : NDLIFE_OK);
+    assert_ok(world->context, engine->type->digest(engine, &whole_lattice, digest));
+    engine_free(engine);
+    return flaw;
+}
+
+static void trees_are_exchanged_with_any_leaves(void **state) {
+    (void)state;
+    static struct node_list list;
+    ndlife_context *context = context_for("hashlife", NULL);
+    for (unsigned dims = 2; dims <= MOST_DIMS; dims++) {
+        ndlife_world *world = soup_on(context, dims, "B3/S23/6", 96 >> dims);
+        assert_ok(context, ndlife_world_step(world, 3));
+        uint64_t digest, last = (1U << dims) - 1;
+        for (unsigned level = 1; level <= tree_most_leaf_level(dims); level++) {
+            list.count = 0;
+            list.leaf_cells = (size_t)1 << level * dims;
+            assert_ok(context, world->engine->type->tree->save(world->engine, level, put_node, &list));
+            assert_null(load_beside(world, &list, &digest));
+            assert_int_equal(digest, digest_of(world));
+        }
+        /* One cell, at the highest corner of an ever larger root. */
+        uint8_t states[1 << MOST_DIMS] = {0};
+        states[last] = 4;
+        list.nodes[0] = (struct tree_node){.level = 1, .states = states};
+        for (list.count = 1; list.count < 64; list.count++) {
+            int64_t cell[MOST_DIMS];
+            for (unsigned axis = 0; axis < dims; axis++)
+                cell[axis] = (INT64_C(1) << (list.count - 1)) - 1 + tree_centre(dims, axis);
+            assert_null(load_beside(world, &list, &digest));
+            assert_int_equal(digest, cell_hash(dims, cell, 4));
+            list.nodes[list.count] = (struct tree_node){.level = (unsigned)list.count + 1};
+            list.nodes[list.count].children[last] = list.count;
+        }
+        list.nodes[list.count++] = (struct tree_node){.level = 65, .children = {64}};
+        list.nodes[63].children[0] = 63;
+        assert_non_null(strstr(load_beside(world, &list, &digest), "int64"));
+        list.nodes[5].children[0] = 6;
+        assert_non_null(strstr(load_beside(world, &list, &digest), "before its child"));
+        list.nodes[5].children[0] = 1;
+        assert_non_null(strstr(load_beside(world, &list, &digest), "wrong level"));
+        states[0] = 6;
+        assert_non_null(strstr(load_beside(world, &list, &digest), "state"));
+        ndlife_world_free(world);
+    }
+    ndlife_context_free(context);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kernel_matches_the_tiles),
@@ -200,6 +279,7 @@ int main(void) {
         cmocka_unit_test(gliders_go_far),
         cmocka_unit_test(huge_worlds_answer_from_the_tree),
         cmocka_unit_test(growth_stops_at_the_edge),
+        cmocka_unit_test(trees_are_exchanged_with_any_leaves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

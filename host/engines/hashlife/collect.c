@@ -2,6 +2,7 @@
 #include "engines/hashlife/nodes.h"
 
 #include "base/memory.h"
+#include "base/watch.h"
 
 enum { LEAST_CAPACITY = 64 };
 /* Without a limit from the caller, tables pass this size only for nodes that survive a collection. */
@@ -51,23 +52,49 @@ static u32 *mark_of(struct hashlife *tree, node_id id) {
     return &tree->tables[id & LEAF_BIT ? LEAVES : BRANCHES].slots[id & ~LEAF_BIT];
 }
 
-static void mark_results(struct hashlife *tree, node_id id, bool follows_results);
+struct marking {
+    struct hashlife *tree;
+    bool follows_results;
+    struct watch *watch;
+};
+
+static ndlife_status mark_results(const struct marking *marking, node_id id);
 
 /* NOLINTNEXTLINE(misc-no-recursion): each call goes down a level */
-static void mark(struct hashlife *tree, node_id id, bool follows_results) {
-    if (!id || *mark_of(tree, id)) return;
+static ndlife_status mark(const struct marking *marking, node_id id) {
+    struct hashlife *tree = marking->tree;
+    if (!id || *mark_of(tree, id)) return NDLIFE_OK;
     *mark_of(tree, id) = 1;
-    if (id & LEAF_BIT) return;
-    for (unsigned child = 0; child < 1U << tree->dims; child++)
-        mark(tree, branch_at(tree, id)->children[child], follows_results);
-    if (follows_results) mark_results(tree, id, true);
+    if (id & LEAF_BIT) return NDLIFE_OK;
+    TRY(watch_tick(marking->watch, 1));
+    const node_id *children = branch_at(tree, id)->children;
+    for (unsigned child = 0; child < 1U << tree->dims; child++) {
+        __builtin_prefetch(mark_of(tree, children[child]));
+        if (!(children[child] & LEAF_BIT)) __builtin_prefetch(branch_at(tree, children[child]));
+    }
+    for (unsigned child = 0; child < 1U << tree->dims; child++) TRY(mark(marking, children[child]));
+    return marking->follows_results ? mark_results(marking, id) : NDLIFE_OK;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static void mark_results(struct hashlife *tree, node_id id, bool follows_results) {
-    const struct branch *branch = branch_at(tree, id);
-    if (branch->full_result) mark(tree, branch->full_result - 1, follows_results);
-    if (branch->partial_result) mark(tree, branch->partial_result - 1, follows_results);
+static ndlife_status mark_results(const struct marking *marking, node_id id) {
+    const struct branch *branch = branch_at(marking->tree, id);
+    if (branch->full_result) TRY(mark(marking, branch->full_result - 1));
+    return branch->partial_result ? mark(marking, branch->partial_result - 1) : NDLIFE_OK;
+}
+
+static ndlife_status mark_survivors(const struct marking *marking, node_id spared) {
+    struct hashlife *tree = marking->tree;
+    for (struct table *table = tree->tables; table < tree->tables + TABLES; table++)
+        memset(table->slots, 0, table->count * sizeof *table->slots);
+    TRY(mark(marking, tree->root));
+    TRY(mark(marking, spared));
+    for (node_id id = 1; id < tree->tables[BRANCHES].count; id++) {
+        if (!branch_at(tree, id)->is_kept) continue;
+        TRY(mark(marking, id));
+        TRY(mark_results(marking, id));
+    }
+    return NDLIFE_OK;
 }
 
 static void slide_survivors(struct table *table) {
@@ -89,16 +116,7 @@ static u32 renumbered_result(struct hashlife *tree, u32 result) {
     return result <= 1 ? result : *mark_of(tree, result - 1) ? renumbered(tree, result - 1) + 1 : 0;
 }
 
-static void collect(struct hashlife *tree, node_id *spared, bool follows_results) {
-    for (struct table *table = tree->tables; table < tree->tables + TABLES; table++)
-        memset(table->slots, 0, table->count * sizeof *table->slots);
-    mark(tree, tree->root, follows_results);
-    mark(tree, *spared, follows_results);
-    for (node_id id = 1; id < tree->tables[BRANCHES].count; id++) {
-        if (!branch_at(tree, id)->is_kept) continue;
-        mark(tree, id, follows_results);
-        mark_results(tree, id, follows_results);
-    }
+static void compact(struct hashlife *tree, node_id *spared) {
     for (unsigned i = 0; i < TABLES; i++) slide_survivors(&tree->tables[i]);
     for (node_id id = 1; id < tree->tables[BRANCHES].count; id++) {
         struct branch *branch = branch_at(tree, id);
@@ -109,7 +127,14 @@ static void collect(struct hashlife *tree, node_id *spared, bool follows_results
     }
     tree->root = renumbered(tree, tree->root);
     *spared = renumbered(tree, *spared);
+}
+
+/* Only the marking, which takes most of the time, can be cancelled. A null watch never is. */
+static ndlife_status collect(struct hashlife *tree, node_id *spared, bool follows_results, struct watch *watch) {
+    ndlife_status status = mark_survivors(&(struct marking){tree, follows_results, watch}, *spared);
+    if (!status) compact(tree, spared);
     for (unsigned i = 0; i < TABLES; i++) table_rehash(&tree->tables[i]);
+    return status;
 }
 
 static void release_kept(struct hashlife *tree) {
@@ -140,9 +165,10 @@ ndlife_status hashlife_make_room(struct hashlife *tree, node_id *spared) {
         fit_to_counts(tree, 4, usual);
     if (!is_fuller_than(tree, 0.9)) return NDLIFE_OK;
 
-    collect(tree, spared, true);
+    struct watch watch = {.context = tree->context};
+    TRY(collect(tree, spared, true, &watch));
     if (is_fuller_than(tree, 0.5) && most > usual) fit_to_counts(tree, 4, most);
-    if (is_fuller_than(tree, 0.5)) collect(tree, spared, false);
+    if (is_fuller_than(tree, 0.5)) TRY(collect(tree, spared, false, &watch));
     if (is_fuller_than(tree, 0.5)) fit_to_counts(tree, 4, most);
     release_kept(tree);
     if (!is_fuller_than(tree, 0.8)) return NDLIFE_OK;
@@ -152,7 +178,7 @@ ndlife_status hashlife_make_room(struct hashlife *tree, node_id *spared) {
 
 void hashlife_shrink(struct hashlife *tree) {
     release_kept(tree);
-    collect(tree, &(node_id){0}, false);
+    collect(tree, &(node_id){0}, false, NULL);
     for (struct table *table = tree->tables; table < tree->tables + TABLES; table++)
         table_resize(tree->context, table, MIN(table->capacity, table->count + table->count / 4 + LEAST_CAPACITY));
 }
