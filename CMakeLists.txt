@@ -40,6 +40,8 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
+find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
+find_library(JANSSON_LIBRARY jansson REQUIRED)
 find_path(GMP_INCLUDE_DIR gmp.h REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 
@@ -47,9 +49,11 @@ file(GLOB_RECURSE library_sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPEN
 list(FILTER library_sources EXCLUDE REGEX "^host/apps/")
 add_library(ndlife STATIC ${library_sources})
 set_target_properties(ndlife PROPERTIES POSITION_INDEPENDENT_CODE ON) # the shared library is made of the same objects
-target_include_directories(ndlife PUBLIC host/include PRIVATE host kernels ${ZSTD_INCLUDE_DIR} ${GMP_INCLUDE_DIR})
+target_include_directories(ndlife PUBLIC host/include
+  PRIVATE host kernels ${ZSTD_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR} ${GMP_INCLUDE_DIR})
 target_compile_definitions(ndlife PRIVATE CL_TARGET_OPENCL_VERSION=120)
-target_link_libraries(ndlife PRIVATE OpenCL::OpenCL Threads::Threads ZLIB::ZLIB ${ZSTD_LIBRARY} ${GMP_LIBRARY} m)
+target_link_libraries(ndlife
+  PRIVATE OpenCL::OpenCL Threads::Threads ZLIB::ZLIB ${ZSTD_LIBRARY} ${JANSSON_LIBRARY} ${GMP_LIBRARY} m)
 include(cmake/kernels.cmake)
 include(cmake/pictures.cmake)
 # Its 32-byte vectors pass only between inlined functions, so their calling convention does not matter.

@@ -133,6 +133,7 @@ void handle_free(PyObject *object) {
     struct handle *self = (struct handle *)object;
     PyObject *type = (PyObject *)Py_TYPE(object);
     if (self->process == getpid()) { /* a forked child would wait for threads that it does not have */
+        ndlife_search_free(self->search);
         ndlife_world_free(self->world);
         ndlife_context_free(self->context);
     }

@@ -10,9 +10,10 @@
 struct handle {
     PyObject base;
     ndlife_context *context;
-    ndlife_world *world; /* null until it is made or loaded */
-    PyObject *warn;      /* takes the text of each warning */
-    pid_t process;       /* the one that has the context's threads */
+    ndlife_world *world;   /* null until it is made or loaded */
+    ndlife_search *search; /* in place of a world */
+    PyObject *warn;        /* takes the text of each warning */
+    pid_t process;         /* the one that has the context's threads */
 
     bool busy;               /* during a call to the library; the members below describe that call */
     PyThreadState *thread;   /* saved when the GIL was released */

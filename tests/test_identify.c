@@ -1,8 +1,8 @@
 /* ndlife identify, and the search behind it. */
 #include "analysis/identify.h"
-#include "apps/cli/reports/speed.h"
 #include "support/patterns.h"
 #include "support/shell.h"
+#include "util/speed.h"
 #include "world/compact.h"
 
 #include <stdio.h>

@@ -1,17 +1,15 @@
 /* A snapshot that follows a run, and remembers the start that the run came from. */
 #include "base/machine.h"
 #include "formats/binary/snapshot.h"
-#include "io/destination.h"
+#include "io/checkpoint_path.h"
 #include "io/gzip.h"
 #include "util/clock.h"
 #include "world/query.h"
 #include "world/trees.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 struct ndlife_checkpoint {
     ndlife_context *context;
@@ -72,28 +70,11 @@ static ndlife_status digest_start(ndlife_checkpoint *checkpoint, ndlife_world *w
     return world_fingerprint(world, &checkpoint->start.digest);
 }
 
-static ndlife_status lock_path(ndlife_checkpoint *checkpoint) {
-    struct destination *destination = &checkpoint->destination;
-    if (temporary_lock(&checkpoint->lock, destination->target)) return NDLIFE_OK;
-    if (errno == EWOULDBLOCK) return destination_refuse_locked(destination);
-    context_warn(checkpoint->context, "%s: cannot lock it (%s), so start no other run on this path", destination->name,
-                 strerror(errno));
-    return NDLIFE_OK;
-}
-
 static ndlife_status set_up(ndlife_checkpoint *checkpoint, const char *path, ndlife_checkpoint_mode mode,
                             ndlife_world **world) {
-    struct stat file;
-    if (!strcmp(path, "-") || (!stat(path, &file) && !S_ISREG(file.st_mode)))
-        return FAIL(checkpoint->context, NDLIFE_BAD_INPUT, "%s: a checkpoint must be a regular file", path);
-    TRY(destination_open(&checkpoint->destination, checkpoint->context, path));
-    if (!checkpoint->destination.target[0])
-        return FAIL(checkpoint->context, NDLIFE_BAD_INPUT, "%s: a checkpoint cannot go to an open descriptor", path);
-    TRY(lock_path(checkpoint));
-    bool exists = !stat(path, &file);
-    if (exists && mode == NDLIFE_CHECKPOINT_NEW)
-        return FAIL(checkpoint->context, NDLIFE_BAD_INPUT,
-                    "%s already exists; carry on from it with --resume, or remove it to start afresh", path);
+    bool exists;
+    TRY(checkpoint_path_open(&checkpoint->destination, &checkpoint->lock, checkpoint->context, path,
+                             mode != NDLIFE_CHECKPOINT_NEW, &exists));
     checkpoint->is_gzipped = path_is_gzipped(path);
     TRY(snapshot_check_rule(&checkpoint->destination.stream, ndlife_world_rule(*world)));
     if (exists) TRY(read_found(checkpoint, path));

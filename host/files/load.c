@@ -176,19 +176,11 @@ ndlife_status ndlife_world_load_from(ndlife_context *context, const char *name, 
     return load(source, status, format, dims, rule, NULL, world);
 }
 
-static ndlife_status read_span(void *user, void *bytes, size_t capacity, size_t *got) {
-    struct span *rest = user;
-    *got = MIN(capacity, span_length(*rest));
-    memcpy(bytes, rest->at, *got);
-    rest->at += *got;
-    return NDLIFE_OK;
-}
-
 ndlife_status ndlife_world_parse(ndlife_context *context, const void *bytes, size_t size, const char *format,
                                  unsigned dims, const char *rule, ndlife_world **world) {
     const char *text = size ? bytes : "";
-    return ndlife_world_load_from(context, "<text>", read_span, &(struct span){text, text + size}, format, dims, rule,
-                                  world);
+    return ndlife_world_load_from(context, "<text>", source_read_span, &(struct span){text, text + size}, format, dims,
+                                  rule, world);
 }
 
 ndlife_status ndlife_world_load_transformed(ndlife_context *context, const char *path, const char *format,
@@ -198,7 +190,7 @@ ndlife_status ndlife_world_load_transformed(ndlife_context *context, const char 
     struct span text = span_of(path);
     struct apgcode code;
     ndlife_status status = apgcode_split(text, &code) && access(path, F_OK)
-                               ? source_open_from(context, path, read_span, &text, &source)
+                               ? source_open_from(context, path, source_read_span, &text, &source)
                                : source_open(context, path, &source);
     return load(source, status, format, dims, rule, transform, world);
 }

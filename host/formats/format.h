@@ -83,6 +83,10 @@ ndlife_status format_for_output(ndlife_context *context, const char *path, const
 
 bool path_is_gzipped(const char *path);
 
+/* Encodes pixels that were not drawn from one world. */
+struct canvas;
+ndlife_status png_write_canvas(struct stream *stream, const struct canvas *canvas);
+
 /* Refuses by name the well-known kinds of file that no format reads. */
 ndlife_status refuse_foreign_file(struct source *source);
 

@@ -569,6 +569,84 @@ NDLIFE_API void ndlife_checkpoint_free(ndlife_checkpoint *checkpoint);
 /* As ndlife_output_remove_temporaries. */
 NDLIFE_API void ndlife_checkpoint_remove_temporaries(ndlife_checkpoint *checkpoint);
 
+/* ---- Searches and surveys ---- */
+
+/* The objects that soups of one kind have left, and the seeds of those soups. It depends on nothing else: neither on
+ * the engine and threads, nor on how the seeds were shared out between runs. */
+typedef struct ndlife_search ndlife_search;
+
+typedef struct {
+    const char *rule; /* null is B3/S23 */
+    unsigned dims;    /* 0 for those of the soup, or of the rule if it implies more */
+    unsigned axes;
+    uint64_t size[NDLIFE_MAX_DIMS]; /* of a soup, on its first `axes` axes */
+    double density;
+    const char *symmetry;     /* such as "D4_+4" or "mirror-xz"; null for none */
+    uint64_t max_generations; /* a soup that runs longer is unsettled; 0 for the default */
+    uint64_t max_population;  /* a soup that spreads with more cells has exploded; 0 for the default */
+} ndlife_search_settings;
+
+/* A search that has no seeds yet. */
+NDLIFE_API ndlife_status ndlife_search_new(ndlife_context *context, const ndlife_search_settings *settings,
+                                           ndlife_search **search);
+NDLIFE_API void ndlife_search_free(ndlife_search *search);
+/* Adds the soups of seeds `first` to `last`, inclusive, that it does not hold yet. After a failure it is whole, with
+ * the soups that were finished. The progress function gets the soups and the objects that the search holds. */
+NDLIFE_API ndlife_status ndlife_search_run(ndlife_search *search, uint64_t first, uint64_t last);
+/* The same, with a save to the path every so many seconds, and at the end even after a failure. A file that is there
+ * is refused, unless `resume` is set: then it is merged in, and must hold no seed outside the range. */
+NDLIFE_API ndlife_status ndlife_search_run_saving(ndlife_search *search, uint64_t first, uint64_t last,
+                                                  const char *path, bool resume, double seconds);
+/* As ndlife_search_run, for a survey of rules: it ends after the first 16 soups if none of them died or settled. */
+NDLIFE_API ndlife_status ndlife_search_screen(ndlife_search *search, uint64_t first, uint64_t last);
+/* Adds another search, which may be in another context. Shared seeds and different settings are refused. */
+NDLIFE_API ndlife_status ndlife_search_merge(ndlife_search *search, const ndlife_search *other);
+
+typedef struct {
+    uint64_t soups, seed; /* the least, if there is a soup */
+} ndlife_fate;
+
+/* Made only by the library, so fields may be added at the end. */
+typedef struct {
+    ndlife_search_settings settings; /* with the defaults filled in */
+    const char *rule_with_ranges;
+    const uint64_t *seeds; /* the first and the last of each range, ascending */
+    size_t seed_ranges;
+    uint64_t soups;
+    ndlife_fate died, settled, unsettled, exploded;
+    const char *verdict; /* "dies", "settles", "chaotic" or "explodes"; null without a soup */
+    double growth;       /* the cells that the soups ended with, for each that they began with */
+    double generations;  /* the mean, until a soup's fate was known */
+} ndlife_search_summary;
+/* It lasts until the search next changes. */
+NDLIFE_API const ndlife_search_summary *ndlife_search_summarise(ndlife_search *search);
+/* A list of the objects so far, for the caller to free. */
+NDLIFE_API ndlife_status ndlife_search_census(const ndlife_search *search, ndlife_census **census);
+/* A new world that holds the soup of a seed, with its symmetry. */
+NDLIFE_API ndlife_status ndlife_search_soup(ndlife_search *search, uint64_t seed, ndlife_world **world);
+
+/* A search is saved as one JSON object. A path that ends in .gz is gzipped, and "-" is a standard stream. */
+NDLIFE_API ndlife_status ndlife_search_save(ndlife_search *search, const char *path);
+NDLIFE_API ndlife_status ndlife_search_load(ndlife_context *context, const char *path, ndlife_search **search);
+/* The same for bytes that go to the caller or come from it. A `field` that is not null gives that bare value alone. */
+NDLIFE_API ndlife_status ndlife_search_save_to(ndlife_search *search, const char *field, ndlife_write_fn *write,
+                                               void *user);
+NDLIFE_API ndlife_status ndlife_search_parse(ndlife_context *context, const void *bytes, size_t size,
+                                             ndlife_search **search);
+/* In place of ndlife_output_write, for a PNG: a sheet of labelled pictures of the objects, spaceships first. */
+NDLIFE_API ndlife_status ndlife_output_write_sheet(ndlife_output *output, ndlife_search *search);
+
+/* Each of these two calls `visit` with the text of each rule of a list. A failure of `visit` ends the walk. */
+typedef ndlife_status ndlife_rule_fn(void *user, const char *rule);
+/* A text file of rules, which may have notes, or be a table with a column "rule". Each rule is checked for `dims`
+ * dimensions, or for more if it implies them. */
+NDLIFE_API ndlife_status ndlife_read_rules(ndlife_context *context, const char *path, unsigned dims,
+                                           ndlife_rule_fn *visit, void *user);
+/* "bays" is all his four-digit rules. "intervals:RULE" is all whose birth and survival counts are each an interval
+ * within those of RULE, and "subsets:RULE" takes any of them. Over a million rules are refused. */
+NDLIFE_API ndlife_status ndlife_list_family(ndlife_context *context, const char *family, unsigned dims,
+                                            ndlife_rule_fn *visit, void *user);
+
 #ifdef __cplusplus
 }
 #endif

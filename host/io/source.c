@@ -263,3 +263,11 @@ ndlife_status source_skip_line(struct source *source) {
     while (!source->ends_line && source_next(source, &piece)) TRY(limit_line(source, LONGEST_COMMENT));
     return source->status;
 }
+
+ndlife_status source_read_span(void *user, void *bytes, size_t capacity, size_t *got) {
+    struct span *rest = user;
+    *got = MIN(capacity, span_length(*rest));
+    memcpy(bytes, rest->at, *got);
+    rest->at += *got;
+    return NDLIFE_OK;
+}

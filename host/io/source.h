@@ -43,6 +43,8 @@ ndlife_status source_open(ndlife_context *context, const char *path, struct sour
 /* The same for bytes that come from the caller. */
 ndlife_status source_open_from(ndlife_context *context, const char *name, ndlife_read_fn *read, void *user,
                                struct source **opened);
+/* Such a function, for bytes in memory. `user` is the span of those that are left. */
+ndlife_read_fn source_read_span;
 void source_close(struct source *source);
 
 /* The first bytes of a newly opened source, undecoded: at least 16 if the file has them. */

@@ -126,7 +126,7 @@ ndlife_status flat_view_measure(const struct flat_view *view, struct scene *scen
 /* ---- Drawing ---- */
 
 static int grid_line(const struct scene *scene, int side) {
-    return scene->em > 0 && side >= 6 * scene->line ? scene->line : 0;
+    return scene->has_lattice && side >= 6 * scene->line ? scene->line : 0;
 }
 
 void draw_lattice(const struct scene *scene, struct canvas *canvas, struct area panel, int side) {

@@ -110,8 +110,10 @@ static void set_viewport(struct scene *scene, const struct style *style) {
     bool is_bare = style->is_bare || MIN(width, height) < LEAST_LABELLED_SIDE;
     double em = fmax(10, round(fmin(sqrt((double)width * height), 1.6 * MIN(width, height)) / 64));
     scene->em = is_bare ? 0 : em;
+    scene->has_lattice = !is_bare || style->keeps_lattice;
     scene->line = (int)fmax(1, round(em / 16));
     scene->largest_cell = style->width ? MAX(width, height) : DEFAULT_LARGEST_CELL;
+    if (style->largest_cell) scene->largest_cell = (int)style->largest_cell;
     int margin = (int)(PAGE_MARGIN * scene->em), above = margin + caption_height(style, scene->em);
     scene->viewport = (struct area){margin, above, width - 2 * margin, height - above - margin};
 }

@@ -25,6 +25,7 @@ struct scene {
     struct colouring colouring;
 
     double em;        /* the size of labels; 0 for a bare picture, which has none */
+    bool has_lattice; /* lines between cells that are large enough */
     int line;         /* the thickness of lines */
     int largest_cell; /* in pixels */
     struct area viewport;

@@ -15,11 +15,13 @@ struct colouring {
 
 struct style {
     unsigned width, height; /* 0 to fit the drawing */
+    unsigned largest_cell;  /* in pixels; 0 for the default */
     enum view view;
     unsigned axes[3], axis_count;
     double azimuth, elevation;
     unsigned turntable; /* frames in one turn of the camera; 0 if it stands still */
     struct colouring colouring;
+    bool keeps_lattice; /* even when bare */
     bool is_dark, is_bare, has_caption;
     struct label caption;
     double frames_a_second;

@@ -4,7 +4,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/packages.sh"
 
 jobs=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 build_packages=(gcc libc6-dev make cmake ocl-icd-opencl-dev zlib1g-dev libzstd-dev libgmp-dev libpng-dev
-    libcgif-dev libfreetype-dev fonts-dejavu-core)
+    libcgif-dev libjansson-dev libfreetype-dev fonts-dejavu-core)
 
 configure() {
     local folder=$1

@@ -44,7 +44,7 @@ is_present() {
     ocl-icd-opencl-dev) [[ $OSTYPE == darwin* ]] || { has_header CL/cl.h && has_library OpenCL; } ;;
     pocl-opencl-icd) compgen -G '/etc/OpenCL/vendors/pocl*.icd' >/dev/null ;;
     zlib1g-dev) has_header zlib.h ;;
-    libzstd-dev | libgmp-dev | libpng-dev | libcgif-dev | libfreetype-dev | libgif-dev | libcmocka-dev)
+    libzstd-dev | libjansson-dev | libgmp-dev | libpng-dev | libcgif-dev | libfreetype-dev | libgif-dev | libcmocka-dev)
         local library=${1#lib}
         has_library "${library%-dev}"
         ;;

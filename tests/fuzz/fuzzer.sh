@@ -9,7 +9,7 @@ build_fuzzer() {
     clang -std=c11 -D_GNU_SOURCE -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
         -I"$sources"/{host/include,host,kernels,tests} \
         "$sources"/{tests/fuzz/readers.c,host/{base,io,rule,formats,formats/text,formats/binary}/*.c,host/files/load.c} \
-        "$1" -Wl,--wrap=crc32 -lOpenCL -lz -lzstd -lgmp -lpng -lcgif -lm -o readers
+        "$1" -Wl,--wrap=crc32 -lOpenCL -lz -lzstd -ljansson -lgmp -lpng -lcgif -lm -o readers
 }
 
 # run_fuzzer OPTION... adds new inputs to ./corpus, and leaves findings beside it.

@@ -14,7 +14,7 @@ add_library(minimal_mpi MODULE minimal_mpi.c)
 set_target_properties(minimal_mpi PROPERTIES C_VISIBILITY_PRESET default)
 target_link_libraries(minimal_mpi PRIVATE MPI::MPI_C)
 
-add_executable(test_mpi main.c launch.c worlds.c failures.c machine.c)
+add_executable(test_mpi main.c launch.c worlds.c searches.c failures.c machine.c)
 target_link_libraries(test_mpi PRIVATE test_support)
 target_compile_definitions(test_mpi PRIVATE MPIEXEC="${MPIEXEC_EXECUTABLE}" MINIMAL_MPI="$<TARGET_FILE:minimal_mpi>"
                                             QUERIES="$<TARGET_FILE:test_mpi_queries>")

@@ -15,6 +15,7 @@ int main(int argc, char **argv) {
         cli_test(queries_match_the_oracle),
         cli_test(outputs_are_identical),
         cli_test(checkpoints_pass_between_any_ranks),
+        cli_test(searches_share_out_their_seeds),
         cli_test(refusals_are_said_once),
         cli_test(a_rank_without_threads_ends_them_all),
         cli_test(waiting_makes_progress_on_any_mpi),

@@ -41,6 +41,9 @@ void outputs_are_identical(void **state);
 void checkpoints_pass_between_any_ranks(void **state);
 void opencl_engines(void **state);
 
+/* searches.c */
+void searches_share_out_their_seeds(void **state);
+
 /* failures.c */
 void refusals_are_said_once(void **state);
 void a_rank_without_threads_ends_them_all(void **state);

@@ -3,6 +3,7 @@
 #include "apps/mpi/proxy.h"
 #include "apps/mpi/rank_command.h"
 #include "apps/mpi/rank_profile.h"
+#include "apps/mpi/search_round.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,6 +43,7 @@ int job_run(job_program_fn *program, ndlife_context *context, int argc, char **a
         code = lead(&session, program, argc, argv);
     if (session.command->count) rank_profile_print(&session);
 
+    shared_search_close(&session);
     ndlife_context_free(session.context);
     ndlife_context_free(session.front);
     free(session.command);

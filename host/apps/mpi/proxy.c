@@ -50,7 +50,7 @@ static const char *refusal(const struct rule *rule) {
                                       : "it runs no shifted or twisted grids, only tori and walls; use plain ndlife";
 }
 
-static ndlife_status configure(struct session *session) {
+ndlife_status configure_ranks(struct session *session) {
     const ndlife_context *front = session->front;
     const struct engine_type *named = engine_called(front->engine_name);
     if (named && engine_implies_cells(named))
@@ -70,7 +70,7 @@ static ndlife_status configure(struct session *session) {
 }
 
 static ndlife_status create_slabs(struct session *session, const struct rule *rule, uint64_t id) {
-    TRY(configure(session));
+    TRY(configure_ranks(session));
     char *text = rule_notation(session->front, rule);
     if (!text) return NDLIFE_OUT_OF_MEMORY;
     struct rank_command *command = session->command;

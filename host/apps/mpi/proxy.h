@@ -7,4 +7,8 @@
 /* The context's `proxy_data` is the session. */
 extern const struct engine_type mpi_engine;
 
+/* Gives the program's options to every rank, once. */
+struct session;
+ndlife_status configure_ranks(struct session *session);
+
 #endif

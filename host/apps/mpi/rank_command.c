@@ -2,6 +2,7 @@
 
 #include "apps/mpi/balance.h"
 #include "apps/mpi/remote_cursor.h"
+#include "apps/mpi/search_round.h"
 #include "apps/mpi/stepping.h"
 
 static ndlife_status apply(struct session *session, const struct settings *settings) {
@@ -61,6 +62,8 @@ static ndlife_status execute(struct session *session, struct rank_command *comma
     case CREATE: return slab_new(session, command->slab, command->rule.dims, command->rule.range, command->rule.text);
     case FETCH: remote_cursor_send(session, command->other); return NDLIFE_OK;
     case CLOSE: remote_cursor_close(session, command->other); return NDLIFE_OK;
+    case OPEN_SEARCH: return shared_search_open(session, command->search, command->count);
+    case SEARCH: return shared_search_run(session, command->other, command->count);
     case QUIT: return NDLIFE_OK;
     default: return execute_on(slab_by_id(session, command->slab), command);
     }

@@ -36,6 +36,8 @@ struct rank_command {
         OPEN,
         FETCH, /* to one rank, which replies with a cursor_message */
         CLOSE,
+        SEARCH,      /* each rank gets seeds of its own: `count` of them, from `other` */
+        OPEN_SEARCH, /* `count` is the size of its JSON */
         QUIT,
     } kind;
     uint64_t slab, other; /* ids; `other` is that of a cursor, or of a copy, or for ADD the state */
@@ -47,6 +49,7 @@ struct rank_command {
             unsigned dims, range;
             char text[RULE_BYTES];
         } rule;
+        char search[RULE_BYTES];
         int64_t strips[MESSAGE_NUMBERS];
         struct {
             struct density_grid grid;

@@ -42,6 +42,7 @@ struct session {
     bool is_configured;
     struct slab *slabs;                   /* one for each world */
     struct remote_cursor *remote_cursors; /* one for each open cursor */
+    struct shared_search *search;         /* while one is open */
     uint64_t last_id;                     /* rank 0 numbers slabs and cursors */
     struct rank_command *command;         /* the one being executed */
     struct rank_status *statuses;         /* the latest, from each rank */

@@ -35,13 +35,17 @@ static bool encode(png_structp png, png_infop info, struct stream *stream, const
     return true;
 }
 
-static ndlife_status write_png(struct stream *stream, const struct pattern *pattern) {
+ndlife_status png_write_canvas(struct stream *stream, const struct canvas *canvas) {
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
-    bool is_encoded = info && encode(png, info, stream, &pattern->picture->canvas);
+    bool is_encoded = info && encode(png, info, stream, canvas);
     png_destroy_write_struct(&png, &info);
     if (is_encoded) return stream->status;
     return FAIL(stream->context, NDLIFE_OUT_OF_MEMORY, "out of memory while writing %s", stream->name);
+}
+
+static ndlife_status write_png(struct stream *stream, const struct pattern *pattern) {
+    return png_write_canvas(stream, &pattern->picture->canvas);
 }
 
 const struct format png_format = {.name = "png",

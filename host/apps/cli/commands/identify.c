@@ -1,8 +1,8 @@
 /* identify: the kind, period and speed of a pattern. */
 #include "apps/cli/command.h"
 #include "apps/cli/options/start.h"
-#include "apps/cli/reports/speed.h"
 #include "util/axis.h"
+#include "util/speed.h"
 
 #include <inttypes.h>
 

@@ -29,7 +29,8 @@ enum value_kind {
     PIXELS,
     AXES,
     ANGLE,
-    RATE
+    RATE,
+    SEEDS
 };
 
 struct option_row {
@@ -59,6 +60,17 @@ static const struct option_row rows[] = {
 
     {SOUP_OPTIONS, 0, "soup", "SIZE", SOUP_SIZE, INTO(soup), "start from random cells in a block such as 64x64x64"},
     {SOUP_OPTIONS, 0, "density", "P", PROBABILITY, INTO(density), "the chance that a cell lives (0.5)"},
+    {SOUP_OPTIONS, 0, "symmetry", "S", TEXT, INTO(symmetry),
+     "mirror, invert, rotate, swap, cycle, mirror-xz or D4_+4 (none)"},
+
+    {SEARCH_OPTIONS, 0, "seeds", "A:B", SEEDS, INTO(seeds), "run the soups of seeds A to B, inclusive"},
+    {SEARCH_OPTIONS, 0, "max-generations", "N", COUNT, INTO(max_generations), "a soup that runs longer is unsettled",
+     1},
+    {SEARCH_OPTIONS, 0, "max-population", "N", COUNT, INTO(max_population),
+     "a soup that spreads past N cells has exploded", 1},
+    {MERGE_OPTIONS, 0, "merge", NULL, FLAG, INTO(merge), "add up the saved searches that are named"},
+    {SURVEY_OPTIONS, 0, "rules", "FILE", TEXT, INTO(rules), "survey the rules that the file lists"},
+    {SURVEY_OPTIONS, 0, "family", "F", TEXT, INTO(family), "bays, intervals:B5-9/S3-12 or subsets:B3-6/S2-5"},
 
     {COPY_OPTIONS, 0, "seed", "S", COUNT, INTO(seed), "the same seed gives the same soup or copies (1)"},
     {COPY_OPTIONS, 0, "copies", "K", COUNT, INTO(copies), "make K copies of the file, or K blocks of soup (1)", 1},
@@ -198,6 +210,7 @@ static ndlife_status store(struct options *options, const struct option_row *row
     case PIXELS: expected = parse_picture_size(text, field); break;
     case AXES: expected = parse_axes(text, field); break;
     case ANGLE: expected = parse_angle(text, field); break;
+    case SEEDS: expected = parse_seeds(text, field); break;
     case RATE: expected = parse_rate(text, field); break;
     case PROBABILITY: expected = parse_probability(text, field); break;
     case SECONDS: expected = parse_seconds(text, field); break;
@@ -237,8 +250,8 @@ static struct getopt_tables make_getopt_tables(void) {
 
 /* Only the last of a repeated option counts. Warn where a user may expect all of them to apply. */
 static void warn_if_repeated(const struct options *options, const struct option_row *row) {
-    bool seems_repeatable =
-        row->kind == WINDOW || row->kind == ORIENTATION || row->offset == offsetof(struct options, checkpoint);
+    bool seems_repeatable = row->kind == WINDOW || row->kind == SEEDS || row->kind == ORIENTATION ||
+                            row->offset == offsetof(struct options, checkpoint);
     if (seems_repeatable && options->given[row - rows])
         complain("warning: --%s is given more than once, and only the last counts", row->name);
 }

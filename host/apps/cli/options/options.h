@@ -27,6 +27,9 @@ enum option_group {
     STOP_OPTIONS = 1 << 16,
     CSV_OPTIONS = 1 << 17,
     PERIOD_OPTIONS = 1 << 18,
+    SEARCH_OPTIONS = 1 << 19,
+    MERGE_OPTIONS = 1 << 20,
+    SURVEY_OPTIONS = 1 << 21,
 };
 
 enum { MOST_OUTPUTS = 64, MOST_PLACES = 4096, MOST_OPTIONS = 256 };
@@ -79,6 +82,11 @@ struct options {
 
     struct window box;
     struct soup_size bin; /* no axes unless given */
+
+    struct seed_option seeds;
+    const char *symmetry, *rules, *family;
+    struct optional_count max_generations, max_population;
+    bool merge;
 
     const char *checkpoint;
     double checkpoint_every;

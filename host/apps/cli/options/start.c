@@ -24,6 +24,38 @@ static ndlife_status turn_soup(ndlife_context *context, const char *turn, ndlife
     return explain_transform(context, status);
 }
 
+ndlife_search_settings start_search_settings(const struct options *options, const char *rule) {
+    ndlife_search_settings settings = {.rule = rule,
+                                       .dims = (unsigned)options->dims.value,
+                                       .axes = options->soup.axes,
+                                       .density = options->density,
+                                       .symmetry = options->symmetry,
+                                       .max_generations = options->max_generations.value,
+                                       .max_population = options->max_population.value};
+    memcpy(settings.size, options->soup.sides, sizeof settings.size);
+    return settings;
+}
+
+/* It is the soup of a search. */
+static ndlife_status make_symmetric_soup(ndlife_context *context, const struct options *options, ndlife_world **world) {
+    if (options->copies.given || options->spread.given) return REFUSE("--symmetry is for one soup, not for copies");
+    ndlife_search_settings settings = start_search_settings(options, options->rule);
+    ndlife_search *search;
+    ndlife_status status = ndlife_search_new(context, &settings, &search);
+    if (!status) status = ndlife_search_soup(search, options->seed.value, world);
+    ndlife_search_free(search);
+    return explain(context, status);
+}
+
+static ndlife_status make_soup(ndlife_context *context, const struct options *options, unsigned dims,
+                               ndlife_world **world) {
+    const struct soup_size *size = &options->soup;
+    TRY_LIBRARY(context, ndlife_world_new(context, dims, options->rule, world));
+    return explain(context,
+                   ndlife_world_add_soup(*world, size->sides, size->axes, options->density, options->seed.value,
+                                         options->copies.value, options->spread.value, NULL, NULL));
+}
+
 static ndlife_status start_from_soup(ndlife_context *context, const struct options *options, ndlife_world **world) {
     const struct soup_size *size = &options->soup;
     unsigned dims =
@@ -32,9 +64,7 @@ static ndlife_status start_from_soup(ndlife_context *context, const struct optio
     if (options->input_format) return REFUSE("--input-format is for a file, not for --soup");
     if (options->orientation) return REFUSE("--orient random is for copies of a file, not for --soup");
     if (dims < size->axes) return REFUSE("the soup has %u dimensions, more than the %u asked for", size->axes, dims);
-    TRY_LIBRARY(context, ndlife_world_new(context, dims, options->rule, world));
-    TRY_LIBRARY(context, ndlife_world_add_soup(*world, size->sides, size->axes, options->density, options->seed.value,
-                                               options->copies.value, options->spread.value, NULL, NULL));
+    TRY(options->symmetry ? make_symmetric_soup(context, options, world) : make_soup(context, options, dims, world));
     return options->turn ? turn_soup(context, options->turn, world) : NDLIFE_OK;
 }
 

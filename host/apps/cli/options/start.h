@@ -32,4 +32,7 @@ ndlife_status keep_window(ndlife_context *context, const struct window *window, 
 /* The generations to step, from -g or --until; 0 for neither. */
 ndlife_status generations_asked(const struct options *options, const ndlife_world *world, uint64_t *generations);
 
+/* The soups that the options describe, under a rule that may be null. */
+ndlife_search_settings start_search_settings(const struct options *options, const char *rule);
+
 #endif

@@ -76,6 +76,14 @@ bool parse_count(const char *text, uint64_t *count) {
     return take_count(&text, count) && !*text;
 }
 
+const char *parse_seeds(const char *text, struct seed_option *seeds) {
+    seeds->given = take_count(&text, &seeds->first);
+    seeds->last = seeds->first;
+    if (seeds->given && take_character(&text, ':')) seeds->given = take_count(&text, &seeds->last);
+    if (!seeds->given || *text) return "a first and a last seed, as in 1:1000 or 1:1e6";
+    return seeds->first <= seeds->last ? NULL : "a first seed that is not above the last";
+}
+
 const char *parse_bytes(const char *text, uint64_t *bytes) {
     static const char expected[] = "a size such as 512M or 1.5G (K, M, G or T)";
     if (parse_count(text, bytes)) return *bytes ? NULL : expected;

@@ -20,6 +20,11 @@ struct axis_list {
     unsigned axes[3];
 };
 
+struct seed_option {
+    bool given;
+    uint64_t first, last;
+};
+
 struct angle {
     bool given;
     double azimuth, elevation;
@@ -51,6 +56,7 @@ const char *parse_plot_scale(const char *text, enum plot_scale *scale);
 const char *parse_picture_size(const char *text, struct soup_size *size);
 const char *parse_axes(const char *text, struct axis_list *list);
 const char *parse_angle(const char *text, struct angle *angle);
+const char *parse_seeds(const char *text, struct seed_option *seeds);
 const char *parse_rate(const char *text, double *rate);
 /* Adds to a window that starts zeroed. */
 const char *parse_window(const char *text, struct window *window);

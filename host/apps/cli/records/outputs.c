@@ -21,7 +21,7 @@ static unsigned saturated(uint64_t value) {
     return (unsigned)MIN(value, UINT_MAX);
 }
 
-static ndlife_status style_picture(ndlife_output *output, const struct options *options) {
+ndlife_status style_picture(ndlife_output *output, const struct options *options) {
     const struct soup_size *size = &options->size;
     if (size->axes)
         TRY(ndlife_output_set_size(output, saturated(size->sides[0]), saturated(size->sides[size->axes - 1])));

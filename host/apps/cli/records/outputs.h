@@ -28,4 +28,7 @@ ndlife_status outputs_give_frame(struct outputs *outputs, ndlife_world *world, o
 /* Starts a pre-pass on the outputs that need one. False if none does. */
 bool outputs_begin_prepass(struct outputs *outputs);
 
+/* Applies the picture options. Prints no error: the message is in the context. */
+ndlife_status style_picture(ndlife_output *output, const struct options *options);
+
 #endif

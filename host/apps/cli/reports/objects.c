@@ -1,7 +1,7 @@
 #include "apps/cli/reports/objects.h"
 
-#include "apps/cli/reports/speed.h"
 #include "util/macros.h"
+#include "util/speed.h"
 
 #include <inttypes.h>
 #include <string.h>

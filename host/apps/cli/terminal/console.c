@@ -67,23 +67,30 @@ static int terminal_columns(void) {
     return !ioctl(STDERR_FILENO, TIOCGWINSZ, &size) && size.ws_col ? size.ws_col : DEFAULT_COLUMNS;
 }
 
-static void draw_bar(void *user, uint64_t generation, uint64_t population) {
-    (void)user;
+void progress_draw(double share, const char *format, ...) {
     double now = clock_seconds();
-    if (now - bar.drawn < REDRAW_SECONDS) return;
+    if (now - bar.drawn < REDRAW_SECONDS || !isatty(STDERR_FILENO)) return;
     bar.drawn = now;
 
-    double done = (double)(generation - bar.first_generation), share = done / (double)bar.generations;
-    double rate = done / (now - bar.started);
-    char filled[BAR_WIDTH + 1] = "", line[160];
+    char filled[BAR_WIDTH + 1] = "", numbers[128], line[160];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(numbers, sizeof numbers, format, arguments);
+    va_end(arguments);
     for (int i = 0; i < BAR_WIDTH; i++) filled[i] = (char)(i + 1 <= share * BAR_WIDTH ? '#' : '.');
-    int width = snprintf(line, sizeof line, "[%s] %3d%%  generation %" PRIu64 "  population %" PRIu64 "  %.*f gen/s",
-                         filled, (int)(share * 100), generation, population, rate < 100 ? 1 : 0, rate);
+    int width = snprintf(line, sizeof line, "[%s] %3d%%  %s", filled, (int)(share * 100), numbers);
 
     /* On a narrow terminal, drop the bar and keep the numbers. */
     int columns = terminal_columns() - 1, skipped = width > columns ? BAR_WIDTH + 3 : 0;
     bar.width = MIN(MAX(bar.width, width - skipped), columns);
     fprintf(stderr, "\r%-*.*s", bar.width, bar.width, line + skipped);
+}
+
+static void draw_bar(void *user, uint64_t generation, uint64_t population) {
+    (void)user;
+    double done = (double)(generation - bar.first_generation), rate = done / (clock_seconds() - bar.started);
+    progress_draw(done / (double)bar.generations, "generation %" PRIu64 "  population %" PRIu64 "  %.*f gen/s",
+                  generation, population, rate < 100 ? 1 : 0, rate);
 }
 
 void progress_begin(ndlife_context *context, uint64_t first_generation, uint64_t generations) {

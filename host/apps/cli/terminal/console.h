@@ -25,6 +25,8 @@ ndlife_status check_printed(FILE *out);
 
 /* Shows a bar between these calls, if standard error is a terminal. */
 void progress_begin(ndlife_context *context, uint64_t first_generation, uint64_t generations);
+/* Draws the bar for other work, at most ten times a second. The share runs from 0 to 1. */
+__attribute__((format(printf, 2, 3))) void progress_draw(double share, const char *format, ...);
 void progress_end(ndlife_context *context);
 
 #endif
