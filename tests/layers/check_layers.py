@@ -73,8 +73,8 @@ def fault_of(include: Include) -> str | None:
     is_open_to_apps = is_in(header, *OPEN_TO_APPS) and not is_in(header, INNER_APP)
     if is_in(source, "host/apps") and not is_in(source, INNER_APP) and not is_open_to_apps:
         return "but a program may use only ndlife.h and util"
-    is_search = is_in(source, "host/analysis/search") and is_in(header, "kernels/search")
-    if belongs_to_an_engine(header) and not is_search and not is_in(source, "host/engines") and not belongs_to_an_engine(source):
+    owner = "host/analysis/search" if is_in(header, "kernels/search") else "host/engines"
+    if belongs_to_an_engine(header) and not is_in(source, owner) and not belongs_to_an_engine(source):
         return "which is an engine's own"
     return None
 

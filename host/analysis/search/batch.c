@@ -8,7 +8,6 @@
 #include "util/clock.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #define WAVE_SECONDS 0.25
 enum { TRIALS_A_COMPUTE_UNIT = 128, MOST_SEEDS_A_CLAIM = 64 };
@@ -31,7 +30,7 @@ struct wave {
     atomic_int status;
 };
 
-/* All but the plan. */
+/* All but the plan. It follows each wave, so that neither a large soup nor the classifiers' memos make memory grow. */
 static void release_memory(struct batch *batch) {
     for (size_t i = 0; i < batch->worker_count; i++) worker_free(&batch->workers[i]);
     for (size_t i = 0; i < batch->most_trials; i++) trial_free(batch->plan.context, &batch->trials[i]);
@@ -146,11 +145,8 @@ static ndlife_status add_wave(struct batch *batch, uint64_t seeds, struct batch_
     struct worker *workers = batch->workers;
     for (size_t i = 1; i < batch->worker_count; i++) TRY(tally_merge(&workers->tally, &workers[i].tally));
     TRY(tally_merge(result->tally, &workers->tally));
-    for (struct worker *worker = workers; worker < workers + batch->worker_count; worker++) {
+    for (struct worker *worker = workers; worker < workers + batch->worker_count; worker++)
         for (unsigned fate = 0; fate < FATES; fate++) fate_count_add(&result->fates[fate], &worker->fates[fate]);
-        memset(worker->fates, 0, sizeof worker->fates);
-        tally_free(&worker->tally);
-    }
     result->soups += seeds;
     return NDLIFE_OK;
 }
@@ -169,7 +165,7 @@ ndlife_status batch_run(struct batch *batch, uint64_t first, uint64_t last, stru
         if (seeds == batch->wave_seeds || growth < 1)
             batch->wave_seeds = MAX((uint64_t)((double)seeds * growth), 4 * batch->trial_count);
         ndlife_status status = add_wave(batch, seeds, result);
-        if (status) release_memory(batch);
+        release_memory(batch);
         TRY(status);
         if (progress) TRY(progress(user, result));
         if (seeds - 1 == last - first) return NDLIFE_OK;
