@@ -374,6 +374,52 @@ METHOD(identify) {
                          cell_bytes(self), (unsigned long long)found.first_generation, ndlife_stop_name(found.gave_up));
 }
 
+/* ---- Objects ---- */
+
+static ndlife_status pass_on_census(struct handle *self, uint64_t max_period, PyObject *take, uint64_t *unsettled) {
+    ndlife_census *found;
+    TRY(ndlife_world_census(self->world, max_period, &found));
+    *unsettled = ndlife_census_unsettled(found);
+    ndlife_status status = NDLIFE_OK;
+    const ndlife_object *object;
+    for (size_t i = 0; !status && (object = ndlife_census_object(found, i)); i++)
+        status = handle_call_back(self, take, "(szsKy#KK)", object->code, object->name, ndlife_kind_name(object->kind),
+                                  (unsigned long long)object->period, object->shift, cell_bytes(self),
+                                  (unsigned long long)object->population, (unsigned long long)object->count);
+    ndlife_census_free(found);
+    return status;
+}
+
+METHOD(census) {
+    unsigned long long max_period;
+    PyObject *take;
+    uint64_t unsettled = 0;
+    if (!PARSE("KO", &max_period, &take) || !CALL(self, pass_on_census(self, max_period, take, &unsettled)))
+        return NULL;
+    return PyLong_FromUnsignedLongLong(unsettled);
+}
+
+struct object_visit {
+    struct handle *handle;
+    PyObject *take;
+};
+
+static ndlife_status visit_object(void *user, const ndlife_placed_object *object) {
+    const struct object_visit *visit = user;
+    Py_ssize_t bytes = cell_bytes(visit->handle), count = (Py_ssize_t)object->population;
+    return handle_call_back(visit->handle, visit->take, "(zzsKy#y#y#y#y#)", object->code, object->name,
+                            ndlife_kind_name(object->kind), (unsigned long long)object->period, object->shift, bytes,
+                            object->min, bytes, object->max, bytes, object->cells, count * bytes, object->states,
+                            count);
+}
+
+METHOD(visit_objects) {
+    unsigned long long max_period;
+    struct object_visit visit = {.handle = self};
+    return none_if(PARSE("KO", &max_period, &visit.take) &&
+                   CALL(self, ndlife_world_visit_objects(self->world, max_period, visit_object, &visit)));
+}
+
 /* ---- Reading cells and saving ---- */
 
 struct batch {
@@ -623,6 +669,8 @@ static PyMethodDef methods[] = {
     ROW(bounds),
     ROW(digest),
     ROW(identify),
+    ROW(census),
+    ROW(visit_objects),
     ROW(read_cells),
     ROW(save),
     ROW(create_search),

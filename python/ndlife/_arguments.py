@@ -211,3 +211,7 @@ def live_cells(grid: NDArray[Any], origin: Sequence[int]) -> Iterator[tuple[NDAr
     for first in range(0, grid.size, BATCH):
         filled = first + np.flatnonzero(places[first : first + BATCH])
         yield np.stack(np.unravel_index(filled, grid.shape)[::-1], axis=1) + corner, places[filled].astype(np.uint8)
+
+
+def unpack_cell(data: bytes) -> tuple[int, ...]:
+    return tuple(np.frombuffer(data, np.int64).tolist())

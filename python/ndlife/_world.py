@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _measure
+from . import _measure, _objects
 from ._arguments import (
     BATCH,
     Box,
@@ -31,9 +31,11 @@ from ._arguments import (
     pack_counts,
     pack_offset,
     turn_text,
+    unpack_cell,
 )
 from ._context import Options, new_handle, readable, warn
 from ._files import BoundedText, File, destination_of, encoded, source_of
+from ._objects import Census, PlacedObject
 from ._pictures import Animation, Picture, pack_picture
 
 if TYPE_CHECKING:
@@ -61,10 +63,6 @@ class Identity:
     def __repr__(self) -> str:
         shown = (f"{name}={value!r}" for name, value in vars(self).items() if name != "gave_up" or value)
         return f"Identity({', '.join(shown)})"
-
-
-def unpack_cell(data: bytes) -> tuple[int, ...]:
-    return tuple(np.frombuffer(data, np.int64).tolist())
 
 
 def padded_dims(axes: int, asked: int | None, implied_by_rule: int = 0) -> int:
@@ -502,6 +500,21 @@ class World:
         return Identity(
             kind, period or None, unpack_cell(shift) if period else None, None if kind == "unknown" else first, gave_up
         )
+
+    def census(self, box: Box | None = None, *, max_period: float | None = None) -> Census:
+        """Splits the cells into objects that repeat by themselves, and counts them. The world stays as it is.
+
+        With a box, it looks at the cells in that alone. The default `max_period` is 1,024.
+        """
+        world = self if box is None else self.cropped(box)
+        with world._lock:
+            return _objects.census(world._handle, max_period)
+
+    def objects(self, box: Box | None = None, *, max_period: float | None = None) -> list[PlacedObject]:
+        """Each object that `census` counts, and each unsettled cluster, with its place and cells."""
+        world = self if box is None else self.cropped(box)
+        with world._lock:
+            return _objects.placed_objects(world._handle, max_period)
 
     # ---- Reading cells and saving ----
 

@@ -91,21 +91,21 @@ static ndlife_status add_set(struct job *job, uint32_t root, bool must_repeat) {
     return NDLIFE_OK;
 }
 
-/* Analyses each set of cells. That leaves no parts if there is only one. */
-static ndlife_status add_sets(struct job *job, bool must_repeat) {
+/* Analyses each set of cells. That leaves no parts if there is only one. The set with the given root must repeat. */
+static ndlife_status add_sets(struct job *job, uint32_t whole_root) {
     job->parts.count = job->unsettled_sets = 0;
     size_t sets = 0;
     for (size_t cell = 0; cell < job->parents.count; cell++) sets += job->parents.items[cell] == cell;
     if (sets == 1) return NDLIFE_OK;
     TRY(sets_link(job->space->context, &job->parents, &job->next));
     for (uint32_t cell = 0; cell < job->parents.count; cell++)
-        if (job->parents.items[cell] == cell) TRY(add_set(job, cell, must_repeat));
+        if (job->parents.items[cell] == cell) TRY(add_set(job, cell, cell == whole_root));
     return NDLIFE_OK;
 }
 
 static ndlife_status split_for(struct job *job, uint32_t generations, const int32_t *shift) {
     TRY(split(&job->analyser->splitter, &job->analyser->stepper, job->phase, generations, shift, &job->parents));
-    return add_sets(job, false);
+    return add_sets(job, NO_INDEX);
 }
 
 /* The unsettled sets may be one object between them, such as a spaceship and its spark. */
@@ -116,7 +116,7 @@ static ndlife_status join_unsettled(struct job *job) {
         uint32_t *first = &first_cell[job->part_of_cell.items[cell]];
         job->parents.items[cell] = *first = MIN(*first, cell);
     }
-    return add_sets(job, true);
+    return add_sets(job, first_cell[job->unsettled]);
 }
 
 static bool repeats_within_look_ahead(const struct job *job) {
@@ -133,7 +133,7 @@ static ndlife_status find_parts(struct job *job, bool must_repeat) {
     if (!must_repeat) TRY(split_for(job, LOOK_AHEAD, NULL));
     if (repeats_within_look_ahead(job)) return NDLIFE_OK;
     struct motion motion;
-    TRY(find_period(&job->analyser->stepper, job->phase, &motion));
+    TRY(find_period(&job->analyser->stepper, job->phase, must_repeat ? GROUP_GROWTH : CLUSTER_GROWTH, &motion));
     if (motion.period && (must_repeat || job->parts.count))
         TRY(split_for(job, motion.period, motion.shift));
     else if (job->parts.count > 1 && job->unsettled_sets > 1)

@@ -1,6 +1,6 @@
 /* The objects of a world. */
 #include "analysis/objects/classifier.h"
-#include "analysis/objects/proximity.h"
+#include "analysis/objects/near_cells.h"
 #include "world/query.h"
 
 #include <string.h>
@@ -47,6 +47,7 @@ static ndlife_status read_cells(struct census_job *job) {
 static ndlife_status separate(struct census_job *job, uint64_t max_period) {
     struct watch watch = {.context = job->world->context};
     TRY(classifier_new(watch.context, &job->world->rule, max_period, &job->classifier));
+    classifier_use_pool(job->classifier);
     TRY(read_cells(job));
     return classifier_separate(job->classifier, job->cells, job->states, job->count, &watch, &job->separation);
 }

@@ -3,7 +3,7 @@
 #include "analysis/objects/classifier.h"
 
 #include "analysis/objects/analysis.h"
-#include "analysis/objects/proximity.h"
+#include "analysis/objects/near_cells.h"
 #include "base/strips.h"
 
 #include <string.h>
@@ -25,7 +25,9 @@ struct candidate {
 struct classifier {
     struct analyser analyser;
     struct space *space;
-    struct proximity proximity;
+    bool may_use_pool;
+    struct cell_tree tree;
+    struct box_list boxes;
 
     const int64_t *cells; /* in output order */
     const uint8_t *states;
@@ -33,7 +35,7 @@ struct classifier {
     LIST(int64_t) sorted_cells;
     LIST(uint8_t) sorted_states;
 
-    index_list candidate_of_cell, next_cell;
+    index_list cell_sets, next_cell;
     LIST(struct candidate) candidates;
     uint32_t clusters;
     index_list groups, next_in_group; /* sets of candidates */
@@ -71,16 +73,19 @@ ndlife_status classifier_new(ndlife_context *context, const struct rule *rule, u
 void classifier_free(struct classifier *classifier) {
     if (!classifier) return;
     ndlife_context *context = classifier->space->context;
-    void *blocks[] = {classifier->order.items,         classifier->sorted_cells.items,
-                      classifier->sorted_states.items, classifier->candidate_of_cell.items,
-                      classifier->next_cell.items,     classifier->candidates.items,
-                      classifier->groups.items,        classifier->next_in_group.items,
-                      classifier->members.items,       classifier->relative.items,
-                      classifier->phase.cells.items,   classifier->pieces.items};
+    void *blocks[] = {classifier->order.items,     classifier->sorted_cells.items,  classifier->sorted_states.items,
+                      classifier->cell_sets.items, classifier->next_cell.items,     classifier->candidates.items,
+                      classifier->groups.items,    classifier->next_in_group.items, classifier->members.items,
+                      classifier->relative.items,  classifier->phase.cells.items,   classifier->pieces.items};
     for (size_t i = 0; i < COUNT_OF(blocks); i++) memory_free(context, blocks[i]);
-    proximity_free(&classifier->proximity, context);
+    cell_tree_free(&classifier->tree, context);
+    box_list_free(&classifier->boxes, context);
     analyser_free(&classifier->analyser);
     memory_free(context, classifier);
+}
+
+void classifier_use_pool(struct classifier *classifier) {
+    classifier->may_use_pool = true;
 }
 
 static ndlife_status take_cells(struct classifier *classifier, const int64_t *cells, const uint8_t *states,
@@ -192,7 +197,6 @@ static ndlife_status add_candidates(struct classifier *classifier, const struct 
         uint32_t cell = classifier->members.items[i], part = 0;
         if (count > 1)
             part = parts->of_cell[phase_index(space, &classifier->phase, classifier->relative.items[i], zeros)];
-        classifier->candidate_of_cell.items[cell] = (uint32_t)first + part;
         classifier->next_cell.items[cell] = added[part].first_cell;
         added[part].first_cell = cell;
         added[part].population++;
@@ -202,11 +206,11 @@ static ndlife_status add_candidates(struct classifier *classifier, const struct 
 
 static ndlife_status analyse_clusters(struct classifier *classifier, size_t count) {
     const struct space *space = classifier->space;
-    index_list *parents = &classifier->groups;
-    TRY(RESIZE(space->context, *parents, count));
-    TRY(RESIZE(space->context, classifier->candidate_of_cell, count));
-    TRY(join_near_cells(&classifier->proximity, space, classifier->cells, count, 2 * (int64_t)space->range,
-                        parents->items));
+    index_list *parents = &classifier->cell_sets;
+    TRY(sets_reset(space->context, parents, count));
+    struct cell_sets sets = {space, classifier->cells, count, parents->items};
+    TRY(join_near_cells(&sets, &classifier->tree, classifier->may_use_pool));
+    if (space->rule->grid.topology == TORUS) TRY(join_across_edges(&sets, &classifier->boxes));
     TRY(sets_link(space->context, parents, &classifier->next_cell));
     classifier->candidates.count = classifier->clusters = 0;
     for (uint32_t cell = 0; cell < count; cell++) {
@@ -284,12 +288,12 @@ static ndlife_status regroup(struct classifier *classifier, const struct regroup
         const struct candidate *candidate = &classifier->candidates.items[i];
         unsigned kind = kind_of(classifier, candidate);
         if (kind & (regrouping->active | regrouping->other))
-            TRY(add_box(&classifier->proximity, space, i, kind & regrouping->active, candidate->corner,
+            TRY(add_box(&classifier->boxes, space, i, kind & regrouping->active, candidate->corner,
                         candidate->part.motion.low, candidate->part.motion.high,
                         (int64_t)regrouping->reach * space->range));
     }
     TRY(sets_reset(space->context, &classifier->groups, count));
-    TRY(join_near_boxes(&classifier->proximity, space, classifier->groups.items));
+    TRY(join_near_boxes(&classifier->boxes, space, classifier->groups.items));
     TRY(sets_link(space->context, &classifier->groups, &classifier->next_in_group));
     for (uint32_t i = 0; i < count; i++)
         if (classifier->groups.items[i] == i && classifier->next_in_group.items[i] != NO_INDEX)
@@ -310,10 +314,16 @@ static ndlife_status list_pieces(struct classifier *classifier, size_t count, st
     TRY(RESERVE(context, classifier->pieces, candidates));
     TRY(RESERVE(context, classifier->groups, candidates));
     uint32_t *piece_of_candidate = memset(classifier->groups.items, 0xff, candidates * sizeof(uint32_t));
-    uint32_t *piece_of_cell = classifier->next_cell.items;
+    uint32_t *candidate_of_cell = classifier->cell_sets.items, *next = classifier->next_cell.items;
+    for (uint32_t i = 0; i < candidates; i++) {
+        if (!classifier->candidates.items[i].population) continue;
+        for (uint32_t cell = classifier->candidates.items[i].first_cell; cell != NO_INDEX; cell = next[cell])
+            candidate_of_cell[cell] = i;
+    }
+    uint32_t *piece_of_cell = next; // the links have served
     *separation = (struct separation){.pieces = classifier->pieces.items, .piece_of_cell = piece_of_cell};
     for (size_t cell = 0; cell < count; cell++) {
-        uint32_t candidate = classifier->candidate_of_cell.items[cell];
+        uint32_t candidate = candidate_of_cell[cell];
         if (piece_of_candidate[candidate] == NO_INDEX) {
             const struct part *part = &classifier->candidates.items[candidate].part;
             struct piece *piece = &classifier->pieces.items[separation->count];
@@ -338,7 +348,7 @@ ndlife_status classifier_separate(struct classifier *classifier, const int64_t *
         tally_free(&classifier->analyser.objects);
     }
     space->watch = watch;
-    classifier->proximity.boxes.count = 0;
+    classifier->boxes.numbers.count = 0;
     TRY(take_cells(classifier, cells, states, count));
     TRY(analyse_clusters(classifier, count));
     unsigned kinds = classifier->candidates.count > 1 ? all_kinds(classifier) : 0;

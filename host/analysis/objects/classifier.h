@@ -1,4 +1,4 @@
-/* Splits a list of cells into objects, and names them. A classifier uses neither a world nor the pool, so each thread
+/* Splits a list of cells into objects, and names them. A classifier needs neither a world nor the pool, so each thread
  * can have one. It remembers the shapes that it has met, in bounded memory; its answers never depend on that. */
 #ifndef NDLIFE_ANALYSIS_OBJECTS_CLASSIFIER_H
 #define NDLIFE_ANALYSIS_OBJECTS_CLASSIFIER_H
@@ -16,6 +16,8 @@ struct classifier;
 ndlife_status classifier_new(ndlife_context *context, const struct rule *rule, uint64_t max_period,
                              struct classifier **classifier);
 void classifier_free(struct classifier *classifier);
+/* For one that is not used in a task: lets it share a long list of cells among the pool's threads. */
+void classifier_use_pool(struct classifier *classifier);
 
 /* An object, or a cluster that does not repeat. */
 struct piece {

@@ -134,7 +134,7 @@ static ndlife_status lift_from_grid(struct coder *coder, struct stepper *stepper
     struct frame frame = coder->compact.frame;
     struct motion in_the_open;
     coder->compact.frame = open_frame();
-    TRY(find_period(stepper, &coder->compact, &in_the_open));
+    TRY(find_period(stepper, &coder->compact, CLUSTER_GROWTH, &in_the_open));
     *needs_grid = in_the_open.period != motion->period;
     if (*needs_grid)
         coder->compact.frame = frame;

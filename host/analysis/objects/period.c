@@ -3,7 +3,6 @@
 #include "analysis/objects/bitmap_step.h"
 
 enum {
-    MOST_GROWTH = 40,         // in ranges, on any axis
     POPULATION_FACTOR = 6,    // no phase has more cells than this multiple of the first,
     POPULATION_SLACK = 256,   // plus this
     FULL_PERIOD_CELLS = 4096, // a larger pattern is stepped for proportionally fewer generations,
@@ -52,10 +51,11 @@ struct motion no_motion(const struct space *space, const struct phase *phase) {
     return motion;
 }
 
-static bool has_outgrown(const struct space *space, const struct phase *start, const struct phase *now) {
+static bool has_outgrown(const struct space *space, const struct phase *start, const struct phase *now,
+                         enum growth growth) {
     for (unsigned axis = 0; axis < space->dims; axis++) {
         int32_t travel = now->frame.origin[axis] - start->frame.origin[axis];
-        if (now->size[axis] > start->size[axis] + MOST_GROWTH * space->range || MAX(travel, -travel) > FARTHEST)
+        if (now->size[axis] > start->size[axis] + (int32_t)growth * space->range || MAX(travel, -travel) > FARTHEST)
             return true;
     }
     size_t slack = (size_t)POPULATION_SLACK * (size_t)space->range;
@@ -75,7 +75,8 @@ static void set_shift(const struct space *space, const struct phase *start, cons
         for (unsigned axis = 0; axis < space->dims; axis++) shift[axis] = 0;
 }
 
-ndlife_status find_period(struct stepper *stepper, const struct phase *start, struct motion *motion) {
+ndlife_status find_period(struct stepper *stepper, const struct phase *start, enum growth growth,
+                          struct motion *motion) {
     struct space *space = &stepper->space;
     const struct phase *now = &stepper->current;
     struct motion found = *motion = no_motion(space, start);
@@ -85,7 +86,7 @@ ndlife_status find_period(struct stepper *stepper, const struct phase *start, st
     stepper->earlier.cells.count = 0;
     for (uint64_t generation = 1; generation <= limit; generation++) {
         TRY(stepper_step(stepper));
-        if (!now->cells.count || has_outgrown(space, start, now)) break;
+        if (!now->cells.count || has_outgrown(space, start, now, growth)) break;
         for (unsigned axis = 0; axis < space->dims; axis++) {
             int32_t low = now->frame.origin[axis] - start->frame.origin[axis];
             found.low[axis] = MIN(found.low[axis], low);

@@ -29,7 +29,10 @@ struct motion {
 };
 
 struct motion no_motion(const struct space *space, const struct phase *phase);
-/* Gives up on a pattern that grows much wider or more populous, and sooner on a large one. */
-ndlife_status find_period(struct stepper *stepper, const struct phase *start, struct motion *motion);
+/* How much wider a pattern may grow, in ranges. A group already holds what lies round it. */
+enum growth { CLUSTER_GROWTH = 40, GROUP_GROWTH = 16 };
+/* Gives up on a pattern that grows too wide or too populous, and sooner on a large one. */
+ndlife_status find_period(struct stepper *stepper, const struct phase *start, enum growth growth,
+                          struct motion *motion);
 
 #endif
