@@ -9,7 +9,7 @@
 
 void coder_free(struct coder *coder, const struct space *space) {
     symmetries_free(&coder->symmetries, space);
-    memory_free(space->context, coder->compact.cells.items);
+    memory_free(space->context, coder->start.cells.items);
     memory_free(space->context, coder->trial.items);
     memory_free(space->context, coder->best.items);
     memory_free(space->context, coder->columns.items);
@@ -111,35 +111,56 @@ static ndlife_status try_image(void *user, const struct phase *image, const stru
     return NDLIFE_OK;
 }
 
-static int64_t total_size(const struct space *space, const struct phase *phase) {
-    int64_t total = 0;
-    for (unsigned axis = 0; axis < space->dims; axis++) total += phase->size[axis];
-    return total;
+/* Finds the layer of a torus that ends the widest gap between all the phases, counted from the first one's corner. */
+static ndlife_status find_common_cut(struct coder *coder, struct stepper *stepper, const struct phase *phase,
+                                     uint32_t period, unsigned axis, int32_t *cut) {
+    const struct space *space = &stepper->space;
+    const struct phase *now = &stepper->current;
+    int32_t side = space->sides[axis];
+    TRY(RESERVE(space->context, coder->columns, (size_t)side));
+    char *is_used = memset(coder->columns.items, 0, (size_t)side);
+    TRY(phase_copy(space, phase, &stepper->current));
+    for (uint32_t generation = 0; generation < period; generation++) {
+        int32_t start = now->frame.origin[axis] - phase->frame.origin[axis];
+        for (size_t i = 0; i < now->cells.count; i++)
+            is_used[modulo(start + cell_coordinate(space, now->cells.items[i], axis), side)] = true;
+        TRY(stepper_step(stepper));
+    }
+    // Layer 0 is used, so no gap goes past the end.
+    for (int32_t layer = 1, gap = 0, widest = 0; layer <= side; layer++) {
+        if (is_used[layer % side] && gap && gap >= widest) {
+            widest = gap;
+            *cut = layer % side;
+        }
+        gap = is_used[layer % side] ? 0 : gap + 1;
+    }
+    return NDLIFE_OK;
 }
 
-/* An object that has the same period without the grid gets the code that it has there. A torus may have cut some phases
- * at a gap inside the object, so that is tried with the most compact. It is left in the coder. */
+/* An object that has the same period without the grid gets the code that it has there. Leaves the phase to start from
+ * in the coder. */
 static ndlife_status lift_from_grid(struct coder *coder, struct stepper *stepper, const struct phase *phase,
                                     struct motion *motion, bool *needs_grid) {
-    const struct space *space = &stepper->space;
-    TRY(phase_copy(space, phase, &coder->compact));
+    struct space *space = &stepper->space;
+    struct phase *start = &coder->start;
+    TRY(phase_copy(space, phase, start));
     *needs_grid = false;
     if (!rule_is_bounded(space->rule)) return NDLIFE_OK;
-    TRY(phase_copy(space, phase, &stepper->current));
-    for (uint32_t generation = 1; generation < motion->period; generation++) {
-        TRY(stepper_step(stepper));
-        if (total_size(space, &stepper->current) < total_size(space, &coder->compact))
-            TRY(phase_copy(space, &stepper->current, &coder->compact));
+    int32_t move[OBJECT_MAX_DIMS] = {0};
+    for (unsigned axis = 0; axis < space->dims; axis++) {
+        // The phase's own widest gap may be inside the object.
+        if (space->sides[axis] && 2 * (motion->high[axis] - motion->low[axis] + 1) > space->sides[axis])
+            TRY(find_common_cut(coder, stepper, phase, motion->period, axis, &move[axis]));
+        move[axis] = -move[axis];
     }
-    struct frame frame = coder->compact.frame;
+    phase_rotate(space, start, move);
+    start->frame = open_frame();
+    TRY(phase_normalise(space, start));
     struct motion in_the_open;
-    coder->compact.frame = open_frame();
-    TRY(find_period(stepper, &coder->compact, CLUSTER_GROWTH, &in_the_open));
+    TRY(find_period(stepper, start, CLUSTER_GROWTH, &in_the_open));
     *needs_grid = in_the_open.period != motion->period;
-    if (*needs_grid)
-        coder->compact.frame = frame;
-    else
-        *motion = in_the_open;
+    if (*needs_grid) return phase_copy(space, phase, start);
+    *motion = in_the_open;
     return NDLIFE_OK;
 }
 
@@ -156,7 +177,7 @@ ndlife_status describe_object(struct coder *coder, struct stepper *stepper, cons
 
     struct encoder encoder = {.coder = coder, .space = space, .shift = own.shift, .object = object};
     coder->best.count = 0;
-    TRY(phase_copy(space, &coder->compact, &stepper->current));
+    TRY(phase_copy(space, &coder->start, &stepper->current));
     for (uint32_t generation = 0; generation < own.period; generation++) {
         if (generation) TRY(stepper_step(stepper));
         object->population = MIN(object->population, stepper->current.cells.count);

@@ -7,7 +7,7 @@
 
 struct coder {
     struct symmetries symmetries;
-    struct phase compact;
+    struct phase start;
     text_list trial, best, columns;
 };
 

@@ -64,6 +64,12 @@ static uint64_t moved(const struct space *space, const struct phase *phase, uint
     return cell;
 }
 
+void phase_rotate(const struct space *space, struct phase *phase, const int32_t *move) {
+    for (size_t i = 0; i < phase->cells.count; i++)
+        phase->cells.items[i] = moved(space, phase, phase->cells.items[i], move);
+    phase_sort(phase);
+}
+
 /* The last that is not above the cell, or else the first. */
 static uint32_t search(const struct phase *phase, uint64_t cell) {
     size_t low = 0;
@@ -157,9 +163,7 @@ static ndlife_status choose_cut(const struct space *space, const struct phase *p
             move[axis] = 2 * cut > space->sides[axis] ? space->sides[axis] - cut : -cut;
             trial->frame.origin[axis] -= move[axis];
         }
-        for (size_t i = 0; i < trial->cells.count; i++)
-            trial->cells.items[i] = moved(space, trial, trial->cells.items[i], move);
-        phase_sort(trial);
+        phase_rotate(space, trial, move);
         if (!best->cells.count || precedes(trial, best)) TRY(phase_copy(space, trial, best));
         for (carry = 0; carry < space->dims && ++choice[carry] >= cuts[carry].count; carry++) choice[carry] = 0;
     }

@@ -73,6 +73,8 @@ bool phases_equal(const struct phase *a, const struct phase *b);
 
 /* The index of a cell that is counted from `origin` and not from the phase's own. It must be there. */
 uint32_t phase_index(const struct space *space, const struct phase *phase, uint64_t cell, const int32_t *origin);
+/* Moves the cells round a torus and sorts them, but leaves the frame alone. */
+void phase_rotate(const struct space *space, struct phase *phase, const int32_t *move);
 /* Whether a move round a torus leaves the same cells. */
 bool phase_is_invariant(const struct space *space, const struct phase *phase, const int32_t *move);
 /* The number of cells in each of the first `length` layers along an axis. */
