@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Union
 from ._arguments import Path, count, optional_count, pack_counts, pair
 from ._context import Options, new_handle
 from ._files import File, destination_of, encoded, is_path, method_of, source_of
+from ._objects import CountedObject
 from ._pictures import Picture, pack_picture
 from ._world import World
 
@@ -23,17 +24,9 @@ Seeds = Union[range, tuple[float, float]]
 
 
 @dataclass(frozen=True)
-class FoundObject:
+class FoundObject(CountedObject):
     """One kind of object that soups left, with the least seed that gave it."""
 
-    code: str
-    name: str | None
-    kind: str
-    period: int
-    shift: tuple[int, ...]
-    speed: str | None
-    population: int
-    count: int
     seed: int
 
 
@@ -146,7 +139,9 @@ class Search:
         """What it holds now."""
         saved = json.loads(self._text())
         saved["seeds"] = [tuple(ends) for ends in saved["seeds"]]
-        saved["objects"] = [FoundObject(**{**found, "shift": tuple(found["shift"])}) for found in saved["objects"]]
+        for found in saved["objects"]:
+            found["shift"] = tuple(found["shift"])
+        saved["objects"] = [FoundObject(**found) for found in saved["objects"]]
         return SearchResult(**{field.name: saved[field.name] for field in fields(SearchResult)})
 
     def soup(self, seed: int) -> World:
