@@ -5,7 +5,7 @@
 #include "base/watch.h"
 
 enum { LEAST_CAPACITY = 64 };
-/* Without a limit from the caller, tables pass this size only for nodes that survive a collection. */
+/* Without a limit from the caller, tables pass this size only for a jump that needs several collections. */
 #define USUAL_BYTES 0x1p31
 
 static double bytes_for(const struct table *table, double records) {
@@ -54,11 +54,9 @@ static u32 *mark_of(struct hashlife *tree, node_id id) {
 
 struct marking {
     struct hashlife *tree;
-    bool follows_results;
+    unsigned least_uses; /* of the branches that are spared with their results */
     struct watch *watch;
 };
-
-static ndlife_status mark_results(const struct marking *marking, node_id id);
 
 /* NOLINTNEXTLINE(misc-no-recursion): each call goes down a level */
 static ndlife_status mark(const struct marking *marking, node_id id) {
@@ -73,10 +71,9 @@ static ndlife_status mark(const struct marking *marking, node_id id) {
         if (!(children[child] & LEAF_BIT)) __builtin_prefetch(branch_at(tree, children[child]));
     }
     for (unsigned child = 0; child < 1U << tree->dims; child++) TRY(mark(marking, children[child]));
-    return marking->follows_results ? mark_results(marking, id) : NDLIFE_OK;
+    return NDLIFE_OK;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion) */
 static ndlife_status mark_results(const struct marking *marking, node_id id) {
     const struct branch *branch = branch_at(marking->tree, id);
     if (branch->full_result) TRY(mark(marking, branch->full_result - 1));
@@ -90,7 +87,7 @@ static ndlife_status mark_survivors(const struct marking *marking, node_id spare
     TRY(mark(marking, tree->root));
     TRY(mark(marking, spared));
     for (node_id id = 1; id < tree->tables[BRANCHES].count; id++) {
-        if (!branch_at(tree, id)->is_kept) continue;
+        if (branch_at(tree, id)->uses < marking->least_uses) continue;
         TRY(mark(marking, id));
         TRY(mark_results(marking, id));
     }
@@ -130,15 +127,26 @@ static void compact(struct hashlife *tree, node_id *spared) {
 }
 
 /* Only the marking, which takes most of the time, can be cancelled. A null watch never is. */
-static ndlife_status collect(struct hashlife *tree, node_id *spared, bool follows_results, struct watch *watch) {
-    ndlife_status status = mark_survivors(&(struct marking){tree, follows_results, watch}, *spared);
+static ndlife_status collect(struct hashlife *tree, node_id *spared, unsigned least_uses, struct watch *watch) {
+    ndlife_status status = mark_survivors(&(struct marking){tree, least_uses, watch}, *spared);
     if (!status) compact(tree, spared);
     for (unsigned i = 0; i < TABLES; i++) table_rehash(&tree->tables[i]);
     return status;
 }
 
-static void release_kept(struct hashlife *tree) {
-    for (node_id id = 1; id < tree->tables[BRANCHES].count; id++) branch_at(tree, id)->is_kept = false;
+/* The fewest uses that no more than this share of the table has. */
+static unsigned uses_of_share(const struct hashlife *tree, double share) {
+    u32 counts[IS_KEPT + 1] = {0}, least = IS_KEPT, count = 0;
+    for (node_id id = 1; id < tree->tables[BRANCHES].count; id++) counts[branch_at(tree, id)->uses]++;
+    while (least > 1 && (count += counts[least - 1]) <= share * tree->tables[BRANCHES].capacity) least--;
+    return least;
+}
+
+static void age_uses(struct hashlife *tree) {
+    for (node_id id = 1; id < tree->tables[BRANCHES].count; id++) {
+        u8 *uses = &branch_at(tree, id)->uses;
+        *uses = *uses == IS_KEPT ? 0 : *uses / 2;
+    }
 }
 
 static bool is_fuller_than(const struct hashlife *tree, double share) {
@@ -152,7 +160,8 @@ static void fit_to_counts(struct hashlife *tree, double factor, double bytes) {
 }
 
 ndlife_status hashlife_make_room(struct hashlife *tree, node_id *spared) {
-    double most = most_bytes(tree), usual = tree->context->memory_is_capped ? most : MIN(most, USUAL_BYTES);
+    double most = most_bytes(tree);
+    double usual = tree->context->memory_is_capped ? most : MIN(most, USUAL_BYTES * (1 + tree->collections));
     double grown[TABLES], filled[TABLES];
     for (unsigned i = 0; i < TABLES; i++) {
         const struct table *table = &tree->tables[i];
@@ -166,19 +175,20 @@ ndlife_status hashlife_make_room(struct hashlife *tree, node_id *spared) {
     if (!is_fuller_than(tree, 0.9)) return NDLIFE_OK;
 
     struct watch watch = {.context = tree->context};
-    TRY(collect(tree, spared, true, &watch));
-    if (is_fuller_than(tree, 0.5) && most > usual) fit_to_counts(tree, 4, most);
-    if (is_fuller_than(tree, 0.5)) TRY(collect(tree, spared, false, &watch));
-    if (is_fuller_than(tree, 0.5)) fit_to_counts(tree, 4, most);
-    release_kept(tree);
+    static const double spared_shares[] = {0.45, 0.05, 0};
+    for (size_t i = 0; i < COUNT_OF(spared_shares) && is_fuller_than(tree, 0.7); i++) {
+        TRY(collect(tree, spared, uses_of_share(tree, spared_shares[i]), &watch));
+        if (is_fuller_than(tree, 0.7)) fit_to_counts(tree, 2.5, most);
+    }
+    tree->collections++;
+    age_uses(tree);
     if (!is_fuller_than(tree, 0.8)) return NDLIFE_OK;
     return FAIL(tree->context, NDLIFE_OUT_OF_MEMORY, "out of memory: hashlife's tree has outgrown the limit of %s",
                 bytes_in_words(tree->context->memory_cap).text);
 }
 
 void hashlife_shrink(struct hashlife *tree) {
-    release_kept(tree);
-    collect(tree, &(node_id){0}, false, NULL);
+    collect(tree, &(node_id){0}, IS_KEPT + 1, NULL);
     for (struct table *table = tree->tables; table < tree->tables + TABLES; table++)
         table_resize(tree->context, table, MIN(table->capacity, table->count + table->count / 4 + LEAST_CAPACITY));
 }

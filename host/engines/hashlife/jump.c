@@ -196,6 +196,12 @@ ALWAYS_INLINE bool advance(unsigned dims, struct worker *worker, const node_id *
     return (dims == 2 ? advance_2d : dims == 3 ? advance_3d : advance_4d)(worker, ids, count, step);
 }
 
+/* Much-used branches are no longer written to, so threads can share their cache lines. */
+ALWAYS_INLINE void note_use(struct branch *branch) {
+    u8 uses = __atomic_load_n(&branch->uses, __ATOMIC_RELAXED), unused;
+    __atomic_store_n(uses < MOST_USES ? &branch->uses : &unused, uses + 1, __ATOMIC_RELAXED);
+}
+
 static void set_following(struct worker *worker, bool is_following) {
     if (is_following != worker->is_following) worker->jump->followers += is_following ? 1U : -1U;
     worker->is_following = is_following;
@@ -218,6 +224,7 @@ ALWAYS_INLINE bool advance_parts(unsigned dims, struct worker *worker, const nod
     unsigned left = 0;
     for (unsigned i = 0; i < count; i++) {
         results[i] = parts[i] ? known_result(dims, tree, parts[i], step) : 0;
+        note_use(branch_in(dims, tree, parts[i]));
         unknown[left] = (uint16_t)i;
         left += results[i] == NO_NODE;
     }
@@ -297,7 +304,7 @@ ALWAYS_INLINE bool take_centres(unsigned dims, struct worker *worker, const node
 /* Always false. */
 static bool keep(const struct hashlife *tree, const node_id *ids, unsigned count) {
     for (unsigned i = 0; i < count; i++)
-        if (ids[i]) __atomic_store_n(&branch_at(tree, ids[i])->is_kept, true, __ATOMIC_RELAXED);
+        if (ids[i]) __atomic_store_n(&branch_at(tree, ids[i])->uses, IS_KEPT, __ATOMIC_RELAXED);
     return false;
 }
 
@@ -456,6 +463,7 @@ static ndlife_status run_jump(struct jump *jump, double seconds, bool *is_done) 
         TRY(context_check_cancel(jump->tree->context));
     }
     TRY(take_result(jump));
+    jump->tree->collections = 0;
     *is_done = true;
     return NDLIFE_OK;
 }

@@ -16,6 +16,9 @@ typedef __int128 coordinate;
 
 enum { MOST_CHILDREN = 1 << TREE_MOST_DIMS, MOST_LEVELS = 68 /* a jump adds two to the 65 that cover int64 */ };
 
+/* A branch is kept if it was under way when a jump stopped. The next collection then spares it and its results. */
+enum { MOST_USES = 63, IS_KEPT };
+
 /* A result is the central cube of half the side, some generations on. It is stored plus 1, so 0 is unknown. */
 struct __attribute__((may_alias)) branch {
     u32 full_result;    /* after a quarter of the side's generations */
@@ -23,7 +26,7 @@ struct __attribute__((may_alias)) branch {
     u32 population;     /* saturating; 0 if not yet counted */
     uint16_t epoch;
     bool is_busy; /* a thread is computing a result */
-    bool is_kept; /* it was in use when a jump stopped, so the next collection spares it and its results */
+    u8 uses;      /* of its results lately, up to MOST_USES; or IS_KEPT */
     node_id children[];
 };
 
@@ -38,8 +41,9 @@ struct hashlife {
     struct leaf_rule rule;
     enum simd_level simd;
     node_id root;
-    unsigned level;     /* the least that holds the cells, and above leaf_level */
-    double alone_until; /* the time before which jumps use one thread */
+    unsigned level;       /* the least that holds the cells, and above leaf_level */
+    double alone_until;   /* the time before which jumps use one thread */
+    unsigned collections; /* since a jump last ended */
     struct partial_step {
         u64 generations;
         uint16_t epoch; /* changes when they do */
@@ -108,8 +112,8 @@ void cube_mask(const struct hashlife *tree, const struct cube *cube, const struc
 /* collect.c */
 /* Grows a full table, without collecting. */
 ndlife_status hashlife_grow(struct hashlife *tree, struct table *table);
-/* Grows the tables or collects garbage, which renumbers the nodes. It spares the root, the kept branches and
- * one more, whose id it updates. */
+/* Grows the tables or collects garbage, which renumbers the nodes. It spares the root, the most used branches with
+ * their results, and one more, whose id it updates. */
 ndlife_status hashlife_make_room(struct hashlife *tree, node_id *spared);
 /* Drops all but the root, and gives the memory back. */
 void hashlife_shrink(struct hashlife *tree);
