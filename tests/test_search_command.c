@@ -128,6 +128,18 @@ static void a_survey_gives_verdicts_and_spaceships(void **state) {
                   "chaotic\n");
 }
 
+/* Each file states its speed, its period and the search that found it. */
+static void the_gallery_is_found_again_and_confirmed(void **state) {
+    (void)state;
+    assert_prints("n=0; for f in data/ship-*.txt; do "
+                  "code=$(ndlife census $f --csv | tail -1 | cut -d, -f1); "
+                  "$(sed -n 's/^# Found by: //p' $f) --csv | grep -q \"^$code,\" || exit 1; "
+                  "i=\"ndlife identify $f -e cpu-hash --print\"; "
+                  "grep -q \"^# A spaceship: $($i speed), period $($i period)[.]\" $f || exit 1; "
+                  "n=$((n + 1)); done; echo $n",
+                  "7\n");
+}
+
 static ndlife_status keep_rule(void *rules, const char *rule) {
     label_add(rules, "%s|", rule);
     return NDLIFE_OK;
@@ -157,6 +169,10 @@ static void rules_are_read_as_people_type_them(void **state) {
         assert_int_equal(ndlife_read_rules(*state, "rules", 3, keep_rule, &rules), NDLIFE_OK);
         assert_string_equal(rules.text, "4555|B12/S11,15|Clouds|");
     }
+    struct label whole_counts = {""};
+    write_text("rules", "B8/S12,\n\"B8/S23,\", B3/S23, B5/S45,\n");
+    assert_int_equal(ndlife_read_rules(*state, "rules", 3, keep_rule, &whole_counts), NDLIFE_OK);
+    assert_string_equal(whole_counts.text, "B8/S12,|B8/S23,|B3/S23|B5/S45|");
     static const char *const faults[][2] = {{"4555\nB5/S4,99\n", "rules:2: "},    {"B03/S23\n4555\n", "B0"},
                                             {"4555\nClodus\n", "rules:2: "},      {"B3/S23,\n", "the comma after"},
                                             {"rule,n\nB12/S11,15,3\n", "quotes"}, {"# none\n", "no rules"}};
@@ -190,6 +206,7 @@ int main(void) {
         cli_test(a_symmetric_soup_can_be_run_alone),
         cli_test(a_sheet_has_a_card_for_each_object),
         cli_test(a_survey_gives_verdicts_and_spaceships),
+        cli_test(the_gallery_is_found_again_and_confirmed),
         scratch_test(rules_are_read_as_people_type_them),
         scratch_test(families_hold_every_member),
     };

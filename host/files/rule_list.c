@@ -186,15 +186,28 @@ static struct line_survey survey_line(struct reader *reader, struct span line) {
     return survey;
 }
 
+/* ndlife itself writes B8/S12, for the count twelve, but people also end their lines with commas. */
+static ndlife_status take_final_comma(struct reader *reader, struct span *words, struct span rest) {
+    struct span longer = {words->at, words->end + 1};
+    if (!span_take(&rest, ",")) return NDLIFE_OK;
+    bool is_quoted = span_take(&rest, "\"") && (span_is_empty(rest) || is_among(*rest.at, SEPARATORS));
+    if ((!is_quoted && !span_is_empty(rest)) || !differ(reader, *words, longer)) return NDLIFE_OK;
+    struct span digits = {span_chop(*words, "0123456789").end, words->end};
+    bool is_one_count = span_length(digits) >= 2 && (digits.at[0] == '1' || digits.at[1] <= digits.at[0]);
+    if (!is_quoted && !is_one_count)
+        return REFUSE(reader->source,
+                      "the comma after %s may end the rule, or make its counts whole numbers; drop it, or put it "
+                      "within quotes",
+                      excerpt_of(*words).text);
+    *words = longer;
+    return NDLIFE_OK;
+}
+
 /* Among notes, a name is a part of them. A rule that follows its own name is given once. */
 static ndlife_status give_rules(struct reader *reader, struct span line, bool has_notes) {
     for (struct span words, previous = {0}; !span_has_only(line, SEPARATORS ":");) {
         if (!take_rule(reader, &line, &words) || (has_notes && is_name(reader))) continue;
-        if (span_is_among(line, ",") && differ(reader, words, (struct span){words.at, line.end}))
-            return REFUSE(reader->source,
-                          "the comma after %s may end the rule, or make its counts whole numbers; drop it, or move it "
-                          "as in B12,/S13",
-                          excerpt_of(words).text);
+        TRY(take_final_comma(reader, &words, line));
         if (!previous.at || differ(reader, previous, words)) TRY(give_rule(reader, words));
         previous = words;
     }

@@ -114,7 +114,8 @@ static void set_viewport(struct scene *scene, const struct style *style) {
     scene->line = (int)fmax(1, round(em / 16));
     scene->largest_cell = style->width ? MAX(width, height) : DEFAULT_LARGEST_CELL;
     if (style->largest_cell) scene->largest_cell = (int)style->largest_cell;
-    int margin = (int)(PAGE_MARGIN * scene->em), above = margin + caption_height(style, scene->em);
+    int margin = style->keeps_lattice ? scene->line : (int)(PAGE_MARGIN * scene->em);
+    int above = margin + caption_height(style, scene->em);
     scene->viewport = (struct area){margin, above, width - 2 * margin, height - above - margin};
 }
 

@@ -37,8 +37,9 @@ static void fit_cards_to_size(struct sheet *sheet, size_t wanted) {
     for (sheet->side = MAX(width, LEAST_SIDE);; sheet->side--) {
         sheet->columns = width / sheet->side;
         sheet->cards = MIN(wanted, (size_t)sheet->columns * (size_t)(height / card_height(sheet)));
-        if (sheet->cards == wanted || sheet->side == LEAST_SIDE) return;
+        if (sheet->cards == wanted || sheet->side == LEAST_SIDE) break;
     }
+    sheet->left += (width - sheet->columns * sheet->side) / 2;
 }
 
 ndlife_status sheet_start(struct sheet *sheet, ndlife_context *context, unsigned dims, const struct style *style,

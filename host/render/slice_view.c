@@ -42,6 +42,7 @@ static void wrap_level(struct slice_view *view, struct scene *scene) {
 static bool fits_at(struct slice_view *view, struct scene *scene, int side) {
     int64_t lengths[] = {(int64_t)side * view->scales[0].bins, (int64_t)side * view->scales[1].bins};
     int labels[2] = {0}, gap = MAX(2 * scene->line + 2, (int)MIN(lengths[0] / 8, (int64_t)scene->em));
+    if (scene->has_lattice && scene->em <= 0) gap = MAX(gap, side * 2 / 3); /* nothing else tells the slices apart */
     view->side = side;
     for (unsigned i = 0;; i++) {
         if (lengths[0] > scene->viewport.width || lengths[1] > scene->viewport.height) return false;

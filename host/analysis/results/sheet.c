@@ -34,6 +34,7 @@ static void write_heading(struct sheet *sheet, ndlife_search *search) {
     if (sheet->cards < search->tally.count) label_add(&note, "%zu of ", sheet->cards);
     label_add(&note, "%s different object%s", label_of_count(search->tally.count).text,
               search->tally.count == 1 ? "" : "s");
+    if (settings->dims > 3) label_add(&note, ", as slices in x and y");
     sheet_draw_heading(sheet, title.text, note.text);
 }
 
