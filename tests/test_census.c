@@ -43,7 +43,7 @@ static void each_name_belongs_to_a_canonical_code(void **state) {
         assert_int_equal(ndlife_world_load(context, named[i].code, NULL, 0, named[i].rule, &world), NDLIFE_OK);
         assert_int_equal(ndlife_world_census(world, 0, &census), NDLIFE_OK);
         const ndlife_object *object = ndlife_census_object(census, 0);
-        if (!object) fail_msg("%s is unsettled", named[i].code);
+        assert_non_null(object);
         assert_string_equal(object->code, named[i].code);
         assert_string_equal(object->name, named[i].name);
         assert_true(object->count == 1 && !ndlife_census_object(census, 1) && !ndlife_census_unsettled(census));
@@ -88,7 +88,7 @@ static void a_census_that_is_stopped_leaves_nothing_behind(void **state) {
     (void)state;
     ndlife_context *context = ndlife_context_new();
     ndlife_world *world;
-    ndlife_census *census;
+    ndlife_census *census = NULL;
     assert_int_equal(ndlife_set_engine(context, "cpu-hash"), NDLIFE_OK);
     assert_false(ndlife_world_new(context, 2, NULL, &world) ||
                  ndlife_world_add_soup(world, (uint64_t[]){60, 60}, 2, 0.4, 1, 1, 0, NULL, NULL) ||

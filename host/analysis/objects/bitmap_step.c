@@ -25,7 +25,7 @@ bool bitmap_step_suits(const struct space *space, const struct phase *phase) {
 /* Each plane is `words` long, and `pitch` from the next. The words between them are zero. */
 struct bitmap {
     size_t words, pitch;
-    uint32_t strides[OBJECT_MAX_DIMS + 1];
+    uint32_t sides[OBJECT_MAX_DIMS], strides[OBJECT_MAX_DIMS + 1];
 };
 
 ALWAYS_INLINE void add_along(const struct bitmap *bitmap, const uint64_t *restrict in, uint64_t *restrict out,
@@ -80,16 +80,18 @@ ALWAYS_INLINE void draw(unsigned dims, const struct space *space, const struct p
 ALWAYS_INLINE uint64_t position_of(unsigned dims, const struct space *space, const struct bitmap *bitmap,
                                    uint32_t bit) {
     uint64_t position = 0;
-    for (unsigned axis = dims - 1; axis; bit %= bitmap->strides[axis--])
-        position += cell_step(space, axis, bit / bitmap->strides[axis]);
-    return position + cell_step(space, 0, bit);
+    for (unsigned axis = 0; axis + 1 < dims; bit /= bitmap->sides[axis++])
+        position += cell_step(space, axis, bit % bitmap->sides[axis]);
+    return position + cell_step(space, dims - 1, bit);
 }
 
 ALWAYS_INLINE ndlife_status step(unsigned dims, struct space *space, const struct phase *phase, word_list *scratch,
                                  struct phase *next) {
     struct bitmap bitmap = {.strides = {1}};
-    for (unsigned axis = 0; axis < dims; axis++)
-        bitmap.strides[axis + 1] = bitmap.strides[axis] * (uint32_t)(phase->size[axis] + 2);
+    for (unsigned axis = 0; axis < dims; axis++) {
+        bitmap.sides[axis] = (uint32_t)phase->size[axis] + 2;
+        bitmap.strides[axis + 1] = bitmap.strides[axis] * bitmap.sides[axis];
+    }
     size_t gap = bitmap.strides[dims - 1] / 64 + 1;
     bitmap.words = DIVIDE_UP((size_t)bitmap.strides[dims], 64);
     size_t pitch = bitmap.pitch = bitmap.words + gap;
