@@ -99,7 +99,7 @@ static bool take_heading(struct reader *reader, struct span line) {
 }
 
 static ndlife_status read_row(struct reader *reader, struct span line) {
-    struct span rule = {0};
+    struct span rule = span_of("");
     for (size_t column = 0; !span_is_empty(line); column++) {
         struct span field = take_field(&line, reader->delimiter);
         if (column == reader->column) rule = span_chop(span_skip(field, "`'"), "`'");
@@ -221,7 +221,8 @@ static ndlife_status read_list_line(struct reader *reader, struct span line) {
     if (span_is_empty(words)) return NDLIFE_OK;
     struct line_survey survey = survey_line(reader, words);
     bool has_no_rule = survey.note.at && !survey.rules;
-    bool starts_as_rule = survey.fault.at == words.at || (is_digit(*words.at) && !span_has_any(words, " "));
+    bool starts_as_rule =
+        (survey.fault.at && survey.fault.at == words.at) || (is_digit(*words.at) && !span_has_any(words, " "));
     if (has_no_rule && !starts_as_rule && (!reader->rules || span_starts((struct span){words.end, whole.end}, ":"))) {
         source_warn(source, source->line, "'%s' is no rule, so it is taken for a title", excerpt_of(words).text);
         return NDLIFE_OK;

@@ -17,7 +17,7 @@ struct text {
 
 static ndlife_status append(struct source *source, struct text *text, struct span piece) {
     size_t length = span_length(piece);
-    if (text->length + length + 1 > text->capacity) {
+    if (!text->bytes || text->length + length + 1 > text->capacity) {
         size_t capacity = 2 * (text->length + length + 1);
         char *bytes = memory_resize(source->context, text->bytes, capacity, 1);
         if (!bytes) return NDLIFE_OUT_OF_MEMORY;

@@ -5,8 +5,9 @@ from __future__ import annotations
 import pickle
 from pathlib import Path
 
-import ndlife
 import pytest
+
+import ndlife
 from ndlife import Search, World
 
 SAMPLE = Path(__file__).parents[1] / "data" / "version-1-search.json"

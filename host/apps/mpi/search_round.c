@@ -1,6 +1,7 @@
 #include "apps/mpi/search_round.h"
 
 #include "analysis/results/search.h"
+#include "apps/cli/terminal/signals.h"
 #include "base/memory.h"
 #include "util/clock.h"
 
@@ -64,14 +65,17 @@ static ndlife_status merge_text(struct shared_search *self, size_t size) {
     return status;
 }
 
-/* Every message is received even after a failure, so that no rank is left waiting. */
+/* Every message is received even after a failure, so that no rank is left waiting. A signal waits too, or it would
+ * lose the round. */
 static ndlife_status gather(struct session *session) {
     struct shared_search *self = session->search;
+    signals_hold();
     ndlife_status status = ndlife_search_merge(self->whole, self->own);
     for (unsigned rank = 1; rank < session->comm.ranks; rank++) {
         size_t size = comm_receive(rank, self->text.bytes, self->text.size);
         if (!status) status = merge_text(self, size);
     }
+    signals_release();
     return status;
 }
 
