@@ -1,6 +1,7 @@
 /* The objects of a world. */
 #include "analysis/objects/classifier.h"
 #include "analysis/objects/near_cells.h"
+#include "base/pool.h"
 #include "world/query.h"
 
 #include <string.h>
@@ -20,6 +21,13 @@ static void job_free(struct census_job *job) {
     memory_free(job->world->context, job->states);
 }
 
+enum { TOUCH_BYTES = 4 << 20, PAGE_BYTES = 4096 };
+
+static void touch_pages(void *job, size_t task, unsigned worker) {
+    (void)worker;
+    for (size_t at = 0; at < TOUCH_BYTES; at += PAGE_BYTES) ((volatile char *)job)[task * TOUCH_BYTES + at] = 0;
+}
+
 static ndlife_status read_cells(struct census_job *job) {
     enum { BATCH = 1 << 16 };
     ndlife_context *context = job->world->context;
@@ -33,6 +41,8 @@ static ndlife_status read_cells(struct census_job *job) {
     if (!(job->cells = memory_new(context, population * dims, sizeof *job->cells)) ||
         !(job->states = memory_new(context, population, 1)))
         return NDLIFE_OUT_OF_MEMORY;
+    // The system clears a page when it is first written. Threads can share that, though not the reading.
+    pool_run(context, population * dims * sizeof *job->cells / TOUCH_BYTES, touch_pages, job->cells);
     ndlife_cursor *cursor = NULL;
     ndlife_status status = ndlife_world_read(job->world, NULL, NULL, &cursor);
     for (size_t got = 1; !status && got && job->count < population; job->count += got) {

@@ -18,8 +18,7 @@ enum {
 /* A piece so far. Its cells are linked by `next_cell`, and it has none once it has been replaced. */
 struct candidate {
     uint32_t first_cell, population, cluster;
-    struct part part;
-    int64_t corner[OBJECT_MAX_DIMS];
+    struct part part; /* whose box is counted from the first cell */
 };
 
 struct classifier {
@@ -189,8 +188,6 @@ static ndlife_status add_candidates(struct classifier *classifier, const struct 
         added[i].population = 0;
         added[i].cluster = classifier->clusters;
         added[i].part = parts->count ? parts->items[i] : (struct part){.object = NO_INDEX};
-        for (unsigned axis = 0; axis < space->dims; axis++)
-            added[i].corner[axis] = parts->count ? classifier->base[axis] + classifier->phase.frame.origin[axis] : 0;
     }
     classifier->clusters++;
     for (size_t i = classifier->members.count; i--;) {
@@ -200,6 +197,16 @@ static ndlife_status add_candidates(struct classifier *classifier, const struct 
         classifier->next_cell.items[cell] = added[part].first_cell;
         added[part].first_cell = cell;
         added[part].population++;
+    }
+    for (size_t i = 0; i < parts->count; i++) {
+        const int64_t *cell = classifier->cells + (size_t)added[i].first_cell * space->dims;
+        for (unsigned axis = 0; axis < space->dims; axis++) {
+            int64_t side = space->rule->grid.topology == TORUS ? space->rule->grid.sides[axis] : 0;
+            int32_t corner = (int32_t)distance_along(cell[axis], classifier->base[axis], side) +
+                             classifier->phase.frame.origin[axis];
+            added[i].part.motion.low[axis] += corner;
+            added[i].part.motion.high[axis] += corner;
+        }
     }
     return NDLIFE_OK;
 }
@@ -288,9 +295,9 @@ static ndlife_status regroup(struct classifier *classifier, const struct regroup
         const struct candidate *candidate = &classifier->candidates.items[i];
         unsigned kind = kind_of(classifier, candidate);
         if (kind & (regrouping->active | regrouping->other))
-            TRY(add_box(&classifier->boxes, space, i, kind & regrouping->active, candidate->corner,
-                        candidate->part.motion.low, candidate->part.motion.high,
-                        (int64_t)regrouping->reach * space->range));
+            TRY(add_box(&classifier->boxes, space, i, kind & regrouping->active,
+                        classifier->cells + (size_t)candidate->first_cell * space->dims, candidate->part.motion.low,
+                        candidate->part.motion.high, (int64_t)regrouping->reach * space->range));
     }
     TRY(sets_reset(space->context, &classifier->groups, count));
     TRY(join_near_boxes(&classifier->boxes, space, classifier->groups.items));
