@@ -189,7 +189,8 @@ static void draw_legend(const struct scene *scene, struct canvas *canvas, struct
         canvas_fill(canvas, (struct area){bar.left + x, bar.top, 1, bar.height},
                     shade_of(canvas, pow(1 + span * x / (bar.width - 1), 2), peak));
     uint64_t counts[] = {1, peak, (uint64_t)round(pow(1 + span / 2, 2))};
-    for (uint64_t i = 0; i < MIN(peak, COUNT_OF(counts)); i++) {
+    bool has_middle = text_width(label_of_count(peak).text, em) + em < bar.width / 2.0 || peak < 1000;
+    for (uint64_t i = 0; i < MIN(peak, has_middle ? 3U : 2U); i++) {
         double part = peak > 1 ? (sqrt((double)counts[i]) - 1) / span : 0.5;
         text_draw(canvas, label_of_count(counts[i]).text,
                   (struct point){bar.left + part * bar.width, bar.top + 1.7 * em}, CENTRED, em,

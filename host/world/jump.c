@@ -2,6 +2,7 @@
 
 #include "util/clock.h"
 #include "world/edge.h"
+#include "world/migration.h"
 
 #define POLL_SECONDS 0.1
 /* A whole step that takes longer than this is cut up. What the engine has worked out by then serves the parts. */
@@ -58,6 +59,7 @@ ndlife_status jump_on(ndlife_world *world, struct jumps *jumps, double seconds) 
     uint64_t length = jump_length(world, jumps);
     bool is_done = false, has_died = false;
     TRY(world_check_no_cursor(world));
+    TRY(world_prepare_engine(world, 0));
     /* The turns lengthen, since an engine that is short of memory may forget some of the last one. */
     double start = clock_seconds(), turn = MIN(MAX(POLL_SECONDS, jumps->spent / 4), seconds);
     ndlife_status status = jumps->finds_extinction && length > 1

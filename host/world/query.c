@@ -31,13 +31,33 @@ ndlife_status world_bounds(ndlife_world *world, const struct box *box, struct bo
     return NDLIFE_OK;
 }
 
+/* Digests add up, so a box with too many cells for the engine is halved. */
+/* NOLINTNEXTLINE(misc-no-recursion): once for each halving */
+static ndlife_status add_digests(struct engine *engine, const struct box *box, uint64_t *sum) {
+    uint64_t digest = 0;
+    ndlife_status status = engine->type->digest(engine, box, &digest);
+    if (!status) *sum += digest;
+    if (status != NDLIFE_OUT_OF_RANGE) return status;
+    struct box part;
+    TRY(engine->type->bounds(engine, box, &part));
+    unsigned axis = engine->rule->dims - 1;
+    while (axis && part.min[axis] == part.max[axis]) axis--;
+    int64_t max = part.max[axis];
+    part.max[axis] = (int64_t)(part.min[axis] + ((wide)max - part.min[axis]) / 2);
+    TRY(add_digests(engine, &part, sum));
+    part.min[axis] = part.max[axis] + 1;
+    part.max[axis] = max;
+    return add_digests(engine, &part, sum);
+}
+
 /* A world has a digest on a tree of its own choosing if it would have had one on another engine. */
 static ndlife_status find_digest(ndlife_world *world, const struct box *box, uint64_t *digest) {
     ndlife_status status = world->engine->type->digest(world->engine, box, digest);
     if (status != NDLIFE_OUT_OF_RANGE || !world_is_tree(world) || !world_has_choice(world)) return status;
     bool is_listable;
     TRY(world_tree_is_listable(world, box, &is_listable));
-    return is_listable ? engine_digest_by_cells(world->engine, box, digest) : status;
+    *digest = 0;
+    return is_listable ? add_digests(world->engine, box, digest) : status;
 }
 
 ndlife_status world_digest(ndlife_world *world, const struct box *box, uint64_t *digest) {

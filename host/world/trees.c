@@ -125,7 +125,6 @@ ndlife_status world_tree_is_listable(ndlife_world *world, const struct box *box,
 }
 
 bool world_saves_tree(const ndlife_world *world, uint64_t population) {
-    enum { MOST_LISTED = 1 << 24 };
-    return world_is_tree(world) && population &&
-           (world->placement.began_as_tree || !world_has_choice(world) || population > MOST_LISTED);
+    uint64_t most_listed = !world_has_choice(world) ? 0 : world->placement.began_as_tree ? 1 << 16 : 1 << 24;
+    return world_is_tree(world) && population > most_listed;
 }

@@ -24,7 +24,7 @@ ndlife_status world_hash_tree(ndlife_world *world, uint64_t *hash);
 
 /* For a world that is a tree: whether the cells in the box could fit the memory in an engine that lists them. */
 ndlife_status world_tree_is_listable(ndlife_world *world, const struct box *box, bool *is_listable);
-/* Whether a snapshot of so many of its cells should hold a tree. Where only the choice of engine made the world one,
+/* Whether a snapshot of so many of its cells should hold a tree. Unless the engine was named,
  * few cells are listed, so that the file does not depend on the speed of the machine. */
 bool world_saves_tree(const ndlife_world *world, uint64_t population);
 
