@@ -71,7 +71,7 @@ static void check_round_trip(ndlife_context *context, ndlife_world *world, const
 }
 
 static void try_file(ndlife_context *context, const char *path, const char *format, size_t choice) {
-    static const char *const writers[] = {"txt", "csv", "rle", "rle3", "lif", "npy", "ndl", "txt.gz"};
+    static const char *const writers[] = {"txt", "csv", "rle", "rle3", "lif", "npy", "ndl", "mc", "txt.gz"};
     unsigned batches = 0;
     ndlife_world *world;
     uint64_t population;
