@@ -39,7 +39,7 @@ static ndlife_status map_root(struct mapping mapping) {
 /* ---- Shifting ---- */
 
 static ndlife_status shift_leaves(struct tree *tree, uint32_t node, const wide *offset, uint32_t *image) {
-    uint8_t from[TREE_CHILDREN][TREE_LEAF_CELLS], to[TREE_LEAF_CELLS];
+    uint8_t from[TREE_CHILDREN][TREE_LEAF_CELLS] = {0}, to[TREE_LEAF_CELLS];
     unsigned bits = tree->leaf_level, last = (1U << bits) - 1;
     for (unsigned i = 0; i < tree_children(tree); i++) tree_leaf_states(tree, tree_child(tree, node, i), from[i]);
     for (unsigned cell = 0; cell < tree_leaf_cells(tree); cell++) {

@@ -119,7 +119,7 @@ ndlife_status world_tree_is_listable(ndlife_world *world, const struct box *box,
     uint64_t leaves = 0;
     ndlife_status status = world_get_tree(world, box, world->context, &tree);
     if (!status) status = tree_count_cubes(&tree, tree.leaf_level, &leaves);
-    *is_listable = leaves <= world->context->memory_cap / (tree_leaf_cells(&tree) / POSITIONS_A_BYTE);
+    *is_listable = (double)leaves * tree_leaf_cells(&tree) / POSITIONS_A_BYTE <= (double)world->context->memory_cap;
     tree_free(&tree);
     return status;
 }

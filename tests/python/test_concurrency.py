@@ -12,7 +12,7 @@ import pytest
 import ndlife
 from ndlife import World
 
-FOR_EVER = 2**60
+FOR_EVER = 2**60  # without HashLife, which "cpu" does not try
 
 
 @contextlib.contextmanager
@@ -29,7 +29,7 @@ def interrupted(handler=signal.default_int_handler, error=KeyboardInterrupt):
         signal.signal(signal.SIGINT, before)
 
 
-@pytest.mark.parametrize("engine", ["auto", "cpu-hash"])
+@pytest.mark.parametrize("engine", ["cpu", "cpu-hash"])
 def test_ctrl_c_leaves_a_stepping_world_whole(glider, engine):
     world = World(glider, engine=engine)
     with interrupted():
@@ -58,7 +58,7 @@ def test_ctrl_c_ends_a_load_that_waits(tmp_path):
 
 
 def test_a_signal_handler_cannot_enter_a_busy_world(glider):
-    world = World(glider)
+    world = World(glider, engine="cpu")
     with interrupted(lambda *_: world.clear(), RuntimeError) as caught:
         world.step(FOR_EVER)
     assert "middle of another call" in str(caught.value)
@@ -72,7 +72,7 @@ def test_a_world_works_while_another_is_busy(glider):
         seen.append(World(glider, dims=4).step(6).population)
         signal.pthread_kill(main, signal.SIGUSR1)
 
-    world, before = World(glider), signal.signal(signal.SIGUSR1, signal.default_int_handler)
+    world, before = World(glider, engine="cpu"), signal.signal(signal.SIGUSR1, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.1, work_then_interrupt, [threading.get_ident()]).start()
         world.step(FOR_EVER)
