@@ -68,6 +68,16 @@ INLINE const struct tiles *specialise(struct tiles *tiles, struct step_kind kind
     return tiles;
 }
 
+/* The flags beside a tile's belong to other threads, and a needless store would take their cache line away. */
+INLINE void note_step(const struct tiles *tiles, u32 tile, u32 step_mask) {
+    u32 before = tiles->dirty[tile], next_parity = !tiles->params.parity;
+    u32 dirty_mask = (step_mask & ~HOLDS_CELLS) | (before & EDITED ? 1U << centre_of(tiles) : 0);
+    bool holds_cells = (step_mask & HOLDS_CELLS) != 0;
+    if (before != dirty_mask) tiles->dirty[tile] = dirty_mask;
+    if (is_filled(tiles, tile, next_parity) != holds_cells) tiles->filled[2 * tile + next_parity] = holds_cells;
+    if (tiles->woken[tile]) tiles->woken[tile] = ASLEEP;
+}
+
 /* Advances each listed tile by one cycle. */
 INLINE void step_tiles(const struct tiles *tiles, struct group group, struct step_kind kind,
                        LOCAL struct step_memory *memory) {
@@ -90,15 +100,7 @@ INLINE void step_tiles(const struct tiles *tiles, struct group group, struct ste
         if (!GPU_SHAPE && index + LINKS_AHEAD < share.end)
             prefetch_links(tiles, tiles->next_awake[index + LINKS_AHEAD]);
         u32 step_mask = team_or(advance_tile(tiles, kind, rule, &pass, tile, upcoming, memory), memory);
-        if (tile && MEMBER == 0) {
-            u32 before = tiles->dirty[tile];
-            if (before & EDITED) step_mask |= 1U << centre_of(tiles);
-            /* Neighbouring flags belong to other threads, so needless stores would take their cache lines away. */
-            if (before != (step_mask & ~HOLDS_CELLS)) tiles->dirty[tile] = step_mask & ~HOLDS_CELLS;
-            if (is_filled(tiles, tile, next_parity) != (step_mask >= HOLDS_CELLS))
-                tiles->filled[2 * tile + next_parity] ^= 1;
-            if (tiles->woken[tile]) tiles->woken[tile] = ASLEEP;
-        }
+        if (tile && MEMBER == 0) note_step(tiles, tile, step_mask);
     }
 }
 
