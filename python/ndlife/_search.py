@@ -210,6 +210,9 @@ def survey(
     """Screens each rule, with the settings of Search. One whose first 16 soups all fail to settle gets no more."""
     if isinstance(rules, (str, bytes, os.PathLike)):
         raise TypeError("rules must be a list; read_rules and family make one")
+    rules = list(rules)
+    for rule in rules:  # a fault shows now, and not after hours of the rules before it
+        Search(size, density, rule=rule, **settings)
     results = []
     for rule in rules:
         search = Search(size, density, rule=rule, **settings)

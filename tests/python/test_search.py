@@ -27,6 +27,21 @@ def test_parts_add_up_to_the_whole(tmp_path: Path) -> None:
     assert Search.load(tmp_path / "a.json").result == whole
 
 
+def test_a_search_resumes_from_its_own_checkpoint(tmp_path: Path) -> None:
+    path = tmp_path / "a.json"
+    search = Search((8, 8)).run((1, 10), checkpoint=path).run((1, 20), checkpoint=path, resume=True)
+    Search((8, 8)).run((1, 30), checkpoint=path, resume=True)
+    search.run((1, 35), checkpoint=path, resume=True).run((36, 40), checkpoint=path, resume=True)
+    assert search.result == Search.load(path).result == Search((8, 8)).run((1, 40)).result
+    with pytest.raises(ValueError, match="differ in density"):
+        Search((8, 8), 0.4).run((1, 40)).run((1, 40), checkpoint=path, resume=True)
+
+
+def test_a_survey_checks_every_rule_before_it_runs_any() -> None:
+    with pytest.raises(ValueError, match="twisted"):
+        ndlife.survey(iter(["B3/S23", "B3/S23:K9*,9"]), (8, 8), (1, 1e15))
+
+
 def test_a_saved_search_and_its_sheet(tmp_path: Path) -> None:
     with SAMPLE.open() as file:
         search = Search.load(file)

@@ -39,7 +39,8 @@ static ndlife_status take_saved(ndlife_search *search, const ndlife_search *save
     const struct seed_set *seeds = &saved->seeds;
     struct seed_range held = range;
     if (seeds->count) held = (struct seed_range){seeds->ranges[0].first, seeds->ranges[seeds->count - 1].last};
-    if (held.first >= range.first && held.last <= range.last) return ndlife_search_merge(search, saved);
+    if ((held.first >= range.first && held.last <= range.last) || seed_set_includes(&search->seeds, seeds))
+        return search_catch_up(search, saved);
     return FAIL(search->context, NDLIFE_BAD_INPUT,
                 "its seeds run from %" PRIu64 " to %" PRIu64 ", beyond the %" PRIu64 ":%" PRIu64 " asked for",
                 held.first, held.last, range.first, range.last);

@@ -58,3 +58,10 @@ ndlife_status ndlife_search_merge(ndlife_search *search, const ndlife_search *ot
     search->result.soups += other->result.soups;
     return NDLIFE_OK;
 }
+
+ndlife_status search_catch_up(ndlife_search *search, const ndlife_search *saved) {
+    TRY(check_settings(search->context, &search->summary.settings, &saved->summary.settings));
+    if (seed_set_includes(&search->seeds, &saved->seeds)) return NDLIFE_OK;
+    if (seed_set_includes(&saved->seeds, &search->seeds)) search_clear(search);
+    return ndlife_search_merge(search, saved);
+}

@@ -35,6 +35,8 @@ extern const char *const fate_names[FATES];
 
 /* For when the seeds, the result and the tally agree. NDLIFE_CANCELLED if the caller wants the search to end. */
 ndlife_status search_progress(ndlife_search *search);
+/* A merge in which either may hold all the soups of the other. */
+ndlife_status search_catch_up(ndlife_search *search, const ndlife_search *saved);
 /* Forgets all soups. */
 void search_clear(ndlife_search *search);
 /* The fewest digits that read back as the same number, whatever the locale. */

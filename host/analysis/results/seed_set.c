@@ -56,3 +56,10 @@ bool seed_set_gap(const struct seed_set *set, struct seed_range range, struct se
     *part = range;
     return true;
 }
+
+bool seed_set_includes(const struct seed_set *set, const struct seed_set *other) {
+    struct seed_range gap;
+    for (size_t i = 0; i < other->count; i++)
+        if (seed_set_gap(set, other->ranges[i], &gap)) return false;
+    return true;
+}

@@ -22,5 +22,6 @@ void seed_set_add(struct seed_set *set, struct seed_range range);
 /* These find the lowest part of the range that the set holds, or that it lacks. False if there is none. */
 bool seed_set_overlap(const struct seed_set *set, struct seed_range range, struct seed_range *part);
 bool seed_set_gap(const struct seed_set *set, struct seed_range range, struct seed_range *part);
+bool seed_set_includes(const struct seed_set *set, const struct seed_set *other);
 
 #endif
