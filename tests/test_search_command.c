@@ -37,6 +37,10 @@ static void a_merge_is_the_search_of_the_union(void **state) {
               0);
     assert_prints("ndlife search --merge c.json.gz a.json -o ac.json --print seeds", "[[1, 9], [41, 60]]\n");
     shell_run("ndlife search --merge ac.json - --json < b.json | cmp - whole.json", 0);
+    shell_run("ndlife search --merge ac.json b.json -o - | cmp - whole.json", 0);
+    assert_complains("ndlife search --merge b.json -o - --csv", 2, "-o - prints the JSON");
+    shell_run(LIFE "--seeds 1:60 -e fold --json | cmp - whole.json", 0);
+    assert_holds("err", "'-e fold' means only '-e cpu'");
     assert_complains("ndlife search --merge b.json whole.json", 2, "10:40 would be counted twice");
     static const char *const changes[][2] = {
         {"-r B36/S23", "rule: B3/S23 and B36/S23"},   {"--soup 8x9", "soup size: 8x8 and 8x9"},
@@ -121,6 +125,8 @@ static void a_survey_gives_verdicts_and_spaceships(void **state) {
     write_text("rules", "B8/S\nLife\nB2/S\n");
     assert_prints("ndlife survey --rules rules --soup 12x12 --seeds 1:20 --csv | cut -d, -f1,2,5",
                   "rule,verdict,soups\nB8/S,dies,20\nB3/S23,settles,20\nB2/S,explodes,16\n");
+    write_text("rules", "Life\nB3/S23:K9*,9\n");
+    assert_complains("ndlife survey --rules rules --soup 8x8 --seeds 1:1e15", 2, "cannot survey B3/S23:K9*,9");
     shell_run("ndlife survey -r Life --soup 12x12 --seeds 1:20 --json", 0);
     assert_holds("out", "\"spaceships\": [\"xq4_153\"");
     assert_prints("ndlife survey -r B2/S:T32 --soup 32x32 --seeds 1:4 --max-generations 20 --csv | cut -d, "

@@ -2,6 +2,7 @@
 #include "apps/cli/commands/search.h"
 
 #include "apps/cli/command.h"
+#include "apps/cli/options/engine_options.h"
 #include "apps/cli/options/paths.h"
 #include "apps/cli/options/start.h"
 #include "apps/cli/records/outputs.h"
@@ -27,7 +28,12 @@ struct job {
 ndlife_status check_soup_options(const struct options *options, const char *command) {
     if (!options->soup.axes) return REFUSE("%s needs --soup SIZE, such as 16x16 or 8x8x8", command);
     if (!options->seeds.given) return REFUSE("%s needs --seeds A:B, such as 1:1000", command);
-    return options->input_format ? REFUSE("--input-format is for a file, not for --soup") : NDLIFE_OK;
+    if (options->input_format) return REFUSE("--input-format is for a file, not for --soup");
+    const char *engine = options->engine ? options->engine : "auto",
+               *place = engine_is_native(engine) ? "cpu" : "opencl";
+    if (strcmp(engine, "auto") != 0 && strcmp(engine, place) != 0)
+        complain("warning: %s has kernels of its own, so '-e %s' means only '-e %s'", command, engine, place);
+    return NDLIFE_OK;
 }
 
 /* ---- Outputs ---- */
@@ -40,6 +46,19 @@ static bool is_json(const char *path) {
     size_t length = strlen(path), tail = strlen(".json.gz");
     return !strcasecmp(path_extension(path), "json") ||
            (length > tail && !strcasecmp(path + length - tail, ".json.gz"));
+}
+
+/* `-o -` is another way to say --json. */
+static ndlife_status take_standard_output(struct options *options) {
+    struct path_list *outputs = &options->outputs;
+    size_t files = 0;
+    for (size_t i = 0; i < outputs->count; i++)
+        if (!path_is_standard_output(outputs->paths[i])) outputs->paths[files++] = outputs->paths[i];
+    if (files == outputs->count) return NDLIFE_OK;
+    outputs->count = files;
+    options->json = true;
+    return options->csv || options->print ? REFUSE("-o - prints the JSON, so it goes with neither --csv nor --print")
+                                          : NDLIFE_OK;
 }
 
 static ndlife_status check_options(const struct options *options) {
@@ -196,6 +215,7 @@ static void remove_temporaries(void *user) {
 }
 
 ndlife_status search_with(ndlife_context *context, struct options *options, search_prepare_fn *prepare) {
+    TRY(take_standard_output(options));
     struct job job = {.context = context, .options = options};
     signals_set_cleanup(remove_temporaries, &job);
     ndlife_status status = execute(&job, prepare);

@@ -24,15 +24,8 @@ struct survey {
 
 /* ---- The list of rules ---- */
 
-/* The rule's settings are checked now, and not after hours of the rules before it. */
 static ndlife_status add_rule(void *user, const char *rule) {
     struct survey *survey = user;
-    if (!survey->options->family || !survey->count) {
-        ndlife_search_settings settings = start_search_settings(survey->options, rule);
-        ndlife_search *search;
-        TRY(ndlife_search_new(survey->context, &settings, &search));
-        ndlife_search_free(search);
-    }
     survey->count++;
     survey->width = MAX(survey->width, (int)MIN(strlen(rule), 40));
     fwrite(rule, strlen(rule) + 1, 1, survey->list);
@@ -46,6 +39,20 @@ static ndlife_status list_rules(struct survey *survey) {
     if (options->family) return ndlife_list_family(survey->context, options->family, dims, add_rule, survey);
     TRY(ndlife_rule_check(survey->context, options->rule, MAX(dims, ndlife_rule_dims(options->rule))));
     return add_rule(survey, options->rule);
+}
+
+/* Now, and not after hours of the rules before a faulty one. One member stands for a family. */
+static ndlife_status check_rules(const struct survey *survey) {
+    size_t count = survey->options->family ? 1 : survey->count;
+    for (const char *rule = survey->rules; count--; rule += strlen(rule) + 1) {
+        ndlife_search_settings settings = start_search_settings(survey->options, rule);
+        ndlife_search *search;
+        ndlife_status status = ndlife_search_new(survey->context, &settings, &search);
+        ndlife_search_free(search);
+        if (status) complain("cannot survey %.200s: %s", rule, ndlife_message(survey->context));
+        TRY(status);
+    }
+    return NDLIFE_OK;
 }
 
 /* ---- Rows ---- */
@@ -211,6 +218,7 @@ static ndlife_status run_survey(ndlife_context *context, struct options *options
     ndlife_status status = explain(context, list_rules(&survey));
     bool is_short = ferror(survey.list);
     if ((fclose(survey.list) || is_short) && !status) status = out_of_memory();
+    if (!status) status = check_rules(&survey);
     if (!status) status = screen_rules(&survey);
     free(survey.rules);
     return status;
