@@ -2,6 +2,7 @@
  * Arrays are passed as bytes, and a box as its min followed by its max. */
 #include "handle.h"
 #include "util/macros.h"
+#include "util/speed.h"
 
 enum { BATCH_NUMBERS = 1 << 17 };
 
@@ -376,6 +377,10 @@ METHOD(identify) {
 
 /* ---- Objects ---- */
 
+/* Of a counted or a placed object. The text lasts to the end of the statement. */
+#define SPEED(self, object)                                                                                            \
+    ((object)->kind == NDLIFE_KIND_SPACESHIP ? speed_of((object)->shift, (object)->period, dims_of(self)).text : NULL)
+
 static ndlife_status pass_on_census(struct handle *self, uint64_t max_period, PyObject *take, uint64_t *unsettled) {
     ndlife_census *found;
     TRY(ndlife_world_census(self->world, max_period, &found));
@@ -383,9 +388,10 @@ static ndlife_status pass_on_census(struct handle *self, uint64_t max_period, Py
     ndlife_status status = NDLIFE_OK;
     const ndlife_object *object;
     for (size_t i = 0; !status && (object = ndlife_census_object(found, i)); i++)
-        status = handle_call_back(self, take, "(szsKy#KK)", object->code, object->name, ndlife_kind_name(object->kind),
-                                  (unsigned long long)object->period, object->shift, cell_bytes(self),
-                                  (unsigned long long)object->population, (unsigned long long)object->count);
+        status =
+            handle_call_back(self, take, "(szsKy#zKK)", object->code, object->name, ndlife_kind_name(object->kind),
+                             (unsigned long long)object->period, object->shift, cell_bytes(self), SPEED(self, object),
+                             (unsigned long long)object->population, (unsigned long long)object->count);
     ndlife_census_free(found);
     return status;
 }
@@ -407,10 +413,10 @@ struct object_visit {
 static ndlife_status visit_object(void *user, const ndlife_placed_object *object) {
     const struct object_visit *visit = user;
     Py_ssize_t bytes = cell_bytes(visit->handle), count = (Py_ssize_t)object->population;
-    return handle_call_back(visit->handle, visit->take, "(zzsKy#y#y#y#y#)", object->code, object->name,
-                            ndlife_kind_name(object->kind), (unsigned long long)object->period, object->shift, bytes,
-                            object->min, bytes, object->max, bytes, object->cells, count * bytes, object->states,
-                            count);
+    return handle_call_back(visit->handle, visit->take, "(zzsKzy#y#y#y#y#)", object->code, object->name,
+                            ndlife_kind_name(object->kind), (unsigned long long)object->period,
+                            SPEED(visit->handle, object), object->shift, bytes, object->min, bytes, object->max, bytes,
+                            object->cells, count * bytes, object->states, count);
 }
 
 METHOD(visit_objects) {

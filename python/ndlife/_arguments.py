@@ -17,6 +17,8 @@ Path = Union[str, os.PathLike[str]]
 Number = TypeVar("Number", int, float)
 
 BYTE_SIZE = re.compile(r"\s*([0-9]+\.?[0-9]*|\.[0-9]+)\s*(?:([kmgt])i?)?b?\s*", re.IGNORECASE)
+SCIENTIFIC = re.compile(r"[0-9]+\.?[0-9]*e\+?[0-9]+", re.IGNORECASE)
+POWER = re.compile(r"([0-9]{1,20})\^([0-9]{1,2})")
 INT64 = np.iinfo(np.int64)
 BATCH = 1 << 18  # cells converted at a time, which keeps the copies small and lets Ctrl-C interrupt
 
@@ -46,8 +48,13 @@ def byte_count(name: str, value: float | str | None) -> int:
     """From a number, or a text as the program takes it. 0 stands for None."""
     if not isinstance(value, str):
         return optional_count(name, value, bits=64)
-    match = BYTE_SIZE.fullmatch(value)
-    size = float(match[1]) * 1024 ** " kmgt".index((match[2] or " ").lower()) if match else 0
+    size = 0.0
+    if match := BYTE_SIZE.fullmatch(value):
+        size = float(match[1]) * 1024 ** " kmgt".index((match[2] or " ").lower())
+    elif match := POWER.fullmatch(value):
+        size = int(match[1]) ** int(match[2])
+    elif SCIENTIFIC.fullmatch(value):
+        size = float(value)
     if not 1 <= size < 1 << 64:
         raise ValueError(f"{name} must be a number of bytes, or a size such as '512M' or '1.5G', not {value!r}")
     return int(size)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -67,24 +66,13 @@ class PlacedObject:
         return len(self.cells)
 
 
-def speed_of(shift: tuple[int, ...], period: int) -> str | None:
-    """As the program prints it."""
-    if not any(shift):
-        return None
-    divisor = math.gcd(period, *shift)
-    distances = sorted((abs(distance) // divisor for distance in shift if distance), reverse=True)
-    light = "c" if period == divisor else f"c/{period // divisor}"
-    if distances[0] != distances[-1]:
-        return f"({','.join(map(str, distances))}){light} oblique"
-    return f"{distances[0] if distances[0] > 1 else ''}{light} {'diagonal' if len(distances) > 1 else 'orthogonal'}"
-
-
 def census(handle: Handle, max_period: float | None) -> Census:
     objects = []
 
-    def take(code: str, name: str | None, kind: str, period: int, packed: bytes, population: int, count: int) -> None:
-        shift = unpack_cell(packed)
-        objects.append(CountedObject(code, name, kind, period, shift, speed_of(shift, period), population, count))
+    def take(
+        code: str, name: str | None, kind: str, period: int, shift: bytes, speed: str | None, *counts: int
+    ) -> None:
+        objects.append(CountedObject(code, name, kind, period, unpack_cell(shift), speed, *counts))
 
     unsettled = handle.census(optional_count("max_period", max_period), take)
     return Census(objects, unsettled)
@@ -93,10 +81,10 @@ def census(handle: Handle, max_period: float | None) -> Census:
 def placed_objects(handle: Handle, max_period: float | None) -> list[PlacedObject]:
     objects = []
 
-    def take(code: str | None, name: str | None, kind: str, period: int, *arrays: bytes) -> None:
+    def take(code: str | None, name: str | None, kind: str, period: int, speed: str | None, *arrays: bytes) -> None:
         shift, low, high = map(unpack_cell, arrays[:3])
         cells, states = np.frombuffer(arrays[3], np.int64).reshape(-1, len(low)), np.frombuffer(arrays[4], np.uint8)
-        motion = (period, shift, speed_of(shift, period)) if period else (None, None, None)
+        motion = (period, shift, speed) if period else (None, None, None)
         objects.append(PlacedObject(code, name, kind, *motion, (low, high), cells, states))
 
     handle.visit_objects(optional_count("max_period", max_period), take)

@@ -86,6 +86,8 @@ def test_identify_takes_a_box_and_says_why_it_gave_up(glider):
 def test_memory_may_be_a_text():
     assert 2**19 < World(memory="1M")._handle.spare_memory() <= 2**20
     assert 2**20 < World(memory="1.5 MiB")._handle.spare_memory() <= 1.5 * 2**20
-    for text in "", "lots", "0K", "1e3G", "99999999T":
+    for text in "1e6", "1.04E+6", "2^20":
+        assert 2**19 < World(memory=text)._handle.spare_memory() <= 2**20
+    for text in "", "lots", "0K", "1e999", "2^64", "1e3G", "99999999T":
         with pytest.raises(ValueError, match="512M"):
             World(memory=text)
