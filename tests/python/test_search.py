@@ -35,6 +35,8 @@ def test_a_search_resumes_from_its_own_checkpoint(tmp_path: Path) -> None:
     assert search.result == Search.load(path).result == Search((8, 8)).run((1, 40)).result
     with pytest.raises(ValueError, match="differ in density"):
         Search((8, 8), 0.4).run((1, 40)).run((1, 40), checkpoint=path, resume=True)
+    with pytest.raises(ValueError, match="0 or more, not nan"):
+        search.run((1, 50), checkpoint=path, resume=True, checkpoint_every=float("nan"))
 
 
 def test_a_survey_checks_every_rule_before_it_runs_any() -> None:

@@ -70,6 +70,9 @@ static ndlife_status run(struct checkpoint *checkpoint, struct seed_range range)
 
 ndlife_status ndlife_search_run_saving(ndlife_search *search, uint64_t first, uint64_t last, const char *path,
                                        bool resume, double seconds) {
+    if (!(seconds >= 0))
+        return FAIL(search->context, NDLIFE_BAD_INPUT, "the seconds between checkpoints must be 0 or more, not %g",
+                    seconds);
     struct checkpoint *checkpoint = memory_new(search->context, 1, sizeof *checkpoint);
     if (!checkpoint) return NDLIFE_OUT_OF_MEMORY;
     checkpoint->search = search;
