@@ -128,7 +128,7 @@ static ndlife_status move_if_better(ndlife_world *world, uint64_t horizon, const
  * that double, as long as that is a small share of the work. A compact form or a tree may have too many cells to count.
  */
 static ndlife_status reconsider(ndlife_world *world, uint64_t horizon) {
-    const double counting_seconds_a_cell = 1e-8, stepping_for_each_count = 32;
+    const double counting_seconds_a_cell = 1e-8, stepping_for_each_count = 128;
     if (!world_has_choice(world) || engine_implies_cells(world->engine->type)) return NDLIFE_OK;
     struct job job;
     TRY(describe_job(world, horizon, &job));
