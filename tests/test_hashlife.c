@@ -87,6 +87,35 @@ static void running_out_of_memory_leaves_the_world_whole(void **state) {
     ndlife_context_free(context);
 }
 
+static void a_hopeless_step_ends_with_an_error(void **state) {
+    (void)state;
+    ndlife_context *context = context_for("hashlife", NULL);
+    assert_ok(context, ndlife_set_memory(context, 100 << 10));
+    ndlife_world *world;
+    assert_ok(context, ndlife_world_load(context, SOURCE_DIR "/data/gosper-gun.rle", NULL, 2, NULL, &world));
+    assert_fails(context, ndlife_world_step(world, UINT64_C(1) << 62), NDLIFE_OUT_OF_MEMORY, "outgrown");
+    assert_int_not_equal(digest_of(world), 0);
+    ndlife_world_free(world);
+    ndlife_context_free(context);
+}
+
+/* With more threads than a jump uses, the caller's often gets no part of it. */
+static void many_threads_keep_the_deadline(void **state) {
+    (void)state;
+    ndlife_context *context = context_for("hashlife", NULL);
+    assert_ok(context, ndlife_set_threads(context, 24));
+    ndlife_world *world = soup_on(context, 3, "B3/S23", 12);
+    assert_ok(context, ndlife_world_prepare(world, 1));
+    bool is_done;
+    for (unsigned turn = 0; turn < 20; turn++) {
+        assert_ok(context, world->engine->type->tree->jump(world->engine, 1 << 20, 0.005, &is_done));
+        assert_false(is_done);
+    }
+    assert_matches_tiles(world, 12);
+    ndlife_world_free(world);
+    ndlife_context_free(context);
+}
+
 static bool runs_out(void *calls_left) {
     return --*(int *)calls_left < 0;
 }
@@ -275,6 +304,8 @@ int main(void) {
         cmocka_unit_test(every_kernel_matches_the_tiles),
         cmocka_unit_test(threads_and_collections_change_nothing),
         cmocka_unit_test(running_out_of_memory_leaves_the_world_whole),
+        cmocka_unit_test(a_hopeless_step_ends_with_an_error),
+        cmocka_unit_test(many_threads_keep_the_deadline),
         cmocka_unit_test(a_jump_can_be_cancelled_or_put_off),
         cmocka_unit_test(gliders_go_far),
         cmocka_unit_test(huge_worlds_answer_from_the_tree),

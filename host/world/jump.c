@@ -54,7 +54,8 @@ static ndlife_status jump_if_alive(ndlife_world *world, uint64_t length, double 
 }
 
 ndlife_status jump_on(ndlife_world *world, struct jumps *jumps, double seconds) {
-    enum { MOST_TARGETS = 8 }; /* that a jump may take */
+    enum { MOST_TARGETS = 8 };          /* that a jump may take */
+    enum { MOST_FULL_JUMPS = 1 << 20 }; /* that each fill the memory: a step of more would hardly end */
     struct pace *pace = &world->placement.pace;
     uint64_t length = jump_length(world, jumps);
     bool is_done = false, has_died = false;
@@ -70,6 +71,10 @@ ndlife_status jump_on(ndlife_world *world, struct jumps *jumps, double seconds) 
     pace->seconds += spent;
     if (!status && is_done) return finish(world, jumps, length);
     if (length == 1) return status;
+    if (status == NDLIFE_OUT_OF_MEMORY) {
+        if ((jumps->last - world->generation) / length > MOST_FULL_JUMPS) return status;
+        pace->longest = MAX(pace->longest, 1);
+    }
     if (has_died || status == NDLIFE_OUT_OF_RANGE || status == NDLIFE_OUT_OF_MEMORY) {
         /* Halving ends at the very generation that fails, or dies. */
         jumps->ceiling = power_of_two_within(length - 1);

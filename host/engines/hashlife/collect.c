@@ -5,6 +5,8 @@
 #include "base/watch.h"
 
 enum { LEAST_CAPACITY = 64 };
+/* A jump that needs more is mostly working out the same results again. */
+enum { MOST_COLLECTIONS = 4096 };
 /* Without a limit from the caller, tables pass this size only for a jump that needs several collections. */
 #define USUAL_BYTES 0x1p31
 
@@ -182,7 +184,7 @@ ndlife_status hashlife_make_room(struct hashlife *tree, node_id *spared) {
     }
     tree->collections++;
     age_uses(tree);
-    if (!is_fuller_than(tree, 0.8)) return NDLIFE_OK;
+    if (!is_fuller_than(tree, 0.8) && tree->collections <= MOST_COLLECTIONS) return NDLIFE_OK;
     return FAIL(tree->context, NDLIFE_OUT_OF_MEMORY, "out of memory: hashlife's tree has outgrown the limit of %s",
                 bytes_in_words(tree->context->memory_cap).text);
 }

@@ -82,8 +82,8 @@ static bool stop_for(struct jump *jump, enum stop reason) {
 static bool poll(struct worker *worker) {
     struct jump *jump = worker->jump;
     worker->work = 0;
-    if (worker->index) return true;
-    if (context_check_cancel(jump->tree->context)) return stop_for(jump, IS_CANCELLED);
+    /* Only the caller's thread may ask about cancellation. It may have got no task, so all watch the deadline. */
+    if (!worker->index && context_check_cancel(jump->tree->context)) return stop_for(jump, IS_CANCELLED);
     return clock_seconds() < jump->deadline || stop_for(jump, IS_LATE);
 }
 
@@ -463,7 +463,6 @@ static ndlife_status run_jump(struct jump *jump, double seconds, bool *is_done) 
         TRY(context_check_cancel(jump->tree->context));
     }
     TRY(take_result(jump));
-    jump->tree->collections = 0;
     *is_done = true;
     return NDLIFE_OK;
 }
@@ -480,5 +479,6 @@ ndlife_status hashlife_jump(struct engine *engine, uint64_t generations, double 
     set_partial_steps(tree, level, generations);
     ndlife_status status = run_jump(&jump, seconds, is_done);
     if (status == NDLIFE_OUT_OF_MEMORY) hashlife_shrink(tree);
+    if (status == NDLIFE_OUT_OF_MEMORY || *is_done) tree->collections = 0;
     return status;
 }

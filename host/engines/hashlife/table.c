@@ -77,11 +77,15 @@ void table_free(ndlife_context *context, struct table *table) {
     *table = (struct table){.shape = table->shape};
 }
 
+/* Shared claims shrink with the room that is left, or one thread would find a table full that others had hardly used.
+ */
 bool table_claim(struct table *table, struct claim *claim) {
-    enum { SHARED_CLAIM = 512 };
+    enum { MOST_SHARED = 512, SHARES = 64 };
     u32 first = __atomic_load_n(&table->count, __ATOMIC_RELAXED), end;
-    do end = claim->is_shared ? MIN(first + SHARED_CLAIM, table->capacity) : table->capacity;
-    while (!__atomic_compare_exchange_n(&table->count, &first, end, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+    do {
+        u32 room = table->capacity - first;
+        end = first + (claim->is_shared ? MIN(DIVIDE_UP(room, SHARES), MOST_SHARED) : room);
+    } while (!__atomic_compare_exchange_n(&table->count, &first, end, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
     claim->next = first;
     claim->end = end;
     return first < end;
