@@ -146,7 +146,34 @@ static void a_huge_tree_is_never_listed(void **state) {
     assert_complains("ulimit -f 9999; ndlife convert a.ndl b.rle --window y=0:2e6", 1, "as a tree in a .ndl file");
     assert_complains("ndlife info a.ndl -e cpu-tile", 2, BLOCK_CELLS " live cells, more than the memory can hold");
     assert_complains("ndlife identify a.ndl", 1, "would expand a tree");
+    assert_complains("ndlife run a.ndl -g 2 --trace t.csv --measure births", 1, "would expand a tree");
     shell_run("test ! -e b.txt -a ! -e b.rle", 0);
+}
+
+static void counts_past_64_bits_are_not_misstated(void **state) {
+    (void)state;
+#define SQUARE "echo 0 0 | ndlife run - -r B1-8/S0-8/3 -g 2^40 -e hashlife "
+    assert_prints(SQUARE "--every 2^40 --trace t.csv --print states && tail -n 1 t.csv | cut -d, -f7-",
+                  "[null, 0]\n,0\n");
+    shell_run(SQUARE "--bin 2^40 --print density_grid", 1);
+    assert_holds("err", "one bin passes 64 bits");
+}
+
+static void huge_trees_are_compared_as_trees(void **state) {
+    assert_ok(*state, ndlife_set_engine(*state, "hashlife"));
+    ndlife_world *worlds[3];
+    for (size_t i = 0; i < COUNT_OF(worlds); i++) {
+        assert_ok(*state, ndlife_world_new(*state, 2, "B1-8/S0-8", &worlds[i]));
+        assert_ok(*state, ndlife_world_add(worlds[i], (int64_t[]){i == 2, 0}, 1));
+        assert_ok(*state, ndlife_world_step(worlds[i], 77 * i));
+        assert_ok(*state, ndlife_world_step(worlds[i], (UINT64_C(1) << 40) - 77 * i));
+    }
+    bool are_equal;
+    for (size_t i = 1; i < COUNT_OF(worlds); i++) {
+        assert_ok(*state, ndlife_world_equal(worlds[0], worlds[i], &are_equal));
+        assert_int_equal(are_equal, i == 1);
+    }
+    for (size_t i = 0; i < COUNT_OF(worlds); i++) ndlife_world_free(worlds[i]);
 }
 
 /* Each level keeps all its children but the last, so the cube's far corner is empty. */
@@ -277,11 +304,12 @@ static void a_long_jump_ends_at_the_very_generation(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(any_root_holds_the_same_cells), scratch_test(a_tree_is_turned_and_cropped_as_a_list_is),
-        scratch_test(trees_read_back_on_any_engine), cli_test(every_engine_writes_the_same_macrocell),
-        cli_test(a_huge_tree_is_never_listed),       scratch_test(a_quadrillion_cells_are_drawn),
-        cli_test(auto_takes_a_tree_for_a_long_run),  cli_test(auto_leaves_a_chaotic_tree),
-        cli_test(a_jump_without_end_makes_progress), cli_test(a_long_jump_ends_at_the_very_generation),
+        scratch_test(any_root_holds_the_same_cells),     scratch_test(a_tree_is_turned_and_cropped_as_a_list_is),
+        scratch_test(trees_read_back_on_any_engine),     cli_test(every_engine_writes_the_same_macrocell),
+        cli_test(a_huge_tree_is_never_listed),           scratch_test(a_quadrillion_cells_are_drawn),
+        cli_test(counts_past_64_bits_are_not_misstated), scratch_test(huge_trees_are_compared_as_trees),
+        cli_test(auto_takes_a_tree_for_a_long_run),      cli_test(auto_leaves_a_chaotic_tree),
+        cli_test(a_jump_without_end_makes_progress),     cli_test(a_long_jump_ends_at_the_very_generation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

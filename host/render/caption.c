@@ -139,7 +139,8 @@ void caption_draw(struct canvas *canvas, const struct style *style, const struct
     struct label title = style->has_caption ? style->caption : title_of(content, TITLE_SIZE * scene->em, width);
     draw_line(canvas, scene, title.text, 0.5, TITLE_SIZE, canvas_grey(canvas, FOREGROUND));
     struct label note = note_of(scene, content->window), shown = label_of_count(content->summary->population);
-    if (strcmp(shown.text, label_of_decimal(content->population).text) != 0)
+    bool is_counted = content->summary->population < UINT64_MAX;
+    if (is_counted && strcmp(shown.text, label_of_decimal(content->population).text) != 0)
         label_add(&note, " · %s shown", shown.text);
     if (!strcmp(content->population, "0")) label_add(&note, " · extinct");
     note_states(&note, scene, canvas->theme);

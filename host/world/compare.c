@@ -3,6 +3,7 @@
 
 #include "world/compact.h"
 #include "world/query.h"
+#include "world/trees.h"
 
 #include <string.h>
 
@@ -32,6 +33,8 @@ struct comparison {
 
 static ndlife_status compare(struct comparison *self, overlay_fn *take) {
     ndlife_world **worlds = self->worlds;
+    for (unsigned i = 0; i < 2; i++)
+        if (world_is_tree(worlds[i])) TRY(world_check_listable(worlds[i], &whole_lattice));
     ndlife_cursor *cursors[2] = {NULL, NULL};
     unsigned axes[2] = {0, 0};
     ndlife_status status = NDLIFE_OK;
@@ -52,12 +55,27 @@ static ndlife_status find_difference(void *user, const struct overlay *overlay) 
     return self->differs ? NDLIFE_CANCELLED : NDLIFE_OK;
 }
 
+/* The nodes of a world's tree, and their order, depend only on its cells and how many states its rule has. */
+static ndlife_status compare_trees(ndlife_world *world, ndlife_world *other, bool *are_equal) {
+    struct tree first, second = {.nodes.context = world->context};
+    ndlife_status status = world_get_tree(world, &whole_lattice, world->context, &first);
+    if (!status) status = world_get_tree(other, &whole_lattice, world->context, &second);
+    size_t bytes = (size_t)first.nodes.last * first.nodes.width * sizeof(uint64_t);
+    *are_equal = !status && first.nodes.last == second.nodes.last &&
+                 (!bytes || !memcmp(record_set_at(&first.nodes, 1), record_set_at(&second.nodes, 1), bytes));
+    tree_free(&first);
+    tree_free(&second);
+    return status;
+}
+
 static ndlife_status test_equality(ndlife_world *world, ndlife_world *other, bool *are_equal) {
     if (world->rule.dims != other->rule.dims) return NDLIFE_OK;
     struct comparison comparison = {.worlds = {world, other}};
     struct big counts[2];
     for (unsigned i = 0; i < 2; i++) TRY(world_count(comparison.worlds[i], &whole_lattice, &counts[i]));
     if (memcmp(&counts[0], &counts[1], sizeof *counts) != 0) return NDLIFE_OK;
+    if (world_is_tree(world) && world_is_tree(other) && rule_states(&world->rule) == rule_states(&other->rule))
+        return compare_trees(world, other, are_equal);
     ndlife_status status = compare(&comparison, find_difference);
     *are_equal = !status;
     return comparison.differs ? NDLIFE_OK : status;

@@ -95,12 +95,21 @@ ndlife_status ndlife_world_count(ndlife_world *world, const int64_t *min, const 
     return FAIL(world->context, NDLIFE_OUT_OF_RANGE, "the population, %s, passes 64 bits", big_in_digits(&exact).text);
 }
 
+/* A tree's counts saturate. */
+static ndlife_status check_counts(const ndlife_world *world, const uint64_t *counts, size_t length, const char *place) {
+    for (size_t i = 0; i < length; i++)
+        if (counts[i] == UINT64_MAX)
+            return FAIL(world->context, NDLIFE_OUT_OF_RANGE, "the number of cells in one %s passes 64 bits", place);
+    return NDLIFE_OK;
+}
+
 ndlife_status ndlife_world_count_states(ndlife_world *world, const int64_t *min, const int64_t *max, uint64_t *counts) {
     if (!world->rule.dying_states) return ndlife_world_count(world, min, max, counts);
     TRY(world_ensure_engine(world, 0));
     struct box box = box_between(world->rule.dims, min, max);
     memset(counts, 0, (rule_states(&world->rule) - 1) * sizeof *counts);
-    return engine_count_states(world->engine, covers_all(world, &box) ? &whole_lattice : &box, counts);
+    TRY(engine_count_states(world->engine, covers_all(world, &box) ? &whole_lattice : &box, counts));
+    return check_counts(world, counts, rule_states(&world->rule) - 1, "state");
 }
 
 ndlife_status ndlife_world_population(ndlife_world *world, uint64_t *population) {
@@ -148,7 +157,8 @@ ndlife_status ndlife_world_density(ndlife_world *world, const int64_t *min, cons
     TRY(lay_out_bins(world, sides, bins, &grid));
     TRY(world_ensure_engine(world, 0));
     memset(counts, 0, bins * sizeof *counts);
-    return engine_density(world->engine, &grid, counts);
+    TRY(engine_density(world->engine, &grid, counts));
+    return check_counts(world, counts, bins, "bin");
 }
 
 ndlife_status ndlife_world_read(ndlife_world *world, const int64_t *min, const int64_t *max, ndlife_cursor **cursor) {

@@ -164,12 +164,14 @@ static ndlife_status record_in_csv(struct trace *trace, ndlife_world *world, con
     int64_t min[NDLIFE_MAX_DIMS], max[NDLIFE_MAX_DIMS];
     TRY_LIBRARY(trace->context, ndlife_world_bounds(world, min, max));
     uint64_t states[NDLIFE_MAX_STATES] = {0};
-    if (state_columns(world)) TRY_LIBRARY(trace->context, ndlife_world_count_states(world, NULL, NULL, states));
+    ndlife_status status = state_columns(world) ? ndlife_world_count_states(world, NULL, NULL, states) : NDLIFE_OK;
+    if (status != NDLIFE_OUT_OF_RANGE) TRY_LIBRARY(trace->context, status);
     fprintf(trace->csv, "%" PRIu64 ",%s", row->sample.generation, row->population);
     for (unsigned axis = 0; axis < ndlife_world_dims(world); axis++)
         fprintf(trace->csv, min[axis] > max[axis] ? ",," : ",%" PRId64 ",%" PRId64, min[axis], max[axis]);
     if (has_density(trace, world)) fprintf(trace->csv, ",%.15g", row->sample.values[DENSITY]);
-    for (unsigned i = 0; i < state_columns(world); i++) fprintf(trace->csv, ",%" PRIu64, states[i]);
+    for (unsigned i = 0; i < state_columns(world); i++)
+        fprintf(trace->csv, states[i] == UINT64_MAX ? "," : ",%" PRIu64, states[i]);
     for (unsigned i = BIRTHS; i < MEASURES; i++)
         if (records(trace, i)) fprintf(trace->csv, isnan(row->sample.values[i]) ? "," : ",%" PRIu64, row->counts[i]);
     fputc('\n', trace->csv);

@@ -27,8 +27,10 @@ static ndlife_status query_fields(struct outcome *outcome, ndlife_context *conte
     if (is_printed(options, "min") || is_printed(options, "max"))
         TRY(ndlife_world_bounds(outcome->world, outcome->min, outcome->max));
     bool has_dying_states = ndlife_world_states(outcome->world) > 2;
-    if (is_printed(options, "states") && has_dying_states)
-        TRY(ndlife_world_count_states(outcome->world, NULL, NULL, outcome->states));
+    if (is_printed(options, "states") && has_dying_states) {
+        ndlife_status status = ndlife_world_count_states(outcome->world, NULL, NULL, outcome->states);
+        if (status != NDLIFE_OUT_OF_RANGE) TRY(status);
+    }
     if (is_printed(options, "population") || is_printed(options, "states") || is_printed(options, "density"))
         TRY(ndlife_world_population_text(outcome->world, &outcome->population));
     if (is_printed(options, "box_population") && options->box.axes)
@@ -51,7 +53,8 @@ static bool is_extinct(const struct outcome *outcome) {
 static void print_states(const struct outcome *outcome, FILE *out) {
     unsigned count = ndlife_world_states(outcome->world) - 1;
     if (count == 1) fputs(outcome->population, out);
-    for (unsigned i = 0; count > 1 && i < count; i++) fprintf(out, "%s%" PRIu64, i ? ", " : "", outcome->states[i]);
+    for (unsigned i = 0; count > 1 && i < count; i++)
+        fprintf(out, outcome->states[i] == UINT64_MAX ? "%snull" : "%s%" PRIu64, i ? ", " : "", outcome->states[i]);
 }
 
 static void report_states_and_density(const struct outcome *outcome, struct report *report) {
