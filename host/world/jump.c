@@ -72,7 +72,7 @@ ndlife_status jump_on(ndlife_world *world, struct jumps *jumps, double seconds) 
     if (!status && is_done) return finish(world, jumps, length);
     if (length == 1) return status;
     if (status == NDLIFE_OUT_OF_MEMORY) {
-        if ((jumps->last - world->generation) / length > MOST_FULL_JUMPS) return status;
+        if ((jumps->last - world->generation) / MOST_FULL_JUMPS > length) return status;
         pace->longest = MAX(pace->longest, 1);
     }
     if (has_died || status == NDLIFE_OUT_OF_RANGE || status == NDLIFE_OUT_OF_MEMORY) {
