@@ -278,7 +278,8 @@ NDLIFE_API ndlife_status ndlife_world_population_text(ndlife_world *world, const
 /* The cells in a box. Like the other queries, it is answered where the cells are. */
 NDLIFE_API ndlife_status ndlife_world_count(ndlife_world *world, const int64_t *min, const int64_t *max,
                                             uint64_t *count);
-/* Stores the cells of the box in each state from 1, so ndlife_world_states less one counts. */
+/* Stores the cells of the box in each state from 1, so ndlife_world_states less one counts. This and the next fail
+ * with NDLIFE_OUT_OF_RANGE if a count passes 64 bits. */
 NDLIFE_API ndlife_status ndlife_world_count_states(ndlife_world *world, const int64_t *min, const int64_t *max,
                                                    uint64_t *counts);
 /* Cuts a box into bins of the given sides, from its lowest corner, and stores the cells in each, x fastest. A side of 0
