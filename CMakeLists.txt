@@ -26,6 +26,7 @@ endif()
 if(NDLIFE_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(SMALL_CODE)
 endif()
 
 if(SKBUILD) # in a wheel, these stand for the prefix of the Python that installs it
@@ -65,6 +66,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64") # chosen among at run ti
   set_source_files_properties(host/engines/tile/cpu/kernels_avx512.c host/engines/brick/cpu/kernels_avx512.c
     host/engines/hashlife/window_avx512.c host/analysis/search/cpu/kernels_avx512.c
     PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512dq")
+  if(NDLIFE_SANITIZE) # the three copies of a kernel share their source, so one is checked
+    file(GLOB_RECURSE unchecked host/engines/*/kernels_baseline.c host/engines/*/kernels_avx512.c)
+    set_property(SOURCE ${unchecked} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
+  endif()
 endif()
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS host/apps/cli/*.c host/apps/bench/*.c)

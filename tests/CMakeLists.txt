@@ -52,10 +52,9 @@ foreach(row ${rows})
     add_conformance_test(${configuration}-varied exhaustive ${configuration} --varied)
   endif()
 endforeach()
-# CI's sample of those. On rusticl it has loop-limit-rusticl.
+# CI's sample of those, and the tests that compile too many kernels to be quick.
 set_tests_properties(conformance-cl-sort-cpu-costly conformance-cl-brick-gpu-costly conformance-cl-tile-gpu-costly
-  PROPERTIES LABELS slow)
-add_conformance_test(cl-sort-gpu-cramped-sample slow cl-sort-gpu-cramped tiny_ranges)
+  conformance-cl-tile-gpu test_tile_variants test_bricks PROPERTIES LABELS slow)
 
 add_subdirectory(oclgrind)
 foreach(folder faults queries portability fuzz mpi layers pages)

@@ -74,10 +74,11 @@ typedef int64_t i64;
 #else
 #define SHARED_CODE static __attribute__((noinline, unused))
 #endif
+/* A build for checking sets SMALL_CODE, since unrolled and instrumented kernels take minutes to compile. */
 #if defined(__clang__) || defined(__OPENCL_C_VERSION__)
 #define UNROLL _Pragma("unroll")
-#elif defined(__SANITIZE_ADDRESS__)
-#define UNROLL /* unrolled and instrumented, the kernels take minutes to compile */
+#elif defined(SMALL_CODE)
+#define UNROLL
 #else
 #define UNROLL _Pragma("GCC unroll 64")
 #endif

@@ -24,11 +24,13 @@ check_opencl_leaks() {
 # nothing hidden, when the kernel cache spares them the compiler. Oclgrind would only repeat its own checks, and the
 # other tests that are left out run the same host code as those that stay.
 test_sanitized() {
-    local repeats='oclgrind|test_bench|test_selftest|test_tile_variants|cl-(sort|brick)-gpu|cl-tile-cpu|baseline'
+    local repeats='oclgrind|test_bench|test_selftest|test_tile_variants|cl-(sort|brick)-gpu|cl-tile-cpu|baseline|avx512'
+    repeats+='|test_bricks|test_tiles|test_choice|test_cl_sort|test_animations|^mpi$'
     say "building the tests with ASan and UBSan"
     configure build-sanitize -DNDLIFE_TESTS=ON -DNDLIFE_SANITIZE=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo \
         '-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -g1'
     build build-sanitize
+    if grep -qw avx2 /proc/cpuinfo; then export NDLIFE_SIMD=avx2; fi # the kernels that are instrumented
     export UBSAN_OPTIONS=print_stacktrace=1
     LSAN_OPTIONS="suppressions='$root/tests/compiler_leaks.supp':print_suppressions=0" \
         run_ctest build-sanitize --label-exclude 'slow|exhaustive' --exclude-regex "$repeats" "$@"
@@ -47,8 +49,6 @@ provide_for_slow_tests() {
     require pocl-opencl-icd oclgrind golly python3-numpy pkg-config groff-base
     require_from_pip build.util build
     prefer "the .deb is not tested" dpkg-dev file
-    prefer "the readers are not fuzzed" clang libclang-rt-dev
-    prefer "nothing runs on a second OpenCL implementation" mesa-opencl-icd
     prefer "the kernels are not compiled for GPUs" clang-15 libclc-15
     prefer_ptxas
     prefer_clang_8
@@ -67,7 +67,13 @@ run_tests() {
     --sanitize) test_sanitized "${@:2}" ;;
     --all)
         provide_for_slow_tests
+        prefer "the readers are not fuzzed" clang libclang-rt-dev
+        prefer "nothing runs on a second OpenCL implementation" mesa-opencl-icd
         test_plain "${@:2}"
+        ;;
+    --slow)
+        provide_for_slow_tests
+        test_plain --label-regex slow "${@:2}"
         ;;
     *)
         prefer "the kernels are not checked for races" oclgrind

@@ -20,22 +20,20 @@ foreach(source ${gated_sources})
   add_test(NAME oclgrind-${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gate.sh $<TARGET_FILE:oclgrind_${name}>)
 endforeach()
 
+set_tests_properties(oclgrind-cl_sort oclgrind-cl_tile PROPERTIES LABELS slow)
+
 # The gate must fail on this one, and for the right reason.
 set_tests_properties(oclgrind-racy PROPERTIES PASS_REGULAR_EXPRESSION "data race.*gate: Oclgrind found a fault")
 
 add_executable(oclgrind_count count/workloads.c)
 target_link_libraries(oclgrind_count PRIVATE test_support)
-add_test(NAME oclgrind-sort-traffic COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count.sh $<TARGET_FILE:oclgrind_count> sort 12.8)
-set_tests_properties(oclgrind-sort-traffic PROPERTIES LABELS slow) # 12.8 bytes are 3.2 of its keys
-add_test(NAME oclgrind-cl-sort-traffic
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count.sh $<TARGET_FILE:oclgrind_count> cl-sort-3d 240)
-add_test(NAME oclgrind-cl-sort-swarm-traffic
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count.sh $<TARGET_FILE:oclgrind_count> cl-sort-swarm 250)
-set_tests_properties(oclgrind-cl-sort-traffic PROPERTIES LABELS slow)
-set_tests_properties(oclgrind-cl-sort-swarm-traffic PROPERTIES LABELS exhaustive)
-add_test(NAME oclgrind-tile-traffic
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count.sh $<TARGET_FILE:oclgrind_count> cl-tile-4d 1750)
-set_tests_properties(oclgrind-tile-traffic PROPERTIES LABELS exhaustive)
-add_test(NAME oclgrind-brick-traffic
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count.sh $<TARGET_FILE:oclgrind_count> cl-brick-swarm 200)
-set_tests_properties(oclgrind-brick-traffic PROPERTIES LABELS slow)
+function(add_traffic_test workload most_bytes label)
+  add_test(NAME oclgrind-traffic-${workload}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/count.sh $<TARGET_FILE:oclgrind_count> ${workload} ${most_bytes})
+  set_tests_properties(oclgrind-traffic-${workload} PROPERTIES LABELS ${label})
+endfunction()
+add_traffic_test(sort 12.8 exhaustive) # 3.2 of its keys
+add_traffic_test(cl-sort-3d 240 slow)
+add_traffic_test(cl-sort-swarm 250 exhaustive)
+add_traffic_test(cl-tile-4d 1750 exhaustive)
+add_traffic_test(cl-brick-swarm 200 exhaustive)

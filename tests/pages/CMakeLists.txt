@@ -7,5 +7,5 @@ endfunction()
 
 if(NDLIFE_PYTHON)
   add_page_test(readme README.md "")
-  add_page_test(tutorial docs/tutorial.md "")
+  add_page_test(tutorial docs/tutorial.md slow)
 endif()

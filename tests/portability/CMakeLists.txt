@@ -22,7 +22,8 @@ function(add_tile_step dims planes rule_words)
   add_variant(step-${dims}d-${planes}-planes ${step})
   add_variant(step-${dims}d-${planes}-planes-own-rule ${step} RULE_WORDS=${rule_words})
   set(name step-${dims}d-${planes}-planes)
-  set_tests_properties(amdgcn-${name} sm_90-${name}-own-rule amdgcn-${name}-own-rule PROPERTIES LABELS exhaustive)
+  set_tests_properties(sm_90-${name} amdgcn-${name} sm_90-${name}-own-rule amdgcn-${name}-own-rule
+    PROPERTIES LABELS exhaustive)
 endfunction()
 
 add_tile_step(2 4 0x1c8,0x3b0)        # B3678/S34678
@@ -34,7 +35,7 @@ add_tile_step(4 7 4,49,53,58,162)     # B12/S13-38
 add_tile_step(5 3 3,15,17,22)         # these serve 5D and up
 add_tile_step(5 6 4,49,53,58,162)
 
-set_tests_properties(amdgcn-step-3d-3-planes sm_90-step-3d-3-planes-own-rule PROPERTIES LABELS slow)
+set_tests_properties(sm_90-step-3d-3-planes-own-rule sm_90-step-5d-6-planes PROPERTIES LABELS slow)
 
 # The longest rule that gets its own circuit, with counts that need every plane.
 set(longest_rule 31)
@@ -87,7 +88,7 @@ add_variant(edit ${kernels}/tile/tile_edit.cl DIRECTORY_GROUP)
 
 foreach(bytes 4 8 16 24 32 40 48 56 64 72 80 88 96)
   add_variant(sort-${bytes}-byte-keys ${kernels}/cl_sort/cl_sort.cl GROUP_SIZE KEY_BYTES=${bytes})
-  if(NOT bytes MATCHES "^(4|8|16|96)$")
+  if(NOT bytes MATCHES "^(4|8)$")
     set_tests_properties(sm_90-sort-${bytes}-byte-keys amdgcn-sort-${bytes}-byte-keys PROPERTIES LABELS exhaustive)
   endif()
 endforeach()
@@ -121,7 +122,7 @@ set_tests_properties(strict-clang-15 strict-clang-8 PROPERTIES LABELS slow SKIP_
 add_executable(loop_limit loop_limit.c)
 target_link_libraries(loop_limit PRIVATE test_support)
 add_test(NAME loop-limit-rusticl COMMAND loop_limit)
-set_tests_properties(loop-limit-rusticl PROPERTIES LABELS slow SKIP_RETURN_CODE 77)
+set_tests_properties(loop-limit-rusticl PROPERTIES LABELS exhaustive SKIP_RETURN_CODE 77)
 
 add_library(mock_driver MODULE mock_driver.c)
 add_test(NAME bundle COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bundle.sh $<TARGET_FILE:ndlife-cli> $<TARGET_FILE:mock_driver>)

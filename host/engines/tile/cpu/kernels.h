@@ -5,8 +5,8 @@
 #include "tile/soup.h"
 #include "tile/step.h"
 
-#ifdef __SANITIZE_ADDRESS__
-#define STEP_CODE SHARED_CODE /* instrumented, a copy for each kind takes minutes to compile */
+#if defined(SMALL_CODE) || !defined(__OPTIMIZE__)
+#define STEP_CODE SHARED_CODE /* a copy for each kind would take minutes to compile, and gain nothing */
 #else
 #define STEP_CODE INLINE
 #endif
