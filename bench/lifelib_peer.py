@@ -1,13 +1,16 @@
 """Builds and times lifelib, a 2D library that generates its code for each rule and processor."""
 
 import subprocess
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from peers import Workload, start_cells
 
 GENERATE_CODE = "import sys; from lifelib.autocompile import generate_code; generate_code(sys.argv[1:])"
+
+
+class WrongResultError(Exception):
+    pass
 
 
 def rule_name(work: Workload) -> str:
@@ -37,7 +40,7 @@ class Lifelib:
             command = [str(self.program), rule_name(work), str(work.generations)]
             seconds, population = subprocess.run(command, input=cells, capture_output=True, check=True).stdout.split()
             if int(population) != work.population:
-                sys.exit(f"race: lifelib got {work.name} wrong: {int(population)} cells")
+                raise WrongResultError(f"lifelib got {work.name} wrong: {int(population)} cells")
             return float(seconds)
 
         cells = start_cells(work).astype("int64").tobytes()

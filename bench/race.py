@@ -20,7 +20,7 @@ from pathlib import Path
 
 import hashlife_race
 import numpy as np
-from lifelib_peer import Lifelib
+from lifelib_peer import Lifelib, WrongResultError
 from peers import PEERS, Workload, output_of, read_workloads
 
 TILE_ENGINES = ["auto", "cpu-tile", "cl-tile"]
@@ -105,7 +105,11 @@ class Race:
             return
         print_heading("Against lifelib", ["workload"], ["lifelib", "auto, one thread", "auto"])
         for work in workloads:
-            peer_time = lifelib.time(work, self.repeats)
+            try:
+                peer_time = lifelib.time(work, self.repeats)
+            except WrongResultError as error:
+                print(f"race: {error}, so it is left out", file=sys.stderr)
+                continue
             times = [
                 min(self.time_engine(work, "auto", *options) for _ in range(self.repeats))
                 for options in (("--threads", 1), ())
