@@ -1,6 +1,7 @@
 """Builds and times lifelib, a 2D library that generates its code for each rule and processor."""
 
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
