@@ -53,8 +53,8 @@ foreach(row ${rows})
   endif()
 endforeach()
 # CI's sample of those, and the tests that compile too many kernels to be quick.
-set_tests_properties(conformance-cl-sort-cpu-costly conformance-cl-brick-gpu-costly conformance-cl-tile-gpu-costly
-  conformance-cl-tile-gpu test_tile_variants test_bricks PROPERTIES LABELS slow)
+set_tests_properties(conformance-cl-sort-cpu-costly conformance-cl-tile-gpu-costly conformance-cl-sort-gpu
+  conformance-cl-brick-gpu conformance-cl-tile-gpu test_tile_variants test_bricks PROPERTIES LABELS slow)
 
 add_subdirectory(oclgrind)
 foreach(folder faults queries portability fuzz mpi layers pages)

@@ -49,6 +49,7 @@ provide_for_slow_tests() {
     require pocl-opencl-icd oclgrind golly python3-numpy pkg-config groff-base
     require_from_pip build.util build
     prefer "the .deb is not tested" dpkg-dev file
+    prefer "the readers are not fuzzed" clang libclang-rt-dev
     prefer "the kernels are not compiled for GPUs" clang-15 libclc-15
     prefer_ptxas
     prefer_clang_8
@@ -67,7 +68,6 @@ run_tests() {
     --sanitize) test_sanitized "${@:2}" ;;
     --all)
         provide_for_slow_tests
-        prefer "the readers are not fuzzed" clang libclang-rt-dev
         prefer "nothing runs on a second OpenCL implementation" mesa-opencl-icd
         test_plain "${@:2}"
         ;;

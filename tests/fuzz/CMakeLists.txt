@@ -10,5 +10,5 @@ add_test(NAME fuzz-replay COMMAND test_fuzz_replay)
 
 if(NOT NDLIFE_SANITIZE) # the fuzzer brings Clang's own sanitizers
   add_test(NAME fuzz-brief COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/brief.sh $<TARGET_FILE:ndlife>)
-  set_tests_properties(fuzz-brief PROPERTIES LABELS exhaustive SKIP_RETURN_CODE 77)
+  set_tests_properties(fuzz-brief PROPERTIES LABELS slow SKIP_RETURN_CODE 77)
 endif()

@@ -7,7 +7,7 @@ add_test(NAME install-after-dev-run COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/after_de
 add_test(NAME selftest COMMAND ndlife-cli selftest)
 set_tests_properties(install-prefix install-debian install-wheel install-after-dev-run selftest
   PROPERTIES LABELS slow SKIP_RETURN_CODE 77)
-set_tests_properties(install-after-dev-run selftest PROPERTIES LABELS exhaustive)
+set_tests_properties(install-wheel install-after-dev-run selftest PROPERTIES LABELS exhaustive)
 set_tests_properties(install-wheel PROPERTIES COST 200) # start first
 set_tests_properties(install-prefix install-debian PROPERTIES RESOURCE_LOCK install_manifest)
 
