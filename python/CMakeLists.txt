@@ -2,7 +2,8 @@
 find_package(Python 3.9 REQUIRED COMPONENTS Interpreter Development.Module)
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/ndlife)
-Python_add_library(ndlife-python MODULE handle.c module.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+Python_add_library(ndlife-python MODULE ${sources})
 target_compile_definitions(ndlife-python PRIVATE Py_LIMITED_API=0x03090000)
 target_include_directories(ndlife-python PRIVATE ${PROJECT_SOURCE_DIR}/host) # for util/
 target_link_libraries(ndlife-python PRIVATE ndlife)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arguments import INT64, Box, corners, count, pack_counts
+from ._reading import check_memory, closed_box, extent_of
 
 if TYPE_CHECKING:
     from ._world import World
@@ -50,7 +51,7 @@ def row_of(world: World, measures: list[str], changes: Sequence[int | None], box
     for axis in range(world.dims):
         row[f"min_{axis_name(axis)}"], row[f"max_{axis_name(axis)}"] = low[axis], high[axis]
     if all(world.grid) or "density" in measures:
-        extent = world._extent()
+        extent = extent_of(world)
         row["density"] = row["population"] / math.prod(b - a + 1 for a, b in zip(*extent)) if extent else 0.0
     if world._handle.states() > 2:
         row.update((f"state_{state}", cells) for state, cells in enumerate(world.states, 1))
@@ -103,11 +104,11 @@ def density_grid(world: World, bins: float | Sequence[float], box: Box | None) -
     sides = np.frombuffer(pack_counts("a bin's sides", given, 64), np.uint64).tolist()
     if not 0 < len(sides) <= world.dims or not all(sides):
         raise ValueError(f"a bin has a side of at least 1 on each of 1 to {world.dims} axes, not {sides}")
-    closed = world._closed(box)
+    closed = closed_box(world, box)
     if closed is None:
         return np.zeros((0,) * len(sides), np.int64)
     shape = [(high - low) // side + 1 for low, high, side in zip(*closed.tolist(), sides)]
-    world._check_memory(f"{' x '.join(map(str, shape))} bins", math.prod(shape) * COUNT_BYTES)
+    check_memory(world, f"{' x '.join(map(str, shape))} bins", math.prod(shape) * COUNT_BYTES)
     all_sides = pack_counts("a bin's sides", sides + [0] * (world.dims - len(sides)), 64)
     return np.frombuffer(world._handle.density(closed.tobytes(), all_sides, math.prod(shape)), np.int64).reshape(
         shape[::-1]

@@ -48,7 +48,7 @@ def colour_name(picture: Picture) -> str | None:
 
 
 def pack_picture(picture: Picture) -> tuple[object, ...]:
-    """In the order of `struct picture` in module.c."""
+    """In the order of `struct picture` in files.c."""
     for name in picture.keys() - Picture.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {name!r}; a picture takes {', '.join(Picture.__annotations__)}")
     size, axes, angle = picture.get("size"), picture.get("axes"), picture.get("angle")

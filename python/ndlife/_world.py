@@ -13,20 +13,15 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _measure, _objects
+from . import _making, _measure, _objects, _reading
 from ._arguments import (
-    BATCH,
     Box,
     Cells,
     cell_rows,
-    cell_states,
-    check_states,
-    closed,
     corners,
     count,
     dense_grid,
     grid_hint,
-    live_cells,
     optional_count,
     pack_counts,
     pack_offset,
@@ -34,15 +29,14 @@ from ._arguments import (
     unpack_cell,
 )
 from ._context import Options, new_handle, readable, warn
-from ._files import BoundedText, File, destination_of, encoded, source_of
+from ._files import BoundedText, File, destination_of, encoded
+from ._making import padded, padded_dims, refusal
 from ._objects import Census, PlacedObject
 from ._pictures import Animation, Picture, pack_picture
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
 
-DIMS_OF_NOTHING = 2
-COORDINATE_BYTES = 8
 UNION, INTERSECTION, DIFFERENCE = range(3)  # ndlife_operation
 MOST_CELLS_SHOWN = 100_000_000  # a notebook draws a world automatically, so that must be quick
 
@@ -63,23 +57,6 @@ class Identity:
     def __repr__(self) -> str:
         shown = (f"{name}={value!r}" for name, value in vars(self).items() if name != "gave_up" or value)
         return f"Identity({', '.join(shown)})"
-
-
-def padded_dims(axes: int, asked: int | None, implied_by_rule: int = 0) -> int:
-    dims = optional_count("dims", asked) or max(axes, implied_by_rule) or DIMS_OF_NOTHING
-    if dims < axes:
-        raise ValueError(f"the cells have {axes} axes, more than the {dims} dimensions asked for")
-    return dims
-
-
-def padded(cells: NDArray[Any], dims: int) -> bytes:
-    rows = np.zeros((len(cells), dims), np.int64)
-    rows[:, : cells.shape[1]] = cells
-    return rows.tobytes()
-
-
-def refusal(message: str, hint: str | None) -> ValueError:
-    return ValueError(f"{message}; {hint}" if hint else message)
 
 
 class World:
@@ -111,14 +88,14 @@ class World:
         hint = grid_hint(cells, array, dims)
         self._open(engine, options)
         try:
-            self._create(array.shape[1], rule, dims)
+            _making.create(self, array.shape[1], rule, dims)
         except ValueError as error:
             if hint:
                 raise refusal(str(error), hint) from None
             raise
         if hint:
             warn(hint)
-        self._add(array, states)
+        _making.add(self, array, states)
 
     @classmethod
     def from_dense(
@@ -137,14 +114,7 @@ class World:
         """
         array = dense_grid(grid)
         world = cls.__new__(cls)._open(engine, options)
-        world._create(array.ndim, rule, dims)
-        check_states("grid", array, world._handle.states())
-        sides = list(zip(array.shape[::-1], world.grid))
-        if any(0 < side < size for size, side in sides):
-            raise ValueError(f"a grid of {' x '.join(map(str, array.shape[::-1]))} does not fit that of {world.rule}")
-        centred = [-(size // 2) if side else 0 for size, side in sides]
-        for cells, states in live_cells(array, centred if origin is None else origin):
-            world._add(cells, states if world._handle.states() > 2 else None)
+        _making.from_dense(world, array, origin, rule, dims)
         return world
 
     @classmethod
@@ -163,7 +133,7 @@ class World:
         A file object, text or binary, may stand for the path.
         """
         world = cls.__new__(cls)._open(engine, options)
-        world._load(path, format, rule, dims)
+        _making.load(world, path, format, rule, dims)
         return world
 
     @classmethod
@@ -201,7 +171,7 @@ class World:
         """The program's --soup: random blocks of this size, x first, with corners from 0 to spread - 1."""
         sides = pack_counts("a soup's sides", size, 64)
         world = cls.__new__(cls)._open(engine, options)
-        world._create(len(size), rule, dims)
+        _making.create(world, len(size), rule, dims)
         world._handle.add_soup(sides, density, count("seed", seed), count("copies", copies), count("spread", spread))
         return world
 
@@ -237,7 +207,7 @@ class World:
         if rule is None or source is not pattern:
             world._handle.create(padded_dims(source.dims, dims), source.rule)
         else:
-            world._create(source.dims, rule, dims)
+            _making.create(world, source.dims, rule, dims)
         world._handle.set_generation(generation)
         world._handle.add_swarm(padded(cells, world.dims), states.tobytes(), orient == "random", *draws)
         return world
@@ -247,18 +217,6 @@ class World:
         self._settings = engine, options
         self._lock = threading.RLock()
         return self
-
-    def _create(self, axes: int, rule: str | None, dims: int | None) -> None:
-        self._handle.create(padded_dims(axes, dims, self._handle.rule_dims(rule)), rule)
-        self._check_rule(rule)
-
-    def _load(self, path: File, format: str | None, rule: str | None, dims: int | None) -> None:
-        self._handle.load(*source_of(path), format, optional_count("dims", dims), rule)
-        self._check_rule(rule)
-
-    def _check_rule(self, rule: str | None) -> None:
-        if rule is not None:
-            self._handle.check_rule(rule)
 
     # ---- Changing it ----
 
@@ -316,18 +274,8 @@ class World:
         if hint:
             warn(hint)
         with self._lock:
-            self._add(array, states)
+            _making.add(self, array, states)
         return self
-
-    def _add(self, cells: NDArray[Any], given: ArrayLike | None) -> None:
-        states = None if given is None else cell_states(given, len(cells), self._handle.states())
-        if states is not None and not states.all():
-            cells, states = cells[states > 0], states[states > 0]
-        batches: list[Any] = [slice(first, first + BATCH) for first in range(0, len(cells), BATCH)]
-        if len(batches) > 1 and any(self.grid):  # the outermost cells go first, to be refused together
-            batches.insert(0, np.concatenate([cells.argmin(axis=0), cells.argmax(axis=0)]))
-        for batch in batches:
-            self._handle.add(padded(cells[batch], self.dims), None if states is None else states[batch].tobytes())
 
     def clear(self, box: Box | None = None) -> Self:
         """Kills the cells in the box, or all."""
@@ -414,7 +362,7 @@ class World:
         changed = self._blank()
         with self._lock:
             changed._handle.with_rule(self._handle, rule)
-            changed._check_rule(rule)
+            _making.check_rule(changed, rule)
             self._handle = changed._handle
 
     @property
@@ -520,28 +468,11 @@ class World:
 
     def cells(self, box: Box | None = None) -> NDArray[np.int64]:
         """The (n, dims) array of the cells in the box, or of all, sorted by last axis first."""
-        return np.frombuffer(self._gather(box, wants_states=False), np.int64).reshape(-1, self.dims)
+        return np.frombuffer(_reading.gather(self, box, wants_states=False), np.int64).reshape(-1, self.dims)
 
     def cell_states(self, box: Box | None = None) -> NDArray[np.uint8]:
         """The state of each cell that `cells` gives."""
-        return np.frombuffer(self._gather(box, wants_states=True), np.uint8)
-
-    def _gather(self, box: Box | None, wants_states: bool) -> bytearray:
-        gathered = bytearray()
-
-        def gather(cells: bytes, states: bytes) -> None:
-            batch = states if wants_states else cells
-            if len(gathered) + len(batch) > spare:
-                raise MemoryError(f"the cells in the box need more than the {spare:,} bytes that are free")
-            gathered.extend(batch)
-
-        with self._lock:
-            if box is None:
-                cell_bytes = 1 if wants_states else self.dims * COORDINATE_BYTES
-                self._check_memory(f"{self.population:,} cells", self.population * cell_bytes)
-            spare = self._handle.spare_memory()
-            self._handle.read_cells(self._pack(box), gather)
-        return gathered
+        return np.frombuffer(_reading.gather(self, box, wants_states=True), np.uint8)
 
     def to_dense(self, box: Box | None = None) -> NDArray[Any]:
         """The box as a grid indexed [..., z, y, x], whose first element is the box's min.
@@ -549,47 +480,7 @@ class World:
         It holds booleans, or uint8 states if the rule has dying ones. The default box is the bounds, widened to the
         rule's grid on its bounded axes.
         """
-
-        def mark(cells: bytes, states: bytes) -> None:
-            places = np.frombuffer(cells, np.int64).reshape(-1, self.dims) - low
-            grid.reshape(-1)[places @ strides] = np.frombuffer(states, kind)
-
-        kind = np.dtype(np.uint8 if self._handle.states() > 2 else bool)
-        with self._lock:
-            box = self._closed(box)
-            if box is None:
-                return np.zeros((0,) * self.dims, kind)
-            low, high = box
-            sides = [int(last) - int(first) + 1 for first, last in zip(low, high)]
-            self._check_memory(f"{' x '.join(map(str, sides))} places", math.prod(sides))
-            grid = np.zeros(sides[::-1], kind)
-            strides = np.cumprod([1, *sides[:-1]])
-            self._handle.read_cells(box.tobytes(), mark)
-        return grid
-
-    def _closed(self, box: Box | None) -> NDArray[np.int64] | None:
-        """Ends a box's open sides where the default box does. None if nothing is left."""
-        box = (None, None) if box is None else box
-        widest = corners(box, self.dims)
-        if not isinstance(box, (tuple, list)) or (widest == closed(box, [[0] * self.dims] * 2)).all():
-            return widest
-        extent = self._extent()
-        if extent is None:
-            return None
-        narrowed = np.array(closed(box, extent), np.int64)
-        return narrowed if (narrowed[0] <= narrowed[1]).all() else None
-
-    def _extent(self) -> list[tuple[int, ...]] | None:
-        bounds = (self.grid, self.grid) if all(self.grid) else self.bounds
-        if bounds is None:
-            return None
-        axes = zip(self.grid, *bounds)
-        return list(zip(*((-(side // 2), (side - 1) // 2) if side else (low, high) for side, low, high in axes)))
-
-    def _check_memory(self, what: str, size: int) -> None:
-        spare = self._handle.spare_memory()
-        if size > spare:
-            raise MemoryError(f"{what} need {size:,} bytes, and only {spare:,} are free; ask for a smaller box")
+        return _reading.to_dense(self, box)
 
     def save(
         self, path: File, box: Box | None = None, *, format: str | None = None, **picture: Unpack[Picture]
@@ -684,7 +575,7 @@ class World:
 
     def __setstate__(self, state: tuple[bytes, str, Options]) -> None:
         snapshot, engine, options = state
-        self._open(engine, options)._load(io.BytesIO(snapshot), None, None, None)
+        _making.load(self._open(engine, options), io.BytesIO(snapshot), None, None, None)
 
     def __repr__(self) -> str:
         with self._lock:
