@@ -17,6 +17,7 @@ static void the_r_pentomino_leaves_25_objects(void **state) {
                                                                       "xs7_2596,loaf,still life,1,,7,1\n");
     assert_prints("ndlife census data/r-pentomino.rle -g 2000 --window x=-100:100 --print total", "19\n");
     assert_prints("ndlife census data/r-pentomino.rle --print unsettled", "1\n");
+    assert_prints("ndlife census data/glider.txt --max-period 3 | grep -c -e '-g steps.*--max-period allows'", "1\n");
     assert_prints(
         "ndlife census data/bays-glider.txt --json",
         "{\"objects\": [{\"code\": \"xq4_3443Z033\", \"name\": \"Bays's 4555 glider\", \"kind\": \"spaceship\", "

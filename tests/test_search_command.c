@@ -94,6 +94,10 @@ static void a_result_outlasts_a_failed_output(void **state) {
     assert_complains(LIFE "--seeds 1:1e12 -o missing/a.json", 1, "missing/a.json");
     assert_complains(LIFE "--seeds 1:1e12 -o a.rle", 2, "a search writes .json");
     assert_complains(LIFE "--seeds 9:1", 2, "not above the last");
+    assert_complains(LIFE "--seeds 1:1e12 --csv --json", 2, "not both");
+    assert_complains(LIFE "--seeds 1:1e12 --input-format rle", 2, "does not take --input-format");
+    assert_prints("for c in search survey census; do ndlife $c --help | grep -q input-format && echo $c; done",
+                  "census\n");
     shell_run("ln -s /dev/full full.json; " LIFE "--seeds 1:5 -o full.json", 1);
     assert_prints("ndlife search --merge ndlife-rescue-search.json --print soups", "5\n");
 }

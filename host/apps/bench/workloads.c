@@ -210,9 +210,8 @@ ndlife_status plan_workloads(struct bench *bench, ndlife_context *context) {
     bench->budget = INFINITY;
     if (is_own) return add_own(bench, context);
 
-    const char *misplaced =
-        options_first_given(options, SOUP_OPTIONS | COPY_OPTIONS | (options->sweep ? 0 : INPUT_OPTIONS | STEP_OPTIONS));
-    if (options->input_format) misplaced = "input-format";
+    const char *misplaced = options_first_given(options, FILE_OPTIONS | SOUP_OPTIONS | COPY_OPTIONS |
+                                                             (options->sweep ? 0 : RULE_OPTIONS | STEP_OPTIONS));
     if (misplaced) return REFUSE("--%s needs a file or --soup to time", misplaced);
     return options->sweep ? add_sweep(bench, context)
                           : add_named(bench, options->workloads ? options->workloads : "quick");

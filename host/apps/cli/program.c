@@ -62,6 +62,7 @@ static ndlife_status run_checked(ndlife_context *context, const struct command *
         return REFUSE("unexpected argument '%s'; usage: %s %s%s", options->operands[command->most_operands],
                       options->program, command->name, command->operands);
     TRY(check_field(options->print, command->fields));
+    if (options->csv && wants_report(options)) return REFUSE("give --csv or --json, not both");
     if (command->option_groups & ENGINE_OPTIONS && !command->sets_engine_options)
         TRY_LIBRARY(context, set_engine_options(context, options));
     return command->run(context, options);

@@ -83,7 +83,6 @@ static ndlife_status report_failures(const struct bench *bench) {
 /* The command's own context is never timed. It holds the user's start, on a native engine. */
 static ndlife_status plan(struct bench *bench, ndlife_context *context) {
     const struct options *options = bench->options;
-    if (options->csv && wants_report(options)) return REFUSE("give --csv or --json, not both");
     if (options->csv && options->profile) return REFUSE("CSV has no columns for --profile; use --json");
     TRY(check_charts(context, &options->outputs));
     struct options on_host = *options;

@@ -25,8 +25,9 @@ static void print_plain(const ndlife_world *world, const struct object_list *lis
     printf("%s%" PRIu64 " object%s at generation %" PRIu64 " of %s in %uD\n", total ? "\n" : "", total, plural(total),
            ndlife_world_generation(world), ndlife_world_rule_with_ranges(world), list->dims);
     if (unsettled)
-        printf("%" PRIu64 " unsettled cluster%s, which did not repeat; -g steps the world further first\n", unsettled,
-               plural(unsettled));
+        printf("%" PRIu64 " unsettled cluster%s, which did not repeat; -g steps the world further first, and "
+               "--max-period allows longer periods\n",
+               unsettled, plural(unsettled));
 }
 
 static void print_csv(const struct object_list *list) {
@@ -74,7 +75,6 @@ static ndlife_status count_objects(ndlife_context *context, const struct options
 }
 
 static ndlife_status take_census(ndlife_context *context, struct options *options) {
-    if (options->csv && wants_report(options)) return REFUSE("give --csv or --json, not both");
     ndlife_world *world = NULL;
     ndlife_status status = start_world(context, options, &world);
     if (!status) status = advance(context, options, world);

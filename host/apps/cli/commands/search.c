@@ -28,7 +28,6 @@ struct job {
 ndlife_status check_soup_options(const struct options *options, const char *command) {
     if (!options->soup.axes) return REFUSE("%s needs --soup SIZE, such as 16x16 or 8x8x8", command);
     if (!options->seeds.given) return REFUSE("%s needs --seeds A:B, such as 1:1000", command);
-    if (options->input_format) return REFUSE("--input-format is for a file, not for --soup");
     const char *engine = options->engine ? options->engine : "auto",
                *place = engine_is_native(engine) ? "cpu" : "opencl";
     if (strcmp(engine, "auto") != 0 && strcmp(engine, place) != 0)
@@ -62,7 +61,6 @@ static ndlife_status take_standard_output(struct options *options) {
 }
 
 static ndlife_status check_options(const struct options *options) {
-    if (options->csv && wants_report(options)) return REFUSE("give --csv or --json, not both");
     const char *misplaced = options->checkpoint ? NULL : options_first_given(options, CHECKPOINT_OPTIONS);
     if (misplaced) return REFUSE("--%s needs --checkpoint PATH", misplaced);
     const char *unused = options_first_given(options, PICTURE_OPTIONS);
@@ -125,7 +123,7 @@ static ndlife_status merge_file(struct job *job, const char *path) {
 static ndlife_status merge(struct job *job) {
     const struct options *options = job->options;
     const char *misplaced =
-        options_first_given(options, INPUT_OPTIONS | SOUP_OPTIONS | SEARCH_OPTIONS | CHECKPOINT_OPTIONS);
+        options_first_given(options, RULE_OPTIONS | SOUP_OPTIONS | SEARCH_OPTIONS | CHECKPOINT_OPTIONS);
     if (misplaced) return REFUSE("--merge takes its settings from the files, so it has no use for --%s", misplaced);
     if (!options->operand_count)
         return REFUSE("--merge needs the files of saved searches, as in --merge a.json b.json");
@@ -236,7 +234,7 @@ const struct command search_command = {
     .examples = "  ndlife search --soup 16x16 --seeds 1:1000 -o life.json -o life.png\n"
                 "  ndlife search --soup 8x8x8 -r 4555 --density 0.25 --symmetry mirror-x --seeds 1:1000 --csv\n"
                 "  ndlife search --merge life.json --print soups\n",
-    .option_groups = INPUT_OPTIONS | SOUP_OPTIONS | SEARCH_OPTIONS | MERGE_OPTIONS | PATH_OPTIONS | PICTURE_OPTIONS |
+    .option_groups = RULE_OPTIONS | SOUP_OPTIONS | SEARCH_OPTIONS | MERGE_OPTIONS | PATH_OPTIONS | PICTURE_OPTIONS |
                      CHECKPOINT_OPTIONS | ENGINE_OPTIONS | CSV_OPTIONS,
     .most_operands = INT_MAX,
     .fields = "format, version, rule, dims, soup, density, symmetry, max_generations, max_population, seeds, soups, "

@@ -207,7 +207,6 @@ static ndlife_status screen_rules(struct survey *survey) {
 static ndlife_status run_survey(ndlife_context *context, struct options *options) {
     if ((options->rules != NULL) + (options->family != NULL) + (options->rule != NULL) != 1)
         return REFUSE("survey needs just one of --rules FILE, --family F and --rule RULE");
-    if (options->csv && wants_report(options)) return REFUSE("give --csv or --json, not both");
     TRY(check_soup_options(options, "survey"));
     struct survey survey = {.context = context,
                             .options = options,
@@ -229,7 +228,7 @@ const struct command survey_command = {
     .operands = " (--rules FILE | --family F) --soup SIZE --seeds A:B",
     .purpose = "Screen many rules: whether soups die, settle or explode in each, and the spaceships that they leave.",
     .examples = "  ndlife survey --family intervals:B5-6/S4-7 --soup 8x8x8 --density 0.25 --seeds 1:20\n",
-    .option_groups = INPUT_OPTIONS | SOUP_OPTIONS | SEARCH_OPTIONS | SURVEY_OPTIONS | ENGINE_OPTIONS | CSV_OPTIONS,
+    .option_groups = RULE_OPTIONS | SOUP_OPTIONS | SEARCH_OPTIONS | SURVEY_OPTIONS | ENGINE_OPTIONS | CSV_OPTIONS,
     .fields = "rules, count, soups",
     .run = run_survey,
 };

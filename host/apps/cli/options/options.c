@@ -54,9 +54,9 @@ static const struct option_row rows[] = {
     {STOP_OPTIONS, 0, "stop-below", "N", COUNT, INTO(stop_below), "or once it is below N"},
     {STOP_OPTIONS, 0, "stop-extinct", NULL, FLAG, INTO(stop_extinct), "or once all cells are dead"},
 
-    {INPUT_OPTIONS, 'd', "dims", "N", COUNT, INTO(dims), "pad the cells with zeros up to N axes", 1, NDLIFE_MAX_DIMS},
-    {INPUT_OPTIONS, 'r', "rule", "RULE", TEXT, INTO(rule), "B5/S45, 445, B3/S23:T64... (the file's, or B3/S23)"},
-    {INPUT_OPTIONS, 0, "input-format", "NAME", INPUT_FORMAT, INTO(input_format), "(by the content)"},
+    {RULE_OPTIONS, 'd', "dims", "N", COUNT, INTO(dims), "pad the cells with zeros up to N axes", 1, NDLIFE_MAX_DIMS},
+    {RULE_OPTIONS, 'r', "rule", "RULE", TEXT, INTO(rule), "B5/S45, 445, B3/S23:T64... (the file's, or B3/S23)"},
+    {FILE_OPTIONS, 0, "input-format", "NAME", INPUT_FORMAT, INTO(input_format), "(by the content)"},
 
     {SOUP_OPTIONS, 0, "soup", "SIZE", SOUP_SIZE, INTO(soup), "start from random cells in a block such as 64x64x64"},
     {SOUP_OPTIONS, 0, "density", "P", PROBABILITY, INTO(density), "the chance that a cell lives (0.5)"},
@@ -303,7 +303,7 @@ void options_describe(FILE *out, unsigned groups) {
     unsigned last_group = 0;
     for (const struct option_row *row = rows; row < rows + ROW_COUNT; row++) {
         if (!(row->group & groups)) continue;
-        bool goes_on = row->group == last_group ||
+        bool goes_on = row->group == last_group || (row->group == FILE_OPTIONS && last_group == RULE_OPTIONS) ||
                        (row->group & (OUTPUT_OPTIONS | WINDOW_OPTIONS) && last_group & (PATH_OPTIONS | OUTPUT_OPTIONS));
         if (!goes_on) fputs(last_group ? "\n" : "\nOptions:\n", out);
         last_group = row->group;

@@ -9,7 +9,7 @@
 /* A command takes options in whole groups. */
 enum option_group {
     STEP_OPTIONS = 1 << 0,
-    INPUT_OPTIONS = 1 << 1,
+    RULE_OPTIONS = 1 << 1, /* with the dimension */
     SOUP_OPTIONS = 1 << 2,
     OUTPUT_OPTIONS = 1 << 3,
     ENGINE_OPTIONS = 1 << 4,
@@ -30,6 +30,8 @@ enum option_group {
     SEARCH_OPTIONS = 1 << 19,
     MERGE_OPTIONS = 1 << 20,
     SURVEY_OPTIONS = 1 << 21,
+    FILE_OPTIONS = 1 << 22,
+    INPUT_OPTIONS = RULE_OPTIONS | FILE_OPTIONS,
 };
 
 enum { MOST_OUTPUTS = 64, MOST_PLACES = 4096, MOST_OPTIONS = 256 };

@@ -175,8 +175,7 @@ static ndlife_status add_placed(ndlife_context *context, const char *text, ndlif
 
 /* With no other input, the first placed file gives the rule, the dimension and the generation. */
 static ndlife_status start_from_placed(ndlife_context *context, const struct options *options, ndlife_world **world) {
-    const char *misplaced =
-        options->input_format ? "input-format" : options_first_given(options, SOUP_OPTIONS | COPY_OPTIONS);
+    const char *misplaced = options_first_given(options, FILE_OPTIONS | SOUP_OPTIONS | COPY_OPTIONS);
     if (misplaced) return REFUSE("--%s is for an input file or --soup, not for --place", misplaced);
     TRY(load_placed(context, options->places[0], (unsigned)options->dims.value, options->rule, world));
     return check_typed_rule(context, options, *world);
