@@ -48,7 +48,10 @@ find_library(GMP_LIBRARY gmp REQUIRED)
 
 file(GLOB_RECURSE library_sources RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS host/*.c)
 list(FILTER library_sources EXCLUDE REGEX "^host/apps/")
-add_library(ndlife STATIC ${library_sources})
+set(kernels_first ${library_sources}) # they take over half of the build, so no core should be left waiting for one
+list(FILTER kernels_first INCLUDE REGEX "/kernels_")
+list(REMOVE_ITEM library_sources ${kernels_first})
+add_library(ndlife STATIC ${kernels_first} ${library_sources})
 set_target_properties(ndlife PROPERTIES POSITION_INDEPENDENT_CODE ON) # the shared library is made of the same objects
 target_include_directories(ndlife PUBLIC host/include
   PRIVATE host kernels ${ZSTD_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR} ${GMP_INCLUDE_DIR})

@@ -18,6 +18,8 @@ foreach(source ${test_sources})
   add_test(NAME ${program} COMMAND ${program})
 endforeach()
 
+add_test(NAME test_sequences-gpu COMMAND test_sequences gpu)
+set_tests_properties(test_sequences-gpu PROPERTIES LABELS slow)
 add_test(NAME test_primitives-wide COMMAND test_primitives wide)
 set_tests_properties(test_primitives-wide PROPERTIES LABELS exhaustive)
 add_test(NAME test_tile_variants-all COMMAND test_tile_variants all)
@@ -52,9 +54,10 @@ foreach(row ${rows})
     add_conformance_test(${configuration}-varied exhaustive ${configuration} --varied)
   endif()
 endforeach()
-# CI's sample of those, and the tests that compile too many kernels to be quick.
+# CI's sample of those, the tests that compile too many kernels to be quick, and the native kernels' third copy.
 set_tests_properties(conformance-cl-sort-cpu-costly conformance-cl-tile-gpu-costly conformance-cl-sort-gpu
-  conformance-cl-brick-gpu conformance-cl-tile-gpu test_tile_variants test_bricks PROPERTIES LABELS slow)
+  conformance-cl-brick-gpu conformance-cl-tile-gpu test_tile_variants test_bricks test_cl_sort test_selftest
+  conformance-cpu-tile-avx512 conformance-cpu-brick-avx512 PROPERTIES LABELS slow)
 
 add_subdirectory(oclgrind)
 foreach(folder faults queries portability fuzz mpi layers pages)

@@ -4,6 +4,7 @@
 #include "world/migration.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { OPERATIONS = 14, MOST_CELLS = 3000 };
 
@@ -148,7 +149,9 @@ static void sweep_budgets(void **state) {
     ndlife_context_free(context);
 }
 
-int main(void) {
+/* An argument chooses the GPU's kernel shape, which is slow to compile, in place of all the rest. */
+int main(int argc, char **argv) {
+    (void)argv;
     static struct subject subjects[] = {
         {"cpu-hash", NULL, 4, 8, {NULL}},
         {"cpu-tile", NULL, 4, 24, {NULL}},
@@ -164,7 +167,11 @@ int main(void) {
         {"auto", NULL, 2, 3, {"cpu-hash", "cpu-brick", "cpu-tile", "cl-sort", "cl-brick", "cl-tile"}},
     };
     struct CMUnitTest tests[COUNT_OF(subjects)];
-    for (size_t i = 0; i < COUNT_OF(subjects); i++)
-        tests[i] = (struct CMUnitTest){subjects[i].engine, sweep_budgets, NULL, NULL, &subjects[i]};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(subjects); i++) {
+        bool is_gpu = subjects[i].shape && !strcmp(subjects[i].shape, "gpu");
+        if (is_gpu == (argc > 1))
+            tests[count++] = (struct CMUnitTest){subjects[i].engine, sweep_budgets, NULL, NULL, &subjects[i]};
+    }
+    return _cmocka_run_group_tests("tests", tests, count, NULL, NULL);
 }

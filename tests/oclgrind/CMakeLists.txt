@@ -20,7 +20,7 @@ foreach(source ${gated_sources})
   add_test(NAME oclgrind-${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gate.sh $<TARGET_FILE:oclgrind_${name}>)
 endforeach()
 
-set_tests_properties(oclgrind-cl_sort oclgrind-cl_tile PROPERTIES LABELS slow)
+set_tests_properties(oclgrind-cl_sort oclgrind-cl_tile oclgrind-cl_brick oclgrind-tile_edit PROPERTIES LABELS slow)
 
 # The gate must fail on this one, and for the right reason.
 set_tests_properties(oclgrind-racy PROPERTIES PASS_REGULAR_EXPRESSION "data race.*gate: Oclgrind found a fault")
