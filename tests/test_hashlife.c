@@ -209,6 +209,36 @@ static void huge_worlds_answer_from_the_tree(void **state) {
     ndlife_context_free(context);
 }
 
+/* The cells of a solid square that lie in a bin, on one axis. */
+static uint64_t overlap(int64_t first, uint64_t side, int64_t max, int64_t reach) {
+    int64_t low = MAX(first, -reach), high = MIN(MIN(first + (int64_t)side - 1, max), reach);
+    return low <= high ? (uint64_t)(high - low + 1) : 0;
+}
+
+/* Full bins hold over 2^32 cells. The second grid cuts every cube in a new way, more often than can be remembered. */
+static void huge_worlds_fill_many_bins(void **state) {
+    (void)state;
+    enum { ACROSS = 96 };
+    const int64_t reach = (INT64_C(40) << 30) + 12345, min[] = {-(INT64_C(42) << 30), 77 - (INT64_C(1) << 35)};
+    ndlife_context *context = context_for("hashlife", NULL);
+    ndlife_world *world;
+    assert_ok(context, ndlife_world_new(context, 2, "B1-8/S0-8", &world));
+    assert_ok(context, ndlife_world_add(world, (int64_t[2]){0}, 1));
+    assert_ok(context, ndlife_world_step(world, (uint64_t)reach));
+    for (unsigned trial = 0; trial < 2; trial++) {
+        static uint64_t bins[ACROSS][ACROSS];
+        int64_t side = trial ? 600000007 : 1 << 30, max[] = {min[0] + ACROSS * side - 9, min[1] + ACROSS * side - 1};
+        uint64_t sides[] = {(uint64_t)side, (uint64_t)side};
+        assert_ok(context, ndlife_world_density(world, min, max, sides, *bins, sizeof bins / sizeof **bins));
+        for (int64_t y = 0; y < ACROSS; y++)
+            for (int64_t x = 0; x < ACROSS; x++)
+                assert_int_equal(bins[y][x], overlap(min[0] + x * side, *sides, max[0], reach) *
+                                                 overlap(min[1] + y * side, *sides, max[1], reach));
+    }
+    ndlife_world_free(world);
+    ndlife_context_free(context);
+}
+
 static void growth_stops_at_the_edge(void **state) {
     (void)state;
     ndlife_context *context = context_for("hashlife", NULL);
@@ -309,6 +339,7 @@ int main(void) {
         cmocka_unit_test(a_jump_can_be_cancelled_or_put_off),
         cmocka_unit_test(gliders_go_far),
         cmocka_unit_test(huge_worlds_answer_from_the_tree),
+        cmocka_unit_test(huge_worlds_fill_many_bins),
         cmocka_unit_test(growth_stops_at_the_edge),
         cmocka_unit_test(trees_are_exchanged_with_any_leaves),
     };

@@ -100,6 +100,41 @@ INLINE GLOBAL u64 *slot_at(const struct bricks *bricks, u32 slot) {
     return bricks->slots + (u64)slot * (bricks->params.capacity + 1) * (1 + bricks->params.new_key_words);
 }
 
+/* Those from `first` to just before `end`. */
+struct record_range {
+    u32 first, end;
+};
+
+/* The first of some records that lies wholly above a coordinate of the last axis or, with `or_at`, also holds it. */
+INLINE u32 first_record_above(GLOBAL const struct brick_layout *layout, u32 dims, GLOBAL const u64 *records,
+                              struct record_range range, i64 coordinate, bool or_at) {
+    i64 brick = coordinate >> brick_field(dims, dims - 1).bits;
+    while (range.first < range.end) {
+        u32 middle = range.first + (range.end - range.first) / 2;
+        i64 found = brick_coordinate(layout, record_at(records, middle, (u32)layout->key_words) + 1, dims - 1);
+        bool is_above = or_at ? found >= brick : found > brick;
+        range.first = is_above ? range.first : middle + 1;
+        range.end = is_above ? middle : range.end;
+    }
+    return range.first;
+}
+
+/* Narrows some records to those that meet a box on the last axis, by which they are sorted. */
+INLINE struct record_range records_near(GLOBAL const struct brick_layout *layout, u32 dims, GLOBAL const u64 *records,
+                                        struct record_range range, GLOBAL const i64 *min, GLOBAL const i64 *max) {
+    range.first = first_record_above(layout, dims, records, range, min[dims - 1], true);
+    range.end = first_record_above(layout, dims, records, range, max[dims - 1], false);
+    return range;
+}
+
+/* Narrows some live records to those of which the selection may take cells. */
+INLINE struct record_range selected_records(const struct bricks *bricks, u32 first, u32 end) {
+    struct record_range range = {first, end};
+    if (bricks->params.selection != INSIDE_BOX) return range;
+    GLOBAL const struct brick_request *request = bricks->request;
+    return records_near(&request->layout, bricks->params.dims, bricks->live, range, request->min, request->max);
+}
+
 /* The cells of a record that the selection takes. */
 INLINE u64 selected_cells(const struct bricks *bricks, GLOBAL const u64 *key, u64 cells) {
     if (bricks->params.selection == EVERYWHERE) return cells;

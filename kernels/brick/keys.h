@@ -14,6 +14,7 @@ enum { MAX_KEY_WORDS = (MAX_AXES * 65) / 64 + 1 };
 struct brick_layout {
     u64 key_words; /* the top bit of the last is never set */
     u64 shifts[MAX_AXES], bits[MAX_AXES];
+    u64 masks[MAX_AXES];   /* as many low bits, up to 64 */
     u64 origins[MAX_AXES]; /* the brick coordinate for a field of 0, modulo 2^64. It is 0 for a field of 65 bits */
 };
 
@@ -26,10 +27,15 @@ INLINE struct field brick_field(u32 dims, u32 axis) {
 }
 
 INLINE i64 brick_coordinate(GLOBAL const struct brick_layout *layout, GLOBAL const u64 *key, u32 axis) {
-    u32 shift = (u32)layout->shifts[axis], bits = (u32)layout->bits[axis];
-    u64 value = key[shift / 64] >> shift % 64;
-    if (shift % 64 && shift % 64 + bits > 64) value |= key[shift / 64 + 1] << (64 - shift % 64);
-    return (i64)((bits < 64 ? value & ((1UL << bits) - 1) : value) + layout->origins[axis]);
+    u32 shift = (u32)layout->shifts[axis];
+    u64 value;
+    if (layout->key_words == 1) {
+        value = *key >> shift;
+    } else {
+        value = key[shift / 64] >> shift % 64;
+        if (shift % 64 && shift % 64 + layout->bits[axis] > 64) value |= key[shift / 64 + 1] << (64 - shift % 64);
+    }
+    return (i64)((value & layout->masks[axis]) + layout->origins[axis]);
 }
 
 /* Sets a field that was 0. */
@@ -53,10 +59,18 @@ INLINE u64 brick_origin(GLOBAL const struct brick_layout *layout, GLOBAL const u
     return (u64)brick_coordinate(layout, key, field.axis) << field.bits;
 }
 
-/* The bits of a brick that lie in a box. */
+/* The bits of a brick that lie in a box. Most bricks are wholly outside or inside, which is found without branches. */
 INLINE u64 brick_mask(GLOBAL const struct brick_layout *layout, u32 dims, GLOBAL const u64 *key, GLOBAL const i64 *min,
                       GLOBAL const i64 *max) {
-    u64 mask = ~0UL;
+    u32 is_outside = 0, is_cut = 0;
+    for (u32 axis = 0; axis < dims; axis++) {
+        struct field field = brick_field(dims, axis);
+        i64 first = (i64)brick_origin(layout, key, field), last = first + ((1 << field.bits) - 1);
+        is_outside |= (u32)(last < min[axis]) | (u32)(first > max[axis]);
+        is_cut |= (u32)(first < min[axis]) | (u32)(last > max[axis]);
+    }
+    u64 mask = (u64)is_outside - 1;
+    if (is_cut == is_outside) return mask;
     for (u32 axis = 0; mask && axis < dims; axis++) {
         struct field field = brick_field(dims, axis);
         i64 first = (i64)brick_origin(layout, key, field), last = first + ((1 << field.bits) - 1);

@@ -47,6 +47,11 @@ INLINE void rewrite_range(const struct bricks *bricks, struct group group, LOCAL
     bool repacks = params->repacks;
     u64 begin = (u64)(params->first + group.index) * params->capacity;
     u64 end = combine(LEAST, begin + params->capacity, (u64)params->count + params->added_count);
+    if (!params->added_count) {
+        struct record_range range = selected_records(bricks, (u32)begin, (u32)end);
+        begin = range.first;
+        end = range.end;
+    }
     u32 low = added_before(bricks, begin, 0, params->added_count);
     u32 high = added_before(bricks, end, low, params->added_count);
     struct tally tally = {0, 0, 0, 0};

@@ -15,6 +15,13 @@ INLINE struct field next_field(const struct tile_params *params, struct field fi
     return next;
 }
 
+/* A tile's layers lie along this axis, and each is a whole number of words. */
+INLINE struct field last_field(const struct tile_params *params) {
+    u32 bits = side_bits_of(params, params->dims - 1);
+    struct field field = {params->dims - 1, LOWEST_BIT(64U * TILE_WORDS) - bits, bits};
+    return field;
+}
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares the name */
 #define FOR_EACH_FIELD(name, params)                                                                                   \
     for (struct field name = first_field(params); name.axis < (params)->dims; name = next_field(params, name))

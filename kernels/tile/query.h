@@ -2,6 +2,7 @@
 #ifndef NDLIFE_TILE_QUERY_H
 #define NDLIFE_TILE_QUERY_H
 
+#include "common/bins.h"
 #include "common/hash.h"
 #include "common/reduce.h"
 #include "tile/clip.h"
@@ -121,47 +122,56 @@ INLINE void digest_cells(const struct tiles *tiles, struct group group, const st
     reduce_group(sum, SUM, memory, access->results + group.index);
 }
 
-/* A bin of a density grid: its number, its part of some tile, and the cells found there so far. */
-struct bin {
-    u64 number;
-    struct clip clip;
-    u32 cells;
-};
+/* The coordinate of a tile's offset 0, counted from the grid's corner. */
+INLINE u64 origin_in_grid(const struct tiles *tiles, GLOBAL const struct tile_request *grid, u32 tile,
+                          struct field field) {
+    return tile_origin(&tiles->params, field, coordinates_of(tiles, tile)[field.axis]) - (u64)grid->min[field.axis];
+}
 
-INLINE struct bin bin_of_bit(const struct tiles *tiles, GLOBAL const struct tile_request *grid, u32 tile, u32 bit) {
-    struct bin bin = {0, whole_tile(), 0};
-    FOR_EACH_FIELD (field, &tiles->params) {
-        i64 coordinate = coordinates_of(tiles, tile)[field.axis];
-        u64 min = (u64)grid->min[field.axis], max = (u64)grid->max[field.axis], side = grid->sides[field.axis];
-        u64 along = side ? (tile_origin(&tiles->params, field, coordinate) + offset_in(field, bit) - min) / side : 0;
-        min += along * side;
-        if (side && max - min >= side) max = min + side - 1;
-        bin.clip = clip_axis(bin.clip, &tiles->params, field, coordinate, (i64)min, (i64)max);
-        bin.number += along * grid->strides[field.axis];
+/* Takes the word at `index` in every `step`th of some layers, which share a bin on the last axis. So each bin is found
+ * once for all of them. */
+INLINE void bin_layers(const struct tiles *tiles, const struct access *access, u32 tile, struct clip clip, u32 index,
+                       struct bin_span layers, u32 step) {
+    const struct tile_params *params = &tiles->params;
+    GLOBAL const struct tile_request *grid = access->request;
+    GLOBAL const u64 *words = cells_of(tiles, tile, params->dims, params->parity) + index;
+    u64 rest = 0, layer_words = TILE_WORDS >> side_bits_of(params, params->dims - 1);
+    for (u64 layer = layers.low; layer <= layers.high; layer += step)
+        rest |= occupied_cells(state_planes_of(params), words + layer * layer_words);
+    if (rest) rest &= clip_mask(params, clip, index + layers.low * (u32)layer_words);
+    while (rest) {
+        struct bin bin = {layers.index * grid->strides[params->dims - 1], rest};
+        for (struct field field = first_field(params); field.axis + 1 < params->dims; field = next_field(params, field))
+            bin = narrow_bin(bin, field, 64 * index + LOWEST_BIT(rest), origin_in_grid(tiles, grid, tile, field),
+                             grid->sides[field.axis], grid->strides[field.axis]);
+        u32 cells = 0;
+        for (u64 layer = layers.low; layer <= layers.high; layer += step)
+            cells += POPCOUNT(occupied_cells(state_planes_of(params), words + layer * layer_words) & bin.bits);
+        add_to_count(staged_count(access->staging, bin.number), cells);
+        rest ^= bin.bits;
     }
-    return bin;
 }
 
 /* Adds the cells to a density grid, whose counts are kept in the staging buffer. */
 INLINE void bin_cells(const struct tiles *tiles, struct group group, const struct access *access) {
+    u32 dims = tiles->params.dims;
+    struct field last = last_field(&tiles->params);
+    /* A team divides the words of a layer among its members or, in 2D, where a layer is one word, the layers. */
+    u32 step = dims == 2 ? TEAM : 1;
     struct share share = share_of_range(group, access, TEAMS);
     FOR_EACH_TEAM (tile, share) {
         struct clip clip = clip_tile(tiles, access->request, tile);
-        GLOBAL const u64 *words = cells_of(tiles, tile, tiles->params.dims, tiles->params.parity);
-        struct bin bin = {0, whole_tile(), 0};
-        for (u32 index = MEMBER; !clip.is_empty && index < cell_words(tiles->params.dims); index += TEAM) {
-            for (u64 rest = clipped_word(&tiles->params, clip, words, index); rest;) {
-                u64 part = bin.cells ? rest & clip_mask(&tiles->params, bin.clip, index) : 0;
-                if (!part) {
-                    add_to_count(staged_count(access->staging, bin.number), bin.cells);
-                    bin = bin_of_bit(tiles, access->request, tile, 64 * index + LOWEST_BIT(rest));
-                    part = rest & clip_mask(&tiles->params, bin.clip, index);
-                }
-                bin.cells += POPCOUNT(part);
-                rest ^= part;
-            }
+        if (clip.is_empty) continue;
+        u64 origin = origin_in_grid(tiles, access->request, tile, last);
+        u32 top = clip.is_partial ? offset_in(last, clip.high) : tile_side(dims, last) - 1;
+        for (u32 layer = offset_in(last, clip.low); layer <= top;) {
+            struct bin_span layers = bin_span(layer, origin + layer, access->request->sides[last.axis]);
+            layers.low = layer + MEMBER % step;
+            layers.high = layers.high < top ? layers.high : top;
+            for (u32 index = MEMBER / step; index < (u32)TILE_WORDS >> last.bits; index += TEAM)
+                bin_layers(tiles, access, tile, clip, index, layers, step);
+            layer = layers.high + 1;
         }
-        add_to_count(staged_count(access->staging, bin.number), bin.cells);
     }
 }
 

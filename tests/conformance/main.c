@@ -163,6 +163,7 @@ static int run(const struct configuration *configuration, const char *choice) {
         CASE(keys_narrow_in_mid_run),
         CASE(windows),
         CASE(queries_of_boxes),
+        CASE(density_grids),
         CASE(clusters_on_tile_corners),
         CASE(glider_wakes_sleepers),
         CASE(oscillators_in_uneven_slices),

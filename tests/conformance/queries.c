@@ -75,3 +75,60 @@ void queries_of_boxes(void **state) {
         twin_free(&twin);
     }
 }
+
+/* Bins from one cell to more than a tile, and some axes that are whole or one cell thick. Even trials have powers of
+ * two for sides, and every other one of those starts at a multiple of its side. */
+static void pick_bins(uint64_t *seed, unsigned trial, unsigned dims, int64_t low, int64_t high, struct box *box,
+                      uint64_t *sides) {
+    enum { MOST_BINS = 1 << 14 };
+    uint64_t bins = 1, usual_side = UINT64_C(1) << trial / 4;
+    for (unsigned axis = 0; axis < dims; axis++) {
+        int64_t margin = (high - low) / dims / 2, kind = between(seed, 0, 2 * dims + 3);
+        uint64_t side = usual_side + (trial % 2 ? random_next(seed) % (usual_side + 2) : 0);
+        int64_t min = between(seed, low, low + margin), max = between(seed, high - margin, high);
+        if (kind == 0) max = min = between(seed, low, high);
+        if (trial % 4 == 0) min &= -(int64_t)side;
+        uint64_t across = (uint64_t)(max - min) / side + 1;
+        if (kind == 1) min = INT64_MIN, max = INT64_MAX;
+        sides[axis] = kind == 1 || bins * across > MOST_BINS ? 0 : side;
+        bins *= sides[axis] ? across : 1;
+        box->min[axis] = min;
+        box->max[axis] = max;
+    }
+}
+
+void density_grids(void **state) {
+    static const struct {
+        unsigned dims;
+        const char *rule;
+        int64_t corner, side;
+    } places[] = {{1, "B1/S1", -90, 300},       {2, "B1/S1", -170, 300},
+                  {2, "B1/S1", INT64_MIN, 140}, {2, "B1/S1", INT64_MAX - 139, 140},
+                  {2, "B1/S1/5", -30, 100},     {3, "B1/S1", -40, 70},
+                  {3, "B1/S1/3", -9, 36},       {3, "B1/S1", INT64_MAX - 35, 36},
+                  {4, "B1/S1", -9, 19},         {5, "B1/S1", INT64_MIN, 10},
+                  {8, "B1/S1", -2, 5},          {12, "B1/S1", -1, 3}};
+    uint64_t seed = 3;
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        enum { CELLS = 3000 };
+        unsigned dims = places[i].dims;
+        struct twin twin;
+        if (!start_twin(state, dims, places[i].rule, &twin)) continue;
+        int64_t low = places[i].corner, high = low + (places[i].side - 1), cells[CELLS * ORACLE_MAX_DIMS];
+        uint8_t states[CELLS];
+        for (size_t k = 0; k < (size_t)CELLS * dims; k++) cells[k] = between(&seed, low, high);
+        for (size_t k = 0; k < CELLS; k++) states[k] = (uint8_t)between(&seed, 1, ndlife_world_states(twin.world) - 1);
+        twin_add_states(&twin, cells, states, CELLS);
+        /* A far cell makes keys of several words, and a deep tree. */
+        if (i % 2) twin_add(&twin, (int64_t[ORACLE_MAX_DIMS]){INT64_MAX / 3, INT64_MIN / 5}, 1);
+        assert_ok(twin.context, ndlife_world_prepare(twin.world, 0));
+        for (unsigned trial = 0; INT64_C(1) << trial / 4 < places[i].side; trial++) {
+            struct box box;
+            uint64_t sides[ORACLE_MAX_DIMS];
+            pick_bins(&seed, trial, dims, low, high, &box, sides);
+            assert_density_matches(&twin, &box, sides);
+        }
+        assert_density_matches(&twin, &whole_lattice, (uint64_t[ORACLE_MAX_DIMS]){UINT64_C(1) << 62, UINT64_MAX});
+        twin_free(&twin);
+    }
+}

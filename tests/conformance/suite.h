@@ -75,6 +75,7 @@ void windows(void **state);
 /* queries.c */
 void soups_of_every_shape(void **state);
 void queries_of_boxes(void **state);
+void density_grids(void **state);
 
 /* tiles.c */
 void clusters_on_tile_corners(void **state);

@@ -124,19 +124,17 @@ static ndlife_status collect_strips(void *user, const int64_t *strips, size_t co
     return NDLIFE_OK;
 }
 
-static void assert_density_matches(struct twin *twin, const struct oracle *inside, const struct box *box,
-                                   uint64_t *seed) {
-    unsigned dims = inside->dims;
-    uint64_t sides[ORACLE_MAX_DIMS], strides[ORACLE_MAX_DIMS], bins = 1;
+void assert_density_matches(struct twin *twin, const struct box *box, const uint64_t *sides) {
+    const struct oracle *oracle = &twin->oracle;
+    unsigned dims = oracle->dims;
+    uint64_t strides[ORACLE_MAX_DIMS], bins = 1;
     for (unsigned axis = 0; axis < dims; axis++) {
-        uint64_t span = (uint64_t)box->max[axis] - (uint64_t)box->min[axis],
-                 parts = random_next(seed) % (40 / dims / dims + 2);
-        sides[axis] = parts && span / parts < UINT64_MAX ? span / parts + 1 : 0;
         strides[axis] = bins;
-        bins *= sides[axis] ? span / sides[axis] + 1 : 1;
+        bins *= sides[axis] ? ((uint64_t)box->max[axis] - (uint64_t)box->min[axis]) / sides[axis] + 1 : 1;
     }
     uint64_t *counts = test_calloc(2 * bins, sizeof *counts), *expected = counts + bins;
-    for (const int64_t *cell = inside->cells; cell != inside->cells + inside->count * dims; cell += dims) {
+    for (const int64_t *cell = oracle->cells; cell != oracle->cells + oracle->count * dims; cell += dims) {
+        if (!box_holds(box, dims, cell)) continue;
         uint64_t bin = 0;
         for (unsigned axis = 0; axis < dims; axis++)
             if (sides[axis]) bin += ((uint64_t)cell[axis] - (uint64_t)box->min[axis]) / sides[axis] * strides[axis];
@@ -145,6 +143,17 @@ static void assert_density_matches(struct twin *twin, const struct oracle *insid
     assert_ok(twin->context, ndlife_world_density(twin->world, box->min, box->max, sides, counts, bins));
     assert_memory_equal(counts, expected, bins * sizeof *counts);
     test_free(counts);
+}
+
+static void assert_coarse_density_matches(struct twin *twin, const struct box *box, uint64_t *seed) {
+    unsigned dims = twin->oracle.dims;
+    uint64_t sides[ORACLE_MAX_DIMS];
+    for (unsigned axis = 0; axis < dims; axis++) {
+        uint64_t span = (uint64_t)box->max[axis] - (uint64_t)box->min[axis],
+                 parts = random_next(seed) % (40 / dims / dims + 2);
+        sides[axis] = parts && span / parts < UINT64_MAX ? span / parts + 1 : 0;
+    }
+    assert_density_matches(twin, box, sides);
 }
 
 void assert_box_matches(struct twin *twin, const int64_t *min, const int64_t *max, uint64_t *seed) {
@@ -164,7 +173,7 @@ void assert_box_matches(struct twin *twin, const int64_t *min, const int64_t *ma
     assert_int_equal(digest, oracle_digest(&inside));
     assert_ok(twin->context, world_bounds(twin->world, &box, &bounds));
     assert_bounds_match(bounds.min, bounds.max, &inside);
-    if (!box_is_empty(&box, dims)) assert_density_matches(twin, &inside, &box, seed);
+    if (!box_is_empty(&box, dims)) assert_coarse_density_matches(twin, &box, seed);
     ndlife_cursor *cursor;
     assert_ok(twin->context, ndlife_world_read(twin->world, min, max, &cursor));
     assert_cursor_matches(twin->context, cursor, &inside);

@@ -2,6 +2,7 @@
 #ifndef NDLIFE_TESTS_TWIN_H
 #define NDLIFE_TESTS_TWIN_H
 
+#include "base/box.h"
 #include "support/check.h"
 #include "support/oracle.h"
 
@@ -29,6 +30,8 @@ void twin_add_states(struct twin *twin, const int64_t *cells, const uint8_t *sta
 void twin_scatter(struct twin *twin, uint64_t *seed, size_t count, uint64_t side, const int64_t *corner);
 void twin_add_soup(struct twin *twin, const struct soup_recipe *soup, const int64_t *min, const int64_t *max);
 void twin_clear(struct twin *twin, const int64_t *min, const int64_t *max);
+/* The box must not be empty. */
+void assert_density_matches(struct twin *twin, const struct box *box, const uint64_t *sides);
 /* Every query and read of a box. The seed picks the bins of a density grid. */
 void assert_box_matches(struct twin *twin, const int64_t *min, const int64_t *max, uint64_t *seed);
 /* Steps both in one call, and compares them. */

@@ -52,6 +52,7 @@ struct brick_layout brick_layout_for(unsigned dims, const struct box *bounds) {
         layout.bits[axis]++;
     for (unsigned axis = 0; axis < dims; axis++) {
         if (axis) layout.shifts[axis] = layout.shifts[axis - 1] + layout.bits[axis - 1];
+        layout.masks[axis] = (uint64_t)(((extent)1 << layout.bits[axis]) - 1);
         uint64_t margin = (uint64_t)(spare_values(&layout, dims, bounds, axis) / 2);
         layout.origins[axis] = layout.bits[axis] > 64 ? 0 : first_brick(dims, bounds, axis) - margin;
     }

@@ -3,6 +3,8 @@
 #include "engines/block_cursor.h"
 #include "engines/brick/store.h"
 
+enum { RECORDS_A_CHECK = 1 << 14 };
+
 /* Records in host memory, which include all that have cells in some box. */
 struct brick_view {
     ndlife_context *context;
@@ -11,25 +13,11 @@ struct brick_view {
     const u64 *records;
     size_t count;
     u64 *fetched; /* the same records, if they are a copy */
+    u32 *listed;  /* if not null, the view has only the records with these indices */
 };
 
 static const u64 *record_in(const struct brick_view *view, size_t index) {
-    return view->records + index * (1 + view->layout.key_words);
-}
-
-/* The records that lie wholly below a coordinate of the last axis. */
-static size_t records_below(const struct brick_view *view, int64_t coordinate, bool or_at) {
-    int64_t brick = coordinate >> brick_field(view->dims, view->dims - 1).bits;
-    size_t low = 0, high = view->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        int64_t found = brick_coordinate(&view->layout, record_in(view, middle) + 1, view->dims - 1);
-        if (found < brick || (or_at && found == brick))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return view->records + (view->listed ? view->listed[index] : index) * (1 + view->layout.key_words);
 }
 
 static ndlife_status fetch(struct brick_store *store, const struct box *box, struct brick_view *view) {
@@ -42,7 +30,9 @@ static ndlife_status fetch(struct brick_store *store, const struct box *box, str
     view->records = view->fetched = memory_new(store->context, bytes, 1);
     if (!view->fetched) return NDLIFE_OUT_OF_MEMORY;
     ndlife_status status = store->backend->read(store, is_whole ? LIVE : NEXT, 0, bytes, view->fetched);
-    if (status) memory_free(store->context, view->fetched);
+    if (!status) return NDLIFE_OK;
+    memory_free(store->context, view->fetched);
+    view->fetched = NULL;
     return status;
 }
 
@@ -54,15 +44,15 @@ static ndlife_status open_view(struct brick_store *store, const struct box *box,
                                 .count = box_is_empty(box, store->params.dims) ? 0 : store->params.count};
     if (!view->count) return NDLIFE_OK;
     if (!view->records) return fetch(store, box, view);
-    size_t first = records_below(view, box->min[view->dims - 1], false);
-    view->count = records_below(view, box->max[view->dims - 1], true) - first;
-    view->records = record_in(view, first);
+    struct record_range near = records_near(&view->layout, view->dims, view->records,
+                                            (struct record_range){0, store->params.count}, box->min, box->max);
+    view->records = record_in(view, near.first);
+    view->count = near.end - near.first;
     return NDLIFE_OK;
 }
 
 ALWAYS_INLINE ndlife_status write_rows(unsigned dims, const struct brick_view *view, const struct box *box,
                                        struct strip_writer *writer) {
-    enum { RECORDS_A_CHECK = 1 << 14 };
     u32 row_length = 1U << brick_field(dims, 0).bits;
     u64 first_row = (UINT64_C(1) << row_length) - 1;
     for (size_t index = 0; index < view->count; index++) {
@@ -107,15 +97,46 @@ static const u64 *words_of(const void *view, size_t index) {
 static void free_view(void *state) {
     struct brick_view *view = state;
     memory_free(view->context, view->fetched);
+    memory_free(view->context, view->listed);
     memory_free(view->context, view);
+}
+
+ALWAYS_INLINE size_t list_records(unsigned dims, const struct brick_view *view, const struct box *box,
+                                  struct record_range range, u32 *restrict listed) {
+    size_t count = 0;
+    for (u32 index = range.first; index < range.end; index++) {
+        const u64 *record = record_at(view->records, index, (u32)view->layout.key_words);
+        listed[count] = index;
+        count += (*record & brick_mask(&view->layout, dims, record + 1, box->min, box->max)) != 0;
+    }
+    return count;
+}
+
+/* A cursor visits each brick once for each of its rows, so it pays to leave out those beside the box, if there is
+ * memory to spare. */
+static ndlife_status narrow_view(const struct brick_store *store, const struct box *box, struct brick_view *view) {
+    if (view->fetched || !view->count || box_covers(box, view->dims - 1, &store->bounds) ||
+        view->count * sizeof(u32) + 4096 > memory_available(store->context) / 4)
+        return NDLIFE_OK;
+    view->listed = memory_new(store->context, view->count, sizeof *view->listed);
+    if (!view->listed) return NDLIFE_OUT_OF_MEMORY;
+    u32 all = (u32)view->count;
+    view->count = 0;
+    for (struct record_range range = {0, 0}; range.end < all; range.first = range.end) {
+        TRY(context_check_cancel(store->context));
+        range.end = MIN(range.first + RECORDS_A_CHECK, all);
+        view->count += BY_DIMS(list_records, view->dims, view, box, range, view->listed + view->count);
+    }
+    return NDLIFE_OK;
 }
 
 ndlife_status brick_read(struct brick_store *store, const struct box *box, ndlife_cursor **cursor) {
     struct brick_view *view = memory_new(store->context, 1, sizeof *view);
     if (!view) return NDLIFE_OUT_OF_MEMORY;
     ndlife_status status = open_view(store, box, view);
+    if (!status) status = narrow_view(store, box, view);
     if (status) {
-        memory_free(store->context, view);
+        free_view(view);
         return status;
     }
     struct block_list list = {.dims = view->dims,

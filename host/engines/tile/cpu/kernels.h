@@ -85,8 +85,8 @@ void NATIVE_KERNELS(void *argument, size_t index, unsigned worker) {
     struct group group = {(u32)index, job->groups};
     if (job->kernel == STEP)
         step(job, group);
-    else if (job->tiles.params.dims == 4 && (job->kernel == WAKE || job->kernel == LINK))
-        run_kernel(4, job, group); /* the compiler keeps only those two */
+    else if (job->tiles.params.dims == 4 && (job->kernel == WAKE || job->kernel == LINK || job->kernel == DENSITY))
+        run_kernel(4, job, group); /* the compiler keeps only those three */
     else
         BY_DIMS(run_kernel, job->tiles.params.dims, job, group);
 }
