@@ -154,18 +154,20 @@ INLINE void bin_layers(const struct tiles *tiles, const struct access *access, u
 
 /* Adds the cells to a density grid, whose counts are kept in the staging buffer. */
 INLINE void bin_cells(const struct tiles *tiles, struct group group, const struct access *access) {
-    u32 dims = tiles->params.dims;
+    GLOBAL const struct tile_request *grid = access->request;
     struct field last = last_field(&tiles->params);
     /* A team divides the words of a layer among its members or, in 2D, where a layer is one word, the layers. */
-    u32 step = dims == 2 ? TEAM : 1;
+    u32 step = tiles->params.dims == 2 ? TEAM : 1;
     struct share share = share_of_range(group, access, TEAMS);
     FOR_EACH_TEAM (tile, share) {
-        struct clip clip = clip_tile(tiles, access->request, tile);
+        struct clip clip = clip_tile(tiles, grid, tile);
         if (clip.is_empty) continue;
-        u64 origin = origin_in_grid(tiles, access->request, tile, last);
-        u32 top = clip.is_partial ? offset_in(last, clip.high) : tile_side(dims, last) - 1;
-        for (u32 layer = offset_in(last, clip.low); layer <= top;) {
-            struct bin_span layers = bin_span(layer, origin + layer, access->request->sides[last.axis]);
+        /* Even the whole lattice cuts a tile that overhangs int64. */
+        struct clip inside = clip_axis(whole_tile(), &tiles->params, last, coordinates_of(tiles, tile)[last.axis],
+                                       grid->min[last.axis], grid->max[last.axis]);
+        u64 origin = origin_in_grid(tiles, grid, tile, last);
+        for (u32 layer = offset_in(last, inside.low), top = offset_in(last, inside.high); layer <= top;) {
+            struct bin_span layers = bin_span(layer, origin + layer, grid->sides[last.axis]);
             layers.low = layer + MEMBER % step;
             layers.high = layers.high < top ? layers.high : top;
             for (u32 index = MEMBER / step; index < (u32)TILE_WORDS >> last.bits; index += TEAM)

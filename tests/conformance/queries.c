@@ -121,7 +121,9 @@ void density_grids(void **state) {
         twin_add_states(&twin, cells, states, CELLS);
         /* A far cell makes keys of several words, and a deep tree. */
         if (i % 2) twin_add(&twin, (int64_t[ORACLE_MAX_DIMS]){INT64_MAX / 3, INT64_MIN / 5}, 1);
-        assert_ok(twin.context, ndlife_world_prepare(twin.world, 0));
+        /* This moves the cells to the device, where that needs no program that other cases do not build. */
+        if (dims <= 5 && ndlife_world_states(twin.world) == 2)
+            assert_ok(twin.context, ndlife_world_prepare(twin.world, 1));
         for (unsigned trial = 0; INT64_C(1) << trial / 4 < places[i].side; trial++) {
             struct box box;
             uint64_t sides[ORACLE_MAX_DIMS];
