@@ -139,16 +139,22 @@ INLINE void bin_layers(const struct tiles *tiles, const struct access *access, u
     for (u64 layer = layers.low; layer <= layers.high; layer += step)
         rest |= occupied_cells(state_planes_of(params), words + layer * layer_words);
     if (rest) rest &= clip_mask(params, clip, index + layers.low * (u32)layer_words);
+    struct field x = first_field(params);
+    u64 x_origin = origin_in_grid(tiles, grid, tile, x), x_side = grid->sides[0];
     while (rest) {
-        struct bin bin = {layers.index * grid->strides[params->dims - 1], rest};
-        for (struct field field = first_field(params); field.axis + 1 < params->dims; field = next_field(params, field))
-            bin = narrow_bin(bin, field, 64 * index + LOWEST_BIT(rest), origin_in_grid(tiles, grid, tile, field),
+        struct bin row = {layers.index * grid->strides[params->dims - 1], rest}; /* the bins that differ only in x */
+        for (struct field field = next_field(params, x); field.axis + 1 < params->dims;
+             field = next_field(params, field))
+            row = narrow_bin(row, field, 64 * index + LOWEST_BIT(rest), origin_in_grid(tiles, grid, tile, field),
                              grid->sides[field.axis], grid->strides[field.axis]);
-        u32 cells = 0;
-        for (u64 layer = layers.low; layer <= layers.high; layer += step)
-            cells += POPCOUNT(occupied_cells(state_planes_of(params), words + layer * layer_words) & bin.bits);
-        add_to_count(staged_count(access->staging, bin.number), cells);
-        rest ^= bin.bits;
+        for (rest ^= row.bits; row.bits;) {
+            struct bin bin = narrow_bin(row, x, LOWEST_BIT(row.bits), x_origin, x_side, 1);
+            u32 cells = 0;
+            for (u64 layer = layers.low; layer <= layers.high; layer += step)
+                cells += POPCOUNT(occupied_cells(state_planes_of(params), words + layer * layer_words) & bin.bits);
+            add_to_count(staged_count(access->staging, bin.number), cells);
+            row.bits ^= bin.bits;
+        }
     }
 }
 

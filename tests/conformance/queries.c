@@ -119,11 +119,11 @@ void density_grids(void **state) {
         for (size_t k = 0; k < (size_t)CELLS * dims; k++) cells[k] = between(&seed, low, high);
         for (size_t k = 0; k < CELLS; k++) states[k] = (uint8_t)between(&seed, 1, ndlife_world_states(twin.world) - 1);
         twin_add_states(&twin, cells, states, CELLS);
-        /* A far cell makes keys of several words, and a deep tree. */
-        if (i % 2) twin_add(&twin, (int64_t[ORACLE_MAX_DIMS]){INT64_MAX / 3, INT64_MIN / 5}, 1);
         /* This moves the cells to the device, where that needs no program that other cases do not build. */
         if (dims <= 5 && ndlife_world_states(twin.world) == 2)
             assert_ok(twin.context, ndlife_world_prepare(twin.world, 1));
+        /* A far cell makes keys of several words, and a deep tree. */
+        if (i % 2) twin_add(&twin, (int64_t[ORACLE_MAX_DIMS]){INT64_MAX / 3, INT64_MIN / 5}, 1);
         for (unsigned trial = 0; INT64_C(1) << trial / 4 < places[i].side; trial++) {
             struct box box;
             uint64_t sides[ORACLE_MAX_DIMS];

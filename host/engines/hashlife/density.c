@@ -91,7 +91,7 @@ static ndlife_status count_parts(struct binning *binning, const struct cube *cub
         *parts = population;
         return NDLIFE_OK;
     }
-    if (cube->level == tree->leaf_level) {
+    if (cube->level <= tree->leaf_level) {
         count_leaf_parts(binning, cube, key.offsets, parts);
         return NDLIFE_OK;
     }
@@ -177,7 +177,7 @@ static ndlife_status bin_cube(struct binning *binning, struct cube cube, u64 wei
     struct hashlife *tree = binning->tree;
     if (cube_cuts(tree, &cube, &binning->grid->box) == OUTSIDE_THE_BOX) return NDLIFE_OK;
     TRY(watch_tick(&binning->watch, 32));
-    if (cube.level == tree->leaf_level) {
+    if (cube.level <= tree->leaf_level) {
         bin_leaf(binning, &cube, weight);
         return NDLIFE_OK;
     }
