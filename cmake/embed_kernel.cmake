@@ -1,6 +1,7 @@
 # Script: writes OUTPUT, a C file that defines NAME as the text of PROGRAM with its #include "..." lines inlined from
 # ROOT. Drivers get one joined source because their caches have missed edits to included files.
 cmake_minimum_required(VERSION 3.16)
+include(${CMAKE_CURRENT_LIST_DIR}/embed.cmake)
 
 function(read_joined path result)
   file(READ ${path} text)
@@ -21,7 +22,4 @@ endfunction()
 read_joined(${PROGRAM} joined)
 get_filename_component(folder ${OUTPUT} DIRECTORY)
 file(WRITE ${folder}/${NAME}.cl "${joined}")
-file(READ ${folder}/${NAME}.cl hex HEX)
-string(REGEX REPLACE "(................................)" "\\1\n" hex "${hex}")
-string(REGEX REPLACE "([0-9a-f][0-9a-f])" "'\\\\x\\1'," characters "${hex}")
-file(WRITE ${OUTPUT} "#include \"kernel_sources.h\"\nconst char ${NAME}[] = {\n${characters}0};\n")
+embed_text(${folder}/${NAME}.cl ${NAME} ${OUTPUT})

@@ -18,6 +18,7 @@ static const struct format *const formats[] = {
     &ply_format,        &obj_format,
     &vox_format,        &vti_format,
     &png_format,        &gif_format,
+    &html_format,
 };
 
 static bool is_usable(const struct format *format, ndlife_format_use use) {
@@ -117,7 +118,7 @@ bool ndlife_path_names_format(const char *path) {
 }
 
 /* Scripts may have given these to other files before ndlife knew them, so a format that is named wins over them. */
-#define WEAK_EXTENSIONS "vox obj vti mcl apgcode"
+#define WEAK_EXTENSIONS "vox obj vti mcl apgcode html htm"
 
 ndlife_status format_for_output(ndlife_context *context, const char *path, const char *name,
                                 const struct format **format, bool *gzipped) {

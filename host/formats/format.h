@@ -21,6 +21,10 @@ struct pattern {
     ndlife_cursor *cursor;
     struct tree *tree; /* if not null, it takes the place of the cursor. The writer may change its root */
 
+    /* For the viewer's page, which takes the cells or their density as it has room, and gets no cursor. */
+    ndlife_world *world;
+    const struct box *window;
+
     const struct picture *picture; /* for a picture's format, the cells as they were drawn */
     struct animation **animation;  /* what a format keeps from one frame to the next; null at first */
     bool is_last;                  /* of the frames */
@@ -95,6 +99,6 @@ extern const struct format life105_format, life106_format, macrocell_format, mce
 extern const struct format npy_format, npy_coordinates_format, npy_states_format, npy_grid_format;
 extern const struct format snapshot_format;
 extern const struct format vox_format, vti_format, obj_format;
-extern const struct format png_format, gif_format, ply_format, slices_format;
+extern const struct format png_format, gif_format, html_format, ply_format, slices_format;
 
 #endif

@@ -497,7 +497,7 @@ NDLIFE_API ndlife_status ndlife_write_file(ndlife_context *context, const char *
 
 /* ---- Pictures and animations ---- */
 
-/* A PNG or a GIF. It draws the box of ndlife_output_write, and needs none of the calls below. */
+/* A PNG, a GIF or the viewer's page. It draws the box of ndlife_output_write, and needs none of the calls below. */
 NDLIFE_API bool ndlife_output_is_picture(const ndlife_output *output);
 
 /* Set these before the output is rehearsed or written. Other formats ignore them. */
@@ -526,9 +526,9 @@ NDLIFE_API ndlife_status ndlife_output_set_bare(ndlife_output *output, bool is_b
 /* Of a GIF; the default is 10. */
 NDLIFE_API ndlife_status ndlife_output_set_frame_rate(ndlife_output *output, double frames_a_second);
 
-/* A GIF takes frames, and so does the path of a PNG or an export with a number in it, such as frame-%04d.png. Give it
- * each world but the last with ndlife_output_add_frame, then the last with ndlife_output_write, all with the same box.
- */
+/* A GIF and a page take frames, and so does the path of a PNG or an export with a number in it, such as frame-%04d.png.
+ * Give it each world but the last with ndlife_output_add_frame, then the last with ndlife_output_write, all with the
+ * same box. */
 NDLIFE_API bool ndlife_output_takes_frames(const ndlife_output *output);
 NDLIFE_API ndlife_status ndlife_output_add_frame(ndlife_output *output, ndlife_world *world, const int64_t *min,
                                                  const int64_t *max);
@@ -542,6 +542,20 @@ NDLIFE_API ndlife_status ndlife_output_rehearse(ndlife_output *output, ndlife_wo
  * many generations, and at the end. An `every` of 0 gives at most about 120 frames. */
 NDLIFE_API ndlife_status ndlife_output_animate(ndlife_output *output, ndlife_world *world, uint64_t generations,
                                                uint64_t every, const int64_t *min, const int64_t *max);
+
+/* ---- Serving the viewer ---- */
+
+/* An HTML output records a run by itself. These two are for a server of the live page, such as `ndlife view`. What they
+ * write suits each other within one version of the library, and is no file format. */
+
+/* In place of ndlife_output_write, for HTML: the page, with the output's look, that asks a server for its views. */
+NDLIFE_API ndlife_status ndlife_output_write_live_page(ndlife_output *output);
+/* A line of JSON on the world, then the cells in the box if there are at most `detail`, or else a density grid of at
+ * most so many bins over up to four axes. `detail` is held between 256 and 2^21, and the whole is under 8 MB. With a
+ * count of 0 there is only the line. */
+NDLIFE_API ndlife_status ndlife_world_write_view(ndlife_world *world, const int64_t *min, const int64_t *max,
+                                                 const unsigned *axes, unsigned count, size_t detail,
+                                                 ndlife_write_fn *write, void *user);
 
 /* ---- Checkpoints ---- */
 

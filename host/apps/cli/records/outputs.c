@@ -59,11 +59,11 @@ static void warn_of_unused_options(const struct outputs *outputs, bool has_pictu
     const char *unused = options->outputs.count ? NULL : options_first_given(options, OUTPUT_OPTIONS | WINDOW_OPTIONS);
     if (unused) complain("warning: --%s has no effect without -o", unused);
     unused = has_picture ? NULL : options_first_given(options, PICTURE_OPTIONS);
-    if (unused) complain("warning: --%s has no effect without a .png or .gif output", unused);
+    if (unused) complain("warning: --%s has no effect without a .png, .gif or .html output", unused);
     if (has_picture && !has_animation && options->turntable.given)
         complain("warning: --turntable has no effect without a .gif or numbered .png frames");
     if (options->every.given && !options->traces.count && !outputs->take_frames)
-        complain("warning: --every has no effect without --trace, a .gif or numbered frames");
+        complain("warning: --every has no effect without --trace, a .gif, a .html or numbered frames");
 }
 
 ndlife_status outputs_open(struct outputs *outputs, const ndlife_world *start, uint64_t last_generation) {

@@ -1,0 +1,53 @@
+// The world of `ndlife view`, which the page asks for what it needs.
+import {decodeView} from "./decode.js";
+
+/** @typedef {Record<string, string>} Parameters */
+
+/**
+ * @typedef {object} Status
+ * @property {import("./decode.js").Header} world
+ * @property {boolean} running
+ * @property {boolean} rewinds
+ * @property {number} speed
+ * @property {number} changes It differs whenever the cells do.
+ * @property {number} worlds It differs when the world has been replaced.
+ * @property {number} notices
+ * @property {string} notice
+ * @property {string} device
+ * @property {string} words The rule in words.
+ * @property {[number, number][]} history Generations since the first, and population.
+ */
+
+export class LiveSource {
+    /**
+     * A box that holds the whole run, if that is known.
+     * @type {?import("./lattice.js").Box}
+     */
+    runBounds = null;
+
+    /** @param {string} path @param {Parameters} parameters @param {RequestInit} options */
+    async request(path, parameters = {}, options = {}) {
+        const token = new URLSearchParams(location.search).get("token") ?? "";
+        const url = `${path}?${new URLSearchParams({...parameters, token})}`;
+        const response = await fetch(url, options).catch(() => {
+            throw new Error("ndlife does not answer: it has stopped, or the tunnel has closed");
+        });
+        if (!response.ok) throw new Error((await response.text()).trim());
+        return response;
+    }
+
+    /** @returns {Promise<Status>} */
+    async status() {
+        return (await this.request("status")).json();
+    }
+
+    /** @param {Parameters} parameters */
+    async view(parameters) {
+        return decodeView(new Uint8Array(await (await this.request("view", parameters)).arrayBuffer()));
+    }
+
+    /** @param {string} name @param {Parameters} parameters @param {Blob | string} [body] */
+    async command(name, parameters, body) {
+        await this.request(name, parameters, {method: "POST", body});
+    }
+}

@@ -1,0 +1,199 @@
+// Keeps the picture up to date with a source. It has one request out at a time, so a slow link skips generations.
+import {showError, showMessage} from "./dom.js";
+import {nextExtent} from "./extent.js";
+import {axisName, indices, middleOf, parseBox, windowText} from "./lattice.js";
+import {Stage} from "./stage.js";
+
+/** @typedef {import("./live_source.js").Status} Status */
+/** @typedef {import("./live_source.js").Parameters} Parameters */
+/** @typedef {import("./live_source.js").LiveSource | import("./recorded_source.js").RecordedSource} Source */
+
+const RUNNING_MS = 16, IDLE_MS = 500;
+/** A world of so few cells is fetched whole, so that moving the camera needs no request. */
+const FEW_CELLS = 60000;
+
+/** Fires "world" when the world is replaced, "axes" when the shown axes change, and "change" after anything else. */
+export class Viewer extends EventTarget {
+    /** @type {import("./voxels.js").Look} */
+    look = {axes: [0], slice: [null], cut: null, colouring: "auto", leastLevel: 0};
+    /** The most cells or bins in a view. */
+    detail = 2 ** 21;
+    isDrawing = false;
+    /** Describes the view that was last asked for. */
+    #asked = "";
+    #isStale = false;
+    #wake = () => {};
+
+    /** @param {Source} source @param {import("./settings.js").Settings} settings @param {Status} status */
+    constructor(source, settings, status) {
+        super();
+        this.source = source;
+        this.settings = settings;
+        this.status = status;
+        this.stage = new Stage(this.look, settings, () => {
+            if (this.#wantsView()) this.#wake();
+            this.#fire("change");
+        });
+    }
+
+    get dims() {
+        return this.status.world.dims;
+    }
+
+    get hiddenAxes() {
+        return indices(this.dims).filter(axis => !this.look.axes.includes(axis));
+    }
+
+    /** @param {"world" | "axes" | "change"} type */
+    #fire(type) {
+        this.dispatchEvent(new Event(type));
+    }
+
+    /** @param {string} name @param {Parameters} parameters @param {Blob | string} [body] */
+    async command(name, parameters = {}, body = undefined) {
+        await this.source.command(name, parameters, body);
+        this.#isStale = true;
+        this.#wake();
+    }
+
+    /** @param {Partial<import("./voxels.js").Look>} changes */
+    setLook(changes) {
+        Object.assign(this.look, changes);
+        this.stage.rebuild();
+        this.#wake();
+    }
+
+    /** @param {number} axis @param {?bigint} coordinate */
+    setSlice(axis, coordinate) {
+        this.setLook({slice: this.look.slice.map((old, each) => each === axis ? coordinate : old)});
+    }
+
+    /**
+     * An axis that goes out of view is cut where the camera was looking.
+     * @param {number[]} axes
+     */
+    showAxes(axes) {
+        const {camera} = this.stage, {look} = this;
+        const slice =
+            look.slice.map((old, axis) => look.axes.includes(axis) && !axes.includes(axis) ? camera.cell[axis] : old);
+        for (const axis of axes)
+            if (!look.axes.includes(axis)) camera.cell[axis] = slice[axis] ?? camera.cell[axis];
+        this.isDrawing &&= axes.length < 3;
+        this.setLook({axes, slice, cut: null});
+        camera.showAxes(axes, this.isDrawing);
+        this.stage.refit();
+        this.#fire("axes");
+    }
+
+    /**
+     * Fills the screen with a box, in the slice through its middle.
+     * @param {import("./lattice.js").Box} box
+     */
+    lookAt(box) {
+        const middle = middleOf(box);
+        this.stage.camera.follows = false;
+        this.stage.camera.fit(box);
+        this.setLook({slice: this.look.slice.map((old, axis) => old === null ? null : middle[axis]), cut: null});
+        this.#fire("axes");
+    }
+
+    /**
+     * The command line's axes and colour were for the first world.
+     * @param {boolean} isFirst
+     */
+    #startWorld(isFirst) {
+        const {settings, stage, status} = this, extent = nextExtent(null, status.world, this.source.runBounds);
+        const usual = indices(Math.min(this.dims, isFirst && settings.flat ? 2 : 3));
+        const axes = isFirst && settings.axes.length ? settings.axes : usual;
+        const slice = middleOf(status.world.bounds ? parseBox(status.world.bounds) : extent);
+        if (isFirst) this.look.colouring = settings.colour;
+        if (typeof this.look.colouring === "number" && this.look.colouring >= this.dims) this.look.colouring = "auto";
+        Object.assign(this.look, {axes, slice});
+        Object.assign(stage, {view: null, extent});
+        stage.camera.reset(this.dims);
+        this.#fire("world");
+        this.showAxes(axes);
+    }
+
+    /** @param {Status} status */
+    #takeStatus(status) {
+        const last = this.status;
+        this.status = status;
+        if (status.notices !== last.notices) showMessage(status.notice);
+        if (status.worlds !== last.worlds) this.#startWorld(false);
+        const isRewound = last.rewinds && !status.rewinds;
+        const extent = nextExtent(isRewound ? null : this.stage.extent, status.world, this.source.runBounds);
+        if (extent !== this.stage.extent) {
+            this.stage.extent = extent;
+            this.stage.refit();
+        }
+        this.#fire("change");
+    }
+
+    /** A side of the box that is past all the cells is left open, so that zooming out asks for nothing new. */
+    #request() {
+        const {look, stage} = this, {bounds, population} = this.status.world, box = stage.visibleBox();
+        const cells = bounds && parseBox(bounds), isSmall = Number(population) <= FEW_CELLS;
+        for (const axis of look.axes) {
+            if (!cells || isSmall || box.min[axis] <= cells.min[axis]) box.min[axis] = -(2n ** 63n);
+            if (!cells || isSmall || box.max[axis] >= cells.max[axis]) box.max[axis] = 2n ** 63n;
+        }
+        const {width, height, isFlat} = stage.camera;
+        const pixels = look.axes.length === 1 ? Math.max(width, FEW_CELLS) : 2 * width * height;
+        const detail = isFlat ? Math.min(this.detail, pixels) : this.detail;
+        return {window: windowText(box), axes: look.axes.map(axisName).join(), detail: `${detail}`};
+    }
+
+    /** A recording has one view for each frame. */
+    #wanted() {
+        return JSON.stringify([this.status.changes, this.settings.stride ? null : this.#request()]);
+    }
+
+    #wantsView() {
+        return this.#wanted() !== this.#asked;
+    }
+
+    /** A view that fails is not asked for again. */
+    async #updateView() {
+        const stage = this.stage;
+        this.#asked = this.#wanted();
+        const view = await this.source.view(this.#request()).catch(error => {
+            showError(error);
+            return null;
+        });
+        if (view && view.world.dims !== this.dims) return;
+        const empty = {bounds: null, side: 1n, peak: 0n, values: new Uint8Array(), origin: stage.camera.cell};
+        stage.view = view ?? {...empty, world: this.status.world, columns: indices(this.dims).map(() => null)};
+        stage.rebuild();
+        await new Promise(requestAnimationFrame); // which never comes in a hidden tab, so that asks for nothing
+    }
+
+    async run() {
+        this.#startWorld(true);
+        showMessage(this.status.notice);
+        for (let hasFailed = false;;) {
+            const start = performance.now();
+            if (this.#wantsView()) {
+                document.body.ariaBusy = "true";
+                await this.#updateView();
+            }
+            const rest = this.status.running && !hasFailed ? RUNNING_MS - (performance.now() - start) : IDLE_MS;
+            if (!this.#isStale && !this.#wantsView()) {
+                document.body.ariaBusy = "false";
+                await new Promise(resolve => {
+                    this.#wake = () => resolve(null);
+                    setTimeout(resolve, rest);
+                });
+            }
+            this.#isStale = false;
+            try {
+                this.#takeStatus(await this.source.status());
+                if (hasFailed) showMessage("");
+                hasFailed = false;
+            } catch (error) {
+                showError(error);
+                hasFailed = true;
+            }
+        }
+    }
+}
