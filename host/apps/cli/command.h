@@ -16,7 +16,7 @@ struct command {
     ndlife_status (*run)(ndlife_context *context, struct options *options);
 };
 
-extern const struct command run_command, info_command, convert_command, identify_command, census_command,
+extern const struct command run_command, info_command, convert_command, view_command, identify_command, census_command,
     search_command, survey_command, bench_command, rules_command, devices_command, selftest_command;
 
 #endif

@@ -3,9 +3,19 @@
 
 #include <stdlib.h>
 
-static const struct command *const commands[] = {
-    &run_command,    &info_command,  &convert_command, &identify_command, &census_command,   &search_command,
-    &survey_command, &bench_command, &rules_command,   &devices_command,  &selftest_command, NULL};
+static const struct command *const commands[] = {&run_command,
+                                                 &info_command,
+                                                 &convert_command,
+                                                 &view_command,
+                                                 &identify_command,
+                                                 &census_command,
+                                                 &search_command,
+                                                 &survey_command,
+                                                 &bench_command,
+                                                 &rules_command,
+                                                 &devices_command,
+                                                 &selftest_command,
+                                                 NULL};
 
 static const struct program ndlife = {"ndlife", "runs Life-like automata on a lattice of up to 64 dimensions.",
                                       commands};

@@ -1,3 +1,5 @@
+#include "apps/cli/commands/rules.h"
+
 #include "apps/cli/command.h"
 
 #include <string.h>
@@ -29,8 +31,9 @@ static void report_rule(struct report item, const ndlife_named_rule *named) {
     report_end_nested(&item);
 }
 
-static void report_rules(const ndlife_named_rule *rules, size_t count, const struct options *options) {
-    struct report report = {.out = stdout, .only = options->print};
+void report_named_rules(struct report report) {
+    size_t count;
+    const ndlife_named_rule *rules = ndlife_named_rules(&count);
     report_value(&report, "count", "%zu", count);
     if (report_list(&report, "rules")) {
         for (size_t i = 0; i < count; i++) report_rule(report_item(&report, i), &rules[i]);
@@ -39,7 +42,9 @@ static void report_rules(const ndlife_named_rule *rules, size_t count, const str
     report_end(&report);
 }
 
-static void print_rules(const ndlife_named_rule *rules, size_t count) {
+static void print_rules(void) {
+    size_t count;
+    const ndlife_named_rule *rules = ndlife_named_rules(&count);
     for (size_t i = 0; i < count; i++) {
         if (!i || rules[i].dims != rules[i - 1].dims)
             printf("%s%uD name%11s  %-27s  to see it: ndlife run -o a.gif\n", i ? "\n" : "", rules[i].dims, "", "rule");
@@ -49,12 +54,10 @@ static void print_rules(const ndlife_named_rule *rules, size_t count) {
 
 static ndlife_status list_rules(ndlife_context *context, struct options *options) {
     (void)context;
-    size_t count;
-    const ndlife_named_rule *rules = ndlife_named_rules(&count);
     if (wants_report(options))
-        report_rules(rules, count, options);
+        report_named_rules((struct report){.out = stdout, .only = options->print});
     else
-        print_rules(rules, count);
+        print_rules();
     return NDLIFE_OK;
 }
 

@@ -124,6 +124,8 @@ static const struct option_row rows[] = {
     {ENGINE_OPTIONS, 0, "threads", "N", COUNT, INTO(threads), "use at most N threads (all allowed CPUs)", 1, 1024},
     {ENGINE_OPTIONS, 0, "memory", "SIZE", BYTES, INTO(memory), "use at most SIZE, such as 512M (80% of what is free)"},
 
+    {SERVER_OPTIONS, 0, "port", "N", COUNT, INTO(port), "listen on this port of 127.0.0.1 (any free one)", 0, 65535},
+
     {PROFILE_OPTIONS, 0, "profile", NULL, FLAG, INTO(profile), "time each stage of an OpenCL engine"},
 
     {BENCH_OPTIONS, 0, "workloads", "LIST", TEXT, INTO(workloads),

@@ -32,6 +32,7 @@ enum option_group {
     SURVEY_OPTIONS = 1 << 21,
     FILE_OPTIONS = 1 << 22,
     INPUT_OPTIONS = RULE_OPTIONS | FILE_OPTIONS,
+    SERVER_OPTIONS = 1 << 23,
 };
 
 enum { MOST_OUTPUTS = 64, MOST_PLACES = 4096, MOST_OPTIONS = 256 };
@@ -98,6 +99,8 @@ struct options {
     struct optional_count threads, memory;
 
     struct optional_count max_period;
+
+    struct optional_count port;
 
     bool profile;
 
