@@ -25,25 +25,37 @@ lint_python() {
     return "$status"
 }
 
+# The modules are type-checked as a whole. Debian's ESLint finds its own modules only through NODE_PATH.
+lint_page() {
+    local status=0
+    require node-typescript eslint
+    tsc --project viewer || status=1
+    NODE_PATH=/usr/share/nodejs eslint --format unix "$@" || status=1
+    return "$status"
+}
+
 lint_files() {
-    local file status=0 formatted=() sources=() python=()
+    local file status=0 formatted=() sources=() python=() modules=()
     for file; do
         case $file in
         *.c) formatted+=("$file") sources+=("$file") ;;
         *.h | *.cl | *.cpp) formatted+=("$file") ;;
         *.py | *.pyi) python+=("$file") ;;
+        *.js) modules+=("$file") ;;
         */dev | */.ci/run | *.sh | *.bash) shellcheck --external-sources --source-path=SCRIPTDIR "$file" || status=1 ;;
         esac
         if [[ $file == "$root"/kernels/*.cl ]]; then check_kernel "$file" || status=1; fi
     done
     [[ ${#formatted[@]} == 0 ]] || clang-format --dry-run --Werror "${formatted[@]}" || status=1
     [[ ${#python[@]} == 0 ]] || lint_python "${python[@]}" || status=1
+    [[ ${#modules[@]} == 0 ]] || lint_page "${modules[@]}" || status=1
     [[ ${#sources[@]} == 0 ]] || tidy "${sources[@]}" || status=1
     return "$status"
 }
 
 lint() {
-    require "${build_packages[@]}" libcmocka-dev libgif-dev libopenmpi-dev clang clang-format clang-tidy shellcheck
+    require "${build_packages[@]}" "${viewer_packages[@]}" libcmocka-dev libgif-dev libopenmpi-dev \
+        clang clang-format clang-tidy shellcheck
     local file files=() status=0
     for file; do
         [[ -f $file ]] || die "no such file: $file"
@@ -54,7 +66,7 @@ lint() {
     if [[ $# == 0 ]]; then
         files=("$root/dev" "$root/.ci/run")
         while IFS= read -r file; do files+=("$file"); done < <(
-            find "$root"/{bench,cmake,host,kernels,python,scripts,tests} -type f | sort
+            find "$root"/{bench,cmake,host,kernels,python,scripts,tests,viewer} -type f | sort
         )
         build build || status=1
     fi

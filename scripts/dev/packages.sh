@@ -48,6 +48,10 @@ is_present() {
         local library=${1#lib}
         has_library "${library%-dev}"
         ;;
+    libmicrohttpd-dev) has_header microhttpd.h ;;
+    libjs-three) [[ -f /usr/share/javascript/three/three.min.js ]] ;;
+    node-typescript) has_command tsc ;;
+    chromium-driver) has_command chromedriver ;;
     fonts-dejavu-core) [[ -n $(find /usr/share/fonts -name DejaVuSans.ttf 2>/dev/null) ]] ;;
     libopenmpi-dev) has_command mpicc ;;
     openmpi-bin) has_command mpirun ;;

@@ -46,8 +46,8 @@ test_plain() {
 }
 
 provide_for_slow_tests() {
-    require pocl-opencl-icd oclgrind golly python3-numpy pkg-config groff-base
-    require_from_pip build.util build
+    require pocl-opencl-icd oclgrind golly python3-numpy pkg-config groff-base chromium chromium-driver
+    require_from_pip 'build.util, selenium' build selenium
     prefer "the .deb is not tested" dpkg-dev file
     prefer "the readers are not fuzzed" clang libclang-rt-dev
     prefer "the kernels are not compiled for GPUs" clang-15 libclc-15
@@ -56,7 +56,7 @@ provide_for_slow_tests() {
 }
 
 run_tests() {
-    require "${build_packages[@]}" libcmocka-dev libgif-dev
+    require "${build_packages[@]}" "${viewer_packages[@]}" libcmocka-dev libgif-dev
     prefer_pocl
     prefer "ndlife-mpi is not tested" libopenmpi-dev openmpi-bin
     if [[ -z ${NDLIFE_DEVICE-} && -f /etc/OpenCL/vendors/pocl.icd ]]; then
