@@ -37,7 +37,7 @@ function scaleOf(camera, box, k) {
     const last = lesser(box.max[axis], camera.coordinateAt(axis, reach));
     const [right, up] = camera.basis.map(way => Math.abs(way[k])), ticks = [];
     const stepFor = (/** @type {number} */ digits) =>
-        roundStep(camera.scale * Math.min((DIGIT_PIXELS * digits + 36) / right, 40 / up, reach));
+        roundStep(camera.scale * Math.min((DIGIT_PIXELS * digits + 24) / right, 40 / up, reach));
     const step = stepFor(tickText(roundDown(greater(-first, last), stepFor(4)) + stepFor(4)).length);
     for (let tick = roundDown(first + step - 1n, step); tick <= last; tick += step)
         ticks.push({place: camera.place(axis, tick) + half, text: tickText(tick)});
@@ -45,6 +45,9 @@ function scaleOf(camera, box, k) {
 }
 
 class Painter {
+    /** @type {{x: number, y: number, width: number}[]} */
+    #written = [];
+
     /** @param {CanvasRenderingContext2D} context @param {Camera} camera @param {Scale[]} scales */
     constructor(context, camera, scales) {
         this.context = context;
@@ -66,6 +69,19 @@ class Painter {
         this.context.beginPath();
         for (const {x, y} of points.map(point => this.pixel(k, point))) this.context.lineTo(x, y);
         this.context.closePath();
+    }
+
+    /**
+     * Leaves out a text that would touch an earlier one, as where two axes meet.
+     * @param {string} text @param {number} x @param {number} y
+     */
+    write(text, x, y) {
+        const width = this.context.measureText(text).width + FONT_PIXELS / 2;
+        if (this.#written.some(other => Math.abs(other.x - x) < (other.width + width) / 2 &&
+                                        Math.abs(other.y - y) < FONT_PIXELS))
+            return;
+        this.#written.push({x, y, width});
+        this.context.fillText(text, x, y);
     }
 
     /**
@@ -116,7 +132,7 @@ class Painter {
         const write = (text, place, gap) => {
             const {x, y} = this.pixel(k, [place, ...edge]);
             const half = (Math.abs(out.x) * context.measureText(text).width + Math.abs(out.y) * FONT_PIXELS) / 2;
-            context.fillText(text, x + out.x * (gap + half), y + out.y * (gap + half));
+            this.write(text, x + out.x * (gap + half), y + out.y * (gap + half));
             return gap + 2 * half;
         };
         context.font = `${FONT_PIXELS}px ${theme.font}`;

@@ -16,7 +16,7 @@ export function nextExtent(last, world, runBounds) {
     const cells = runBounds ?? (world.bounds && parseBox(world.bounds)) ?? last ?? {min: origin, max: origin};
     const longest = longestSide(cells);
     if (last && covers(last, cells) && longestSide(last) <= 4n * longest + 2n * SHORT_GRID) return last;
-    const margin = greater(last ? longest / 5n + 2n : 1n, (LEAST_SIDE - longest) / 2n);
+    const margin = greater(last ? longest / 10n + 2n : 1n, (LEAST_SIDE - longest) / 2n);
     const ends = world.grid.map(BigInt).map((side, axis) => {
         const showsGrid = side && (side <= SHORT_GRID || side <= 8n * longest);
         return showsGrid ? [-(side / 2n), (side - 1n) / 2n] : [cells.min[axis] - margin, cells.max[axis] + margin];

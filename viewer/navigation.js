@@ -85,9 +85,6 @@ export function setUpNavigation(viewer) {
     document.addEventListener("keydown", event => handleKey(viewer, event));
     on("zoom-in", "click", () => camera.zoom(KEY_ZOOM));
     on("zoom-out", "click", () => camera.zoom(1 / KEY_ZOOM));
-    on("fit", "click", () => {
-        camera.follows = true;
-        stage.refit();
-    });
+    on("fit", "click", () => viewer.fit());
     viewer.addEventListener("change", () => element("fit", HTMLElement).ariaPressed = `${camera.follows}`);
 }

@@ -44,7 +44,7 @@ export function setUpObjectsPanel(viewer, source) {
             ...objects.slice(0, MOST_ROWS).map(object => rowOf(object, () => find(window, object.code))));
         const total = objects.reduce((sum, object) => sum + object.count, 0);
         setText("census-note", [
-            `${countText(BigInt(total))} in view at generation ${countText(BigInt(generation))}`,
+            `Found ${countText(BigInt(total))} at generation ${countText(BigInt(generation))}`,
             unsettled ? `, and ${countText(BigInt(unsettled))} unsettled cluster${unsettled === 1 ? "" : "s"}` : "",
             objects.length > MOST_ROWS ? `. These are the commonest ${MOST_ROWS} of ${objects.length} kinds.` : ".",
         ].join(""));

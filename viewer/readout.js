@@ -48,8 +48,8 @@ function showKey({voxels, theme}) {
     if (!voxels) return;
     show("key", Boolean(voxels.count && voxels.key.title));
     setText("key-title", voxels.key.title);
-    setText("key-low", voxels.key.low);
-    setText("key-high", voxels.key.high);
+    setText("key-low", voxels.key.low.replace("-", "−"));
+    setText("key-high", voxels.key.high.replace("-", "−"));
     element("key-ramp", HTMLElement).style.background = `linear-gradient(to right, ${rampFor(theme, voxels.key)})`;
 }
 

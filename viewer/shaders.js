@@ -80,5 +80,6 @@ void main() {
                        mix(occlusion(normal, -u, v), occlusion(normal, u, v), place.x), place.y);
     float lit = max(dot(vec3(normal), toLattice * normalize(vec3(-0.4, 0.75, 0.65))), 0.0);
     float brightness = (0.5 + 0.58 * lit) * (1.0 - 0.55 * hidden) * (isOutline ? 0.86 : 1.0);
-    pixel.rgb = mix(vec3(0.09, 0.04, 0.17), colour, brightness);
+    // Green fades fastest, since a yellow that is only darkened looks olive.
+    pixel.rgb = colour * pow(vec3(brightness), vec3(0.8, 1.05, 0.8));
 }`;

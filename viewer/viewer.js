@@ -85,6 +85,13 @@ export class Viewer extends EventTarget {
         this.#fire("axes");
     }
 
+    /** From now on, keeps the whole world in view. */
+    fit() {
+        this.stage.camera.follows = true;
+        this.stage.extent = nextExtent(null, this.status.world, this.source.runBounds);
+        this.stage.refit();
+    }
+
     /**
      * Fills the screen with a box, in the slice through its middle.
      * @param {import("./lattice.js").Box} box

@@ -12,6 +12,8 @@
 #define LONGEST_BATCH_SECONDS 1.0
 /* The engine is chosen as if it were to play for this long. */
 #define HORIZON_SECONDS 60
+/* A quick advance is cut into about so many batches, for the plot. */
+#define LEAST_SAMPLES 128
 
 static void give_notice(void *user, const char *message) {
     struct player *player = user;
@@ -142,6 +144,8 @@ static ndlife_status step_batch(struct player *player, double now) {
     uint64_t first = ndlife_world_generation(world);
     uint64_t wanted =
         player->is_playing ? 1 + (uint64_t)(fmax(now - player->due, 0) * player->speed) : player->until - first;
+    uint64_t planned = player->is_playing ? UINT64_MAX : player->until - player->history.samples[0].generation;
+    while (player->batch > MAX(planned / LEAST_SAMPLES, 1)) player->batch /= 2;
     uint64_t generations = MIN(wanted, player->batch);
     TRY(ndlife_world_prepare(world, player->is_playing ? 1 + (uint64_t)(HORIZON_SECONDS * player->speed) : wanted));
 
