@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import errno
 import gzip
 import io
@@ -68,11 +69,13 @@ def destination_of(file: Any, format: str | None) -> tuple[bytes, Callable[[byte
     if is_path(file):
         return os.fsencode(file), None
     write = method_of(file, "write")
+    decoder = codecs.getincrementaldecoder("utf-8")("replace")  # a character may span two calls
 
     def send_text(data: bytes) -> None:
-        if not data.isascii() or b"\0" in data:
+        text = decoder.decode(data)
+        if "\ufffd" in text or "\0" in text:
             raise ValueError("the format is binary, not text; save it to a path, or to a file opened with 'wb'")
-        write(data.decode())
+        write(text)
 
     def send_bytes(data: bytes) -> None:
         while data:

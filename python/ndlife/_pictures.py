@@ -1,8 +1,9 @@
-"""The options of pictures, and animations for notebooks."""
+"""The options of pictures, and animations and pages for notebooks."""
 
 from __future__ import annotations
 
 import base64
+import html
 import os
 import pathlib
 from array import array as typed_array
@@ -31,9 +32,8 @@ class Picture(TypedDict, total=False):
     fps: float
 
 
-def pack_size(size: int | tuple[int, int]) -> bytes:
-    sides = (size, size) if isinstance(size, (int, float, np.number)) else pair("size", size)
-    return pack_counts("size", sides, 32)
+def sides_of(size: int | tuple[int, int]) -> Sequence[int]:
+    return (size, size) if isinstance(size, (int, float, np.number)) else pair("size", size)
 
 
 def colour_name(picture: Picture) -> str | None:
@@ -53,7 +53,7 @@ def pack_picture(picture: Picture) -> tuple[object, ...]:
         raise TypeError(f"unexpected keyword argument {name!r}; a picture takes {', '.join(Picture.__annotations__)}")
     size, axes, angle = picture.get("size"), picture.get("axes"), picture.get("angle")
     return (
-        None if size is None else pack_size(size),
+        None if size is None else pack_counts("size", sides_of(size), 32),
         picture.get("view"),
         None if axes is None else pack_counts("axes", axes, 32),
         None if angle is None else typed_array("d", pair("angle", angle)).tobytes(),
@@ -66,6 +66,14 @@ def pack_picture(picture: Picture) -> tuple[object, ...]:
     )
 
 
+def write_as_is(path: Path, data: bytes, suffixes: tuple[str, ...], what: str) -> None:
+    """Refuses a name that promises another format."""
+    file = pathlib.Path(os.fsdecode(path))
+    if file.suffix.lower() not in (*suffixes, ""):
+        raise ValueError(f"{os.fsdecode(path)}: {what}; for other formats, give World.animate a path")
+    file.write_bytes(data)
+
+
 @dataclass(frozen=True, repr=False)
 class Animation:
     """A GIF, which a notebook plays."""
@@ -74,9 +82,7 @@ class Animation:
 
     def save(self, path: Path) -> None:
         """Writes the GIF."""
-        if pathlib.Path(path).suffix.lower() not in (".gif", ""):
-            raise ValueError(f"{os.fspath(path)}: an Animation is a GIF; for other formats, give World.animate a path")
-        pathlib.Path(path).write_bytes(self.data)
+        write_as_is(path, self.data, (".gif",), "an Animation is a GIF")
 
     def __repr__(self) -> str:
         return f"<ndlife.Animation, a GIF of {len(self.data):,} bytes>"
@@ -84,4 +90,31 @@ class Animation:
     def _repr_html_(self) -> str:
         return (
             f'<img alt="An animation of the world" src="data:image/gif;base64,{base64.b64encode(self.data).decode()}">'
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class Page:
+    """The viewer with a recorded run inside, as HTML that needs no network.
+
+    A notebook shows it in a frame of `size` pixels, which by default is as wide as the notebook.
+    """
+
+    data: bytes
+    size: int | tuple[int, int] | None = None
+
+    def save(self, path: Path) -> None:
+        """Writes the page."""
+        write_as_is(path, self.data, (".html", ".htm"), "a Page is HTML")
+
+    def __repr__(self) -> str:
+        return f"<ndlife.Page, HTML of {len(self.data):,} bytes>"
+
+    def _repr_html_(self) -> str:
+        """The sandbox keeps the page from the notebook. Its Centre field is a form, and it saves by downloads."""
+        width, height = ("100%", "560px") if self.size is None else (f"{side:.0f}px" for side in sides_of(self.size))
+        return (
+            '<iframe title="The ndlife viewer" sandbox="allow-scripts allow-forms allow-downloads" '
+            f'style="width: {width}; max-width: 100%; height: {height}; border: 0" '
+            f'srcdoc="{html.escape(self.data.decode())}"></iframe>'
         )

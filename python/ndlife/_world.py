@@ -32,7 +32,7 @@ from ._context import Options, new_handle, readable, warn
 from ._files import BoundedText, File, destination_of, encoded
 from ._making import padded, padded_dims, refusal
 from ._objects import Census, PlacedObject
-from ._pictures import Animation, Picture, pack_picture
+from ._pictures import Animation, Page, Picture, pack_picture
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -530,7 +530,8 @@ class World:
         """Advances n generations, with a frame at the start, after every so many, and at the end.
 
         By default there are at most about 120 frames. It returns a GIF that a notebook plays, or writes one to the
-        path, which may instead number a file for each frame, as "frame-%04d.png" does. The rest is as for `save`.
+        path, which may instead name an .html page, or number a file for each frame, as "frame-%04d.png" does. The rest
+        is as for `save`.
         """
         if path is None:
             if format not in (None, "gif"):
@@ -542,6 +543,18 @@ class World:
         with self._lock:
             self._handle.save(*destination_of(path, format), format, self._pack(box), pack_picture(picture), *run)
         return None
+
+    def view(
+        self, n: float = 0, *, every: float | None = 1, box: Box | None = None, **picture: Unpack[Picture]
+    ) -> Page:
+        """The viewer's page, which a notebook shows, with the next n generations recorded. The world stays as it is.
+
+        The arguments are those of `animate`, but `size` is that of the frame in the notebook.
+        """
+        world = self.copy() if count("the number of generations", n) else self
+        page = io.BytesIO()
+        world.animate(n, page, every=every, box=box, format="html", **picture)
+        return Page(page.getvalue(), picture.get("size"))
 
     def to_text(self, format: str = "txt", box: Box | None = None) -> str:
         """What `save` would write in a text format, such as "rle", "cells" or "slices"."""
