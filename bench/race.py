@@ -3,7 +3,8 @@
 
 The peers are Golly's QuickLife for the long 2D runs, numpy_peer.py for the other workloads, and Boost.Compute for the
 radix sort. Times are of stepping or sorting alone, and the best of the repeats. Golly's HashLife is raced on its own
-patterns, as whole processes. A wrong result ends the race.
+patterns, as whole processes. The workload `viewer` times what the page asks of `ndlife view`, once for each view.
+A wrong result ends the race.
 NDLIFE_DEVICE and NDLIFE_KERNEL_SHAPE choose the device and the kernels.
 """
 
@@ -20,6 +21,7 @@ from pathlib import Path
 
 import hashlife_race
 import numpy as np
+import viewer
 from lifelib_peer import Lifelib, WrongResultError
 from peers import PEERS, Workload, output_of, read_workloads
 
@@ -36,6 +38,7 @@ HASHLIFE_RUNS = {
 SORT = "sort"
 SORT_KEYS = 1 << 22
 LEAST_SORT_RATIO = 3
+VIEWER = "viewer"
 
 
 def print_row(cells: Iterable[str]) -> None:
@@ -54,6 +57,10 @@ def duration(seconds: float) -> str:
 
 def against(seconds: float, peer_seconds: float) -> str:
     return f"{duration(seconds)} ({peer_seconds / seconds:.1f}x)"
+
+
+def verdict(failures: list[str]) -> str:
+    return f"missed on the {' and the '.join(failures)}" if failures else "met"
 
 
 def processor() -> str:
@@ -143,6 +150,25 @@ class Race:
         if min(ratios) < LEAST_SORT_RATIO:
             sys.exit(f"race: our sort must be {LEAST_SORT_RATIO} times as fast as Boost.Compute's")
 
+    def print_viewer(self) -> None:
+        print_heading(
+            "The viewer", ["world", "engine", "slowest view"], ["cells", "views", "median", "slowest", "largest reply"]
+        )
+        slow, large = [], []
+        for name, start in viewer.WORLDS.items():
+            with viewer.serve(self.build / "ndlife", start) as client:
+                views = list(client.tour())
+            slowest, size = max(views, key=lambda view: view.seconds), max(view.size for view in views)
+            times = duration(statistics.median(view.seconds for view in views)), duration(slowest.seconds)
+            counts = f"{client.population:,}", str(len(views))
+            print_row([name, client.engine, slowest.name, *counts, *times, f"{size / 1e6:.1f} MB"])
+            if slowest.seconds > viewer.MOST_SECONDS:
+                slow.append(name)
+            if size >= viewer.MOST_BYTES:
+                large.append(name)
+        print(f"\nThe goal of {viewer.MOST_SECONDS} s a view is {verdict(slow)}.")
+        print(f"The goal of under {viewer.MOST_BYTES / 1e6:.0f} MB a reply is {verdict(large)}.")
+
 
 def parse_arguments(names: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -162,7 +188,7 @@ def parse_arguments(names: list[str]) -> argparse.Namespace:
 
 def main() -> None:
     table = read_workloads()
-    args = parse_arguments([*table, HASHLIFE, SORT])
+    args = parse_arguments([*table, HASHLIFE, SORT, VIEWER])
     workloads = [table[name] for name in args.workloads if name in table]
     race = Race(args.build.resolve(), args.repeats, args.peer_repeats)
     race.print_hardware()
@@ -173,6 +199,8 @@ def main() -> None:
     race.print_lifelib([work for work in workloads if work.name in LIFELIB_WORKLOADS])
     if HASHLIFE in args.workloads:
         race.print_hashlife()
+    if VIEWER in args.workloads:
+        race.print_viewer()
     if SORT in args.workloads:
         race.print_sort()
 
