@@ -16,6 +16,9 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 
 set(CPACK_DEBIAN_MAIN_PACKAGE_NAME ndlife)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd") # a driver is loaded at run time
+if(NDLIFE_MICROHTTPD) # so is this, by `ndlife view`; Debian 13 renamed it
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libmicrohttpd12 | libmicrohttpd12t64")
+endif()
 set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "ndlife (= ${PROJECT_VERSION})")
 set(CPACK_DEBIAN_MPI_PACKAGE_RECOMMENDS mpi-default-bin)
 set(CPACK_DEBIAN_MPI_DESCRIPTION "ndlife-mpi runs one world over many GPUs and machines.")

@@ -51,14 +51,22 @@ register_nvidia() {
 }
 
 # A driver may need a glibc as new as the node's, and the program one as new as the bundle's. A newer glibc serves
-# both, so the bundle's is used only if the program cannot start on the node's.
+# both, so the bundle's is used only if the program cannot start on the node's. For `view`, its server must load too.
 choose_glibc() {
+    local server=
+    [[ " $* " != *" view "* ]] || server=libmicrohttpd.so.12
     glibc_note="the node's, $(getconf GNU_LIBC_VERSION 2>/dev/null)"
     ndlife=(env "LD_LIBRARY_PATH=$libraries" "$here/bin/ndlife")
-    "${ndlife[@]}" --version >/dev/null 2>&1 && return
+    env "LD_LIBRARY_PATH=$libraries" "LD_PRELOAD=$server" "$here/bin/ndlife" --version >/dev/null 2>&1 && return
     glibc_note="the bundle's, since the program does not start on $glibc_note"
     libraries=$here/glibc:$libraries$(printf ':%s' "${system_folders[@]}")
     ndlife=("$here/glibc/ld.so" --library-path "$libraries" "$here/bin/ndlife")
+}
+
+# The program replaces this script, so that a signal reaches it. A pipe that closes at its end starts the clean-up.
+become_ndlife() {
+    exec 9> >(trap '' HUP INT TERM && read -r; rm -rf "$scratch")
+    exec "${ndlife[@]}" "$@"
 }
 
 # ---- The report ----
@@ -151,5 +159,5 @@ scratch=$(mktemp -d) || die "set TMPDIR to a writable folder"
 trap 'rm -rf "$scratch"' EXIT
 libraries=$here/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 register_nvidia
-choose_glibc
-if [[ ${1-} == ndlife ]]; then "${ndlife[@]}" "${@:2}"; else write_report "$@"; fi
+choose_glibc "$@"
+if [[ ${1-} == ndlife ]]; then become_ndlife "${@:2}"; else write_report "$@"; fi

@@ -46,7 +46,7 @@ test_plain() {
 }
 
 provide_for_slow_tests() {
-    require pocl-opencl-icd oclgrind golly python3-numpy pkg-config groff-base chromium chromium-driver
+    require pocl-opencl-icd oclgrind golly python3-numpy pkg-config groff-base curl patchelf chromium chromium-driver
     require_from_pip 'build.util, selenium' build selenium
     prefer "the .deb is not tested" dpkg-dev file
     prefer "the readers are not fuzzed" clang libclang-rt-dev

@@ -6,7 +6,7 @@ source "$(dirname "$0")/../support/checks.sh"
 
 # Unoptimised, since this is about which targets are built.
 runs_and_installs() {
-    cp -R "$checkout"/{CMakeLists.txt,dev,bench,cmake,data,docs,host,kernels,scripts} .
+    cp -R "$checkout"/{CMakeLists.txt,dev,bench,cmake,data,docs,host,kernels,scripts,viewer} .
     exits_with 0 cmake -B build -DCMAKE_C_FLAGS_RELEASE=-O0
     exits_with 0 ./dev run data/glider.txt -g 4
     exits_with 0 cmake --install build --prefix prefix

@@ -19,11 +19,15 @@ offers_commands() {
     holds output '^run .* selftest$'
     completes con
     holds output '^convert$'
+    completes vi
+    holds output '^view$'
 }
 
 offers_the_options_of_the_command() {
     completes run glider.txt --che
     holds output '^--checkpoint --checkpoint-every$'
+    completes view --po
+    holds output '^--port$'
     completes --json devices -
     holds output '--json'
     lacks output '--generations'

@@ -20,6 +20,7 @@ depends_on_each_library_and_a_driver() {
     local library
     dpkg-deb --field ndlife_*.deb Depends >depends
     holds depends 'pocl-opencl-icd \| opencl-icd'
+    holds depends '(^|, )libmicrohttpd12\b'
     for library in $(readelf --dynamic unpacked/usr/bin/ndlife | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p'); do
         dpkg-query --search "*/$library" | grep -v ^diversion | cut -d : -f 1 >owners
         grep -qwFf owners depends || fail "nothing in '$(<depends)' gives $library"

@@ -30,6 +30,8 @@ has_a_man_page_with_all_of_the_help() {
     groff -man -Tascii -P-cbou -rLL=400n "$prefix/share/man/man1/ndlife.1" | tr -s ' \n' ' ' >page
     "$prefix/bin/ndlife" --help | sed -n 's/^  *//p' | tr -s ' ' >help_lines
     holds help_lines '^-g, --generations N '
+    holds help_lines '^ndlife view '
+    holds help_lines '^--port '
     while IFS= read -r option; do
         grep -qF -- "$option" page || fail "the page lacks '$option'"
     done <help_lines

@@ -14,6 +14,11 @@ builds_and_installs() {
     exits_with 0 venv/bin/pip install --no-compile dist/ndlife-*-cp39-abi3-*.whl
 }
 
+has_the_page_in_its_sdist() {
+    exits_with 0 tar --list --file dist/*.tar.gz
+    holds output '/viewer/index\.html$'
+}
+
 is_typed_and_lean() {
     exits_with 0 "$python" -m zipfile --list dist/*.whl
     holds output '^ndlife/py\.typed '
@@ -27,6 +32,7 @@ prints_what_the_page_says() {
 }
 
 builds_and_installs
+has_the_page_in_its_sdist
 is_typed_and_lean
 is_a_whole_program "$scratch/venv"
 prints_what_the_page_says

@@ -4,7 +4,7 @@
 set -euo pipefail
 
 program=$1 mock_driver=$2
-source "$(dirname "$0")/../support/checks.sh"
+source "$(dirname "$0")/../install/viewer.sh"
 here=$checkout/tests/portability
 make_bundle=$checkout/scripts/make_bundle.sh
 getconf GNU_LIBC_VERSION >/dev/null 2>&1 || skip "bundles need Linux with glibc"
@@ -28,6 +28,45 @@ carries_every_library() {
     exits_with 0 "$bundle/glibc/ld.so" --library-path "$bundle/lib:$bundle/glibc" --list "$bundle/bin/ndlife"
     holds output "libz\.so.* => $bundle/lib/"
     ! grep -F '=>' output | grep -vF "=> $bundle/" || fail "those come from this machine"
+}
+
+carries_the_viewer() {
+    exits_with 0 "$bundle/glibc/ld.so" --library-path "$bundle/lib:$bundle/glibc" --list "$bundle/lib/libmicrohttpd.so.12"
+    ! grep -F '=>' output | grep -vF "=> $bundle/" || fail "those come from this machine"
+    exits_with 0 ls "$bundle"/licences/three
+    ! command -v dpkg-query >/dev/null || exits_with 0 ls "$bundle"/licences/lib{microhttpd,gnutls}*
+    serves_the_page env LD_DEBUG=libs "$bundle/run.sh" ndlife
+    holds errors "calling init: $bundle/lib/libmicrohttpd.so.12"
+    lacks errors "calling init: $bundle/glibc"
+    writes_the_page "$bundle/run.sh" ndlife
+}
+
+# The mock stands for a driver that needs the node's own GnuTLS.
+leaves_a_driver_its_own_libraries() {
+    mkdir needy-driver
+    cp "$mock_driver" needy-driver/libnvidia-opencl.so.1
+    patchelf --add-needed libgnutls.so.30 needy-driver/libnvidia-opencl.so.1
+    env LD_DEBUG=libs "LD_LIBRARY_PATH=$scratch/needy-driver" timeout 300 \
+        "$bundle/run.sh" ndlife view --soup 8x8 -e cl-sort >output 2>&1 || true
+    holds output 'the mock driver was loaded'
+    holds output "calling init: $bundle/lib/ndlife-libgnutls.so.30"
+    holds output "calling init: (/usr)?/lib.*/libgnutls.so.30"
+}
+
+# The server's library is made to need a part of glibc that is broken on the node.
+serves_where_glibc_is_too_old_for_the_server() {
+    mkdir old-resolver
+    echo broken >old-resolver/libresolv.so.2
+    patchelf --add-needed libresolv.so.2 "$bundle/lib/libmicrohttpd.so.12"
+    serves_the_page env LD_DEBUG=libs "LD_LIBRARY_PATH=$scratch/old-resolver" "$bundle/run.sh" ndlife
+    holds errors "calling init: $bundle/glibc/libc.so.6"
+}
+
+leaves_no_temporary_files() {
+    mkdir temporary
+    TMPDIR=$scratch/temporary "$bundle/run.sh" ndlife --version | cat >output # the pipe closes after the clean-up
+    holds output '^ndlife '
+    [[ -z $(ls -A temporary) ]] || fail "$(ls -A temporary) is left"
 }
 
 keeps_other_files() {
@@ -78,6 +117,10 @@ kills_what_hangs() {
 
 is_small_and_moves
 carries_every_library
+carries_the_viewer
+leaves_a_driver_its_own_libraries
+serves_where_glibc_is_too_old_for_the_server
+leaves_no_temporary_files
 keeps_other_files
 finds_a_driver_with_no_icd_file
 runs_where_glibc_is_too_old
