@@ -41,6 +41,11 @@ static void drop_view(struct animation *recording, struct kept_view **link) {
     memory_free(recording->context, view);
 }
 
+/* Two views are kept whatever their size, since they may be the first and the last. */
+static bool needs_thinning(const struct animation *recording) {
+    return recording->total_bytes > MOST_TOTAL_BYTES && recording->first->next && recording->first->next->next;
+}
+
 /* Drops every other view, but not the run's last. */
 static void thin_out(struct animation *recording, bool has_ended) {
     recording->stride *= 2;
@@ -75,7 +80,7 @@ static ndlife_status keep_view(struct animation *recording, const struct pattern
         TRY(view_write(pattern->world, &request, extend_last, recording));
     }
     recording->total_bytes += view->size;
-    while (recording->total_bytes > MOST_TOTAL_BYTES) thin_out(recording, pattern->is_last);
+    while (needs_thinning(recording)) thin_out(recording, pattern->is_last);
     return NDLIFE_OK;
 }
 
