@@ -17,9 +17,11 @@ foreach(source ${test_sources})
   add_dependencies(${program} ndlife-cli) # some drive it
   add_test(NAME ${program} COMMAND ${program})
 endforeach()
+target_include_directories(test_views PRIVATE ${JANSSON_INCLUDE_DIR})
 
 add_test(NAME test_sequences-gpu COMMAND test_sequences gpu)
-set_tests_properties(test_sequences-gpu PROPERTIES LABELS slow)
+add_test(NAME test_views-large COMMAND test_views large)
+set_tests_properties(test_sequences-gpu test_views-large PROPERTIES LABELS slow)
 add_test(NAME test_primitives-wide COMMAND test_primitives wide)
 set_tests_properties(test_primitives-wide PROPERTIES LABELS exhaustive)
 add_test(NAME test_tile_variants-all COMMAND test_tile_variants all)
@@ -60,7 +62,7 @@ set_tests_properties(conformance-cl-sort-cpu-costly conformance-cl-tile-gpu-cost
   conformance-cpu-tile-avx512 conformance-cpu-brick-avx512 PROPERTIES LABELS slow)
 
 add_subdirectory(oclgrind)
-foreach(folder faults queries portability fuzz mpi layers pages)
+foreach(folder faults queries portability fuzz mpi layers pages viewer)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
