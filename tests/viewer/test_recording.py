@@ -61,9 +61,10 @@ def test_it_slices_4d(page, record):
 
 
 def test_cells_at_both_ends_of_the_lattice_stay_exact(page, record, tmp_path):
-    far = {(2**62 + 1, 5), (2**62 + 3, 6)}
+    x = 0x4123456789ABCDEF
+    far = {(x, 5), (x + 2, 6)}
     record(write_cells(tmp_path / "in", {(-(2**63), 0), *far}), "-g", 0)
-    page.enter("centre", f"{2**62}, 0")
+    page.enter("centre", f"{x}, 0")
     assert page.cells() == far
 
 
