@@ -54,6 +54,11 @@ def test_a_port_is_refused_while_it_is_in_use(serve, server):
     assert serve(GLIDER, "--port", server.port).port == server.port
 
 
+def test_it_warns_that_the_page_has_no_size(serve, capfd):
+    serve(GLIDER, "--size", 100)
+    assert "warning: --size has no effect" in capfd.readouterr().err
+
+
 def test_ctrl_c_ends_it_in_mid_run(serve):
     server = serve("--soup", "256x256", "-r", "Life:T256", "-g", "2^60")
     wait_for(lambda: server.generation() > 0)
@@ -234,6 +239,13 @@ def test_steps_add_up_and_the_history_follows_them(serve):
     server.post("/step", generations="1e3")
     wait_for(server.generation, 1503)
     assert server.cells() == cells_after(1503, DATA / "acorn.rle")
+
+
+def test_a_long_advance_takes_an_engine_that_can_finish_it(serve):
+    server = serve(GLIDER, "--engine", "auto")
+    server.post("/step", generations="4e18")
+    wait_for(server.generation, 4 * 10**18)
+    assert server.cells() == {(x + 10**18, y + 10**18) for x, y in GLIDER_CELLS}
 
 
 def test_a_snapshot_is_saved_and_opened_whole(server, tmp_path):

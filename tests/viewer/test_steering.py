@@ -29,9 +29,9 @@ def test_step_advance_and_rewind_follow_the_program(page):
 def test_it_plays_at_the_chosen_speed_until_it_is_paused(page):
     start = DATA / "gosper-gun.rle"
     server = page.view(start, "--fps", 0.01)
-    page.click("play")
-    page.reach(1)  # the next is due only after the test has run out of patience
-    Select(page.element("speed")).select_by_value("20")  # a world that plays does not settle
+    page.element("play").click()  # a world that plays does not settle
+    wait_for(lambda: page.number("generation"), 1)  # at this speed, the wait for more would time out
+    Select(page.element("speed")).select_by_value("20")
     wait_for(lambda: page.number("generation") > 4)
     page.click("play")
     assert (server.status()["speed"], server.status()["running"]) == (20, False)

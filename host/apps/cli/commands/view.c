@@ -23,6 +23,7 @@ struct viewer {
 
 static ndlife_status make_page(ndlife_context *context, const struct options *options, unsigned dims,
                                struct buffer *page) {
+    if (options->size.axes) complain("warning: --size has no effect on the page, which fills its window");
     FILE *out = open_memstream(&page->bytes, &page->size);
     if (!out) return out_of_memory();
     ndlife_status status = explain(context, write_page(context, options, dims, out));
