@@ -57,10 +57,10 @@ class Server:
         """Presses Ctrl-C, and returns the exit status."""
         self.process.send_signal(signal.SIGINT)
         try:
-            return self.process.wait(PATIENCE)
+            self.process.communicate(timeout=PATIENCE)
         finally:
             self.process.kill()
-            self.process.stdout.close()
+        return self.process.returncode
 
     def connect(self):
         return http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)

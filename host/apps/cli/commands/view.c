@@ -72,7 +72,7 @@ static double answer_for(struct viewer *viewer, double seconds) {
         answer_request(&viewer->player, &viewer->page, request);
         queue_finish(queue, request);
         spent += clock_seconds() - start;
-        if (idle) break; /* it may have started the world */
+        if (idle > 0) break; /* it may have started the world */
         end += clock_seconds() - start;
         if (spent > seconds) break;
     }
@@ -84,8 +84,8 @@ static ndlife_status serve(struct viewer *viewer) {
     struct player *player = &viewer->player;
     for (double stepped = 0; !signal_caught();) {
         double wait = fmin(player_idle_time(player), SIGNAL_CHECK_SECONDS);
-        double owed = answer_for(viewer, wait ? wait : FOLLOW_UP_SHARE * stepped), start = clock_seconds();
-        for (stepped = 0; stepped <= owed && !player_idle_time(player) && !signal_caught();) {
+        double owed = answer_for(viewer, wait > 0 ? wait : FOLLOW_UP_SHARE * stepped), start = clock_seconds();
+        for (stepped = 0; stepped <= owed && player_idle_time(player) == 0 && !signal_caught();) {
             player_advance(player);
             stepped = clock_seconds() - start;
         }

@@ -303,7 +303,7 @@ static const struct route {
 
 static void follow_route(const struct route *route, struct call *call, struct request *request) {
     struct player *player = call->player;
-    player->deadline = route->seconds ? clock_seconds() + route->seconds : 0;
+    player->deadline = route->seconds > 0 ? clock_seconds() + route->seconds : 0;
     ndlife_status status = route->answer(call);
     player->deadline = 0;
     if (ferror(call->out))
