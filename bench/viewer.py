@@ -116,10 +116,10 @@ class Client:
         """The whole, and then ever smaller parts of it until the cells are listed."""
         yield self.view(f"{name}, whole", whole, axes)
         for series in range(1, ZOOM_SERIES + 1):
-            box = [*self.bounds[: len(axes)], *whole[len(axes) :]]
+            box = [own if axis in axes else other for axis, own, other in zip("xyz", self.bounds, whole)]
             side = round(min(map(len, self.bounds)) / ZOOM ** (series / ZOOM_SERIES))
             while side:
-                for axis in range(len(axes)):
+                for axis in map("xyz".index, axes):
                     low = draws.randint(box[axis].start, box[axis].stop - side)
                     box[axis] = range(low, low + side)
                 view = self.view(f"{name}, {side:,} cells wide", box, axes)
@@ -134,7 +134,8 @@ class Client:
         z = self.bounds[2][len(self.bounds[2]) // 3]
         yield from self.zoom("cubes", [OPEN, OPEN, OPEN], "xyz", draws)
         yield from self.zoom("slice", [OPEN, OPEN, range(z, z + 1)], "xy", draws)
-        yield from self.zoom("projection", [OPEN, OPEN, OPEN], "xy", draws)
+        yield from self.zoom("projection along z", [OPEN, OPEN, OPEN], "xy", draws)
+        yield from self.zoom("projection along y", [OPEN, OPEN, OPEN], "xz", draws)
 
 
 @contextmanager

@@ -247,6 +247,18 @@ static void a_huge_tree_is_binned_without_listing_it(void **state) {
     ndlife_world_free(world);
 }
 
+/* The world is a solid cube of side 1025. */
+static void a_projection_of_very_many_cells_has_wider_bins(void **state) {
+    assert_ok(*state, ndlife_set_engine(*state, "hashlife"));
+    ndlife_world *world = world_after(*state, "0 0 0\n", 3, "B1-26/S0-26", 512);
+    assert_ok(*state, take_view(world, &whole_lattice, first_axes, 2, MOST_DETAIL));
+    assert_int_equal(number_in(view.layout, "sides", 0), 4);
+    assert_string_equal(text_in(view.layout, "peak"), "16400"); /* 4 * 4 * 1025 */
+    assert_ok(*state, take_view(world, &(struct box){{-512, -512, 0}, {512, 512, 2}}, first_axes, 2, MOST_DETAIL));
+    assert_int_equal(number_in(view.layout, "sides", 0), 1);
+    ndlife_world_free(world);
+}
+
 static void a_huge_folded_world_is_shown_in_slices(void **state) {
     ndlife_world *world = world_after(*state, "0 0\n1 0\n2 0\n", 40, "B3/S23", 1);
     assert_fails(*state, take_view(world, &whole_lattice, first_axes, 2, 0), NDLIFE_BAD_INPUT, "choose a slice");
@@ -405,6 +417,7 @@ int main(int argc, char **argv) {
         scratch_test(empty_worlds_and_boxes_have_no_cells),
         scratch_test(folded_worlds_and_trees_match_the_oracle),
         scratch_test(a_huge_tree_is_binned_without_listing_it),
+        scratch_test(a_projection_of_very_many_cells_has_wider_bins),
         scratch_test(a_huge_folded_world_is_shown_in_slices),
         scratch_test(a_view_is_bounded_in_bytes),
         scratch_test(without_axes_there_is_only_the_header),

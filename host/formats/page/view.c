@@ -14,6 +14,9 @@
 enum { MOST_BYTES = 7000000, LEAST_BINS = 256, MOST_BINS = 1 << 21 };
 /* A folded world has to list the cells that it bins. */
 #define MOST_FOLDED_CELLS (UINT64_C(1) << 25)
+/* A grid that sums along an axis takes time with the cells over a bin's area. Past about a second's worth, its bins are
+ * widened until they are few. */
+enum { MOST_CELLS_OVER_AREA = 1 << 27, FEW_BINS = 1 << 17 };
 
 struct view {
     json_t *layout; /* what the header says of the bytes */
@@ -141,6 +144,11 @@ static bool lay_out_bins(const struct view_request *request, unsigned dims, uint
     return true;
 }
 
+static bool is_slow(const struct view_request *request, uint64_t side, const struct density_grid *grid) {
+    double area = pow((double)side, request->axis_count);
+    return grid->bins > FEW_BINS && (double)request->summary.population / area > MOST_CELLS_OVER_AREA;
+}
+
 /* Levels go by the square root, so that thin bins stay apart. Only an empty one is 0. */
 static uint64_t set_levels(const uint64_t *counts, size_t bins, uint8_t *levels) {
     uint64_t peak = 1;
@@ -158,7 +166,7 @@ static ndlife_status bin_cells(ndlife_world *world, const struct view_request *r
                     label_of_count(MOST_FOLDED_CELLS).text);
     struct density_grid grid;
     uint64_t side = 1, lengths[NDLIFE_MAX_DIMS], peak = 0;
-    while (!lay_out_bins(request, dims, side, &grid, lengths)) side *= 2;
+    while (!lay_out_bins(request, dims, side, &grid, lengths) || is_slow(request, side, &grid)) side *= 2;
     view->size = grid.bins;
     view->bytes = memory_new(world->context, grid.bins, 1);
     uint64_t *counts = view->bytes ? memory_new(world->context, grid.bins, sizeof *counts) : NULL;
