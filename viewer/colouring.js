@@ -7,6 +7,8 @@ import {amountText, axisName, middleOf, parseBox} from "./lattice.js";
 /** @typedef {{title: string, low: string, high: string, isPosition: boolean}} Key No title if all look the same. */
 
 const LIVE_TONE = 215, FIRST_DYING_TONE = 130;
+/** The count of a bin stops here. */
+const MOST_COUNT = 2n ** 64n - 1n;
 
 /** @param {number} state @param {number} states */
 function toneOfState(state, states) {
@@ -19,7 +21,8 @@ function byValue(view, items) {
     const states = view.world.states, tones = new Uint8Array(items.length);
     const table = new Uint8Array(256).map((_, value) => view.peak ? value : toneOfState(value, states));
     for (let i = 0; i < items.length; i++) tones[i] = table[view.values[items[i]]];
-    const key = view.peak ? {title: "cells in a bin", low: "1", high: amountText(Number(view.peak))}
+    const peak = `${view.peak === MOST_COUNT ? "≥ " : ""}${amountText(Number(view.peak))}`;
+    const key = view.peak ? {title: "cells in a bin", low: "1", high: peak}
                           : {title: states > 2 ? "state" : "", low: `${states - 1}`, high: "live"};
     return {tones, key: {...key, isPosition: false}};
 }

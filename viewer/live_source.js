@@ -18,6 +18,8 @@ import {decodeView} from "./decode.js";
  * @property {[number, number][]} history Generations since the first, and population.
  */
 
+export class Unreachable extends Error {}
+
 export class LiveSource {
     /**
      * A box that holds the whole run, if that is known.
@@ -30,7 +32,7 @@ export class LiveSource {
         const token = new URLSearchParams(location.search).get("token") ?? "";
         const url = `${path}?${new URLSearchParams({...parameters, token})}`;
         const response = await fetch(url, options).catch(() => {
-            throw new Error("ndlife does not answer: it has stopped, or the tunnel has closed");
+            throw new Unreachable("ndlife does not answer: it has stopped, or the tunnel has closed");
         });
         if (!response.ok) throw new Error((await response.text()).trim());
         return response;
@@ -44,6 +46,11 @@ export class LiveSource {
     /** @param {Parameters} parameters */
     async view(parameters) {
         return decodeView(new Uint8Array(await (await this.request("view", parameters)).arrayBuffer()));
+    }
+
+    /** @returns {Promise<bigint[]>} */
+    async firstCell() {
+        return (await (await this.request("first")).json()).map(BigInt);
     }
 
     /** @param {string} name @param {Parameters} parameters @param {Blob | string} [body] */

@@ -56,9 +56,12 @@ function showKey({voxels, theme}) {
 /** @param {Viewer} viewer */
 export function setUpReadout(viewer) {
     on("message", "click", () => showMessage(""));
+    on("find", "click", () => viewer.findCells());
     viewer.addEventListener("change", () => {
         showFigures(viewer);
         showKey(viewer.stage);
-        if (viewer.stage.voxels) setText("notes", describePicture(viewer).join(" · "));
+        if (!viewer.stage.voxels) return;
+        setText("notes", describePicture(viewer).join(" · "));
+        show("find", !viewer.stage.voxels.count && viewer.status.world.bounds !== null && !viewer.isDrawing);
     });
 }

@@ -68,6 +68,12 @@ export class RecordedSource {
         return decodeView(this.#views[this.frame]);
     }
 
+    async firstCell() {
+        const {origin, columns, side} = await this.view();
+        const offsets = columns.map(column => (BigInt(column?.high?.[0] ?? 0) << 32n) + BigInt(column?.low[0] ?? 0));
+        return origin.map((coordinate, axis) => coordinate + side * offsets[axis]);
+    }
+
     /** @param {string} name @param {import("./live_source.js").Parameters} parameters */
     async command(name, parameters) {
         if (name === "speed")

@@ -1,7 +1,8 @@
 // Keeps the picture up to date with a source. It has one request out at a time, so a slow link skips generations.
 import {showError, showMessage} from "./dom.js";
 import {nextExtent} from "./extent.js";
-import {axisName, indices, middleOf, parseBox, windowText} from "./lattice.js";
+import {axisName, indices, middleOf, parseBox, windowText, withinLattice} from "./lattice.js";
+import {Unreachable} from "./live_source.js";
 import {Stage} from "./stage.js";
 
 /** @typedef {import("./live_source.js").Status} Status */
@@ -65,7 +66,9 @@ export class Viewer extends EventTarget {
 
     /** @param {number} axis @param {?bigint} coordinate */
     setSlice(axis, coordinate) {
-        this.setLook({slice: this.look.slice.map((old, each) => each === axis ? coordinate : old)});
+        const slice = [...this.look.slice];
+        slice[axis] = coordinate === null ? null : withinLattice(coordinate);
+        this.setLook({slice});
     }
 
     /**
@@ -93,15 +96,28 @@ export class Viewer extends EventTarget {
     }
 
     /**
+     * Moves the slices to a cell, and removes the cut.
+     * @param {bigint[]} cell
+     */
+    #uncover(cell) {
+        this.setLook({slice: this.look.slice.map((old, axis) => old === null ? null : cell[axis]), cut: null});
+        this.#fire("axes");
+    }
+
+    /**
      * Fills the screen with a box, in the slice through its middle.
      * @param {import("./lattice.js").Box} box
      */
     lookAt(box) {
-        const middle = middleOf(box);
         this.stage.camera.follows = false;
         this.stage.camera.fit(box);
-        this.setLook({slice: this.look.slice.map((old, axis) => old === null ? null : middle[axis]), cut: null});
-        this.#fire("axes");
+        this.#uncover(middleOf(box));
+    }
+
+    /** Shows the whole of a slice that has cells. */
+    async findCells() {
+        this.#uncover(await this.source.firstCell());
+        this.fit();
     }
 
     /**
@@ -160,14 +176,16 @@ export class Viewer extends EventTarget {
         return this.#wanted() !== this.#asked;
     }
 
-    /** A view that fails is not asked for again. */
+    /** A view that is refused is not asked for again. While there is no answer, the last picture stays. */
     async #updateView() {
         const stage = this.stage;
         this.#asked = this.#wanted();
         const view = await this.source.view(this.#request()).catch(error => {
             showError(error);
+            if (error instanceof Unreachable) this.#asked = "";
             return null;
         });
+        if (!this.#asked) return;
         if (view && view.world.dims !== this.dims) return;
         const empty = {bounds: null, side: 1n, peak: 0n, values: new Uint8Array(), origin: stage.camera.cell};
         stage.view = view ?? {...empty, world: this.status.world, columns: indices(this.dims).map(() => null)};
@@ -180,18 +198,20 @@ export class Viewer extends EventTarget {
         showMessage(this.status.notice);
         for (let hasFailed = false;;) {
             const start = performance.now();
-            if (this.#wantsView()) {
+            if (this.#wantsView() && !hasFailed) {
                 document.body.ariaBusy = "true";
                 await this.#updateView();
             }
             const rest = this.status.running && !hasFailed ? RUNNING_MS - (performance.now() - start) : IDLE_MS;
-            if (!this.#isStale && !this.#wantsView()) {
+            const isBehind = () => !hasFailed && (this.#isStale || this.#wantsView());
+            if (!isBehind()) {
                 document.body.ariaBusy = "false";
                 await new Promise(resolve => {
                     this.#wake = () => resolve(null);
                     setTimeout(resolve, rest);
                 });
             }
+            document.body.ariaBusy = `${isBehind()}`;
             this.#isStale = false;
             try {
                 this.#takeStatus(await this.source.status());

@@ -3,10 +3,10 @@
     // Otherwise WebGL discards its pixels once they are shown.
     const getContext = HTMLCanvasElement.prototype.getContext;
     HTMLCanvasElement.prototype.getContext = function(kind, options) {
-        return getContext.call(this, kind, {...options, preserveDrawingBuffer : true});
+        return getContext.call(this, kind, {...options, preserveDrawingBuffer: true});
     };
 
-    // The page is not yet busy while it asks for the status that comes before a view.
+    // The page is not busy while it only asks for the status, which may show that it needs a view.
     let requests = 0;
     const send = window.fetch;
     window.fetch = async (...parameters) => {
@@ -24,23 +24,23 @@
 
     /** A number for each CSS pixel of the canvas: 0 where nothing is drawn. */
     const readPixels = () => {
-        const canvas = element("cubes"), {clientWidth : width, clientHeight : height} = canvas;
-        const context = new OffscreenCanvas(width, height).getContext("2d", {willReadFrequently : true});
+        const canvas = element("cubes"), {clientWidth: width, clientHeight: height} = canvas;
+        const context = new OffscreenCanvas(width, height).getContext("2d", {willReadFrequently: true});
         context.drawImage(canvas, 0, 0, width, height);
-        return {width, pixels : new Uint32Array(context.getImageData(0, 0, width, height).data.buffer)};
+        return {width, pixels: new Uint32Array(context.getImageData(0, 0, width, height).data.buffer)};
     };
 
     /** For each of a flat picture's two axes, a map from a coordinate to the pixel in its middle. */
     const readRulers = () => {
         const canvas = element("cubes"), {left, top} = canvas.getBoundingClientRect();
-        return [ canvas.clientWidth, canvas.clientHeight ].map((length, k) => {
+        return [canvas.clientWidth, canvas.clientHeight].map((length, k) => {
             const spans = new Map();
             for (let at = 0; at < length; at++) {
-                canvas.dispatchEvent(new PointerEvent("pointermove", {clientX : left + at, clientY : top + at}));
+                canvas.dispatchEvent(new PointerEvent("pointermove", {clientX: left + at, clientY: top + at}));
                 const coordinate = element("pointer").textContent.match(/-?\b\d+/g)[k];
-                spans.set(coordinate, [ spans.get(coordinate)?.[0] ?? at, at ]);
+                spans.set(coordinate, [spans.get(coordinate)?.[0] ?? at, at]);
             }
-            return new Map([...spans ].map(([ coordinate, [ first, last ] ]) => [coordinate, (first + last) >> 1]));
+            return new Map([...spans].map(([coordinate, [first, last]]) => [coordinate, (first + last) >> 1]));
         });
     };
 
@@ -64,36 +64,35 @@
                 hash = (Math.imul(hash, 31) + pixel) | 0;
                 if (!pixel) return;
                 area++;
-                [left, right, bottom] = [ Math.min(left, at % width), Math.max(right, at % width), at / width | 0 ];
+                [left, right, bottom] = [Math.min(left, at % width), Math.max(right, at % width), at / width | 0];
                 if (top < 0) top = bottom;
             });
-            return {hash, area, x : (left + right) / 2, y : (top + bottom) / 2, width : right - left + 1};
+            return {hash, area, x: (left + right) / 2, y: (top + bottom) / 2, width: right - left + 1};
         },
 
         cells() {
-            const {width, pixels} = readPixels(), [ columns, rows ] = readRulers();
-            return [...rows ].flatMap(
-                ([ y,
-                   row ]) => [...columns].filter(([, column ]) => pixels[row * width + column]).map(([ x ]) => [x, y]));
+            const {width, pixels} = readPixels(), [columns, rows] = readRulers();
+            const filled = row => [...columns].filter(([, column]) => pixels[row * width + column]);
+            return [...rows].flatMap(([y, row]) => filled(row).map(([x]) => [x, y]));
         },
 
-        placeOf([ x, y ]) {
-            const {left, top} = element("cubes").getBoundingClientRect(), [ columns, rows ] = readRulers();
-            return [ left + columns.get(x), top + rows.get(y) ];
+        placeOf([x, y]) {
+            const {left, top} = element("cubes").getBoundingClientRect(), [columns, rows] = readRulers();
+            return [left + columns.get(x), top + rows.get(y)];
         },
 
         /** Of a PNG, at fractions of its width and height. */
-        async colourIn(base64, [ x, y ]) {
-            const image = await createImageBitmap(new Blob([ Uint8Array.from(atob(base64), c => c.charCodeAt(0)) ]));
+        async colourIn(base64, [x, y]) {
+            const image = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), c => c.charCodeAt(0))]));
             const context = new OffscreenCanvas(1, 1).getContext("2d");
             context.drawImage(image, -Math.round(x * image.width), -Math.round(y * image.height));
-            return [...context.getImageData(0, 0, 1, 1).data ];
+            return [...context.getImageData(0, 0, 1, 1).data];
         },
 
         paste(text) {
             const clipboardData = new DataTransfer();
             clipboardData.setData("text", text);
-            document.body.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles : true}));
+            document.body.dispatchEvent(new ClipboardEvent("paste", {clipboardData, bubbles: true}));
         },
     };
 }

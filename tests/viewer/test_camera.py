@@ -144,6 +144,22 @@ def test_slices_of_4d_show_what_a_window_holds(page):
     assert "no cells here" in page.text("notes")
 
 
+def test_an_empty_slice_leads_to_one_with_cells(page):
+    page.view(GLIDER, "-d", 40, "-g", 4)
+    page.reach(4)
+    assert "no cells here" in page.text("notes")
+    page.click("find")
+    assert page.picture()["area"] > 0
+    assert not page.element("find").is_displayed()
+
+
+def test_a_slice_stops_at_the_end_of_the_lattice(page):
+    page.view(GLIDER, "-d", 4)
+    page.enter("slice-w", 2**63 - 1)
+    page.press("]")
+    assert page.value("slice-w") == str(2**63 - 1)
+
+
 def test_a_far_view_shows_densities_and_a_near_one_cells(page):
     soup = ["--soup", "2000x2000", "--density", 0.3]
     page.view(*soup)

@@ -58,6 +58,10 @@ def test_it_slices_4d(page, record):
     page.enter("slice-y", 1)
     page.enter("slice-z", 2)
     assert page.cells() == {(w, x) for x, _, _, w in cells_after(0, *soup, "--window", "y=1,z=2")}
+    page.enter("slice-z", 99)
+    page.click("find")
+    window = f"y={page.value('slice-y')},z={page.value('slice-z')}"
+    assert page.cells() == {(w, x) for x, _, _, w in cells_after(0, *soup, "--window", window)} != set()
 
 
 def test_cells_at_both_ends_of_the_lattice_stay_exact(page, record, tmp_path):

@@ -170,5 +170,7 @@ def test_the_page_says_when_the_server_has_stopped(page):
     page.view(GLIDER).stop()
     wait_for(lambda: "does not answer" in page.text("message-text"))
     assert page.cells() == GLIDER_CELLS
+    page.choose("detail", "low")  # which needs a new view
+    assert page.cells() == GLIDER_CELLS
     page.driver.get("about:blank")
     assert all("Failed to load resource" in error for error in page.console_errors())

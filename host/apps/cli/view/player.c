@@ -25,7 +25,7 @@ static void give_notice(void *user, const char *message) {
 
 static bool is_cancelled(void *user) {
     const struct player *player = user;
-    return signal_caught() || (player->deadline && clock_seconds() > player->deadline);
+    return signal_caught() || (player->deadline > 0 && clock_seconds() > player->deadline);
 }
 
 void player_open(struct player *player, ndlife_context *context, double speed) {
@@ -183,6 +183,7 @@ void player_advance(struct player *player) {
         player_pause(player);
         give_notice(player, ndlife_message(player->context));
     }
-    bool is_extinct = !note_change(player) && !player->history.samples[player->history.count - 1].values[POPULATION];
+    bool is_extinct =
+        !note_change(player) && player->history.samples[player->history.count - 1].values[POPULATION] == 0;
     if (is_extinct && player->is_playing) player_pause(player);
 }

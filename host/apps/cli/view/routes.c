@@ -114,6 +114,26 @@ static ndlife_status get_view(struct call *call) {
                                    write_to_stream, call->out);
 }
 
+static void print_cell(FILE *out, const char *before, const int64_t *cell, unsigned dims) {
+    fputs(before, out);
+    for (unsigned axis = 0; axis < dims; axis++) fprintf(out, "%c\"%" PRId64 "\"", axis ? ',' : '[', cell[axis]);
+    fputc(']', out);
+}
+
+/* In many dimensions most slices are empty, and this leads to one that is not. */
+static ndlife_status get_first_cell(struct call *call) {
+    ndlife_cursor *cursor;
+    int64_t cell[NDLIFE_MAX_DIMS];
+    size_t count = 0;
+    TRY(ndlife_world_read(call->player->world, NULL, NULL, &cursor));
+    ndlife_status status = ndlife_cursor_next(cursor, cell, 1, &count);
+    ndlife_cursor_free(cursor);
+    TRY(status);
+    if (!count) return REJECT(call, "the world has no cells");
+    print_cell(call->out, "", cell, ndlife_world_dims(call->player->world));
+    return NDLIFE_OK;
+}
+
 static ndlife_status get_rules(struct call *call) {
     report_named_rules((struct report){.out = call->out});
     return NDLIFE_OK;
@@ -173,17 +193,13 @@ static ndlife_status get_objects(struct call *call) {
     return NDLIFE_OK;
 }
 
-static void print_corner(FILE *out, const char *before, const int64_t *corner, unsigned dims) {
-    for (unsigned axis = 0; axis < dims; axis++) fprintf(out, "%s\"%" PRId64 "\"", axis ? "," : before, corner[axis]);
-}
-
 static ndlife_status print_if_sought(void *user, const ndlife_placed_object *object) {
     struct call *call = user;
     if (ftell(call->out) || !object->code || strcmp(object->code, text_of(call, "code")) != 0) return NDLIFE_OK;
     unsigned dims = ndlife_world_dims(call->player->world);
-    print_corner(call->out, "{\"min\":[", object->min, dims);
-    print_corner(call->out, "],\"max\":[", object->max, dims);
-    fputs("]}\n", call->out);
+    print_cell(call->out, "{\"min\":", object->min, dims);
+    print_cell(call->out, ",\"max\":", object->max, dims);
+    fputs("}\n", call->out);
     return NDLIFE_OK;
 }
 
@@ -286,6 +302,7 @@ static const struct route {
     {"/", get_page, "text/html; charset=utf-8", 0},
     {"/status", get_status, JSON, 0},
     {"/view", get_view, BYTES, 30},
+    {"/first", get_first_cell, JSON, 30},
     {"/rules", get_rules, JSON, 0},
     {"/file", get_file, BYTES, 120},
     {"/objects", get_objects, JSON, 20},

@@ -1,4 +1,4 @@
-/* What the server answers. docs/viewer.md lists the requests. */
+/* What the server answers. */
 #ifndef NDLIFE_APPS_CLI_VIEW_ROUTES_H
 #define NDLIFE_APPS_CLI_VIEW_ROUTES_H
 
