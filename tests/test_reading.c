@@ -253,6 +253,7 @@ static void faults_in_the_formats_of_golly_are_named(void **state) {
         {"O\n!ndlife pos=4,4\nO\n", "in:2: pos=4,4 differs"},
         {"!ndlife pos=9223372036854775807,0\n.O\n", "in:2: a live cell lies beyond"},
         {"PK\x03\x04", "zip archive"},
+        {"<!DOCTYPE html>\n<html>", "a web page"},
     };
     assert_all_refused(*state, examples, COUNT_OF(examples));
     assert_refused(*state, "absent", "absent: cannot open");

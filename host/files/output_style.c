@@ -103,7 +103,7 @@ ndlife_status ndlife_output_set_bare(ndlife_output *output, bool is_bare) {
 /* Browsers slow down anything faster. */
 ndlife_status ndlife_output_set_frame_rate(ndlife_output *output, double frames_a_second) {
     if (!(frames_a_second >= 0.01 && frames_a_second <= 50))
-        return FAIL(output->context, NDLIFE_BAD_INPUT, "a GIF plays from 0.01 to 50 frames a second, not %g",
+        return FAIL(output->context, NDLIFE_BAD_INPUT, "an animation plays from 0.01 to 50 frames a second, not %g",
                     frames_a_second);
     struct style style = output->picture.style;
     style.frames_a_second = frames_a_second;

@@ -17,6 +17,7 @@ ndlife_status refuse_foreign_file(struct source *source) {
         {"VOX \x96", "a MagicaVoxel file, which ndlife only writes"},
         {"VOX \xc8", "a MagicaVoxel file, which ndlife only writes"},
         {"<?xml", "an XML file, such as .vti or .svg, not a pattern"},
+        {"<!DOCTYPE html", "a web page, not a pattern; open it in a browser"},
         {"ply\n", "a PLY file, which ndlife only writes"},
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
