@@ -58,8 +58,8 @@ foreach(row ${rows})
 endforeach()
 # CI's sample of those, the tests that compile too many kernels to be quick, and the native kernels' third copy.
 set_tests_properties(conformance-cl-sort-cpu-costly conformance-cl-tile-gpu-costly conformance-cl-sort-gpu
-  conformance-cl-brick-gpu conformance-cl-tile-gpu test_tile_variants test_bricks test_cl_sort test_selftest
-  conformance-cpu-tile-avx512 conformance-cpu-brick-avx512 PROPERTIES LABELS slow)
+  conformance-cl-brick-gpu conformance-cl-tile-gpu test_tile_variants test_bricks test_cl_sort test_selftest test_profile
+  test_bench conformance-cpu-tile-avx512 conformance-cpu-brick-avx512 PROPERTIES LABELS slow)
 
 add_subdirectory(oclgrind)
 foreach(folder faults queries portability fuzz mpi layers pages viewer)
