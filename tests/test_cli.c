@@ -179,7 +179,9 @@ static void bad_usage_gets_one_line(void **state) {
 static void the_examples_in_the_help_run(void **state) {
     (void)state;
     /* A server would run for ever. */
-    shell_run("ndlife --help | sed -n '/^Examples/,/^$/p' | grep ndlife | grep -Ev 'opencl|ndlife view' | sh -e", 0);
+    shell_run("ndlife --help | sed -n '/^Examples/,/^$/p' | grep ndlife | grep -Ev 'opencl|ndlife view' > examples && "
+              "sh -e examples",
+              0);
     assert_holds("out", "848");
     shell_run("ndlife convert --help", 0);
     assert_holds("out", "--window");

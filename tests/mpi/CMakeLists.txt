@@ -20,6 +20,6 @@ target_compile_definitions(test_mpi PRIVATE MPIEXEC="${MPIEXEC_EXECUTABLE}" MINI
                                             QUERIES="$<TARGET_FILE:test_mpi_queries>")
 add_dependencies(test_mpi ndlife-cli ndlife-mpi minimal_mpi test_mpi_queries)
 add_test(NAME mpi COMMAND test_mpi)
-set_tests_properties(mpi PROPERTIES COST 100) # start early, so as not to run alone at the end
+set_tests_properties(mpi PROPERTIES LABELS slow COST 100) # start early, so as not to run alone at the end
 add_test(NAME mpi-costly COMMAND test_mpi --costly)
 set_tests_properties(mpi-costly PROPERTIES LABELS exhaustive)

@@ -45,7 +45,6 @@ def wait_for(read, expected=True):
 class Server:
     def __init__(self, folder, *arguments):
         command = [PROGRAM, "view", "--engine", "cpu", *map(str, arguments)]
-        signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it, as its children would
         self.process = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True)
 
     def read_url(self):
