@@ -551,8 +551,8 @@ NDLIFE_API ndlife_status ndlife_output_animate(ndlife_output *output, ndlife_wor
 /* In place of ndlife_output_write, for HTML: the page, with the output's look, that asks a server for its views. */
 NDLIFE_API ndlife_status ndlife_output_write_live_page(ndlife_output *output);
 /* A line of JSON on the world, then the cells in the box if there are at most `detail`, or else a density grid of at
- * most so many bins over up to four axes. `detail` is held between 256 and 2^21, and the whole is under 8 MB. With a
- * count of 0 there is only the line. */
+ * most so many bins over up to four axes. `detail` is held between 256 and 2^21, and is lowered if memory is short. The
+ * whole is under 8 MB. With a count of 0 there is only the line. */
 NDLIFE_API ndlife_status ndlife_world_write_view(ndlife_world *world, const int64_t *min, const int64_t *max,
                                                  const unsigned *axes, unsigned count, size_t detail,
                                                  ndlife_write_fn *write, void *user);

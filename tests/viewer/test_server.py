@@ -195,6 +195,15 @@ def test_no_client_holds_up_or_ends_the_run(serve):
         assert server.stop() == 130
 
 
+def test_work_for_a_client_that_has_gone_is_cancelled(serve):
+    server = serve("--soup", "3000x3000")
+    request = f"GET {server.target('/objects')} HTTP/1.1\r\nHost: localhost\r\n\r\n"
+    with socket.create_connection(("127.0.0.1", server.port), PATIENCE) as client:
+        client.sendall(request.encode())
+        client.shutdown(socket.SHUT_WR)  # which the server takes for a close, but which leaves the reply to be read
+        assert b"the connection was closed" in client.makefile("rb").read()
+
+
 # ---- What it answers ----
 
 
@@ -256,3 +265,27 @@ def test_a_snapshot_is_saved_and_opened_whole(server, tmp_path):
     saved, expected = report("info", tmp_path / "out.ndl"), report("run", *start)
     for field in "digest", "rule", "generation":
         assert saved[field] == expected[field]
+
+
+def test_a_rule_with_fewer_states_drops_the_later_ones(serve):
+    start = DATA / "445.txt"
+    server = serve(start, "-g", 5)
+    wait_for(server.generation, 5)
+    cells = cells_after(5, start)
+    server.post("/rule", rule="B4/S4/3")
+    assert server.cells() == {cell for cell in cells if cell[3] < 3} != cells
+    server.post("/rule", rule="4555")
+    assert (server.cells(), server.generation()) == ({cell[:3] for cell in cells if cell[3] == 1}, 5)
+
+
+def test_a_world_that_fills_its_memory_is_still_shown_and_saved(serve, tmp_path):
+    server = serve("--soup", "20x20x20", "-r", "B1/S0-8", "--memory", "24M", "-g", 1000)
+    wait_for(lambda: server.status()["running"], False)
+    status = server.status()
+    assert "memory" in status["notice"]
+    layout, _ = get_view(server, axes="x,y,z", detail=2**21)
+    assert layout["bounds"] == status["world"]["bounds"]
+    (tmp_path / "out.ndl").write_bytes(server.get("/file", format="ndl"))
+    assert report("info", tmp_path / "out.ndl")["population"] == int(status["world"]["population"])
+    server.post("/pattern", "###")
+    assert server.status()["notice"] == ""

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 
 enum { MOST_BYTES = 7000000, LEAST_BINS = 256, MOST_BINS = 1 << 21 };
+enum { MEMORY_FOR_EACH_BIN = 32 }; /* the engine's counts, a copy and the levels, with some to spare */
 /* A folded world has to list the cells that it bins. */
 #define MOST_FOLDED_CELLS (UINT64_C(1) << 25)
 /* A grid that sums along an axis takes time with the cells over a bin's area. Past about a second's worth, its bins are
@@ -200,6 +201,7 @@ ndlife_status ndlife_world_write_view(ndlife_world *world, const int64_t *min, c
                                       unsigned count, size_t detail, ndlife_write_fn *write, void *user) {
     unsigned dims = world->rule.dims;
     if (!count) return write_header(world, json_null(), write, user);
+    detail = MIN(detail, ndlife_spare_memory(world->context) / MEMORY_FOR_EACH_BIN);
     detail = MIN(MAX(detail, LEAST_BINS), MOST_BINS);
     struct view_request request = {.box = box_between(dims, min, max), .most_cells = detail, .most_bins = detail};
     if (count > VIEW_MOST_AXES)

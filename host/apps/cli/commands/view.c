@@ -11,9 +11,10 @@
 #include <unistd.h>
 
 #define SIGNAL_CHECK_SECONDS 0.1
-/* After a slow generation it waits this share of the time for the page's next request, which else would wait for
- * another one. */
+/* The page sends a few requests in a row. So that each need not wait for a slow generation of its own, the server
+ * waits for the next one, and goes on answering, for these shares of the generation's time. */
 #define FOLLOW_UP_SHARE 0.03
+#define ANSWERING_SHARE 0.25
 
 struct viewer {
     struct server server;
@@ -63,20 +64,18 @@ static ndlife_status print_url(const struct server *server, const struct options
     return NDLIFE_OK;
 }
 
-/* Answers the requests that come in that time, or one that is waiting. Returns the seconds that they took. */
-static double answer_for(struct viewer *viewer, double seconds) {
+/* Waits so long for a request, and answers it and those that follow it. Returns the seconds that this took. */
+static double answer_requests(struct viewer *viewer, double wait, double stepped) {
     struct request_queue *queue = &viewer->server.queue;
-    double end = clock_seconds() + seconds, spent = 0;
-    for (struct request *request; (request = queue_wait(queue, fmax(end - clock_seconds(), 0)));) {
-        double start = clock_seconds(), idle = player_idle_time(&viewer->player);
+    struct request *request = queue_wait(queue, wait);
+    double start = clock_seconds();
+    while (request) {
         answer_request(&viewer->player, &viewer->page, request);
         queue_finish(queue, request);
-        spent += clock_seconds() - start;
-        if (idle > 0) break; /* it may have started the world */
-        end += clock_seconds() - start;
-        if (spent > seconds) break;
+        bool has_time = clock_seconds() - start < ANSWERING_SHARE * stepped;
+        request = has_time ? queue_wait(queue, FOLLOW_UP_SHARE * stepped) : NULL;
     }
-    return spent;
+    return clock_seconds() - start;
 }
 
 /* While there is stepping to do, it gets at least as much time as the requests. */
@@ -84,7 +83,7 @@ static ndlife_status serve(struct viewer *viewer) {
     struct player *player = &viewer->player;
     for (double stepped = 0; !signal_caught();) {
         double wait = fmin(player_idle_time(player), SIGNAL_CHECK_SECONDS);
-        double owed = answer_for(viewer, wait > 0 ? wait : FOLLOW_UP_SHARE * stepped), start = clock_seconds();
+        double owed = answer_requests(viewer, wait, stepped), start = clock_seconds();
         for (stepped = 0; stepped <= owed && player_idle_time(player) == 0 && !signal_caught();) {
             player_advance(player);
             stepped = clock_seconds() - start;

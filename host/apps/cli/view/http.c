@@ -8,6 +8,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <microhttpd.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,6 +20,7 @@ enum { MOST_BODY_BYTES = 64 << 20, MOST_CONNECTIONS = 64, IDLE_SECONDS = 60 };
 #define FUNCTIONS(EACH)                                                                                                \
     EACH(start_daemon)                                                                                                 \
     EACH(stop_daemon)                                                                                                  \
+    EACH(get_connection_info)                                                                                          \
     EACH(lookup_connection_value)                                                                                      \
     EACH(create_response_from_buffer)                                                                                  \
     EACH(add_response_header)                                                                                          \
@@ -41,6 +43,11 @@ static const char *parameter_of(const struct request *request, const char *name)
 
 static const char *header_of(const struct request *request, const char *name) {
     return mhd.lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}
+
+static bool is_abandoned(const struct request *request) {
+    int fd = mhd.get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    return poll(&(struct pollfd){.fd = fd, .events = POLLRDHUP}, 1, 0) > 0;
 }
 
 static bool open_buffer(struct buffer *buffer) {
@@ -106,8 +113,11 @@ static enum MHD_Result handle(void *user, struct MHD_Connection *connection, con
     if (!request) {
         request = *slot = malloc(sizeof *request);
         if (!request) return MHD_NO;
-        *request =
-            (struct request){.method = method, .path = path, .parameter = parameter_of, .connection = connection};
+        *request = (struct request){.method = method,
+                                    .path = path,
+                                    .parameter = parameter_of,
+                                    .is_abandoned = is_abandoned,
+                                    .connection = connection};
         return open_buffer(&request->body) && open_buffer(&request->reply) ? admit(server, request) : MHD_NO;
     }
     if (request->code) return MHD_NO;

@@ -25,7 +25,8 @@ static void give_notice(void *user, const char *message) {
 
 static bool is_cancelled(void *user) {
     const struct player *player = user;
-    return signal_caught() || (player->deadline > 0 && clock_seconds() > player->deadline);
+    return signal_caught() || (player->deadline > 0 && clock_seconds() > player->deadline) ||
+           (player->asker && player->asker->is_abandoned(player->asker));
 }
 
 void player_open(struct player *player, ndlife_context *context, double speed) {
@@ -87,10 +88,38 @@ ndlife_status player_load(struct player *player, ndlife_world *world) {
     return begin_run(player);
 }
 
+struct state_filter {
+    ndlife_world *world;
+    unsigned states;
+};
+
+static ndlife_status add_if_kept(void *user, unsigned state, const int64_t *strips, size_t count) {
+    const struct state_filter *filter = user;
+    return state < filter->states ? ndlife_world_add_state_strips(filter->world, state, strips, count) : NDLIFE_OK;
+}
+
+static ndlife_status copy_under_rule(const struct player *player, const char *rule, ndlife_world **copy) {
+    ndlife_world *world = player->world;
+    unsigned dims = ndlife_world_dims(world);
+    struct state_filter filter;
+    TRY(ndlife_world_new(player->context, dims, rule, &filter.world));
+    filter.states = ndlife_world_states(filter.world);
+    ndlife_world_free(filter.world);
+    if (filter.states >= ndlife_world_states(world)) return ndlife_world_with_rule(player->context, world, rule, copy);
+
+    /* Under the old rule, so that the cells meet a new grid as a whole. */
+    TRY(ndlife_world_new(player->context, dims, ndlife_world_rule(world), &filter.world));
+    ndlife_world_set_generation(filter.world, ndlife_world_generation(world));
+    ndlife_status status = ndlife_world_visit_state_strips(world, NULL, NULL, add_if_kept, &filter);
+    if (!status) status = ndlife_world_with_rule(player->context, filter.world, rule, copy);
+    ndlife_world_free(filter.world);
+    return status;
+}
+
 ndlife_status player_set_rule(struct player *player, const char *rule) {
     ndlife_world *world;
     TRY(ndlife_rule_check(player->context, rule, ndlife_world_dims(player->world)));
-    TRY(ndlife_world_with_rule(player->context, player->world, rule, &world));
+    TRY(copy_under_rule(player, rule, &world));
     TRY(replace_world(player, world));
     return note_change(player);
 }

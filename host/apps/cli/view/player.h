@@ -4,6 +4,7 @@
 #define NDLIFE_APPS_CLI_VIEW_PLAYER_H
 
 #include "apps/cli/records/population_plot.h"
+#include "apps/cli/view/request.h"
 #include "util/label.h"
 
 /* Starts zeroed. */
@@ -14,10 +15,11 @@ struct player {
     bool has_stepped;
 
     bool is_playing;
-    double speed, due; /* generations a second while it plays, and the time of the next one */
-    uint64_t until;    /* if it is not playing, it steps to this generation as fast as it can */
-    uint64_t batch;    /* the most generations between two chances for a request */
-    double deadline;   /* the time at which the present work is cancelled; 0 for never */
+    double speed, due;           /* generations a second while it plays, and the time of the next one */
+    uint64_t until;              /* if it is not playing, it steps to this generation as fast as it can */
+    uint64_t batch;              /* the most generations between two chances for a request */
+    double deadline;             /* the time at which the present work is cancelled; 0 for never */
+    const struct request *asker; /* if it is abandoned, the present work is cancelled too */
 
     /* Each count tells the page that something is new: the cells, the whole world, or the notice. */
     uint64_t changes, worlds, notices;
@@ -31,6 +33,7 @@ void player_close(struct player *player);
 
 /* Takes over the world, even on failure, as a new start. */
 ndlife_status player_load(struct player *player, ndlife_world *world);
+/* Dying cells in states that the rule lacks are dropped. */
 ndlife_status player_set_rule(struct player *player, const char *rule);
 ndlife_status player_set_cell(struct player *player, const int64_t *cell, bool is_alive);
 /* The start gets the present rule, if its cells can have that. */

@@ -30,6 +30,8 @@ struct request {
     const char *method, *path;
     /* Gives a value of the query, or null. */
     const char *(*parameter)(const struct request *request, const char *name);
+    /* Whether the client has closed the connection. */
+    bool (*is_abandoned)(const struct request *request);
     void *connection;
     struct buffer body;
 

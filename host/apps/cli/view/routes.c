@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { MOST_CENSUS_CELLS = 10000000, MOST_SAVED_BYTES = 1 << 30, PLOT_POINTS = 400 };
+enum { MOST_CENSUS_CELLS = 10000000, LEAST_SAVED_BYTES = 64 << 20, MOST_SAVED_BYTES = 1 << 30, PLOT_POINTS = 400 };
 #define MOST_SPEED 1e12
 
 struct call {
@@ -143,8 +143,9 @@ static ndlife_status get_rules(struct call *call) {
 static ndlife_status write_within_room(void *user, const void *bytes, size_t size) {
     struct call *call = user;
     if (size > call->room)
-        return REJECT(call, "the file would pass %s; choose .ndl, which is smallest, or save only what is in view",
-                      label_of_bytes((double)ftell(call->out) + (double)call->room).text);
+        return REJECT(call, "the file would pass %s; save only what is in view%s",
+                      label_of_bytes((double)ftell(call->out) + (double)call->room).text,
+                      strcmp(text_of(call, "format"), "ndl") ? ", or choose .ndl, which is smallest" : "");
     call->room -= size;
     return write_to_stream(call->out, bytes, size);
 }
@@ -154,7 +155,7 @@ static ndlife_status get_file(struct call *call) {
     struct window window;
     ndlife_output *output;
     TRY(take_window(call, &window));
-    call->room = MIN(ndlife_spare_memory(player->context) / 4, MOST_SAVED_BYTES);
+    call->room = MIN(MAX(ndlife_spare_memory(player->context) / 4, LEAST_SAVED_BYTES), MOST_SAVED_BYTES);
     TRY(ndlife_output_open_to(player->context, "the file", write_within_room, call, text_of(call, "format"),
                               ndlife_world_dims(player->world), &output));
     ndlife_status status = ndlife_output_write(output, player->world, window.min, window.max);
@@ -321,10 +322,17 @@ static const struct route {
 static void follow_route(const struct route *route, struct call *call, struct request *request) {
     struct player *player = call->player;
     player->deadline = route->seconds > 0 ? clock_seconds() + route->seconds : 0;
+    if (route->content_type)
+        player->asker = request;
+    else
+        player->notice = (struct label){""}; /* it was about what this replaces */
     ndlife_status status = route->answer(call);
     player->deadline = 0;
+    player->asker = NULL;
     if (ferror(call->out))
         label_add(&call->message, "out of memory for the reply");
+    else if (status == NDLIFE_CANCELLED && request->is_abandoned(request))
+        label_add(&call->message, "that was given up, since the connection was closed");
     else if (status == NDLIFE_CANCELLED)
         label_add(&call->message, "that was given up after %g s; try it on a smaller part", route->seconds);
     request->code = HTTP_OK;
