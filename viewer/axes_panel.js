@@ -1,4 +1,5 @@
 // Choosing the axes to show, where the others are sliced, and where the camera looks.
+import {isSummed} from "./decode.js";
 import {attempt, element, make, on, setValue, show} from "./dom.js";
 import {axisName, greater, indices, lesser, parseCoordinate} from "./lattice.js";
 
@@ -43,8 +44,9 @@ function sliceRow(viewer, axis) {
     field.onchange = () => attempt(() => viewer.setSlice(axis, parseCoordinate(field.value)));
     all.onchange = () => attempt(() => viewer.setSlice(axis, all.checked ? null : parseCoordinate(field.value || "0")));
     const update = () => {
-        const {min, span, steps} = range(), coordinate = viewer.look.slice[axis];
-        slider.disabled = field.disabled = all.checked = coordinate === null;
+        const {min, span, steps} = range(), coordinate = viewer.look.slice[axis], view = viewer.stage.view;
+        all.disabled = viewer.settings.isRecording && view !== null && isSummed(view, axis);
+        slider.disabled = field.disabled = all.checked = all.disabled || coordinate === null;
         slider.max = `${steps}`;
         if (coordinate === null) return;
         setValue(slider, `${((coordinate - min) * steps + span - 1n) / span}`);

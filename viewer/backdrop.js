@@ -16,13 +16,17 @@ function roundStep(least) {
 }
 
 /**
- * As 2.5e17, if it ends in many zeros.
- * @param {bigint} coordinate
+ * As 2.5e17 if it ends in many zeros, and as …7904 if it is long and only its end differs from the next.
+ * @param {bigint} coordinate @param {bigint} step
  */
-function tickText(coordinate) {
+function tickText(coordinate, step) {
     const digits = `${coordinate < 0 ? -coordinate : coordinate}`, significant = digits.replace(/0+$/, "");
-    const isLong = digits.length > 6 && digits.length - significant.length >= 5;
-    const text = isLong ? `${significant.replace(/^(.)(?=.)/, "$1.")}e${digits.length - 1}` : digits;
+    const ending = `${step}`.length + 3;
+    let text = digits;
+    if (digits.length > 6 && digits.length - significant.length >= 5 && significant.length <= 6)
+        text = `${significant.replace(/^(.)(?=.)/, "$1.")}e${digits.length - 1}`;
+    else if (digits.length > Math.max(ending, 9))
+        text = `…${digits.slice(-ending)}`;
     return coordinate < 0 ? `−${text}` : text;
 }
 
@@ -38,9 +42,9 @@ function scaleOf(camera, box, k) {
     const [right, up] = camera.basis.map(way => Math.abs(way[k])), ticks = [];
     const stepFor = (/** @type {number} */ digits) =>
         roundStep(camera.scale * Math.min((DIGIT_PIXELS * digits + 24) / right, 40 / up, reach));
-    const step = stepFor(tickText(roundDown(greater(-first, last), stepFor(4)) + stepFor(4)).length);
+    const guess = stepFor(4), step = stepFor(tickText(roundDown(greater(-first, last), guess) + guess, guess).length);
     for (let tick = roundDown(first + step - 1n, step); tick <= last; tick += step)
-        ticks.push({place: camera.place(axis, tick) + half, text: tickText(tick)});
+        ticks.push({place: camera.place(axis, tick) + half, text: tickText(tick, step)});
     return {name: axisName(axis), low: camera.place(axis, first), high: camera.place(axis, last + 1n), ticks};
 }
 
@@ -72,11 +76,12 @@ class Painter {
     }
 
     /**
-     * Leaves out a text that would touch an earlier one, as where two axes meet.
+     * Leaves out a text that would lose digits at an edge, or touch an earlier one, as where two axes meet.
      * @param {string} text @param {number} x @param {number} y
      */
     write(text, x, y) {
         const width = this.context.measureText(text).width + FONT_PIXELS / 2;
+        if (Math.min(x, this.camera.width - x) < (width - FONT_PIXELS / 2) / 2) return;
         if (this.#written.some(other => Math.abs(other.x - x) < (other.width + width) / 2 &&
                                         Math.abs(other.y - y) < FONT_PIXELS))
             return;

@@ -120,3 +120,11 @@ export function offsetsFrom(view, axis, from) {
         offsets[i] = ((high ? high[i] : 0) + startHigh) * 2 ** 32 + (low[i] * side + startLow);
     return offsets;
 }
+
+/**
+ * Whether the view has lost the cells' places along an axis, as a density grid does past its own axes.
+ * @param {View} view @param {number} axis
+ */
+export function isSummed(view, axis) {
+    return !view.columns[axis] && view.bounds?.min[axis] !== view.bounds?.max[axis];
+}

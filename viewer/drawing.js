@@ -1,7 +1,7 @@
 // Toggling the cells of a slice. A stroke sets every cell that it crosses to the opposite of the first.
 import {offsetsFrom} from "./decode.js";
-import {attempt, element, on} from "./dom.js";
-import {axisName, windowText} from "./lattice.js";
+import {attempt, element, on, showError} from "./dom.js";
+import {axisName, windowText, withinLattice} from "./lattice.js";
 
 /** @typedef {import("./viewer.js").Viewer} Viewer */
 
@@ -35,7 +35,8 @@ async function drawStroke(viewer, start) {
         const cell = cellAt(viewer, place), window = windowText({min: cell, max: cell});
         if (done.has(window)) return;
         done.add(window);
-        sent = sent.then(() => viewer.command("cell", {window, alive}));
+        if (cell.some(coordinate => withinLattice(coordinate) !== coordinate)) return;
+        sent = sent.then(() => viewer.command("cell", {window, alive})).catch(showError);
     };
     camera.follows = false;
     canvas.setPointerCapture(start.pointerId);

@@ -3,7 +3,8 @@
 /** @typedef {{min: bigint[], max: bigint[]}} Box Inclusive. */
 /** @typedef {{min: string[], max: string[]}} BoxText As JSON has it. */
 
-const LEAST = -(2n ** 63n), MOST = 2n ** 63n - 1n;
+export const LEAST = -(2n ** 63n);
+export const MOST = 2n ** 63n - 1n;
 
 /** @param {number} axis */
 export function axisName(axis) {
@@ -43,12 +44,17 @@ export function parseBox(text) {
     return {min: text.min.map(BigInt), max: text.max.map(BigInt)};
 }
 
-/** @param {string} text */
+/**
+ * As the command line takes it: 1000, 1e3 or 2^10.
+ * @param {string} text
+ */
 export function parseCoordinate(text) {
-    const digits = text.trim().replace("−", "-");
-    if (!/^[-+]?\d+$/.test(digits)) throw new Error(`"${text}" is not a whole number`);
-    if (withinLattice(BigInt(digits)) !== BigInt(digits)) throw new Error(`${digits} is past the range of int64`);
-    return BigInt(digits);
+    const [, sign, digits, kind, power] = text.trim().match(/^([-−+]?)(\d+)(?:([e^])(\d\d?))?$/) ?? [];
+    if (!digits) throw new Error(`"${text}" is not a whole number, written like 1000, 1e6 or 2^40`);
+    const size = kind === "^" ? BigInt(digits) ** BigInt(power) : BigInt(digits) * 10n ** BigInt(power ?? 0);
+    const coordinate = sign === "" || sign === "+" ? size : -size;
+    if (withinLattice(coordinate) !== coordinate) throw new Error(`${text} is past the range of int64`);
+    return coordinate;
 }
 
 /** @param {Box} box */

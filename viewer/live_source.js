@@ -26,12 +26,14 @@ export class LiveSource {
      * @type {?import("./lattice.js").Box}
      */
     runBounds = null;
+    #censuses = new AbortController();
 
     /** @param {string} path @param {Parameters} parameters @param {RequestInit} options */
     async request(path, parameters = {}, options = {}) {
         const token = new URLSearchParams(location.search).get("token") ?? "";
         const url = `${path}?${new URLSearchParams({...parameters, token})}`;
         const response = await fetch(url, options).catch(() => {
+            if (options.signal?.aborted) throw new Error("the listing of objects was cancelled");
             throw new Unreachable("ndlife does not answer: it has stopped, or the tunnel has closed");
         });
         if (!response.ok) throw new Error((await response.text()).trim());
@@ -48,6 +50,14 @@ export class LiveSource {
         return decodeView(new Uint8Array(await (await this.request("view", parameters)).arrayBuffer()));
     }
 
+    /**
+     * It can take long, and the world stands still meanwhile, so any command cancels it.
+     * @param {string} path @param {Parameters} parameters
+     */
+    async census(path, parameters) {
+        return (await this.request(path, parameters, {signal: this.#censuses.signal})).json();
+    }
+
     /** @returns {Promise<bigint[]>} */
     async firstCell() {
         return (await (await this.request("first")).json()).map(BigInt);
@@ -55,6 +65,8 @@ export class LiveSource {
 
     /** @param {string} name @param {Parameters} parameters @param {Blob | string} [body] */
     async command(name, parameters, body) {
+        this.#censuses.abort();
+        this.#censuses = new AbortController();
         await this.request(name, parameters, {method: "POST", body});
     }
 }

@@ -16,7 +16,7 @@ import {Viewer} from "./viewer.js";
 import {setUpWorldPanel} from "./world_panel.js";
 
 async function start() {
-    const settings = readSettings(), live = settings.stride ? null : new LiveSource();
+    const settings = readSettings(), live = settings.isRecording ? null : new LiveSource();
     document.body.classList.add(live ? "is-live" : "is-recorded");
     const source = live ?? new RecordedSource(settings.speed);
     const viewer = new Viewer(source, settings, await source.status());

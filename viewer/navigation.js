@@ -56,10 +56,19 @@ function actionsOfKeys(viewer, isShifted) {
     };
 }
 
+/**
+ * Selects the controls that have their own use for a key.
+ * @param {string} key
+ */
+function controlsThatTake(key) {
+    const typed = "input:not([type]), select, textarea";
+    if (key === " ") return `${typed}, button, summary, [type=checkbox]`;
+    return key.startsWith("Arrow") ? `${typed}, [type=range]` : typed;
+}
+
 /** @param {Viewer} viewer @param {KeyboardEvent} event */
 function handleKey(viewer, event) {
-    const takers = event.key === " " ? "input, select, textarea, button, summary" : "input, select, textarea";
-    const isTaken = event.target instanceof Element && event.target.matches(takers);
+    const isTaken = event.target instanceof Element && event.target.matches(controlsThatTake(event.key));
     const action = actionsOfKeys(viewer, event.shiftKey)[event.key];
     if (!action || isTaken || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
@@ -83,6 +92,11 @@ export function setUpNavigation(viewer) {
     canvas.addEventListener("pointermove", event => showPointedCell(viewer, event));
     canvas.addEventListener("pointerleave", () => setText("pointer", ""));
     document.addEventListener("keydown", event => handleKey(viewer, event));
+    document.addEventListener("click", event => { // so that space plays, and does not repeat the click
+        const focused = document.activeElement;
+        if (event.detail && focused instanceof HTMLElement && focused.matches("button, summary, [type=checkbox]"))
+            focused.blur();
+    });
     on("zoom-in", "click", () => camera.zoom(KEY_ZOOM));
     on("zoom-out", "click", () => camera.zoom(1 / KEY_ZOOM));
     on("fit", "click", () => viewer.fit());

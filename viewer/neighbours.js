@@ -3,10 +3,10 @@
 const MOST_BITS = 2 ** 28, LIMITED_RADIUS = 160;
 
 /**
- * The corners of the region to look in: all the positions if a bitmap can hold them, and else those near 0.
+ * The corners of the box round the positions.
  * @param {Float32Array} positions
  */
-function chooseRegion(positions) {
+export function boundsOf(positions) {
     const low = [0, 0, 0], high = [0, 0, 0];
     for (let k = 0; k < 3; k++) {
         let least = positions[k], most = least;
@@ -16,6 +16,15 @@ function chooseRegion(positions) {
         }
         [low[k], high[k]] = [least, most];
     }
+    return {low, high};
+}
+
+/**
+ * The corners of the region to look in: all the positions if a bitmap can hold them, and else those near 0.
+ * @param {Float32Array} positions
+ */
+function chooseRegion(positions) {
+    const {low, high} = boundsOf(positions);
     const volume = (high[0] - low[0] + 3) * (high[1] - low[1] + 3) * (high[2] - low[2] + 3);
     if (volume <= MOST_BITS) return {low, high, radius: Infinity};
     return {low: low.fill(-LIMITED_RADIUS), high: high.fill(LIMITED_RADIUS), radius: LIMITED_RADIUS};

@@ -1,6 +1,6 @@
 // The census of what is in view. Each row leads to one of its objects.
 import {attempt, element, make, on, setText} from "./dom.js";
-import {countText, parseBox, windowText} from "./lattice.js";
+import {countText, LEAST, MOST, parseBox, windowText} from "./lattice.js";
 
 /** @typedef {import("./viewer.js").Viewer} Viewer */
 /** @typedef {{code: string, name: ?string, kind: string, period: number, speed: ?string, count: number}} Counted */
@@ -15,7 +15,7 @@ function windowInView(viewer) {
     const box = viewer.stage.visibleBox();
     box.min.forEach((_, axis) => {
         if (viewer.stage.camera.follows || !viewer.look.axes.includes(axis))
-            [box.min[axis], box.max[axis]] = [-(2n ** 63n), 2n ** 63n];
+            [box.min[axis], box.max[axis]] = [LEAST, MOST];
     });
     return windowText(box);
 }
@@ -33,13 +33,13 @@ export function setUpObjectsPanel(viewer, source) {
     const table = element("objects", HTMLElement);
     /** @param {string} window @param {string} code */
     const find = async (window, code) => {
-        const box = parseBox(await (await source.request("object", {window, code})).json());
+        const box = parseBox(await source.census("object", {window, code}));
         viewer.lookAt({min: box.min.map(min => min - MARGIN), max: box.max.map(max => max + MARGIN)});
     };
     on("census", "click", async () => {
         const window = windowInView(viewer);
         /** @type {{objects: Counted[], unsettled: number, generation: string}} */
-        const {objects, unsettled, generation} = await (await source.request("objects", {window})).json();
+        const {objects, unsettled, generation} = await source.census("objects", {window});
         table.replaceChildren(
             ...objects.slice(0, MOST_ROWS).map(object => rowOf(object, () => find(window, object.code))));
         const total = objects.reduce((sum, object) => sum + object.count, 0);

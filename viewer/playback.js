@@ -17,8 +17,11 @@ function setUpFrames(viewer, source) {
     viewer.addEventListener("change", () => slider.value = `${source.frame}`);
     const binned = source.headers.filter(header => header.layout.kind === "density").length;
     const subject = binned === frames ? "It shows" : `${binned} of them show`;
+    const isCropped =
+        source.headers.some(world => JSON.stringify(world.bounds) !== JSON.stringify(world.layout.bounds));
     setText("recording", [
         `A recording of ${frames} frame${frames === 1 ? "" : "s"}.`,
+        isCropped ? "It holds only a window, but the population is that of the whole world." : "",
         stride > 1 ? `To bound the file's size, it keeps one in ${stride} of the run's.` : "",
         binned ? `${subject} densities, since the cells are too many.` : "",
     ].join(" "));

@@ -1,6 +1,7 @@
 // The words round the picture: the world's figures, what the picture shows, and the key to its colours.
+import {isSummed} from "./decode.js";
 import {element, on, setText, show, showMessage} from "./dom.js";
-import {axisName, countText, covers, parseBox} from "./lattice.js";
+import {axisName, countText, covers, indices, parseBox} from "./lattice.js";
 import {rampFor} from "./theme.js";
 
 /** @typedef {import("./viewer.js").Viewer} Viewer */
@@ -12,9 +13,10 @@ import {rampFor} from "./theme.js";
 export function describePicture(viewer) {
     const {view, voxels, camera} = viewer.stage, {axes, slice} = viewer.look, notes = [];
     if (!view || !voxels) return [];
+    if (viewer.isRefused) return ["this view cannot be shown"];
     if (view.peak) notes.push(`densities in bins of ${axes.map(() => countText(view.side)).join(" × ")} cells`);
-    const summed = viewer.hiddenAxes.filter(
-        axis => slice[axis] === null || (!view.columns[axis] && view.bounds?.min[axis] !== view.bounds?.max[axis]));
+    const summed =
+        indices(viewer.dims).filter(axis => isSummed(view, axis) || (!axes.includes(axis) && slice[axis] === null));
     const cuts =
         viewer.hiddenAxes.filter(axis => !summed.includes(axis)).map(axis => `${axisName(axis)} = ${slice[axis]}`);
     const list = (/** @type {string[]} */ parts) => (parts.length > 4 ? [...parts.slice(0, 3), "…"] : parts).join(", ");
@@ -46,7 +48,7 @@ function showFigures({stage, status, settings}) {
 /** @param {import("./stage.js").Stage} stage */
 function showKey({voxels, theme}) {
     if (!voxels) return;
-    show("key", Boolean(voxels.count && voxels.key.title));
+    show("key", Boolean(voxels.count && voxels.key.title && voxels.key.low !== voxels.key.high));
     setText("key-title", voxels.key.title);
     setText("key-low", voxels.key.low.replace("-", "−"));
     setText("key-high", voxels.key.high.replace("-", "−"));
@@ -62,6 +64,7 @@ export function setUpReadout(viewer) {
         showKey(viewer.stage);
         if (!viewer.stage.voxels) return;
         setText("notes", describePicture(viewer).join(" · "));
-        show("find", !viewer.stage.voxels.count && viewer.status.world.bounds !== null && !viewer.isDrawing);
+        const hasCellsElsewhere = !viewer.stage.voxels.count && viewer.status.world.bounds !== null;
+        show("find", hasCellsElsewhere && !viewer.isDrawing && !viewer.isRefused);
     });
 }

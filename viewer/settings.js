@@ -4,7 +4,8 @@ import {element} from "./dom.js";
 
 /**
  * @typedef {object} Settings
- * @property {number} stride 0 for a live page. A recording keeps one in so many of its run's frames.
+ * @property {boolean} isRecording
+ * @property {number} stride A recording keeps one in so many of its run's frames.
  * @property {number[]} axes None for the default.
  * @property {import("./colouring.js").Colouring} colour
  * @property {number} azimuth
@@ -20,5 +21,6 @@ import {element} from "./dom.js";
 /** @returns {Settings} */
 export function readSettings() {
     const settings = JSON.parse(element("settings", HTMLScriptElement).text);
-    return {...settings, caption: new TextDecoder().decode(fromBase64(settings.caption))};
+    const caption = new TextDecoder().decode(fromBase64(settings.caption));
+    return {...settings, caption, isRecording: settings.stride > 0};
 }

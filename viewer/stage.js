@@ -2,7 +2,7 @@
 import {drawBackdrop} from "./backdrop.js";
 import {Camera} from "./camera.js";
 import {element} from "./dom.js";
-import {roundDown} from "./lattice.js";
+import {LEAST, MOST, roundDown} from "./lattice.js";
 import {anchorPlace, Renderer} from "./renderer.js";
 import {readTheme} from "./theme.js";
 import {makeVoxels} from "./voxels.js";
@@ -87,7 +87,7 @@ export class Stage {
         const {camera, view} = this;
         if (!view) return;
         // A recording has nothing finer to show, and a point can be only so large.
-        if (this.settings.stride) camera.leastScale = Number(view.side) / this.#renderer.largestCube;
+        if (this.settings.isRecording) camera.leastScale = Number(view.side) / this.#renderer.largestCube;
         if (!this.voxels || this.#hasLeftAnchor(this.voxels)) this.voxels = makeVoxels(view, this.look, camera.cell);
         drawBackdrop(this.backdrop, camera, this.showsBox ? this.extent : null, this.theme);
         this.#renderer.draw(this.voxels, camera, this.theme);
@@ -96,9 +96,9 @@ export class Stage {
 
     /** The box that is in view, whatever the angle. Small moves leave it the same. @returns {Box} */
     visibleBox() {
-        const {camera, look} = this, all = 2n ** 63n;
-        const min = look.slice.map(coordinate => coordinate ?? -all);
-        const max = look.slice.map(coordinate => coordinate ?? all);
+        const {camera, look} = this;
+        const min = look.slice.map(coordinate => coordinate ?? LEAST);
+        const max = look.slice.map(coordinate => coordinate ?? MOST);
         camera.axes.forEach((axis, k) => {
             const reach =
                 (camera.isFlat ? [camera.width, camera.height][k] : Math.hypot(camera.width, camera.height)) / 2;

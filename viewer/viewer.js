@@ -1,7 +1,7 @@
 // Keeps the picture up to date with a source. It has one request out at a time, so a slow link skips generations.
 import {showError, showMessage} from "./dom.js";
 import {nextExtent} from "./extent.js";
-import {axisName, indices, middleOf, parseBox, windowText, withinLattice} from "./lattice.js";
+import {axisName, indices, LEAST, middleOf, MOST, parseBox, windowText, withinLattice} from "./lattice.js";
 import {Unreachable} from "./live_source.js";
 import {Stage} from "./stage.js";
 
@@ -20,6 +20,10 @@ export class Viewer extends EventTarget {
     /** The most cells or bins in a view. */
     detail = 2 ** 21;
     isDrawing = false;
+    /** Whether the source refused the last view. */
+    isRefused = false;
+    /** Until the user moves a slice, the slices move when they are empty. */
+    #slicesFollow = true;
     /** Describes the view that was last asked for. */
     #asked = "";
     #isStale = false;
@@ -67,6 +71,7 @@ export class Viewer extends EventTarget {
     /** @param {number} axis @param {?bigint} coordinate */
     setSlice(axis, coordinate) {
         const slice = [...this.look.slice];
+        this.#slicesFollow = false;
         slice[axis] = coordinate === null ? null : withinLattice(coordinate);
         this.setLook({slice});
     }
@@ -96,12 +101,13 @@ export class Viewer extends EventTarget {
     }
 
     /**
-     * Moves the slices to a cell, and removes the cut.
+     * Returns whether any has moved.
      * @param {bigint[]} cell
      */
-    #uncover(cell) {
-        this.setLook({slice: this.look.slice.map((old, axis) => old === null ? null : cell[axis]), cut: null});
-        this.#fire("axes");
+    #moveSlices(cell) {
+        const old = this.look.slice, slice = old.map((coordinate, axis) => coordinate === null ? null : cell[axis]);
+        this.setLook({slice});
+        return this.hiddenAxes.some(axis => slice[axis] !== old[axis]);
     }
 
     /**
@@ -111,20 +117,28 @@ export class Viewer extends EventTarget {
     lookAt(box) {
         this.stage.camera.follows = false;
         this.stage.camera.fit(box);
-        this.#uncover(middleOf(box));
+        this.#moveSlices(middleOf(box));
+        this.showAxes(this.look.axes);
     }
 
     /** Shows the whole of a slice that has cells. */
     async findCells() {
-        this.#uncover(await this.source.firstCell());
+        this.#moveSlices(await this.source.firstCell());
+        this.#slicesFollow = true;
+        this.showAxes(this.look.axes);
         this.fit();
     }
 
-    /**
-     * The command line's axes and colour were for the first world.
-     * @param {boolean} isFirst
-     */
-    #startWorld(isFirst) {
+    /** It tries the middle of the world, and then its first cell. */
+    async #followCells() {
+        const {stage, look} = this, bounds = this.status.world.bounds;
+        const isAllShown = stage.camera.follows && !look.cut && !look.leastLevel && !this.isRefused;
+        if (!this.#slicesFollow || this.isDrawing || !isAllShown || !bounds || stage.voxels?.count !== 0) return;
+        if (!this.#moveSlices(middleOf(parseBox(bounds)))) this.#moveSlices(await this.source.firstCell());
+    }
+
+    #startWorld() {
+        const isFirst = this.status.worlds === 1; // which the command line's axes and colour were for
         const {settings, stage, status} = this, extent = nextExtent(null, status.world, this.source.runBounds);
         const usual = indices(Math.min(this.dims, isFirst && settings.flat ? 2 : 3));
         const axes = isFirst && settings.axes.length ? settings.axes : usual;
@@ -134,6 +148,7 @@ export class Viewer extends EventTarget {
         Object.assign(this.look, {axes, slice});
         Object.assign(stage, {view: null, extent});
         stage.camera.reset(this.dims);
+        this.#slicesFollow = true;
         this.#fire("world");
         this.showAxes(axes);
     }
@@ -143,9 +158,9 @@ export class Viewer extends EventTarget {
         const last = this.status;
         this.status = status;
         if (status.notices !== last.notices) showMessage(status.notice);
-        if (status.worlds !== last.worlds) this.#startWorld(false);
-        const isRewound = last.rewinds && !status.rewinds;
-        const extent = nextExtent(isRewound ? null : this.stage.extent, status.world, this.source.runBounds);
+        if (status.worlds !== last.worlds) this.#startWorld();
+        const startsAnew = (last.rewinds && !status.rewinds) || `${last.world.grid}` !== `${status.world.grid}`;
+        const extent = nextExtent(startsAnew ? null : this.stage.extent, status.world, this.source.runBounds);
         if (extent !== this.stage.extent) {
             this.stage.extent = extent;
             this.stage.refit();
@@ -158,8 +173,8 @@ export class Viewer extends EventTarget {
         const {look, stage} = this, {bounds, population} = this.status.world, box = stage.visibleBox();
         const cells = bounds && parseBox(bounds), isSmall = Number(population) <= FEW_CELLS;
         for (const axis of look.axes) {
-            if (!cells || isSmall || box.min[axis] <= cells.min[axis]) box.min[axis] = -(2n ** 63n);
-            if (!cells || isSmall || box.max[axis] >= cells.max[axis]) box.max[axis] = 2n ** 63n;
+            if (!cells || isSmall || box.min[axis] <= cells.min[axis]) box.min[axis] = LEAST;
+            if (!cells || isSmall || box.max[axis] >= cells.max[axis]) box.max[axis] = MOST;
         }
         const {width, height, isFlat} = stage.camera;
         const pixels = look.axes.length === 1 ? Math.max(width, FEW_CELLS) : 2 * width * height;
@@ -169,7 +184,7 @@ export class Viewer extends EventTarget {
 
     /** A recording has one view for each frame. */
     #wanted() {
-        return JSON.stringify([this.status.changes, this.settings.stride ? null : this.#request()]);
+        return JSON.stringify([this.status.changes, this.settings.isRecording ? null : this.#request()]);
     }
 
     #wantsView() {
@@ -187,6 +202,7 @@ export class Viewer extends EventTarget {
         });
         if (!this.#asked) return;
         if (view && view.world.dims !== this.dims) return;
+        this.isRefused = !view;
         const empty = {bounds: null, side: 1n, peak: 0n, values: new Uint8Array(), origin: stage.camera.cell};
         stage.view = view ?? {...empty, world: this.status.world, columns: indices(this.dims).map(() => null)};
         stage.rebuild();
@@ -194,7 +210,7 @@ export class Viewer extends EventTarget {
     }
 
     async run() {
-        this.#startWorld(true);
+        this.#startWorld();
         showMessage(this.status.notice);
         for (let hasFailed = false;;) {
             const start = performance.now();
@@ -202,6 +218,7 @@ export class Viewer extends EventTarget {
                 document.body.ariaBusy = "true";
                 await this.#updateView();
             }
+            if (!this.#wantsView()) await this.#followCells().catch(showError);
             const rest = this.status.running && !hasFailed ? RUNNING_MS - (performance.now() - start) : IDLE_MS;
             const isBehind = () => !hasFailed && (this.#isStale || this.#wantsView());
             if (!isBehind()) {

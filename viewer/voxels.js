@@ -2,7 +2,7 @@
 import {colourItems} from "./colouring.js";
 import {offsetsFrom} from "./decode.js";
 import {roundDown} from "./lattice.js";
-import {findNeighbours} from "./neighbours.js";
+import {boundsOf, findNeighbours} from "./neighbours.js";
 
 /** @typedef {import("./decode.js").View} View */
 
@@ -61,17 +61,20 @@ function selectItems(view, look) {
     return items.subarray(0, count);
 }
 
-/** @param {Voxels} voxels @returns {Voxels} */
-function withoutBuried(voxels) {
-    const MIDDLE = 0b000010000, CROSS = 0b010111010, {positions, neighbours, tones} = voxels;
+/**
+ * Keeps those that pass a test, in the same arrays.
+ * @param {Voxels} voxels @param {(index: number) => boolean} isKept @returns {Voxels}
+ */
+function filtered(voxels, isKept) {
+    const {positions, neighbours, tones} = voxels;
     let count = 0;
-    for (let at = 0; at < positions.length; at += 3) {
-        if (neighbours[at] & neighbours[at + 2] & MIDDLE && (neighbours[at + 1] & CROSS) === CROSS) continue;
+    for (let i = 0; i < voxels.count; i++) {
+        if (!isKept(i)) continue;
         for (let k = 0; k < 3; k++) {
-            positions[3 * count + k] = positions[at + k];
-            neighbours[3 * count + k] = neighbours[at + k];
+            positions[3 * count + k] = positions[3 * i + k];
+            neighbours[3 * count + k] = neighbours[3 * i + k];
         }
-        tones[count++] = tones[at / 3];
+        tones[count++] = tones[i];
     }
     return {
         ...voxels,
@@ -80,6 +83,32 @@ function withoutBuried(voxels) {
         neighbours: neighbours.subarray(0, 3 * count),
         tones: tones.subarray(0, count),
     };
+}
+
+/**
+ * A projection can put thousands of cubes in each place. Where they are crowded, only the highest tone is kept.
+ * @param {Voxels} voxels
+ */
+function withoutRepeats(voxels) {
+    const {positions, tones, count} = voxels, {low, high} = boundsOf(positions);
+    const [width, depth, height] = high.map((most, k) => most - low[k] + 1);
+    if (!count || width * depth * height > 4 * count) return voxels;
+    const placeOf = (/** @type {number} */ i) =>
+        positions[3 * i] - low[0] + width * (positions[3 * i + 1] - low[1] + depth * (positions[3 * i + 2] - low[2]));
+    const best = new Int32Array(width * depth * height).fill(-1);
+    for (let i = 0; i < count; i++) {
+        const place = placeOf(i);
+        if (best[place] < 0 || tones[i] > tones[best[place]]) best[place] = i;
+    }
+    return filtered(voxels, i => best[placeOf(i)] === i);
+}
+
+/** @param {Voxels} voxels */
+function withoutBuried(voxels) {
+    const MIDDLE = 0b000010000, CROSS = 0b010111010, planes = voxels.neighbours;
+    const isBuried = (/** @type {number} */ at) =>
+        planes[at] & planes[at + 2] & MIDDLE && (planes[at + 1] & CROSS) === CROSS;
+    return filtered(voxels, i => !isBuried(3 * i));
 }
 
 /** @param {View} view @param {Look} look @param {bigint[]} centre The camera's cell. @returns {Voxels} */
@@ -91,7 +120,9 @@ export function makeVoxels(view, look, centre) {
         const offsets = offsetsFrom(view, axis, anchor[k]);
         for (let i = 0; i < count; i++) positions[3 * i + k] = offsets[items[i]] / side;
     });
-    const voxels = {anchor, side, count, positions, neighbours, ...colourItems(view, look, items)};
-    if (look.axes.length < 3) return {...voxels, shadedRadius: Infinity};
-    return withoutBuried({...voxels, shadedRadius: findNeighbours(positions, neighbours)});
+    const all = {anchor, side, count, positions, neighbours, shadedRadius: Infinity, ...colourItems(view, look, items)};
+    const isProjected = look.slice.some((coordinate, axis) => coordinate === null && !look.axes.includes(axis));
+    const voxels = isProjected ? withoutRepeats(all) : all;
+    if (look.axes.length < 3) return voxels;
+    return withoutBuried({...voxels, shadedRadius: findNeighbours(voxels.positions, voxels.neighbours)});
 }

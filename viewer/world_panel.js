@@ -9,10 +9,13 @@ const MOST_PATTERN_BYTES = 64 * 2 ** 20;
  * The server refuses a larger one too, but a browser that is still sending may miss its reply.
  * @param {Viewer} viewer @param {Blob} pattern
  */
-function openPattern(viewer, pattern) {
+async function openPattern(viewer, pattern) {
     if (pattern.size > MOST_PATTERN_BYTES)
         throw new Error("the page opens files of up to 64 MiB; give a larger one to ndlife view as its file");
-    return viewer.command("pattern", {keep: `${element("keep", HTMLInputElement).checked}`}, pattern);
+    await viewer.command("pattern", {keep: `${element("keep", HTMLInputElement).checked}`}, pattern).catch(error => {
+        throw new Error(error.message.replace(/^<text>/, () => pattern instanceof File ? pattern.name : "the text"));
+    });
+    element("named", HTMLSelectElement).value = "";
 }
 
 /** @param {import("./live_source.js").LiveSource} source */
@@ -30,8 +33,8 @@ async function listNamedRules(source) {
 export function setUpWorldPanel(viewer, source) {
     const rule = element("rule", HTMLInputElement), named = element("named", HTMLSelectElement);
     const file = element("file", HTMLInputElement), text = element("pattern", HTMLTextAreaElement);
-    on("rule-form", "submit", () => viewer.command("rule", {rule: rule.value}));
-    on("named", "change", () => viewer.command("named", {index: named.value}).finally(() => named.value = ""));
+    on("rule-form", "submit", () => viewer.command("rule", {rule: rule.value}).then(() => named.value = ""));
+    on("named", "change", () => viewer.command("named", {index: named.value}));
     on("load", "click", () => openPattern(viewer, new Blob([text.value])));
     on("open", "click", () => file.click());
     on("file", "change", async () => {
@@ -44,8 +47,11 @@ export function setUpWorldPanel(viewer, source) {
     });
     document.addEventListener("paste", event => {
         const pasted = event.clipboardData?.getData("text");
-        if (!pasted || (event.target instanceof Element && event.target.matches("input, textarea"))) return;
-        attempt(() => openPattern(viewer, new Blob([text.value = pasted])));
+        const isInField = event.target instanceof Element && event.target.matches("input:not([type]), textarea");
+        if (!pasted || isInField) return;
+        text.value = pasted; // which waits for Enter, since a stray paste must not end a long run
+        element("pattern-section", HTMLDetailsElement).open = true;
+        element("load", HTMLElement).focus();
     });
     document.addEventListener("dragover", event => event.preventDefault());
     document.addEventListener("drop", event => {

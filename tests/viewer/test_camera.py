@@ -144,13 +144,25 @@ def test_slices_of_4d_show_what_a_window_holds(page):
     assert "no cells here" in page.text("notes")
 
 
-def test_an_empty_slice_leads_to_one_with_cells(page):
+def test_an_empty_slice_moves_to_cells_unless_it_was_chosen(page):
     page.view(GLIDER, "-d", 40, "-g", 4)
     page.reach(4)
-    assert "no cells here" in page.text("notes")
+    wait_for(lambda: page.picture()["area"] > 0)
+    page.enter("slice-w", "1e2")
+    assert "w = 100" in page.text("notes") and "no cells here" in page.text("notes")
     page.click("find")
     assert page.picture()["area"] > 0
     assert not page.element("find").is_displayed()
+
+
+def test_a_view_that_is_refused_does_not_pass_for_an_empty_one(page):
+    page.view(GLIDER, "-d", 12, "-g", 3)
+    page.reach(3)
+    page.driver.execute_script("for (const box of document.querySelectorAll('[id^=all-]')) box.click()")
+    page.settle()
+    assert page.text("notes") == "this view cannot be shown"
+    assert "too many cells" in page.text("message-text")
+    assert all("status of 400" in error for error in page.console_errors())
 
 
 def test_a_slice_stops_at_the_end_of_the_lattice(page):

@@ -84,3 +84,11 @@ def test_a_caption_stays_text(page, record):
     record(GLIDER, "-g", 1, "--caption", caption)
     assert page.text("title") == caption
     assert page.driver.find_elements("tag name", "img") == []
+
+
+def test_it_says_what_it_left_out(page, record):
+    record("--soup", "20x20x20x20x20", "-g", 0, "--window", "x=1:")
+    assert "only a window" in page.text("recording")
+    assert not page.element("slider-x4").is_enabled()
+    page.choose("axis-2", "x4")
+    assert "projected along x4" in page.text("notes")

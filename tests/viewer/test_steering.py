@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 from program import DATA, GLIDER, GLIDER_CELLS, cells_after, report, wait_for, write_cells
+from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -69,6 +70,34 @@ def test_drawing_toggles_exactly_the_cells_of_the_slice(page, tmp_path, corner):
         wait_for(page.cells, {(x, y) for x, y, z in cells if z == corner + 2})
 
 
+def test_a_stroke_goes_on_past_cells_that_are_refused(page):
+    server = page.view(GLIDER, "-r", "B3/S23:P8,8")
+    before = server.cells()
+    page.click("draw")
+    page.click("zoom-out")
+    page.drag(page.place_of((-5, -4)), page.place_of((-3, -4)))
+    wait_for(server.cells, before | {(-4, -4), (-3, -4)})
+    assert "grid" in page.refusal()
+
+
+def test_keys_work_after_a_click(page):
+    server = page.view(GLIDER, "-d", 4, "--fps", 0.01)
+    for generation, control in enumerate(["dark", "slider-w"], 1):
+        page.click(control)
+        page.driver.switch_to.active_element.send_keys(".")
+        page.reach(generation)
+    page.click("zoom-in")
+    page.driver.switch_to.active_element.send_keys(" ")
+    wait_for(lambda: server.status()["running"])
+
+
+def test_the_axes_of_the_command_line_are_only_for_its_world(page):
+    server = page.view(GLIDER, "-d", 4, "--axes", "x,y,w", "--colour", "w")
+    server.post("/pattern", "##.#")
+    page.open(server.url)
+    assert page.cells() == {(0, 0), (1, 0), (3, 0)}
+
+
 def test_a_bad_rule_shows_the_cause_and_a_good_one_is_run(page):
     server = page.view(GLIDER)
     before = server.status()
@@ -105,6 +134,8 @@ def test_a_pattern_is_typed_pasted_or_opened(page):
 
     page.click("keep")
     page.probe("paste", (DATA / "acorn.rle").read_text())
+    assert len(server.cells()) == 3
+    page.driver.switch_to.active_element.send_keys(Keys.ENTER)
     wait_for(page.cells, cells_after(0, DATA / "acorn.rle"))
     assert page.text("title") == "B3/S23"
 
@@ -154,7 +185,8 @@ def test_markup_stays_text(page, tmp_path):
     file = tmp_path / "<img src=x onerror=alert(1)>.rle"
     file.write_text("x = 1, y = 1, rule = <img>\no!\n")
     page.send("file", str(file))
-    assert "<img>" in page.refusal()
+    message = page.refusal()
+    assert message.startswith(file.name) and "<img>" in message
     assert page.driver.find_elements("tag name", "img") == []
 
 
