@@ -121,6 +121,17 @@ static void a_thread_cap_holds(void **state) {
     assert_ok(context, run_a_kernel(context));
 }
 
+/* POCL crashes now and then if one is released. */
+static void a_sub_device_outlives_its_context(void **state) {
+    ndlife_context *context = *state;
+    assert_ok(context, ndlife_set_threads(context, 1));
+    cl_device_id first = open_cpu(context)->driver->id;
+    assert_int_equal(clRetainDevice(first), CL_SUCCESS); /* so that a new one could not take its address */
+    device_close(context);
+    assert_ptr_equal(open_cpu(context)->driver->id, first);
+    assert_ok(context, run_a_kernel(context));
+}
+
 static void buffers_zero_copy_and_keep_to_the_limits(void **state) {
     ndlife_context *context = *state;
     assert_ok(context, ndlife_set_memory(context, 8 * (size_t)MIB));
@@ -215,6 +226,7 @@ int main(void) {
         WITH_CONTEXT(the_listed_default_opens_by_index_and_by_name),
         WITH_CONTEXT(an_unknown_device_is_refused),
         WITH_CONTEXT(a_thread_cap_holds),
+        WITH_CONTEXT(a_sub_device_outlives_its_context),
         WITH_CONTEXT(buffers_zero_copy_and_keep_to_the_limits),
         WITH_CONTEXT(programs_are_cached_and_failures_are_named),
         WITH_CONTEXT(a_kernel_that_stops_early_loses_the_device),

@@ -51,7 +51,7 @@ struct driver_report {
 struct driver {
     struct candidate candidate;
     cl_device_id id; /* the candidate's, or a part of it */
-    bool is_sub_device, is_cpu;
+    bool is_cpu;
     cl_context context;
     cl_command_queue queue;
     size_t queued_count; /* since the last wait */

@@ -20,18 +20,39 @@ static size_t at_least_one(uint64_t value) {
     return (size_t)MAX(value, 1);
 }
 
+/* POCL's threads may still use a sub-device after its last command has finished, and crash if it has been released. So
+ * each is made once, and lasts as long as the process. Null if it cannot be made. */
+static cl_device_id sub_device_of(cl_device_id whole, unsigned threads) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static struct sub_device {
+        struct sub_device *next;
+        cl_device_id whole, id;
+        unsigned threads;
+    } * known;
+    pthread_mutex_lock(&lock);
+    struct sub_device *part = known;
+    while (part && (part->whole != whole || part->threads != threads)) part = part->next;
+    if (!part && (part = malloc(sizeof *part))) {
+        *part = (struct sub_device){.next = known, .whole = whole, .threads = threads};
+        known = part;
+    }
+    cl_device_partition_property counts[] = {CL_DEVICE_PARTITION_BY_COUNTS, threads,
+                                             CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
+    if (part && !part->id && clCreateSubDevices(whole, counts, 1, &part->id, NULL)) part->id = NULL;
+    cl_device_id id = part ? part->id : NULL;
+    pthread_mutex_unlock(&lock);
+    return id;
+}
+
 /* Runs on a part of a CPU device. One that cannot be divided stays whole, with a warning. */
 static void cap_threads(struct device *device) {
     struct driver *driver = device->driver;
     unsigned threads = device->context->threads;
     if (threads >= device_number(driver->id, CL_DEVICE_MAX_COMPUTE_UNITS)) return;
-    cl_device_partition_property counts[] = {CL_DEVICE_PARTITION_BY_COUNTS, threads,
-                                             CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
-    cl_device_id part = NULL;
     /* Rusticl crashes if it is asked regardless. */
     bool divides = device_number(driver->id, CL_DEVICE_PARTITION_MAX_SUB_DEVICES) > 1;
-    driver->is_sub_device = divides && !clCreateSubDevices(driver->id, counts, 1, &part, NULL);
-    if (driver->is_sub_device)
+    cl_device_id part = divides ? sub_device_of(driver->id, threads) : NULL;
+    if (part)
         driver->id = part;
     else
         context_warn(device->context, "%s cannot be limited to %u threads", device->name, threads);
@@ -137,7 +158,6 @@ void device_close(ndlife_context *context) {
     queue_release(context->device);
     programs_free(driver->programs);
     if (driver->context) clReleaseContext(driver->context);
-    if (driver->is_sub_device) clReleaseDevice(driver->id);
     pthread_mutex_destroy(&driver->report_lock);
     free(context->device);
     context->device = NULL;
