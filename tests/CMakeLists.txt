@@ -59,7 +59,7 @@ endforeach()
 # CI's sample of those, the tests that compile too many kernels to be quick, and the native kernels' third copy.
 set_tests_properties(conformance-cl-sort-cpu-costly conformance-cl-tile-gpu-costly conformance-cl-sort-gpu
   conformance-cl-brick-gpu conformance-cl-tile-gpu test_tile_variants test_bricks test_cl_sort test_selftest test_tiles
-  test_bench conformance-cpu-tile-avx512 conformance-cpu-brick-avx512 PROPERTIES LABELS slow)
+  test_bench conformance-cl-tile-cpu conformance-cpu-tile-avx512 conformance-cpu-brick-avx512 PROPERTIES LABELS slow)
 if(NOT NDLIFE_SANITIZE) # which leaves out the slow tests, and needs these for their host code
   set_tests_properties(test_profile test_strips test_transfers PROPERTIES LABELS slow)
 endif()
