@@ -19,7 +19,8 @@ export function describePicture(viewer) {
         indices(viewer.dims).filter(axis => isSummed(view, axis) || (!axes.includes(axis) && slice[axis] === null));
     const cuts =
         viewer.hiddenAxes.filter(axis => !summed.includes(axis)).map(axis => `${axisName(axis)} = ${slice[axis]}`);
-    const list = (/** @type {string[]} */ parts) => (parts.length > 4 ? [...parts.slice(0, 3), "…"] : parts).join(", ");
+    const list = (/** @type {string[]} */ parts) =>
+        (parts.length > 4 ? [...parts.slice(0, 3), "…"] : parts).join(", ");
     if (cuts.length) notes.push(`slice ${list(cuts)}`);
     if (summed.length) notes.push(`projected along ${list(summed.map(axisName))}`);
     const isPart = view.bounds && view.world.bounds && !covers(view.bounds, parseBox(view.world.bounds));
