@@ -26,9 +26,10 @@ check_opencl_leaks() {
 test_sanitized() {
     local repeats='oclgrind|test_bench|test_selftest|test_tile_variants|cl-(sort|brick)-gpu|cl-tile-cpu|baseline|avx512'
     repeats+='|test_bricks|test_tiles|test_choice|test_cl_sort|test_animations|^mpi$'
+    require_from_pip pytest pytest
     say "building the tests with ASan and UBSan"
     configure build-sanitize -DNDLIFE_TESTS=ON -DNDLIFE_SANITIZE=ON -DCMAKE_BUILD_TYPE=RelWithDebInfo \
-        '-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -g1'
+        '-DCMAKE_C_FLAGS_RELWITHDEBINFO=-O1 -g1' "-DNDLIFE_TEST_PYTHON=$root/build-tools/bin/python"
     build build-sanitize
     if grep -qw avx2 /proc/cpuinfo; then export NDLIFE_SIMD=avx2; fi # the kernels that are instrumented
     export UBSAN_OPTIONS=print_stacktrace=1
