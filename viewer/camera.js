@@ -1,6 +1,6 @@
 // Where the page looks. three.js turns the camera, in a scene whose unit is a pixel and whose origin is the centre of
 // the screen. Its panning and zooming are moved into an exact centre and a scale, so no float ever grows large.
-import {withinLattice} from "./lattice.js";
+import {middleOf, withinLattice} from "./lattice.js";
 
 export const EYE_DISTANCE = 1000;
 const MOST_SCALE = 2 ** 58, MARGIN = 56, DEGREE = Math.PI / 180;
@@ -178,7 +178,7 @@ export class Camera {
     /** @param {import("./lattice.js").Box} box */
     fit(box) {
         const sides = this.axes.map(axis => Number(box.max[axis] - box.min[axis] + 1n));
-        this.cell = box.min.map((min, axis) => (min + box.max[axis] + 1n) >> 1n);
+        this.cell = middleOf(box);
         this.#fraction = box.min.map((min, axis) => Number((min + box.max[axis] + 1n) & 1n) / 2);
         const [across, down] = this.basis.map(way => sides.reduce((sum, side, k) => sum + Math.abs(way[k]) * side, 0));
         const room = (/** @type {number} */ pixels) => Math.max(pixels - 2 * MARGIN, 0.75 * pixels);

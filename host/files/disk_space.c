@@ -77,7 +77,7 @@ ndlife_status begin_with_room(struct destination *destination, const struct form
                               const struct pattern *pattern, ndlife_world *world, const struct box *box) {
     ndlife_context *context = destination->stream.context;
     TRY(check_extent(destination, format, pattern));
-    if (format->is_picture || pattern->tree || pattern->world) return destination_begin(destination, 0);
+    if (format->is_picture || format->is_page || pattern->tree) return destination_begin(destination, 0);
     bool is_implied = engine_implies_cells(world->engine->type);
     uint64_t implied_bytes = 0;
     if (is_implied) TRY(least_implied_bytes(format, pattern, world, box, &implied_bytes));

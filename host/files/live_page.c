@@ -4,7 +4,7 @@
 
 ndlife_status ndlife_output_write_live_page(ndlife_output *output) {
     struct destination *destination = &output->destination;
-    if (output->format != &html_format || output->state != OPEN)
+    if (!output->format->is_page || output->state != OPEN)
         return FAIL(output->context, NDLIFE_BAD_INPUT, "%s: a live page needs an HTML output that is not yet written",
                     destination->name);
     output->state = FAILED;

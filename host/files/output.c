@@ -34,7 +34,7 @@ ndlife_status ndlife_output_open_to(ndlife_context *context, const char *path, n
     const struct format *format;
     bool gzipped;
     TRY(format_for_output(context, path, format_name, &format, &gzipped));
-    if (format == &html_format) TRY(page_check(context));
+    if (format->is_page) TRY(page_check(context));
     if (dims < format->only_dims) TRY(section_check(context, path, format, dims, &whole_lattice));
     ndlife_output *output = calloc(1, sizeof *output);
     if (!output) return FAIL(context, NDLIFE_OUT_OF_MEMORY, "out of memory while opening %s", path);
@@ -60,7 +60,7 @@ ndlife_status ndlife_output_open(ndlife_context *context, const char *path, cons
 }
 
 bool ndlife_output_is_picture(const ndlife_output *output) {
-    return output->format->is_picture || output->format == &html_format;
+    return output->format->is_picture || output->format->is_page;
 }
 
 bool ndlife_output_takes_frames(const ndlife_output *output) {
@@ -223,7 +223,7 @@ static ndlife_status draw_pattern(ndlife_output *output, struct pattern *pattern
 
 static ndlife_status list_pattern(ndlife_output *output, struct pattern *pattern, ndlife_world *world,
                                   const struct box *window) {
-    if (pattern->tree || pattern->world) return write_pattern(output, pattern, world, window);
+    if (pattern->tree || output->format->is_page) return write_pattern(output, pattern, world, window);
     TRY(ndlife_world_read(world, window->min, window->max, &pattern->cursor));
     ndlife_status status = write_window(output, pattern, world, window);
     ndlife_cursor_free(pattern->cursor);
@@ -282,7 +282,7 @@ static ndlife_status take_world(ndlife_output *output, ndlife_world *world, cons
     TRY(world_summarise(world, &box, &pattern.summary));
     pattern.extent = extent_of(world, &box, &pattern.summary.bounds);
     pattern.window = &box;
-    if (output->format == &html_format) pattern.world = world;
+    if (output->format->is_page) pattern.world = world;
     ndlife_status hashed = output->format == &snapshot_format ? world_digest(world, &box, &pattern.digest) : NDLIFE_OK;
     if (hashed != NDLIFE_OUT_OF_RANGE) TRY(hashed);
     ndlife_status status = take_pattern(output, &pattern, world, &box, purpose);

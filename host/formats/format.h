@@ -77,6 +77,7 @@ struct format {
     bool holds_trees; /* so it may be given one */
     bool lists_runs;  /* along x, in a byte or more each */
     bool is_picture;
+    bool is_page;         /* the viewer's: it takes a picture's options, but its writer gets the world */
     bool can_be_numbered; /* a file a frame, as in frame-%04d.png */
 };
 

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from program import PATIENCE, wait_for
+from program import PATIENCE, cells_after, wait_for
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.keys import Keys
@@ -88,6 +88,13 @@ class Page:
     def cells(self):
         """The squares that a flat picture fills, by the coordinates that the page shows at the pointer."""
         return {tuple(map(int, cell)) for cell in self.probe("cells")}
+
+    def assert_shows(self, generation, start):
+        """Waits for the generation, and compares the page with what the program makes of the start."""
+        self.reach(generation)
+        expected = cells_after(generation, start)
+        assert self.number("population") == len(expected)
+        assert self.cells() == expected
 
     def window_size(self):
         return self.driver.execute_script("return [innerWidth, innerHeight]")

@@ -46,10 +46,7 @@ def test_it_steps_seeks_and_plays(page, record):
         (lambda: page.click("rewind"), 0),
     ]:
         action()
-        page.reach(generation)
-        expected = cells_after(generation, start)
-        assert page.number("population") == len(expected)
-        assert page.cells() == expected
+        page.assert_shows(generation, start)
 
 
 def test_it_slices_4d(page, record):

@@ -21,10 +21,7 @@ def test_step_advance_and_rewind_follow_the_program(page):
         (lambda: page.click("rewind"), 0),
     ]:
         action()
-        page.reach(generation)
-        expected = cells_after(generation, start)
-        assert page.number("population") == len(expected)
-        assert page.cells() == expected
+        page.assert_shows(generation, start)
 
 
 def test_it_plays_at_the_chosen_speed_until_it_is_paused(page):

@@ -107,5 +107,9 @@ static void free_recording(ndlife_context *context, struct animation *recording)
     memory_free(context, recording);
 }
 
-const struct format html_format = {
-    .name = "html", .title = "HTML", .extensions = "html htm", .write = write_html, .free_animation = free_recording};
+const struct format html_format = {.name = "html",
+                                   .title = "HTML",
+                                   .extensions = "html htm",
+                                   .is_page = true,
+                                   .write = write_html,
+                                   .free_animation = free_recording};

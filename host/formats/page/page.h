@@ -7,8 +7,7 @@
 
 /* Fails if the library was built without the page. */
 ndlife_status page_check(ndlife_context *context);
-/* `stride` is 0 for a page that asks a server for its views. Otherwise views follow, one for so many of a run's frames.
- */
+/* A recording keeps one frame in every `stride`, and its views follow. With 0, the page asks a server for them. */
 void page_write(struct stream *stream, const struct style *style, uint64_t stride);
 void page_add_view(struct stream *stream, const char *view, size_t size);
 

@@ -26,7 +26,7 @@ static void give_notice(void *user, const char *message) {
 static bool is_cancelled(void *user) {
     const struct player *player = user;
     return signal_caught() || (player->deadline > 0 && clock_seconds() > player->deadline) ||
-           (player->asker && player->asker->is_abandoned(player->asker));
+           (player->request && player->request->is_abandoned(player->request));
 }
 
 void player_open(struct player *player, ndlife_context *context, double speed) {
@@ -168,11 +168,11 @@ double player_idle_time(const struct player *player) {
     return player->until > ndlife_world_generation(player->world) ? 0 : INFINITY;
 }
 
-static ndlife_status step_batch(struct player *player, double now) {
+static ndlife_status step_batch(struct player *player) {
     ndlife_world *world = player->world;
     uint64_t first = ndlife_world_generation(world);
-    uint64_t wanted =
-        player->is_playing ? 1 + (uint64_t)(fmax(now - player->due, 0) * player->speed) : player->until - first;
+    double late = fmax(clock_seconds() - player->due, 0);
+    uint64_t wanted = player->is_playing ? 1 + (uint64_t)(late * player->speed) : player->until - first;
     uint64_t planned = player->is_playing ? UINT64_MAX : player->until - player->history.samples[0].generation;
     while (player->batch > MAX(planned / LEAST_SAMPLES, 1)) player->batch /= 2;
     uint64_t generations = MIN(wanted, player->batch);
@@ -201,11 +201,11 @@ static ndlife_status keep_start(struct player *player) {
 }
 
 void player_advance(struct player *player) {
-    bool needs_start = player->start || !player->has_stepped;
+    bool can_drop_start = player->start || !player->has_stepped;
     ndlife_status status = keep_start(player);
-    if (!status) status = step_batch(player, clock_seconds());
+    if (!status) status = step_batch(player);
     if (signal_caught()) return;
-    if (status == NDLIFE_OUT_OF_MEMORY && needs_start) {
+    if (status == NDLIFE_OUT_OF_MEMORY && can_drop_start) {
         drop_start(player);
         give_notice(player, "memory is short, so the start is no longer kept");
     } else if (status) {

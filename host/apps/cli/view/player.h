@@ -15,11 +15,11 @@ struct player {
     bool has_stepped;
 
     bool is_playing;
-    double speed, due;           /* generations a second while it plays, and the time of the next one */
-    uint64_t until;              /* if it is not playing, it steps to this generation as fast as it can */
-    uint64_t batch;              /* the most generations between two chances for a request */
-    double deadline;             /* the time at which the present work is cancelled; 0 for never */
-    const struct request *asker; /* if it is abandoned, the present work is cancelled too */
+    double speed, due;             /* generations a second while it plays, and the time of the next one */
+    uint64_t until;                /* if it is not playing, it steps to this generation as fast as it can */
+    uint64_t batch;                /* the most generations between two chances for a request */
+    double deadline;               /* the time at which the present work is cancelled; 0 for never */
+    const struct request *request; /* the one being answered, if its work is to end when its client goes */
 
     /* Each count tells the page that something is new: the cells, the whole world, or the notice. */
     uint64_t changes, worlds, notices;

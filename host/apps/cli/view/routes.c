@@ -323,12 +323,12 @@ static void follow_route(const struct route *route, struct call *call, struct re
     struct player *player = call->player;
     player->deadline = route->seconds > 0 ? clock_seconds() + route->seconds : 0;
     if (route->content_type)
-        player->asker = request;
+        player->request = request;
     else
-        player->notice = (struct label){""}; /* it was about what this replaces */
+        player->notice = (struct label){""}; /* a command outdates it */
     ndlife_status status = route->answer(call);
     player->deadline = 0;
-    player->asker = NULL;
+    player->request = NULL;
     if (ferror(call->out))
         label_add(&call->message, "out of memory for the reply");
     else if (status == NDLIFE_CANCELLED && request->is_abandoned(request))
